@@ -1,0 +1,83 @@
+// Package cli is the command line of taintlint.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/taintlint/taintlint/lint/internal/report"
+)
+
+// The exit codes.
+const (
+	exitClean       = 0
+	exitFindings    = 1
+	exitFailure     = 2
+	exitInterrupted = 130
+)
+
+// errFindings ends a command that did its job and has found something.
+var errFindings = errors.New("findings")
+
+// Main runs the command line in args, whose first element is the program's name, and returns the exit code.
+func Main(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	app := newApp()
+	ended := make(chan error, 1)
+	go func() {
+		arranged, err := arrange(app, args[1:])
+		if err == nil {
+			err = app.RunContext(ctx, append([]string{app.Name}, arranged...))
+		}
+		ended <- err
+	}()
+	switch err := await(ctx, ended); {
+	case ctx.Err() != nil:
+		return exitInterrupted
+	case err == nil:
+		return exitClean
+	case errors.Is(err, errFindings):
+		return exitFindings
+	default:
+		fmt.Fprintln(os.Stderr, "taintlint:", report.Clean(err.Error()))
+		return exitFailure
+	}
+}
+
+func newApp() *cli.App {
+	commands := []*cli.Command{checkCommand(), poolsCommand(), matrixCommand(), rulesCommand(), completionCommand()}
+	prepare(commands)
+	return &cli.App{
+		Name:      "taintlint",
+		Usage:     "says, before the merge, what Kubernetes will do with your taints and tolerations",
+		UsageText: "taintlint [check] [PATH...] [flags]\ntaintlint COMMAND --help",
+		Description: `taintlint                         check the current folder
+taintlint apps --pools ../infra   check against pools that are kept elsewhere
+helm template ./web | taintlint - check standard input
+taintlint rules invalid-effect    explain a rule
+
+Exit 0: nothing at or above --fail-on. Exit 1: findings. Exit 2: it could not do the job.`,
+		Version:                   version(),
+		Commands:                  commands,
+		DisableSliceFlagSeparator: true,
+		OnUsageError:              usageError,
+		ExitErrHandler:            func(*cli.Context, error) {},
+	}
+}
+
+func prepare(commands []*cli.Command) {
+	for _, command := range commands {
+		command.OnUsageError, command.HideHelpCommand = usageError, true
+		prepare(command.Subcommands)
+	}
+}
+
+// usageError keeps urfave/cli from printing the whole help on standard output.
+func usageError(_ *cli.Context, err error, _ bool) error { return err }

@@ -1,0 +1,21 @@
+package cli
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/taintlint/taintlint/lint/internal/report"
+	"github.com/taintlint/taintlint/lint/internal/survey"
+)
+
+func matrixCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "matrix",
+		Usage:       "show which workload can land on which pool",
+		ArgsUsage:   "[PATH...]",
+		Description: "taintlint matrix apps\ntaintlint matrix --format json",
+		Flags:       append(inputFlags(), outputFlags(report.MatrixFormats)...),
+		Action: func(c *cli.Context) error {
+			return withSurvey(c, c.Args().Slice(), func(s *survey.Survey) error { return show(c, report.MatrixFormats, s) })
+		},
+	}
+}

@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/fatih/color"
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"github.com/taintlint/taintlint/lint/internal/config"
+	"github.com/taintlint/taintlint/lint/internal/report"
+)
+
+// choiceFlag is a flag with a fixed set of values, of which the first is the default.
+func choiceFlag(name, usage string, choices ...string) cli.Flag {
+	return &cli.StringFlag{
+		Name: name, Value: choices[0], Usage: usage + ": " + strings.Join(choices, ", "),
+		Action: func(_ *cli.Context, value string) error {
+			if !slices.Contains(choices, value) {
+				return errors.New(config.Unknown("--"+name, value, choices))
+			}
+			return nil
+		},
+	}
+}
+
+func outputFlags[T any](formats []report.Format[T]) []cli.Flag {
+	names := make([]string, len(formats))
+	for i, format := range formats {
+		names[i] = format.Name
+	}
+	return []cli.Flag{
+		choiceFlag("format", "print as `FORMAT`", names...),
+		&cli.StringFlag{Name: "output", Usage: "write to `FILE` in place of standard output", TakesFile: true},
+		choiceFlag("color", "`WHEN` to use colour", "auto", "always", "never"),
+		switchFlag("verbose", "leave nothing out"),
+	}
+}
+
+// show prints a result in the format that the flags choose.
+func show[T any](c *cli.Context, formats []report.Format[T], result T) error {
+	at := slices.IndexFunc(formats, func(format report.Format[T]) bool { return format.Name == c.String("format") })
+	return withOutput(c, func(w io.Writer, style report.Style) error { return formats[at].Write(w, result, style) })
+}
+
+func withOutput(c *cli.Context, write func(io.Writer, report.Style) error) error {
+	style := report.Style{Verbose: c.Bool("verbose"), Color: c.String("color") == "always"}
+	if name := c.String("output"); name != "" && name != "-" {
+		file, err := os.Create(name)
+		if err != nil {
+			return err
+		}
+		return errors.Join(write(file, style), file.Close())
+	}
+	style.Color = style.Color || c.String("color") == "auto" && !color.NoColor
+	if columns, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil {
+		style.Width = columns
+	}
+	return write(color.Output, style)
+}

@@ -1,0 +1,21 @@
+package cli
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/taintlint/taintlint/lint/internal/report"
+	"github.com/taintlint/taintlint/lint/internal/survey"
+)
+
+func poolsCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "pools",
+		Usage:       "list the pools found, their clusters, and whether each cluster is closed",
+		ArgsUsage:   "[PATH...]",
+		Description: "taintlint pools\nkubectl get nodes -o yaml | taintlint pools -",
+		Flags:       append(inputFlags(), outputFlags(report.PoolFormats)...),
+		Action: func(c *cli.Context) error {
+			return withSurvey(c, c.Args().Slice(), func(s *survey.Survey) error { return show(c, report.PoolFormats, s) })
+		},
+	}
+}

@@ -1,0 +1,136 @@
+// Package cluster decides which pools form a cluster, and which workloads meet it.
+package cluster
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// DefaultName is the name of a cluster that no file names.
+const DefaultName = "default"
+
+// Plan is a cluster before it is built.
+type Plan struct {
+	Name   string
+	Groups []*pools.Group
+	// Open overrides what the groups say, if it is not nil.
+	Open         *bool
+	FeatureGates []string
+	// Owns reports whether the config sends a file's workloads to this cluster. It may be nil.
+	Owns func(file string) bool
+	// Preferred marks the clusters that a workload without a tie meets, if any is marked.
+	Preferred bool
+}
+
+// Discover sorts groups into clusters by the names that they give.
+func Discover(groups []*pools.Group) []*Plan {
+	var plans []*Plan
+	var unreadable []*pools.Group
+	loose := &Plan{Name: DefaultName}
+	byName := map[string]*Plan{}
+	for _, group := range groups {
+		switch {
+		case group.Unreadable:
+			unreadable = append(unreadable, group)
+		case group.Cluster == "":
+			loose.Groups = append(loose.Groups, group)
+		case byName[group.Cluster] == nil:
+			byName[group.Cluster] = &Plan{Name: group.Cluster, Groups: []*pools.Group{group}}
+			plans = append(plans, byName[group.Cluster])
+		default:
+			byName[group.Cluster].Groups = append(byName[group.Cluster].Groups, group)
+		}
+	}
+	if len(plans) == 1 {
+		plans[0].Groups = append(plans[0].Groups, loose.Groups...)
+	} else if len(loose.Groups) > 0 {
+		plans = append(plans, loose)
+	}
+	for _, plan := range plans {
+		plan.Groups = append(plan.Groups, unreadable...)
+	}
+	slices.SortStableFunc(plans, func(a, b *Plan) int { return cmp.Compare(a.Name, b.Name) })
+	return plans
+}
+
+// Build makes the planned clusters, and gives each workload those that it meets.
+func Build(plans []*Plan, workloads []*model.Workload, classes []*model.RuntimeClass) []*model.Cluster {
+	byName := classesByName(classes)
+	clusters := make([]*model.Cluster, len(plans))
+	taken := map[string]int{}
+	for i, plan := range plans {
+		clusters[i] = plan.build()
+		clusters[i].RuntimeClasses = byName
+		if taken[plan.Name]++; taken[plan.Name] > 1 {
+			clusters[i].Name = fmt.Sprintf("%s-%d", plan.Name, taken[plan.Name])
+		}
+	}
+	var untied []*model.Cluster
+	for i, plan := range plans {
+		if plan.Preferred {
+			untied = append(untied, clusters[i])
+		}
+	}
+	if untied == nil {
+		untied = clusters
+	}
+	for _, workload := range workloads {
+		workload.Clusters = nil
+		for i, plan := range plans {
+			if plan.Owns != nil && plan.Owns(workload.Span.File) {
+				workload.Clusters = append(workload.Clusters, clusters[i])
+			}
+		}
+		if workload.Tied = workload.Clusters != nil; !workload.Tied {
+			workload.Clusters = untied
+		}
+	}
+	return clusters
+}
+
+// classesByName leaves out a name that is defined twice in different ways, since the files do not tell which is applied.
+func classesByName(classes []*model.RuntimeClass) map[string]*model.RuntimeClass {
+	byName := map[string]*model.RuntimeClass{}
+	for _, class := range classes {
+		if other, seen := byName[class.Name]; !seen {
+			byName[class.Name] = class
+		} else if other != nil && summary(other) != summary(class) {
+			byName[class.Name] = nil
+		}
+	}
+	return byName
+}
+
+func summary(class *model.RuntimeClass) string {
+	var parts []string
+	for _, toleration := range class.Tolerations {
+		parts = append(parts, toleration.String(), toleration.Seconds.Text)
+	}
+	for _, entry := range class.NodeSelector {
+		parts = append(parts, entry.Key.Text, entry.Values[0].Text)
+	}
+	return strings.Join(parts, "\n")
+}
+
+func (p *Plan) build() *model.Cluster {
+	cluster := &model.Cluster{Name: p.Name, FeatureGates: p.FeatureGates}
+	for _, group := range p.Groups {
+		for _, pool := range group.Pools {
+			own := *pool // a group may serve several clusters, and each settles its own copy
+			cluster.Pools = append(cluster.Pools, &own)
+		}
+		cluster.OnDemand = cluster.OnDemand || group.OnDemand
+		cluster.CustomDNS = cluster.CustomDNS || group.CustomDNS
+		cluster.Fargate = append(cluster.Fargate, group.Fargate...)
+	}
+	cluster.OpenBecause = p.openBecause(cluster.Pools)
+	markAlternatives(cluster.Pools)
+	sharePlatform(cluster.Pools)
+	settleDeclaredRoles(cluster.Pools)
+	return cluster
+}

@@ -1,0 +1,70 @@
+package cluster
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// markAlternatives flags the pools that repeat a name: only one of them can be applied.
+func markAlternatives(all []*model.Pool) {
+	count := map[[2]string]int{}
+	for _, pool := range all {
+		count[[2]string{pool.Format, pool.Name}]++
+	}
+	for _, pool := range all {
+		pool.Alternative = count[[2]string{pool.Format, pool.Name}] > 1
+	}
+}
+
+// sharePlatform gives all pools the platform that the cluster's specs agree on.
+func sharePlatform(all []*model.Pool) {
+	var platforms []model.Platform
+	for _, pool := range all {
+		if pool.Platform != "" && !slices.Contains(platforms, pool.Platform) {
+			platforms = append(platforms, pool.Platform)
+		}
+	}
+	for _, pool := range all {
+		if pool.Platform == "" && len(platforms) == 1 {
+			pool.Platform = platforms[0]
+		}
+	}
+}
+
+// settleDeclaredRoles handles role labels, which people may set by hand. Where one spec declares such a
+// key, the cluster keeps it in its specs, and the other specs lack it.
+func settleDeclaredRoles(all []*model.Pool) {
+	declared := map[string]bool{}
+	for _, pool := range all {
+		for key, label := range pool.Labels {
+			if label.Own && pool.Type == model.Spec && isRoleKey(key) {
+				declared[key] = true
+			}
+		}
+	}
+	for _, pool := range all {
+		if pool.Type != model.Spec || pool.PartialLabels || len(declared) == 0 {
+			continue
+		}
+		pool.Labels = maps.Clone(pool.Labels)
+		for key := range declared {
+			if _, mentioned := pool.Labels[key]; !mentioned {
+				pool.Labels[key] = model.Label{Span: pool.Span}
+			}
+		}
+	}
+}
+
+func isRoleKey(key string) bool {
+	domain, name, _ := strings.Cut(key, "/")
+	switch domain {
+	case "node-role.kubernetes.io":
+		return name != "worker" && name != "node" // distributions set these themselves
+	case "node.kubernetes.io":
+		return name != "instance-type" && name != "windows-build"
+	}
+	return strings.HasSuffix(domain, "node-restriction.kubernetes.io")
+}

@@ -1,0 +1,155 @@
+// Package config reads .taintlint.yaml.
+package config
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// FileName is the name of the config file. Its folder is the root of a run.
+const FileName = ".taintlint.yaml"
+
+// Config is a parsed config. Its paths are relative to the root. The zero Config is the default.
+type Config struct {
+	Exclude     Patterns
+	Clusters    []Cluster
+	Rules       []RuleLevel
+	PolicyPaths []model.Value
+}
+
+// Cluster ties pools to workloads.
+type Cluster struct {
+	Name         model.Value
+	Pools        []PoolSource
+	Workloads    Patterns
+	Open         *bool
+	FeatureGates []string
+}
+
+// PoolSource is a path in this repository, or in the checkout Repo.
+type PoolSource struct {
+	Path, Repo, Rev string
+	Span            model.Span
+}
+
+// RuleLevel overrides a rule's severity.
+type RuleLevel struct {
+	Rule     model.Value
+	Severity model.Severity
+}
+
+// Patterns are files, folders and globs.
+type Patterns []model.Value
+
+// Match reports whether a pattern names the file or a folder above it.
+func (p Patterns) Match(file string) bool {
+	for _, pattern := range p {
+		if source.Under(file, pattern.Text) ||
+			doublestar.MatchUnvalidated(pattern.Text, file) || doublestar.MatchUnvalidated(pattern.Text+"/**", file) {
+			return true
+		}
+	}
+	return false
+}
+
+// Errorf returns an error at a place in the config.
+func Errorf(at model.Span, format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %s", at.File, at.Line, fmt.Sprintf(format, args...))
+}
+
+// Parse reads a config file. name is used in errors, and locate makes a written path relative to the root.
+func Parse(name string, data []byte, locate func(string) string) (*Config, error) {
+	docs, err := document.ParseFile(name, data)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(docs) == 0:
+		return &Config{}, nil
+	case len(docs) > 1:
+		return nil, Errorf(docs[1].Root.Span, "the config must be one YAML document")
+	}
+	d := decoder{locate: locate}
+	return d.config(docs[0].Root), d.err
+}
+
+func (d *decoder) config(root *document.Node) *Config {
+	config := &Config{}
+	d.fields(root, "the config", handlers{
+		"version": func(n *document.Node) {
+			if !n.Scalar().Is("1") {
+				d.failf(n.Span, "version %q is unknown; this taintlint reads version 1", n.Text)
+			}
+		},
+		"exclude":     func(n *document.Node) { config.Exclude = d.paths(n, "exclude") },
+		"policyPaths": func(n *document.Node) { config.PolicyPaths = d.paths(n, "policyPaths") },
+		"rules":       func(n *document.Node) { config.Rules = d.rules(n) },
+		"clusters":    func(n *document.Node) { config.Clusters = d.clusters(n) },
+	})
+	return config
+}
+
+func (d *decoder) rules(node *document.Node) []RuleLevel {
+	var levels []RuleLevel
+	for _, field := range d.entries(node, "rules") {
+		name := field.Value.Text
+		if field.Value.Is(model.Bool) && !field.Value.True() { // YAML reads a bare off as false
+			name = model.Off.String()
+		}
+		severity, valid := model.ParseSeverity(name)
+		if !valid {
+			d.failf(field.Value.Span, "%s must be off, note, warning or error, not %q", field.Key.Text, name)
+		}
+		levels = append(levels, RuleLevel{field.Key, severity})
+	}
+	return levels
+}
+
+func (d *decoder) clusters(node *document.Node) []Cluster {
+	var clusters []Cluster
+	names := map[string]bool{}
+	for _, item := range d.list(node, "clusters") {
+		var cluster Cluster
+		d.fields(item, "a cluster", handlers{
+			"name":      func(n *document.Node) { cluster.Name = d.text(n, "name") },
+			"pools":     func(n *document.Node) { cluster.Pools = d.poolSources(n) },
+			"workloads": func(n *document.Node) { cluster.Workloads = d.paths(n, "workloads") },
+			"open":      func(n *document.Node) { cluster.Open = new(d.flag(n, "open")) },
+			"featureGates": func(n *document.Node) {
+				for _, gate := range d.list(n, "featureGates") {
+					cluster.FeatureGates = append(cluster.FeatureGates, d.text(gate, "a feature gate").Text)
+				}
+			},
+		}, "name")
+		if names[cluster.Name.Text] {
+			d.failf(cluster.Name.Span, "two clusters are named %q", cluster.Name.Text)
+		}
+		names[cluster.Name.Text] = true
+		clusters = append(clusters, cluster)
+	}
+	return clusters
+}
+
+func (d *decoder) poolSources(node *document.Node) []PoolSource {
+	var sources []PoolSource
+	for _, item := range d.list(node, "pools") {
+		pools := PoolSource{Path: ".", Span: item.Span}
+		if item.Is(model.Map) {
+			d.fields(item, "a pools entry", handlers{
+				"repo": func(n *document.Node) { pools.Repo = d.path(n, "repo").Text },
+				"rev":  func(n *document.Node) { pools.Rev = d.text(n, "rev").Text },
+				"path": func(n *document.Node) { pools.Path = path.Clean(filepath.ToSlash(d.text(n, "path").Text)) },
+			}, "repo")
+		} else {
+			pools.Path = d.path(item, "a pools entry").Text
+		}
+		sources = append(sources, pools)
+	}
+	return sources
+}

@@ -1,0 +1,105 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/spelling"
+)
+
+// decoder reads nodes strictly, and keeps the first error.
+type decoder struct {
+	locate func(string) string
+	err error
+}
+
+// handlers maps each allowed key to the reader of its value.
+type handlers map[string]func(*document.Node)
+
+func (d *decoder) failf(at model.Span, format string, args ...any) {
+	if d.err == nil {
+		d.err = Errorf(at, format, args...)
+	}
+}
+
+// Unknown words an unknown name, with the nearest of the known ones.
+func Unknown(what, name string, known []string) string {
+	if nearest, found := spelling.Nearest(name, known); found {
+		return fmt.Sprintf("unknown %s %q; did you mean %q?", what, name, nearest)
+	}
+	if len(known) == 0 || len(known) > 12 {
+		return fmt.Sprintf("unknown %s %q", what, name)
+	}
+	return fmt.Sprintf("unknown %s %q; use one of %s", what, name, strings.Join(known, ", "))
+}
+
+func (d *decoder) fields(node *document.Node, what string, known handlers, required ...string) {
+	for _, field := range d.entries(node, what) {
+		if read, found := known[field.Key.Text]; !found {
+			d.failf(field.Key.Span, "%s", Unknown("key", field.Key.Text, slices.Sorted(maps.Keys(known))))
+		} else if field.Value.Present() {
+			read(field.Value)
+		}
+	}
+	for _, key := range required {
+		if !node.Get(key).Present() {
+			d.failf(node.Span, "%s needs the key %q", what, key)
+		}
+	}
+}
+
+func (d *decoder) entries(node *document.Node, what string) []document.Field {
+	if !node.Is(model.Map) {
+		d.failf(node.Span, "%s must be a map, not %s", what, node.Type)
+	}
+	for _, field := range node.Fields {
+		if field.Earlier != nil {
+			d.failf(field.Key.Span, "the key %q is written twice", field.Key.Text)
+		}
+	}
+	return node.Fields
+}
+
+func (d *decoder) list(node *document.Node, what string) []*document.Node {
+	if !node.Is(model.List) {
+		d.failf(node.Span, "%s must be a list, not %s", what, node.Type)
+	}
+	return node.Items
+}
+
+func (d *decoder) text(node *document.Node, what string) model.Value {
+	if node.Text == "" {
+		d.failf(node.Span, "%s must be a text that is not empty", what)
+	}
+	return node.Value
+}
+
+func (d *decoder) flag(node *document.Node, what string) bool {
+	if !node.Is(model.Bool) {
+		d.failf(node.Span, "%s must be true or false", what)
+	}
+	return node.True()
+}
+
+func (d *decoder) path(node *document.Node, what string) model.Value {
+	value := d.text(node, what)
+	value.Text = d.locate(value.Text)
+	if !doublestar.ValidatePattern(value.Text) {
+		d.failf(node.Span, "%q is not a valid glob", node.Text)
+	}
+	return value
+}
+
+func (d *decoder) paths(node *document.Node, what string) []model.Value {
+	var paths []model.Value
+	for _, item := range d.list(node, what) {
+		paths = append(paths, d.path(item, "an entry of "+what))
+	}
+	return paths
+}

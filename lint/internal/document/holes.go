@@ -1,0 +1,105 @@
+package document
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+)
+
+var (
+	// scalarHole also takes <name> and __NAME__, which people replace by hand or with sed.
+	scalarHole = regexp.MustCompile(`(?s)\{\{.*\}\}|\{%.*%\}|[$%]\{.*\}|\$\(.*\)|\$[A-Za-z_]|<[A-Za-z][\w .-]*>|^__\w+__$`)
+	// codeHole is the template syntax that can break a YAML parser.
+	codeHole = regexp.MustCompile(`(?m:^[ \t]*)(?s:\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\})|\{\{.*?\}\}|\{%.*?%\}|[$%]\{(?:[^{}\n]|\{[^{}\n]*\})*\}|(?m:^[ \t]*\$\w+[ \t]*\r?$)`)
+	closing  = regexp.MustCompile(`^\s*(\{\{|\{%|%\{)[-~]?\s*end`)
+)
+
+// HasHole reports whether a template or a shell fills in a part of the text.
+func HasHole(text string) bool {
+	return (strings.ContainsAny(text, "{$<") || strings.HasPrefix(text, "__")) && scalarHole.MatchString(text)
+}
+
+// codeLine classifies a line that holds nothing but template code.
+type codeLine uint8
+
+const (
+	notCode codeLine = iota
+	opener
+	// closer ends a condition or a loop, and so prints nothing.
+	closer
+)
+
+// masking is a text whose holes no longer break a YAML parser. Every line and column stays in place.
+type masking struct {
+	any bool
+	// template is set when a hole stands outside quotes and is more than a variable in a value.
+	template bool
+	inline   []byte
+	// withoutCode is inline with the codeLines left blank.
+	withoutCode []byte
+	codeLines   map[int]codeLine
+}
+
+// maskBase starts the private-use characters that stand for ASCII inside a hole.
+const maskBase = 0xE000
+
+func masked(r rune) bool { return r >= maskBase && r < maskBase+0x80 }
+
+func mask(r rune) rune {
+	if r < 0x80 && r != '\n' && r != '\r' {
+		return r + maskBase
+	}
+	return r
+}
+
+func unmask(text string) string {
+	if strings.IndexByte(text, 0xEE) < 0 { // the first byte of every masked character
+		return text
+	}
+	return strings.Map(func(r rune) rune {
+		if masked(r) {
+			return r - maskBase
+		}
+		return r
+	}, text)
+}
+
+func maskHoles(text []byte) masking {
+	var result masking
+	done := 0
+	for _, at := range codeHole.FindAllIndex(text, -1) {
+		hole := bytes.TrimLeft(text[at[0]:at[1]], " \t")
+		start := at[1] - len(hole)
+		before := text[max(bytes.LastIndexByte(text[:start], '\n')+1, start-1000):start]
+		result.any = true
+		result.template = result.template || hole[0] != '$' && !quotedOrComment(before)
+		result.inline = append(append(result.inline, text[done:start]...), bytes.Map(mask, hole)...)
+		done = at[1]
+	}
+	if result.any {
+		result.inline = append(result.inline, text[done:]...)
+		result.blankCodeLines()
+	}
+	return result
+}
+
+func quotedOrComment(before []byte) bool {
+	return bytes.Count(before, []byte(`"`))%2 == 1 || bytes.Count(before, []byte(`'`))%2 == 1 || bytes.IndexByte(before, '#') >= 0
+}
+
+func (m *masking) blankCodeLines() {
+	m.codeLines = map[int]codeLine{}
+	for i, line := range bytes.SplitAfter(m.inline, []byte("\n")) {
+		content := bytes.TrimSpace(line)
+		content, _, _ = bytes.Cut(content, []byte(" #"))
+		if !bytes.ContainsFunc(content, masked) || bytes.ContainsFunc(content, func(r rune) bool { return r < 0x80 && r != ' ' }) {
+			m.withoutCode = append(m.withoutCode, line...)
+			continue
+		}
+		m.codeLines[i+1], m.template = opener, true
+		if closing.MatchString(unmask(string(content))) {
+			m.codeLines[i+1] = closer
+		}
+		m.withoutCode = append(m.withoutCode, '\n')
+	}
+}

@@ -1,0 +1,155 @@
+// Package document turns YAML and JSON into trees that know where each field was written,
+// with scalars typed as kubectl types them.
+package document
+
+import (
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// Node is a scalar, a list or a map. Its methods take a nil Node for an absent one.
+type Node struct {
+	model.Value
+	Fields []Field
+	Items  []*Node
+	// Partial is set on a list or map to which a template may add, or from which it may leave out.
+	Partial bool
+	// indent is the indentation of a literal block scalar's lines.
+	indent int
+}
+
+// Field is one entry of a map.
+type Field struct {
+	Key   model.Value
+	Value *Node
+	// Earlier is the entry with the same key that this one overrides.
+	Earlier *Field
+}
+
+// Field returns a map's entry, or nil.
+func (n *Node) Field(key string) *Field {
+	for i := range n.Entries() {
+		if n.Fields[i].Key.Text == key {
+			return &n.Fields[i]
+		}
+	}
+	return nil
+}
+
+// Get follows keys through maps. What lies below a hole is that hole.
+func (n *Node) Get(keys ...string) *Node {
+	for _, key := range keys {
+		if n.Is(model.Hole) {
+			return n
+		}
+		field := n.Field(key)
+		if field == nil {
+			return nil
+		}
+		n = field.Value
+	}
+	return n
+}
+
+// At follows a dotted path. On the way it steps into a list of one item, which is how
+// Terraform and its wrappers write a single block.
+func (n *Node) At(path string) *Node {
+	if path == "" {
+		return n
+	}
+	for key := range strings.SplitSeq(path, ".") {
+		if len(n.List()) == 1 {
+			n = n.Items[0]
+		}
+		n = n.Get(key)
+	}
+	return n
+}
+
+// Scalar returns the node's value, which is absent for a nil node.
+func (n *Node) Scalar() model.Value {
+	if n == nil {
+		return model.Value{}
+	}
+	return n.Value
+}
+
+// Str returns the text at a dotted path, or "" if it is absent or a hole.
+func (n *Node) Str(path string) string {
+	if value := n.At(path).Scalar(); value.Known() {
+		return value.Text
+	}
+	return ""
+}
+
+// Is reports whether the node has this type.
+func (n *Node) Is(t model.Type) bool { return n.Scalar().Type == t }
+
+// Present reports whether the node is there and not null.
+func (n *Node) Present() bool { return n.Scalar().Set() }
+
+// Filled reports whether the node is present and is no empty list or map.
+func (n *Node) Filled() bool {
+	if n.Is(model.List) || n.Is(model.Map) {
+		return len(n.Items)+len(n.Fields) > 0
+	}
+	return n.Present()
+}
+
+// Incomplete reports whether the node is a hole, or a collection that may hold more.
+func (n *Node) Incomplete() bool { return n != nil && (n.Partial || n.Type == model.Hole) }
+
+// List returns a list's items.
+func (n *Node) List() []*Node {
+	if n == nil {
+		return nil
+	}
+	return n.Items
+}
+
+// Entries returns a map's fields.
+func (n *Node) Entries() []Field {
+	if n == nil {
+		return nil
+	}
+	return n.Fields
+}
+
+// Strings returns a map's entries as text, or nil if it has none.
+func (n *Node) Strings() map[string]string {
+	if len(n.Entries()) == 0 {
+		return nil
+	}
+	texts := make(map[string]string, len(n.Fields))
+	for _, field := range n.Fields {
+		texts[field.Key.Text] = field.Value.Text
+	}
+	return texts
+}
+
+// Plain returns the node as JSON-like data.
+func (n *Node) Plain() any {
+	switch n.Scalar().Type {
+	case model.Map:
+		fields := make(map[string]any, len(n.Fields))
+		for _, field := range n.Fields {
+			fields[field.Key.Text] = field.Value.Plain()
+		}
+		return fields
+	case model.List:
+		items := make([]any, len(n.Items))
+		for i, item := range n.Items {
+			items[i] = item.Plain()
+		}
+		return items
+	case model.Bool:
+		return n.True()
+	case model.Number:
+		return plainNumber(n.Value)
+	case model.String, model.Hole:
+		return n.Text
+	default:
+		return nil
+	}
+}

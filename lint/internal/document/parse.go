@@ -1,0 +1,221 @@
+package document
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"regexp"
+	"sort"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// Error says why a document does not parse.
+type Error struct {
+	Span   model.Span
+	Reason string
+	// Template is set when the text is a template, which need not parse before it is rendered.
+	Template bool
+	// Limit is set when the document is past a limit.
+	Limit bool
+}
+
+func (e *Error) Error() string { return e.Span.File + ":" + strconv.Itoa(e.Span.Line) + ": " + e.Reason }
+
+// ParseFile parses all documents of a file, and stops at the first that fails.
+func ParseFile(file string, data []byte) ([]Document, error) {
+	var docs []Document
+	for chunk := range Split(Decode(data)) {
+		parsed, err := chunk.Parse(file)
+		if err != nil {
+			return docs, err
+		}
+		docs = append(docs, parsed...)
+	}
+	return docs, nil
+}
+
+// ParseEmbedded parses the YAML inside a string. Positions are exact in a literal block, and
+// otherwise those of the string.
+func ParseEmbedded(holder *Node) ([]Document, error) {
+	if !holder.Present() {
+		return nil, nil
+	}
+	docs, err := ParseFile(holder.Span.File, []byte(holder.Text))
+	for _, doc := range docs {
+		doc.Root.Relocate(func(span model.Span) model.Span {
+			if holder.indent == 0 {
+				span = holder.Span
+				span.Derived = true
+				return span
+			}
+			span.Line += holder.Span.Line
+			span.Column += holder.indent
+			span.Derived = span.Derived || holder.Span.Derived
+			return span
+		})
+	}
+	return docs, err
+}
+
+// Relocate moves every position in a tree.
+func (n *Node) Relocate(move func(model.Span) model.Span) {
+	n.Span = move(n.Span)
+	for _, item := range n.Items {
+		item.Relocate(move)
+	}
+	for i := range n.Fields {
+		for field := &n.Fields[i]; field != nil; field = field.Earlier {
+			field.Key.Span = move(field.Key.Span)
+			field.Value.Relocate(move)
+		}
+	}
+}
+
+// Parse returns the chunk's objects. If it does not parse as it is, template code in it is masked.
+func (c Chunk) Parse(file string) ([]Document, *Error) {
+	docs, failure := c.parse(file, c.Text, nil)
+	if failure == nil || failure.Limit {
+		return docs, failure
+	}
+	if stream := c.jsonValues(); stream != nil {
+		return parseEach(file, stream)
+	}
+	text := c.Text
+	if masked := maskHoles(c.Text); masked.any {
+		text = masked.inline
+		if docs, failure = c.parse(file, text, nil); failure == nil {
+			return docs, nil
+		}
+		if len(masked.codeLines) > 0 {
+			if docs, stillBroken := c.parse(file, masked.withoutCode, masked.codeLines); stillBroken == nil {
+				return docs, nil
+			}
+		}
+		failure.Template = masked.template && !failure.Limit
+	}
+	if !failure.Template && !failure.Limit {
+		c.pinpoint(failure, text)
+	}
+	return nil, failure
+}
+
+func parseEach(file string, chunks []Chunk) ([]Document, *Error) {
+	var all []Document
+	for _, chunk := range chunks {
+		docs, failure := chunk.parse(file, chunk.Text, nil)
+		if failure != nil {
+			return nil, failure
+		}
+		all = append(all, docs...)
+	}
+	return all, nil
+}
+
+func (c Chunk) parse(file string, text []byte, codeLines map[int]codeLine) ([]Document, *Error) {
+	roots, err := decodeAll(text)
+	if err != nil {
+		return nil, c.syntaxError(file, err)
+	}
+	var docs []Document
+	for _, root := range roots {
+		conversion := converter{file: file, firstLine: c.Line, text: text, codeLines: codeLines}
+		node := conversion.node(root, 0, false)
+		if conversion.failure != nil {
+			return nil, conversion.failure
+		}
+		if node.Present() {
+			docs = append(docs, New(node)...)
+		}
+	}
+	for i := range docs {
+		docs[i].Template = codeLines != nil
+	}
+	return docs, nil
+}
+
+func decodeAll(text []byte) ([]*yaml.Node, error) {
+	var roots []*yaml.Node
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var root yaml.Node
+		if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
+			return roots, nil
+		} else if err != nil {
+			return nil, err
+		}
+		roots = append(roots, root.Content...)
+	}
+}
+
+var errorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+
+func (c Chunk) syntaxError(file string, err error) *Error {
+	failure := &Error{Span: model.Span{File: file, Line: c.Line + 1, Column: 1}, Reason: err.Error()}
+	if match := errorPrefix.FindStringSubmatch(failure.Reason); match != nil {
+		line, _ := strconv.Atoi(match[1])
+		failure.Span.Line, failure.Reason = c.Line+max(line, 1), failure.Reason[len(match[0]):]
+	}
+	if strings.Contains(failure.Reason, "exceeded max depth") {
+		failure.Reason, failure.Limit = tooDeep, true
+	}
+	return failure
+}
+
+// pinpoint moves a failure to the line at fault. The parser names the start of the enclosing block instead.
+func (c Chunk) pinpoint(failure *Error, text []byte) {
+	var value json.RawMessage
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &value)); ok && startsLikeJSON(text) {
+		failure.Reason = syntax.Error()
+		failure.Span.Line = c.Line + 1 + bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))
+		return
+	}
+	_, whole := decodeAll(text)
+	if whole == nil || len(text) > 1<<20 {
+		return
+	}
+	lines := bytes.SplitAfter(bytes.TrimRight(text, "\r\n"), []byte("\n"))
+	first := sort.Search(len(lines)-1, func(last int) bool {
+		_, err := decodeAll(bytes.Join(lines[:last+1], nil))
+		return err != nil && err.Error() == whole.Error()
+	})
+	content := bytes.TrimLeft(lines[first], " ")
+	failure.Span.Line = c.Line + first + 1
+	failure.Span.Column = len(lines[first]) - len(content) + 1
+	failure.Span.Width = utf8.RuneCount(bytes.TrimRight(content, " \r\n"))
+	if bytes.HasPrefix(content, []byte("\t")) {
+		failure.Reason = "a tab is used for indentation"
+	}
+}
+
+var jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
+
+func startsLikeJSON(text []byte) bool { return jsonStart.Match(text) }
+
+var surrogate = regexp.MustCompile(`(?i)\\ud[89a-f][0-9a-f]{2}`)
+
+// jsonValues mends the JSON that a YAML parser refuses: several values in a row, and escaped surrogate pairs.
+func (c Chunk) jsonValues() []Chunk {
+	if !startsLikeJSON(c.Text) {
+		return nil
+	}
+	var chunks []Chunk
+	line, done := c.Line, 0
+	for decoder := json.NewDecoder(bytes.NewReader(c.Text)); ; {
+		var value json.RawMessage
+		if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
+			return chunks
+		} else if err != nil {
+			return nil
+		}
+		start := int(decoder.InputOffset()) - len(value)
+		line += bytes.Count(c.Text[done:start], []byte("\n"))
+		done = start
+		chunks = append(chunks, Chunk{surrogate.ReplaceAllLiteral(value, []byte(`\uFFFD`)), line})
+	}
+}

@@ -1,0 +1,51 @@
+package document
+
+import (
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// Shapes reads nodes of an expected shape, and records what has another.
+type Shapes struct {
+	Section  model.Section
+	Oddities *[]model.Oddity
+}
+
+// Record adds an oddity to the section.
+func (s Shapes) Record(oddity model.Oddity) {
+	oddity.Section = s.Section
+	*s.Oddities = append(*s.Oddities, oddity)
+}
+
+// Expect reports whether a node has the wanted type. An absent node and a hole have none, and are not recorded.
+func (s Shapes) Expect(node *Node, field string, want model.Type) bool {
+	if node.Present() && node.Known() && node.Type != want {
+		s.Record(model.Oddity{Kind: model.WrongShape, Field: field, Found: node.Value, Want: want.String()})
+	}
+	return node.Is(want)
+}
+
+// List returns the items of a node that should be a list.
+func (s Shapes) List(node *Node, field string) []*Node {
+	s.Expect(node, field, model.List)
+	return node.List()
+}
+
+// Struct reports whether a node is a map, and records its duplicate keys and those that are not allowed.
+func (s Shapes) Struct(node *Node, field string, allowed ...string) bool {
+	for _, entry := range node.Entries() {
+		if entry.Key.Known() && !slices.Contains(allowed, entry.Key.Text) {
+			s.Record(model.Oddity{Kind: model.UnknownField, Field: field, Found: entry.Key, Allowed: allowed})
+		}
+		s.Once(&entry)
+	}
+	return s.Expect(node, field, model.Map)
+}
+
+// Once records a field that overrides an earlier one.
+func (s Shapes) Once(field *Field) {
+	if field != nil && field.Earlier != nil {
+		s.Record(model.Oddity{Kind: model.Duplicate, Field: field.Key.Text, Found: field.Key, Earlier: field.Earlier.Key.Span})
+	}
+}

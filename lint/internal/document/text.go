@@ -1,0 +1,127 @@
+package document
+
+import (
+	"bytes"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+var utf8Mark = []byte("\xEF\xBB\xBF")
+
+// Decode returns a file's text as UTF-8 without a byte order mark. It takes UTF-16, which is what PowerShell's > writes.
+func Decode(data []byte) []byte {
+	if order, found := utf16Order(data); found {
+		if text, err := unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data); err == nil {
+			return text
+		}
+	}
+	data = bytes.TrimPrefix(data, utf8Mark)
+	if utf8.Valid(data) {
+		return data
+	}
+	// kubectl would refuse the file, but one Latin-1 accent in a comment should not hide its findings.
+	return []byte(string(bytes.Runes(data)))
+}
+
+func utf16Order(data []byte) (unicode.Endianness, bool) {
+	switch {
+	case len(data) < 2:
+	case data[0] == 0xFF && data[1] == 0xFE, data[0] != 0 && data[1] == 0:
+		return unicode.LittleEndian, true
+	case data[0] == 0xFE && data[1] == 0xFF, data[0] == 0 && data[1] != 0:
+		return unicode.BigEndian, true
+	}
+	return unicode.LittleEndian, false
+}
+
+// Chunk is the text of one document.
+type Chunk struct {
+	Text []byte
+	// Line is the number of lines before it in its file.
+	Line int
+}
+
+// Split cuts a stream at its "---" lines, as kubectl does, so that one broken document hides no other.
+func Split(text []byte) iter.Seq[Chunk] {
+	return func(yield func(Chunk) bool) {
+		line := 0
+		for len(text) > 0 {
+			end := nextSeparator(text)
+			if !yield(Chunk{text[:end], line}) {
+				return
+			}
+			line += bytes.Count(text[:end], []byte("\n"))
+			text = text[end:]
+		}
+	}
+}
+
+func nextSeparator(text []byte) int {
+	const separator = "\n---"
+	for offset := 0; ; {
+		found := bytes.Index(text[offset:], []byte(separator))
+		if found < 0 {
+			return len(text)
+		}
+		offset += found + len(separator)
+		if offset == len(text) || bytes.IndexByte([]byte(" \t\r\n"), text[offset]) >= 0 {
+			return offset - len("---")
+		}
+	}
+}
+
+var kindField = regexp.MustCompile(`^kind["']?\s*:\s*(?:[&!]\S+\s+)*["']?([A-Z]\w*)`)
+
+// Kinds returns the kinds that the objects in the text may have, without parsing it.
+func (c Chunk) Kinds() []string {
+	if kind := c.blockKind(); kind != "" && !strings.HasSuffix(kind, "List") {
+		return []string{kind}
+	}
+	var kinds []string
+	for text := c.Text; ; text = text[len("kind"):] {
+		at := bytes.Index(text, []byte("kind"))
+		if at < 0 {
+			return kinds
+		}
+		text = text[at:]
+		if match := kindField.FindSubmatch(text[:min(len(text), 120)]); match != nil {
+			if kind := strings.TrimSuffix(string(match[1]), "List"); !slices.Contains(kinds, kind) {
+				kinds = append(kinds, kind)
+			}
+		}
+	}
+}
+
+// blockKind returns the kind of a document in the usual block style, or "" when in doubt.
+func (c Chunk) blockKind() string {
+	const key = "\nkind:"
+	start := bytes.LastIndex(c.Text, []byte(key)) + len(key)
+	if start < len(key) {
+		if !bytes.HasPrefix(c.Text, []byte(key[1:])) {
+			return ""
+		}
+		start = len(key) - 1
+	}
+	rest, _, _ := bytes.Cut(c.Text[start:], []byte("\n"))
+	rest, _, _ = bytes.Cut(rest, []byte(" #"))
+	kind := bytes.Trim(rest, " \t\r\"'")
+	if bytes.ContainsAny(kind, " &*!{$>|,") || bytes.Contains(c.Text[:start-1], []byte(key)) {
+		return ""
+	}
+	return string(kind)
+}
+
+// Mentions reports whether the text holds any of the words.
+func (c Chunk) Mentions(words ...string) bool {
+	for _, word := range words {
+		if bytes.Contains(c.Text, []byte(word)) {
+			return true
+		}
+	}
+	return false
+}

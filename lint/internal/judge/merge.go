@@ -1,0 +1,128 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// noCluster stands in when no pools were found.
+var noCluster = &model.Cluster{OpenBecause: "no pools were found"}
+
+// acrossClusters judges a workload in each of its clusters. Without a proven tie, an error or warning must hold in all.
+func acrossClusters(w *model.Workload, judge func(*model.Cluster) ([]model.Finding, error)) ([]model.Finding, error) {
+	if len(w.Clusters) == 0 {
+		return judge(noCluster)
+	}
+	perCluster := make([][]model.Finding, len(w.Clusters))
+	for i, cluster := range w.Clusters {
+		var err error
+		if perCluster[i], err = judge(cluster); err != nil {
+			return nil, err
+		}
+		for at := range perCluster[i] {
+			perCluster[i][at].Clusters = []string{cluster.Name}
+		}
+	}
+	if w.Tied || len(w.Clusters) == 1 {
+		return slices.Concat(perCluster...), nil
+	}
+	return agreed(perCluster), nil
+}
+
+// claim is what a finding says, whichever cluster it is said of.
+type claim struct{ rule, subject string }
+
+func claimOf(f model.Finding) claim {
+	if f.Group != "" { // its subject is a pool, and so differs between clusters
+		return claim{rule: f.Rule}
+	}
+	return claim{f.Rule, f.Subject}
+}
+
+func agreed(perCluster [][]model.Finding) []model.Finding {
+	var findings []model.Finding
+	first := map[claim]int{}
+	for cluster, found := range perCluster {
+		for _, f := range found {
+			ceiling := model.Error
+			for _, other := range perCluster {
+				ceiling = min(ceiling, worst(other, claimOf(f)))
+			}
+			switch {
+			case ceiling == model.Off && f.Lack:
+				continue
+			case ceiling == model.Off && f.Severity > model.Note:
+				f.Message += fmt.Sprintf(", if it runs in cluster %s", f.Clusters[0])
+				f.Severity, f.Group = model.Note, regroup(f)
+			case f.Lack:
+				// The clusters lack it in different ways. The first of the mildest wordings stands for all.
+				if _, told := first[claimOf(f)]; f.Severity > ceiling || told && first[claimOf(f)] != cluster {
+					continue
+				}
+				first[claimOf(f)], f.Clusters = cluster, clustersOf(perCluster)
+			case ceiling != model.Off && f.Severity > ceiling:
+				f.Severity, f.Group = ceiling, regroup(f)
+			}
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// regroup keeps a lowered finding from sharing a group with one that was not.
+func regroup(f model.Finding) string {
+	if f.Group == "" {
+		return ""
+	}
+	return f.Group + " lowered"
+}
+
+func worst(findings []model.Finding, about claim) model.Severity {
+	severity := model.Off
+	for _, f := range findings {
+		if claimOf(f) == about {
+			severity = max(severity, f.Severity)
+		}
+	}
+	return severity
+}
+
+func clustersOf(perCluster [][]model.Finding) []string {
+	names := make([]string, len(perCluster))
+	for i, found := range perCluster {
+		names[i] = found[0].Clusters[0]
+	}
+	return names
+}
+
+// inOrderOnce sorts findings by position, and makes one of those that tell the same mistake.
+func inOrderOnce(findings []model.Finding) []model.Finding {
+	same := func(a, b model.Finding) int {
+		return cmp.Or(a.Span.Compare(b.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject))
+	}
+	slices.SortStableFunc(findings, func(a, b model.Finding) int { return cmp.Or(same(a, b), cmp.Compare(b.Severity, a.Severity)) })
+	var result []model.Finding
+	for _, f := range findings {
+		last := len(result) - 1
+		if last < 0 || same(result[last], f) != 0 {
+			result = append(result, f)
+			continue
+		}
+		result[last].Clusters = union(result[last].Clusters, f.Clusters)
+		result[last].Related = union(result[last].Related, f.Related)
+	}
+	return result
+}
+
+func union[T comparable](a, b []T) []T {
+	a = slices.Clip(a)
+	for _, item := range b {
+		if !slices.Contains(a, item) {
+			a = append(a, item)
+		}
+	}
+	return a
+}

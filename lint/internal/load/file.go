@@ -1,0 +1,109 @@
+package load
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/config"
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/workloads"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+func isManifest(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".yaml", ".yml", ".json":
+		return path.Base(name) != config.FileName
+	}
+	return false
+}
+
+// readable reports whether a file is of a type that is read. One that the user names is read whatever its name.
+func (r Request) readable(name string) bool {
+	return isManifest(name) || pools.IsScript(name) || slices.Contains(r.Tree.Spec.Named, name)
+}
+
+func (c *Contents) skip(file, reason string) {
+	c.Skipped = append(c.Skipped, model.Skipped{File: file, Reason: reason})
+}
+
+func (c *Contents) unread(unread model.Unread) {
+	c.Unread = append(c.Unread, unread)
+	c.skip(unread.Span.File, unread.Reason)
+}
+
+func (r Request) readFile(name string) *Contents {
+	contents, file := &Contents{}, path.Join(r.Prefix, name)
+	// A file and a link to it are one file.
+	if target, err := r.Tree.Resolve(name); err == nil && target != name && r.Wants(target) && r.readable(target) && r.Tree.IsFile(target) {
+		return contents
+	}
+	data, err := r.Tree.ReadFile(name)
+	switch {
+	case errors.Is(err, source.ErrTooLarge):
+		contents.unread(model.Unread{
+			Span: model.Span{File: file, Line: 1, Column: 1}, Reason: err.Error(), Broken: true,
+			Help: "split the file, or list it under exclude in " + config.FileName,
+		})
+	case err != nil:
+		contents.skip(file, err.Error())
+	case pools.IsScript(name):
+		contents.Files, contents.TaintLists = 1, pools.ReadScript(file, document.Decode(data))
+	default:
+		contents.Files = 1
+		r.readManifests(contents, file, document.Decode(data))
+	}
+	return contents
+}
+
+func (r Request) readManifests(into *Contents, file string, text []byte) {
+	for chunk := range document.Split(text) {
+		kinds := chunk.Kinds()
+		isWorkload, isSpec := slices.ContainsFunc(kinds, workloads.Reads), pools.LooksLikeSpec(chunk, kinds)
+		if !isWorkload && !isSpec {
+			continue
+		}
+		docs, failure := chunk.Parse(file)
+		if failure != nil {
+			into.failed(failure, isSpec)
+		}
+		for _, doc := range docs {
+			into.extract(doc)
+		}
+	}
+}
+
+const renderHelp = "render it and check the output: COMMAND | taintlint -"
+
+func (c *Contents) failed(failure *document.Error, isSpec bool) {
+	unread := model.Unread{Span: failure.Span, Reason: failure.Reason, Broken: true, Help: "mend the syntax here; kubectl would refuse the file too"}
+	switch {
+	case failure.Limit:
+		unread.Help = "simplify the file, or list it under exclude in " + config.FileName
+	case failure.Template:
+		unread = model.Unread{Span: failure.Span, Reason: "a template that does not parse until it is rendered", Help: renderHelp}
+	}
+	c.unread(unread)
+	if isSpec {
+		c.Groups = append(c.Groups, &pools.Group{Source: failure.Span.File, Unreadable: true, OpenBecause: "a pool spec could not be read"})
+	}
+}
+
+// extract takes the small model out of a document, so that its nodes can be dropped.
+func (c *Contents) extract(doc document.Document) {
+	found := workloads.Read(doc)
+	c.Workloads = append(c.Workloads, found...)
+	if doc.Template && len(found) > 0 {
+		c.unread(model.Unread{Span: found[0].Span, Reason: "a template, so only its literal values are checked", Help: renderHelp})
+	}
+	if class := workloads.ReadRuntimeClass(doc); class != nil {
+		c.RuntimeClasses = append(c.RuntimeClasses, class)
+	}
+	if pools.Concerns(doc) {
+		c.specs = append(c.specs, doc)
+	}
+}

@@ -1,0 +1,94 @@
+// Package load reads a tree's files, in parallel, into workloads and pools.
+package load
+
+import (
+	"context"
+	"path"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
+	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// Request says what to read.
+type Request struct {
+	Tree *source.Tree
+	// Prefix is the path from the root of the run to the tree. It starts every file name in the result.
+	Prefix string
+	// Wants picks the files to read, by their names in the tree.
+	Wants func(name string) bool
+}
+
+// Contents is what files hold, in the order of their names.
+type Contents struct {
+	Files          int
+	Workloads      []*model.Workload
+	RuntimeClasses []*model.RuntimeClass
+	Groups         []*pools.Group
+	TaintLists     []model.TaintList
+	Unread         []model.Unread
+	Skipped        []model.Skipped
+
+	// specs are kept whole until all are read, since one may refer to another.
+	specs []document.Document
+}
+
+// Add appends other contents.
+func (c *Contents) Add(other *Contents) {
+	c.Files += other.Files
+	c.Workloads = append(c.Workloads, other.Workloads...)
+	c.RuntimeClasses = append(c.RuntimeClasses, other.RuntimeClasses...)
+	c.Groups = append(c.Groups, other.Groups...)
+	c.TaintLists = append(c.TaintLists, other.TaintLists...)
+	c.Unread = append(c.Unread, other.Unread...)
+	c.Skipped = append(c.Skipped, other.Skipped...)
+	c.specs = append(c.specs, other.specs...)
+}
+
+func (c *Contents) readPools() {
+	found := pools.Read(c.specs)
+	c.specs = nil
+	c.Add(&Contents{Groups: found.Groups, TaintLists: found.TaintLists, Unread: found.Unread})
+}
+
+// Load reads the files of a request.
+func Load(ctx context.Context, request Request) (*Contents, error) {
+	var names []string
+	for _, name := range request.Tree.Files(".") {
+		if request.Wants(name) && request.readable(name) {
+			names = append(names, name)
+		}
+	}
+	parts := make([]*Contents, len(names))
+	parallel.Each(ctx, len(names), func(i int) { parts[i] = request.readFile(names[i]) })
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+
+	all := &Contents{}
+	for _, part := range parts {
+		all.Add(part)
+	}
+	request.skipAll(all, request.Tree.Submodules, "a git submodule; pass its path to read it")
+	request.skipAll(all, request.Tree.Unlisted, "a folder that cannot be opened")
+	all.readPools()
+	return all, nil
+}
+
+// Stream reads text that is in no tree, such as standard input.
+func Stream(name string, data []byte) *Contents {
+	contents := &Contents{Files: 1}
+	Request{}.readManifests(contents, name, document.Decode(data))
+	contents.readPools()
+	return contents
+}
+
+func (r Request) skipAll(into *Contents, names []string, reason string) {
+	for _, name := range names {
+		if r.Wants(name) {
+			into.skip(path.Join(r.Prefix, name), reason)
+		}
+	}
+}

@@ -1,0 +1,171 @@
+package pools
+
+import (
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+)
+
+// draft is a pool that is being read.
+type draft struct {
+	*model.Pool
+	reading *reading
+	// owner is the object that holds the pool's taints.
+	owner model.Object
+}
+
+// pool starts a pool. Its name is the first of the values that is known.
+func (r *reading) pool(names ...model.Value) *draft {
+	owner := r.Object()
+	pool := &model.Pool{Object: model.Object{Kind: "pool", Span: owner.Span}, Format: r.format.name, Labels: map[string]model.Label{}}
+	for _, name := range slices.Backward(names) {
+		if !name.Empty() && (name.Known() || pool.Name == "") {
+			pool.Name = name.Text
+			if !name.Span.IsZero() {
+				pool.Span = name.Span
+			}
+		}
+	}
+	d := &draft{Pool: pool, reading: r, owner: owner}
+	r.drafts = append(r.drafts, d)
+	return d
+}
+
+// objectPool starts a pool that is the document's object.
+func (r *reading) objectPool() *draft {
+	d := r.pool()
+	d.Object = r.Object()
+	d.Namespace = ""
+	return d
+}
+
+func (d *draft) gap(part string, at model.Value) {
+	gap := model.Gap{Part: part, Span: at.Span, Why: "a template fills it in", Remedy: "pass the rendered spec to --pools"}
+	if !slices.Contains(d.Gaps, gap) {
+		d.Gaps = append(d.Gaps, gap)
+	}
+}
+
+// labels reads a map of declared labels.
+func (d *draft) labels(labels *document.Node) {
+	if labels.Incomplete() || labels.Present() && !labels.Is(model.Map) {
+		d.unknownLabels(labels.Value)
+	}
+	for _, field := range labels.Entries() {
+		d.declare(field.Key, field.Value.Value)
+	}
+}
+
+func (d *draft) unknownLabels(at model.Value) {
+	d.PartialLabels = true
+	d.gap("labels", at)
+}
+
+func (d *draft) declare(key, value model.Value) {
+	switch {
+	case !key.Known():
+		d.unknownLabels(key)
+	case !value.Known():
+		d.Labels[key.Text] = model.Label{State: model.LabelUnknown, Span: value.Span}
+		d.gap("label "+key.Text, value)
+	default:
+		label := listed(asString(value))
+		label.Own = identifying(key.Text)
+		d.Labels[key.Text] = label
+	}
+}
+
+// identifying holds for every label but os, arch and zone, which many pools share.
+func identifying(key string) bool {
+	switch placement.CurrentKey(key) {
+	case osKey, archKey, zoneKey, regionKey:
+		return false
+	}
+	return true
+}
+
+// listed returns a label that has one of the values. It is unknown if one of them is, or if there are none.
+func listed(values ...model.Value) model.Label {
+	label := model.Label{State: model.LabelListed}
+	for _, value := range values {
+		if label.Span.IsZero() {
+			label.Span = value.Span
+		}
+		if !value.Known() {
+			return model.Label{State: model.LabelUnknown, Span: value.Span}
+		}
+		if !slices.Contains(label.Values, value.Text) {
+			label.Values = append(label.Values, value.Text)
+		}
+	}
+	if len(values) == 0 {
+		label.State = model.LabelUnknown
+	}
+	return label
+}
+
+// derive sets a label that the platform adds, unless the spec declares it.
+func (d *draft) derive(key string, label model.Label) {
+	if _, declared := d.Labels[key]; declared {
+		return
+	}
+	if label.Span.IsZero() {
+		label.Span = d.Span
+	}
+	d.Labels[key] = label
+}
+
+// nameLabel sets the label that holds the pool's name on its nodes. It is unknown unless name is exact.
+func (d *draft) nameLabel(key string, name model.Value) {
+	label := model.Label{State: model.LabelUnknown, Span: d.Span}
+	if name.Known() && !name.Empty() {
+		label = listed(name)
+		label.Own, label.NamesPool = true, true
+	}
+	delete(d.Labels, key)
+	d.derive(key, label)
+}
+
+// ceiling closes the pool if its largest size is zero.
+func (d *draft) ceiling(size *document.Node) {
+	if isZero(size) {
+		d.NoNodes = size.Span
+	}
+}
+
+func isZero(size *document.Node) bool { return size.Scalar().Is("0") }
+
+// asString converts a boolean or number, as formats with a typed schema do.
+func asString(value model.Value) model.Value {
+	switch value.Type {
+	case model.Bool:
+		value.Text = map[bool]string{true: "true", false: "false"}[value.True()]
+	case model.Number:
+	default:
+		return value
+	}
+	value.Type = model.String
+	return value
+}
+
+// scalars returns the items of a list, or a lone value as a list of one.
+func scalars(nodes ...*document.Node) []model.Value {
+	var values []model.Value
+	for _, node := range nodes {
+		for _, item := range node.List() {
+			values = append(values, item.Value)
+		}
+		if node.Present() && !node.Is(model.List) {
+			values = append(values, node.Value)
+		}
+	}
+	return values
+}
+
+func (d *draft) finish() {
+	if !d.IsNode() {
+		d.fillPlatformLabels()
+	}
+}

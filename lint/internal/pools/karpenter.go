@@ -1,0 +1,205 @@
+package pools
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+)
+
+var (
+	karpenterFormat = format{
+		name: "karpenter", consumer: "Karpenter", groups: []string{"karpenter.sh"}, kinds: []string{"NodePool"}, read: readNodePool,
+	}
+	provisionerFormat = format{
+		name: "karpenter-provisioner", consumer: "Karpenter", groups: []string{"karpenter.sh"}, kinds: []string{"Provisioner"}, read: readProvisioner,
+	}
+)
+
+const capacityTypeKey = "karpenter.sh/capacity-type"
+
+// IsKarpenter reports whether Karpenter makes the pool's nodes.
+func IsKarpenter(pool *model.Pool) bool {
+	return pool.Format == karpenterFormat.name || pool.Format == provisionerFormat.name
+}
+
+type karpenterProvider struct {
+	platform model.Platform
+	// hardwarePrefixes start the well-known keys that describe an instance type.
+	hardwarePrefixes []string
+}
+
+var karpenterProviders = map[string]karpenterProvider{
+	"karpenter.k8s.aws":   {model.EKS, []string{"karpenter.k8s.aws/*"}},
+	"eks.amazonaws.com":   {model.EKS, []string{"eks.amazonaws.com/*"}},
+	"karpenter.azure.com": {model.AKS, []string{"karpenter.azure.com/*"}},
+}
+
+func readNodePool(r *reading) {
+	d := r.objectPool()
+	template := r.Root.At("spec.template")
+	spec := template.Get("spec")
+	d.labels(template.At("metadata.labels"))
+	d.nameLabel(karpenterPoolKey, r.Root.At("metadata.name").Scalar())
+	d.findStrayTaints(r.Root, "spec.template.spec.taints")
+	d.karpenterTaints(spec, true)
+	d.freezeAt(r.Root.At("spec.limits"))
+
+	class := spec.Get("nodeClassRef")
+	provider := class.Str("group")
+	if provider == "" { // v1beta1 names the class by its apiVersion, or by its name alone
+		provider, _, _ = strings.Cut(class.Str("apiVersion"), "/")
+	}
+	d.requirements(spec.Get("requirements"), nil)
+	d.addWellKnownLabels(provider)
+}
+
+func readProvisioner(r *reading) {
+	d := r.objectPool()
+	spec := r.Root.Get("spec")
+	d.labels(spec.Get("labels"))
+	d.nameLabel(provisionerKey, r.Root.At("metadata.name").Scalar())
+	d.findStrayTaints(r.Root, "spec.taints")
+	d.karpenterTaints(spec, false)
+	d.freezeAt(spec.At("limits.resources"))
+	d.requirements(spec.Get("requirements"), map[string]string{osKey: "linux", archKey: "amd64", capacityTypeKey: "on-demand"})
+	if !d.limitsHardware("karpenter.k8s.aws/") {
+		d.derive("karpenter.k8s.aws/instance-category", listed(model.Literal("c"), model.Literal("m"), model.Literal("r")))
+	}
+	d.addWellKnownLabels("karpenter.k8s.aws")
+}
+
+// karpenterTaints reads both lists. Every entry of "taints" blocks, even one with a start-up key.
+func (d *draft) karpenterTaints(spec *document.Node, refusesEmptyValue bool) {
+	d.noteDuplicate(spec, "taints")
+	list := d.reading.writtenTaints(d.owner, spec.Get("taints"), kubernetesTaints)
+	d.adopt(list, func(string) bool { return false })
+	d.startupTaints(spec.Get("startupTaints"), kubernetesTaints)
+	refused := writtenList{TaintList: model.TaintList{Owner: d.owner, Consumer: d.reading.format.consumer}}
+	for _, taint := range d.Taints {
+		if refusesEmptyValue && taint.Value.Type == model.String && taint.Value.Text == "" {
+			refused.shapes().Record(model.Oddity{Kind: model.WrongShape, Field: "an empty value", Found: taint.Value, Want: "left out"})
+		}
+	}
+	d.reading.file(refused.TaintList)
+}
+
+func (d *draft) freezeAt(limits *document.Node) {
+	for _, resource := range []string{"cpu", "memory", "nodes"} {
+		if limit := limits.Get(resource); isZero(limit) {
+			d.Frozen = limit.Span
+		}
+	}
+}
+
+// requirements turns the pool's requirements into labels. defaults apply to the keys that they leave out.
+func (d *draft) requirements(list *document.Node, defaults map[string]string) {
+	if list.Incomplete() {
+		d.unknownLabels(list.Value)
+	}
+	byKey := map[string][]model.Requirement{}
+	for _, item := range list.List() {
+		requirement := item.Requirement()
+		if !requirement.Key.Known() {
+			d.unknownLabels(requirement.Key)
+		} else {
+			key := placement.CurrentKey(requirement.Key.Text)
+			byKey[key] = append(byKey[key], exclusiveBound(requirement))
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(byKey)) {
+		d.derive(key, requiredLabel(key, byKey[key]))
+	}
+	for key, value := range defaults {
+		if !d.PartialLabels {
+			d.derive(key, fixed(value, d.Span))
+		}
+	}
+}
+
+// exclusiveBound rewrites Karpenter's own Gte and Lte as Kubernetes' Gt and Lt.
+func exclusiveBound(r model.Requirement) model.Requirement {
+	step, inclusive := map[string]int{"Gte": -1, "Lte": 1}[r.Operator.Text]
+	if inclusive && len(r.Values) == 1 {
+		if bound, err := strconv.Atoi(r.Values[0].Text); err == nil && bound+step >= 0 {
+			r.Operator.Text, r.Values = r.Operator.Text[:2], []model.Value{model.Literal(strconv.Itoa(bound + step))}
+		}
+	}
+	return r
+}
+
+func requiredLabel(key string, requirements []model.Requirement) model.Label {
+	label := model.Label{State: model.LabelOpen, Limits: requirements, Span: requirements[0].Span, Optional: true}
+	for _, r := range requirements {
+		switch {
+		case !r.Operator.Known() || slices.ContainsFunc(r.Values, isHole):
+			return model.Label{State: model.LabelUnknown, Span: r.Span}
+		case r.Operator.Is("DoesNotExist"):
+			return model.Label{Span: r.Span}
+		case r.Operator.Is("In"):
+			label.State, label.Values = model.LabelListed, listed(r.Values...).Values
+		}
+		label.Optional = label.Optional && r.Operator.Is("NotIn") && identifying(key) && key != capacityTypeKey
+	}
+	if known, finite := finiteValues[key]; finite && label.State == model.LabelOpen {
+		label.State, label.Values = model.LabelListed, known
+	}
+	if label.State == model.LabelListed {
+		label.Values, label.Limits = placement.Allowed(key, label.Values, requirements), nil
+		label.Own = len(label.Values) == 1 && identifying(key)
+	}
+	return label
+}
+
+var finiteValues = map[string][]string{
+	osKey:           {"linux", "windows"},
+	archKey:         {"amd64", "arm64"},
+	capacityTypeKey: {"spot", "on-demand", "reserved"},
+}
+
+// addWellKnownLabels lets pods choose among the well-known labels that the pool does not mention.
+func (d *draft) addWellKnownLabels(providerGroup string) {
+	provider := karpenterProviders[providerGroup]
+	d.Platform = provider.platform
+	if d.PartialLabels {
+		d.leaveUnknown(osKey)
+		return
+	}
+	open := model.Label{State: model.LabelOpen}
+	for _, key := range []string{zoneKey, regionKey} {
+		d.derive(key, open)
+	}
+	// Once the pool narrows its instance types, only a catalogue could tell which other properties are left.
+	prefix := providerGroup + "/"
+	if !d.limitsHardware(prefix) {
+		d.derive(instanceTypeKey, open)
+		for _, pattern := range provider.hardwarePrefixes {
+			d.derive(pattern, model.Label{State: model.LabelOpen, Optional: true})
+		}
+	} else if types := d.Labels[instanceTypeKey]; types.State == model.LabelListed {
+		var names []model.Value
+		for _, name := range types.Values {
+			names = append(names, model.Value{Text: name, Type: model.String, Span: types.Span})
+		}
+		d.addMachine(machine{types: names})
+	}
+	for _, key := range []string{archKey, capacityTypeKey} {
+		d.derive(key, model.Label{State: model.LabelListed, Values: finiteValues[key]})
+	}
+	if providerGroup == "eks.amazonaws.com" {
+		d.derive("eks.amazonaws.com/compute-type", fixed("auto", d.Span))
+	}
+}
+
+func (d *draft) limitsHardware(providerPrefix string) bool {
+	for key := range d.Labels {
+		if key == instanceTypeKey || strings.HasPrefix(key, providerPrefix) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,70 @@
+package pools
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/spelling"
+)
+
+// ownFormat is for pools that exist only in a provider's console.
+var ownFormat = format{name: "taintlint", consumer: "Kubernetes", groups: []string{"taintlint"}, kinds: []string{"NodePools"}, read: readOwn}
+
+const ownVersion = "taintlint/v1"
+
+func readOwn(r *reading) {
+	r.group.Cluster, r.group.Whole = r.Root.Str("metadata.name"), true
+	if r.APIVersion != ownVersion {
+		r.refuse(r.Root.Get("apiVersion").Span, "this taintlint reads only "+ownVersion, "upgrade taintlint")
+		return
+	}
+	r.allowOnly(r.Root, "apiVersion", "kind", "metadata", "pools")
+	if list := r.Root.Get("pools"); list.Present() && list.Known() && !list.Is(model.List) {
+		r.refuse(list.Span, "pools must be a list", "start each pool with \"- name:\"")
+	}
+	r.eachOf(r.Root.Get("pools"), func(pool *document.Node) {
+		d := r.pool(pool.Get("name").Scalar())
+		if d.Name == "" {
+			r.refuse(pool.Span, "a pool has no name", "add a name")
+		}
+		d.labels(pool.Get("labels"))
+		d.taints(pool, "taints", taintShape{fields: taintFields, strings: true, converts: true})
+		if !r.allowOnly(pool, "name", "labels", "taints") {
+			d.unknownLabels(pool.Value)
+			d.unknownTaints(pool.Value)
+		}
+		d.inferPlatform()
+		// The pool runs on some platform, whose label for its name the author need not repeat.
+		for _, key := range poolNameKeys {
+			if label, declared := d.Labels[key]; declared {
+				label.NamesPool = true
+				d.Labels[key] = label
+			}
+			d.leaveUnknown(key)
+		}
+	})
+}
+
+func (r *reading) refuse(span model.Span, reason, help string) {
+	r.found.Unread = append(r.found.Unread, model.Unread{Span: span, Reason: reason, Help: help, Broken: true})
+	r.group.OpenBecause = "a pool spec could not be read"
+}
+
+func (r *reading) allowOnly(node *document.Node, allowed ...string) bool {
+	clean := true
+	for _, field := range node.Entries() {
+		if slices.Contains(allowed, field.Key.Text) {
+			continue
+		}
+		help := "the keys here are " + strings.Join(allowed, ", ")
+		if nearest, found := spelling.Nearest(field.Key.Text, allowed); found {
+			help = fmt.Sprintf("change it to %q", nearest)
+		}
+		r.refuse(field.Key.Span, fmt.Sprintf("NodePools has no key %q", field.Key.Text), help)
+		clean = false
+	}
+	return clean
+}

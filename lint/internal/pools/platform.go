@@ -1,0 +1,157 @@
+package pools
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// This file and its siblings platform_*.go hold what platforms add to a pool, for all formats.
+
+const (
+	osKey           = corev1.LabelOSStable
+	archKey         = corev1.LabelArchStable
+	zoneKey         = corev1.LabelTopologyZone
+	regionKey       = corev1.LabelTopologyRegion
+	instanceTypeKey = corev1.LabelInstanceTypeStable
+	controlPlaneKey = "node-role.kubernetes.io/control-plane"
+
+	eksGroupKey       = "eks.amazonaws.com/nodegroup"
+	eksctlGroupKey    = "alpha.eksctl.io/nodegroup-name"
+	karpenterPoolKey  = "karpenter.sh/nodepool"
+	provisionerKey    = "karpenter.sh/provisioner-name"
+	gkePoolKey        = "cloud.google.com/gke-nodepool"
+	aksPoolKey        = "kubernetes.azure.com/agentpool"
+	criticalAddonsKey = "CriticalAddonsOnly"
+)
+
+// These labels are set at run time, but only on the nodes that they name: a pool that is not known to have one lacks it.
+var (
+	poolNameKeys     = []string{eksGroupKey, eksctlGroupKey, karpenterPoolKey, provisionerKey, gkePoolKey, aksPoolKey, "agentpool"}
+	controlPlaneKeys = []string{controlPlaneKey, "node-role.kubernetes.io/master", "node-role.kubernetes.io/etcd"}
+)
+
+// fillPlatformLabels settles the labels that the format's reader left alone.
+func (d *draft) fillPlatformLabels() {
+	d.derive(osKey, guessed("linux", d.Span))
+	if d.PartialLabels {
+		return
+	}
+	if d.Labels[controlPlaneKey].State != model.LabelAbsent ||
+		slices.ContainsFunc(d.Taints, func(t model.Taint) bool { return slices.Contains(controlPlaneKeys, t.Key.Text) }) {
+		d.leaveUnknown(controlPlaneKeys...)
+	}
+	for _, key := range slices.Concat(poolNameKeys, controlPlaneKeys) {
+		d.derive(key, model.Label{})
+	}
+}
+
+func (d *draft) leaveUnknown(keys ...string) {
+	for _, key := range keys {
+		d.derive(key, model.Label{State: model.LabelUnknown})
+	}
+}
+
+func guessed(value string, span model.Span) model.Label {
+	return model.Label{State: model.LabelListed, Values: []string{value}, Guessed: true, Span: span}
+}
+
+func fixed(value string, span model.Span) model.Label {
+	return model.Label{State: model.LabelListed, Values: []string{value}, Span: span}
+}
+
+// machine is what a spec says of its nodes' hardware and image. Any field may be absent or a hole.
+type machine struct {
+	types []model.Value
+	zones []model.Value
+	// image is a name that tells the os, and on EKS the arch.
+	image model.Value
+	// spot is a boolean, or a word such as SPOT.
+	spot model.Value
+}
+
+func (m machine) isSpot() bool {
+	return m.spot.True() || strings.EqualFold(m.spot.Text, "spot")
+}
+
+func (m machine) isWindows() bool {
+	return m.image.Known() && strings.Contains(strings.ToLower(m.image.Text), "windows")
+}
+
+var armMachine = regexp.MustCompile(`^(t2a|c4a|n4a|e4a|a4x)-|^(a1|[a-z]+\d+g[a-z-]*)\.|(?i:^Standard_[a-z]+\d+(-\d+)?[a-z]*p[a-z]*_)`)
+
+// addMachine sets the labels that follow from the hardware and the image on any platform.
+func (d *draft) addMachine(m machine) {
+	switch {
+	case !m.image.Known():
+		d.leaveUnknown(osKey)
+	case m.isWindows():
+		d.derive(osKey, fixed("windows", m.image.Span))
+	}
+	d.derive(zoneKey, listed(m.zones...))
+	types := listed(m.types...)
+	d.derive(instanceTypeKey, types)
+	if types.State != model.LabelListed {
+		return
+	}
+	var arches []model.Value
+	for _, name := range types.Values {
+		arches = append(arches, model.Value{Text: "amd64", Type: model.String, Span: types.Span})
+		if armMachine.MatchString(name) {
+			arches[len(arches)-1].Text = "arm64"
+		}
+	}
+	arch := listed(arches...)
+	arch.Guessed = true
+	d.derive(archKey, arch)
+}
+
+// addEKS adds what every node group on EKS has.
+func (d *draft) addEKS(m machine) {
+	d.Platform = model.EKS
+	switch image := m.image.Text; {
+	case !m.image.Known():
+	case strings.Contains(image, "ARM_64"):
+		d.derive(archKey, fixed("arm64", m.image.Span))
+	case strings.Contains(image, "x86_64"):
+		d.derive(archKey, fixed("amd64", m.image.Span))
+	}
+	d.addMachine(m)
+}
+
+// addManagedEKS adds what EKS gives a managed node group with this exact name.
+func (d *draft) addManagedEKS(name model.Value, m machine) {
+	d.addEKS(m)
+	d.nameLabel(eksGroupKey, name)
+	const capacityKey = "eks.amazonaws.com/capacityType"
+	switch {
+	case !m.spot.Known() || strings.Contains(m.spot.Text, "BLOCK"):
+	case m.isSpot():
+		d.derive(capacityKey, fixed("SPOT", m.spot.Span))
+	default:
+		d.derive(capacityKey, fixed("ON_DEMAND", m.spot.Span))
+	}
+}
+
+var platformsByDomain = map[string]model.Platform{
+	"eks.amazonaws.com": model.EKS, "alpha.eksctl.io": model.EKS,
+	"cloud.google.com": model.GKE, "kubernetes.azure.com": model.AKS, "kops.k8s.io": model.KOps,
+}
+
+// inferPlatform tells the platform from the labels that only it sets, unless they disagree.
+func (d *draft) inferPlatform() {
+	var seen []model.Platform
+	for key := range d.Labels {
+		domain, _, _ := strings.Cut(key, "/")
+		if platform, found := platformsByDomain[domain]; found && !slices.Contains(seen, platform) {
+			seen = append(seen, platform)
+		}
+	}
+	if len(seen) == 1 {
+		d.Platform = seen[0]
+	}
+}

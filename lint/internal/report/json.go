@@ -1,0 +1,91 @@
+package report
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+const jsonVersion = 1
+
+type jsonCheck struct {
+	Version  int           `json:"version"`
+	Findings []jsonFinding `json:"findings"`
+	Summary  jsonSummary   `json:"summary"`
+}
+
+type jsonPlace struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+}
+
+type jsonFinding struct {
+	Rule     string `json:"rule"`
+	Severity string `json:"severity"`
+	Message  string `json:"message"`
+	Help     string `json:"help"`
+	jsonPlace
+	Object      string        `json:"object"`
+	Namespace   string        `json:"namespace"`
+	Clusters    []string      `json:"clusters"`
+	Fingerprint string        `json:"fingerprint"`
+	Related     []jsonRelated `json:"related"`
+}
+
+type jsonRelated struct {
+	jsonPlace
+	Message string `json:"message"`
+}
+
+type jsonSummary struct {
+	Files     int           `json:"files"`
+	Workloads int           `json:"workloads"`
+	Pools     int           `json:"pools"`
+	Errors    int           `json:"errors"`
+	Warnings  int           `json:"warnings"`
+	Notes     int           `json:"notes"`
+	Skipped   []jsonSkipped `json:"skipped"`
+}
+
+type jsonSkipped struct {
+	File   string `json:"file"`
+	Reason string `json:"reason"`
+}
+
+func placeOf(span model.Span) jsonPlace { return jsonPlace{span.File, span.Line, span.Column} }
+
+// mapped converts a list, and never returns nil, which JSON would show as null.
+func mapped[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+func encodeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+func writeJSON(w io.Writer, c *Check, _ Style) error {
+	return encodeJSON(w, jsonCheck{
+		Version: jsonVersion,
+		Findings: mapped(c.Findings, func(f model.Finding) jsonFinding {
+			return jsonFinding{
+				Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message, Help: f.Help, jsonPlace: placeOf(f.Span),
+				Object: f.Object.ID(), Namespace: f.Object.Namespace, Clusters: append([]string{}, f.Clusters...), Fingerprint: f.Fingerprint,
+				Related: mapped(f.Related, func(r model.Related) jsonRelated { return jsonRelated{placeOf(r.Span), r.Message} }),
+			}
+		}),
+		Summary: jsonSummary{
+			Files: c.Files, Workloads: c.Workloads, Pools: c.Pools,
+			Errors: c.Count(model.Error), Warnings: c.Count(model.Warning), Notes: c.Count(model.Note),
+			Skipped: mapped(c.Skipped, func(s model.Skipped) jsonSkipped { return jsonSkipped(s) }),
+		},
+	})
+}

@@ -1,0 +1,98 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"github.com/fatih/color"
+	"github.com/mattn/go-runewidth"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// Style says how text is laid out.
+type Style struct {
+	Color   bool
+	Verbose bool
+	// Width is the terminal's, or 0 when lines may be of any length.
+	Width int
+}
+
+// page writes text for people. Its first write error comes back from Flush.
+type page struct {
+	*bufio.Writer
+	Style
+}
+
+func newPage(w io.Writer, style Style) page { return page{bufio.NewWriter(w), style} }
+
+func (p page) printf(format string, args ...any) { _, _ = fmt.Fprintf(p, format, args...) }
+
+func (p page) paint(text string, attributes ...color.Attribute) string {
+	if !p.Color || text == "" {
+		return text
+	}
+	brush := color.New(attributes...)
+	brush.EnableColor()
+	return brush.Sprint(text)
+}
+
+var severityColors = map[model.Severity]color.Attribute{model.Error: color.FgRed, model.Warning: color.FgYellow, model.Note: color.FgCyan}
+
+// hang prints a painted lead and then text, which wraps under an indent.
+func (p page) hang(lead string, leadColor color.Attribute, text string, indent int, attributes ...color.Attribute) {
+	p.printf("%s", p.paint(lead, leadColor, color.Bold))
+	for i, line := range wrap(Clean(text), p.Width-width(lead), p.Width-indent) {
+		if i > 0 {
+			p.printf("%s", strings.Repeat(" ", indent))
+		}
+		if len(attributes) > 0 {
+			line = p.paint(line, attributes...)
+		}
+		p.printf("%s\n", line)
+	}
+}
+
+// wrap breaks text at spaces. The first line has its own limit.
+func wrap(text string, first, rest int) []string {
+	if rest < 20 || width(text) <= first {
+		return []string{text}
+	}
+	var lines []string
+	line, limit := "", first
+	for word := range strings.FieldsSeq(text) {
+		if line != "" && width(line)+1+width(word) > limit {
+			lines, line, limit = append(lines, line), "", rest
+		}
+		line = strings.TrimPrefix(line+" "+word, " ")
+	}
+	return append(lines, line)
+}
+
+func width(text string) int { return runewidth.StringWidth(text) }
+
+func pad(text string, columns int) string { return text + strings.Repeat(" ", max(columns-width(text), 0)) }
+
+// Clean keeps text from a repository on one line, and from steering a terminal. Each character stays one character.
+func Clean(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\t' || r == '\n' || r == '\r':
+			return ' '
+		case unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// counted returns "1 pool" or "2 pools".
+func counted(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", count, noun)
+}

@@ -1,0 +1,147 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/fatih/color"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// These limits hold unless the style is verbose.
+const (
+	shownNotes   = 10
+	shownRelated = 3
+	shownSkipped = 5
+)
+
+func writeText(w io.Writer, c *Check, style Style) error {
+	p := newPage(w, style)
+	var notes []model.Finding
+	for _, f := range c.Findings {
+		if f.Severity == model.Note && !style.Verbose {
+			notes = append(notes, f)
+		} else {
+			p.finding(c, f)
+		}
+	}
+	for _, f := range notes[:min(len(notes), shownNotes)] {
+		p.hang("note["+Clean(f.Rule)+"]: ", color.FgCyan, f.Span.String()+": "+f.Message, 2)
+	}
+	if len(notes) > shownNotes {
+		p.printf("... and %d more; --verbose shows all notes\n", len(notes)-shownNotes)
+	}
+	if len(notes) > 0 {
+		p.printf("\n")
+	}
+	p.summary(c)
+	return p.Flush()
+}
+
+func (p page) finding(c *Check, f model.Finding) {
+	p.hang(fmt.Sprintf("%s[%s]: ", f.Severity, Clean(f.Rule)), severityColors[f.Severity], f.Message, 2, color.Bold)
+	related := f.Related
+	if !p.Verbose && len(related) > shownRelated+1 {
+		related = related[:shownRelated]
+	}
+	gutter := len(strconv.Itoa(f.Span.Line))
+	for _, each := range related {
+		gutter = max(gutter, len(strconv.Itoa(each.Span.Line)))
+	}
+	p.excerpt(c, f.Span, f.Label, max(gutter, 2), severityColors[f.Severity])
+	for _, each := range related {
+		p.excerpt(c, each.Span, each.Message, max(gutter, 2), color.FgBlue)
+	}
+	if hidden := len(f.Related) - len(related); hidden > 0 {
+		p.printf("  ... and %d more places; --verbose shows all\n", hidden)
+	}
+	if len(c.Clusters) > 1 && len(f.Clusters) > 0 && len(f.Clusters) < len(c.Clusters) {
+		p.hang("  in: ", color.FgBlue, strings.Join(f.Clusters, ", "), 6)
+	}
+	if f.Help != "" {
+		p.hang("  help: ", color.FgGreen, f.Help, 8)
+	}
+	p.printf("\n")
+}
+
+// excerpt shows a position, its line, and a label under the token.
+func (p page) excerpt(c *Check, span model.Span, label string, gutter int, hue color.Attribute) {
+	p.printf("%s %s\n", p.paint(strings.Repeat(" ", gutter)+"-->", color.FgBlue, color.Bold), Clean(span.String()))
+	bar := p.paint(strings.Repeat(" ", gutter)+" |", color.FgBlue, color.Bold)
+	before, marks := 0, ""
+	if line, found := c.line(span); found {
+		room := 160
+		if p.Width > 0 {
+			room = max(p.Width-gutter-3, 20)
+		}
+		line, before, marks = window([]rune(Clean(line)), span, room)
+		p.printf("%s %s\n", p.paint(fmt.Sprintf("%*d |", gutter, span.Line), color.FgBlue, color.Bold), line)
+	}
+	lead := strings.Repeat(" ", before) + p.paint(marks, hue, color.Bold)
+	label = Clean(label)
+	switch {
+	case label == "" && marks == "":
+	case label == "":
+		p.printf("%s %s\n", bar, lead)
+	case p.Width == 0 || gutter+4+before+len(marks)+width(label) <= p.Width:
+		p.printf("%s %s %s\n", bar, lead, p.paint(label, hue))
+	default:
+		p.printf("%s %s\n", bar, lead)
+		indent := max(min(before, p.Width-gutter-3-width(label)), 0)
+		for _, line := range wrap(label, p.Width-gutter-3, p.Width-gutter-3) {
+			p.printf("%s %s%s\n", bar, strings.Repeat(" ", indent), p.paint(line, hue))
+		}
+	}
+}
+
+// window cuts a long line down to the part around the token, and returns the columns before the token and its marks.
+func window(line []rune, span model.Span, room int) (text string, before int, marks string) {
+	start := min(max(span.Column-1, 0), len(line))
+	end := min(start+max(span.Width, 1), len(line), start+room/2)
+	from := 0
+	if end > room-1 {
+		from = start - room/4
+	}
+	to := min(len(line), from+room)
+	shown := line[from:to]
+	if from > 0 {
+		shown[0] = '…'
+	}
+	if to < len(line) {
+		shown[len(shown)-1] = '…'
+	}
+	return strings.TrimRight(string(shown), " "), width(string(line[from:start])), strings.Repeat("^", max(width(string(line[start:end])), 1))
+}
+
+func (p page) summary(c *Check) {
+	for i, skipped := range c.Skipped {
+		if i == shownSkipped && !p.Verbose {
+			p.printf("... and %d more; --verbose shows all that was skipped\n", len(c.Skipped)-i)
+			break
+		}
+		p.hang("skipped: ", color.FgBlue, skipped.File+": "+skipped.Reason, 2)
+	}
+	if c.Pools == 0 {
+		p.hang("no pools: ", color.FgYellow, noPools, 2)
+	}
+	p.hang("", color.Reset, c.totals(), 2, color.Bold)
+}
+
+const noPools = "none were found, so placement was not judged. Pass them with --pools, or list them in a NodePools file."
+
+// totals is the last line of a report.
+func (c *Check) totals() string {
+	text := fmt.Sprintf("%s, %s, %s. Read %s: %s, %s",
+		counted(c.Count(model.Error), "error"), counted(c.Count(model.Warning), "warning"), counted(c.Count(model.Note), "note"),
+		counted(c.Files, "file"), counted(c.Workloads, "workload"), counted(c.Pools, "pool"))
+	if len(c.Clusters) > 1 {
+		text += " in " + counted(len(c.Clusters), "cluster")
+	}
+	if len(c.Skipped) > 0 {
+		text += fmt.Sprintf(". Skipped %d", len(c.Skipped))
+	}
+	return text + "."
+}

@@ -1,0 +1,84 @@
+package source
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// RepositoryOf returns the top folder of the git repository that holds dir, or "".
+func RepositoryOf(dir string) string {
+	for {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return ""
+		}
+		dir = parent
+	}
+}
+
+func hasGit() bool {
+	_, err := exec.LookPath("git")
+	return err == nil
+}
+
+// hookVariables are set by git for its hooks, and would make it answer for the hook's repository.
+var hookVariables = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR",
+	"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+}
+
+func (s Spec) command(ctx context.Context, args ...string) *exec.Cmd {
+	// A repository's config must start no program, and a partial clone must fetch nothing.
+	safe := []string{"-c", "core.fsmonitor=false", "-c", "protocol.allow=never"}
+	cmd := exec.CommandContext(ctx, "git", append(safe, args...)...)
+	cmd.Dir = s.Dir
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(hookVariables, name)
+	})
+	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0")
+	// During "git commit -a" the files to be committed are in a temporary index.
+	if index := os.Getenv("GIT_INDEX_FILE"); index != "" && !s.Foreign {
+		if !filepath.IsAbs(index) {
+			index = filepath.Join(RepositoryOf(s.Dir), index)
+		}
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+index)
+	}
+	return cmd
+}
+
+func (s Spec) git(ctx context.Context, args ...string) (string, error) {
+	if RepositoryOf(s.Dir) == "" {
+		return "", fmt.Errorf("%s is not in a git repository", s.Dir)
+	}
+	output, err := s.command(ctx, args...).Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
+		line, _, _ := bytes.Cut(exit.Stderr, []byte("\n"))
+		return "", fmt.Errorf("git %s: %s", args[0], bytes.TrimPrefix(line, []byte("fatal: ")))
+	}
+	return string(output), err
+}
+
+func records(output string) []string {
+	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 })
+}
+
+// commit returns the id of the commit that a revision names.
+func (s Spec) commit(ctx context.Context, rev string) (string, error) {
+	id, err := s.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
+	if _, missing := errors.AsType[*exec.ExitError](err); missing {
+		return "", fmt.Errorf("revision %q is not in this repository; if it is on the remote, fetch it with: git fetch origin %s",
+			rev, strings.TrimPrefix(rev, "origin/"))
+	}
+	return strings.TrimSpace(id), err
+}

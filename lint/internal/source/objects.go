@@ -1,0 +1,103 @@
+package source
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// listObjects lists git's index or a commit.
+func (t *Tree) listObjects(ctx context.Context) error {
+	// A record is "mode id stage\tname" from ls-files, and "mode type id\tname" from ls-tree.
+	args, idField := []string{"ls-files", "-z", "--stage"}, 1
+	if t.Spec.Mode == Revision {
+		commit, err := t.Spec.commit(ctx, t.Spec.Rev)
+		if err != nil {
+			return err
+		}
+		t.Spec.Rev = commit
+		args, idField = []string{"ls-tree", "-z", "-r", commit}, 2
+	}
+	listing, err := t.Spec.git(ctx, args...)
+	if err != nil {
+		return err
+	}
+	blobs, err := startBlobReader(ctx, t.Spec)
+	if err != nil {
+		return err
+	}
+	t.content = blobs
+	for _, record := range records(listing) {
+		header, name, _ := strings.Cut(record, "\t")
+		fields := strings.Fields(header)
+		file := entry{blob: fields[idField]}
+		switch {
+		case t.Spec.Mode == Staged && fields[2] != "0":
+			return fmt.Errorf("%s has a merge conflict, so there is no staged version to read", name)
+		case fields[0] == "160000":
+			t.Submodules = append(t.Submodules, name)
+			continue
+		case fields[0] == "120000":
+			target, err := blobs.read(name, file)
+			file.link, file.special = string(target), err != nil
+		}
+		t.add(name, file)
+	}
+	return nil
+}
+
+// blobReader reads all blobs through one "git cat-file --batch".
+type blobReader struct {
+	mutex    sync.Mutex
+	process  *exec.Cmd
+	requests io.WriteCloser
+	replies  *bufio.Reader
+}
+
+func startBlobReader(ctx context.Context, spec Spec) (*blobReader, error) {
+	process := spec.command(ctx, "cat-file", "--batch")
+	requests, err := process.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	replies, err := process.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	return &blobReader{process: process, requests: requests, replies: bufio.NewReaderSize(replies, 64<<10)}, process.Start()
+}
+
+func (b *blobReader) read(_ string, file entry) ([]byte, error) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if _, err := io.WriteString(b.requests, file.blob+"\n"); err != nil {
+		return nil, fmt.Errorf("git cat-file: %w", err)
+	}
+	header, err := b.replies.ReadString('\n')
+	if err != nil {
+		return nil, fmt.Errorf("git cat-file: %w", err)
+	}
+	size, err := strconv.Atoi(strings.TrimSpace(header[strings.LastIndexByte(header, ' ')+1:]))
+	if err != nil {
+		return nil, errors.New("its content is not in this clone")
+	}
+	if size > MaxFileSize {
+		if _, err := b.replies.Discard(size + 1); err != nil {
+			return nil, fmt.Errorf("git cat-file: %w", err)
+		}
+		return nil, ErrTooLarge
+	}
+	data := make([]byte, size+1) // a newline follows each blob
+	_, err = io.ReadFull(b.replies, data)
+	return data[:size], err
+}
+
+func (b *blobReader) Close() error {
+	return errors.Join(b.requests.Close(), b.process.Wait())
+}

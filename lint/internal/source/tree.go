@@ -1,0 +1,213 @@
+// Package source lists and reads a repository's files: from the work tree, git's index or a revision.
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+)
+
+// MaxFileSize is the largest file that is read.
+const MaxFileSize = 64 << 20
+
+// Errors of Tree.ReadFile.
+var (
+	ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB", MaxFileSize>>20)
+	ErrOutside  = errors.New("a link that leaves the repository")
+	ErrLinkLoop = errors.New("a link that loops")
+	ErrSpecial  = errors.New("not a regular file")
+)
+
+// Mode says which version of the files to read.
+type Mode uint8
+
+// The modes.
+const (
+	// WorkTree is every file on disk that is not ignored.
+	WorkTree Mode = iota
+	// Tracked is the files that git tracks, as they are on disk.
+	Tracked
+	// Staged is git's index.
+	Staged
+	// Revision is the commit Spec.Rev.
+	Revision
+)
+
+// ModeOf returns the mode that the flags --rev, --staged and --tracked choose.
+func ModeOf(rev string, staged, tracked bool) (Mode, error) {
+	switch {
+	case rev != "" && (staged || tracked) || staged && tracked:
+		return WorkTree, errors.New("use only one of --rev, --staged and --tracked")
+	case rev != "":
+		return Revision, nil
+	case staged:
+		return Staged, nil
+	case tracked:
+		return Tracked, nil
+	}
+	return WorkTree, nil
+}
+
+// Spec says which files to open.
+type Spec struct {
+	Dir  string
+	Mode Mode
+	Rev  string
+	// Named holds paths under Dir that the user asked for. They are read even if git ignores them.
+	Named []string
+	// OnlyNamed leaves out all other files of a folder without git.
+	OnlyNamed bool
+	// Foreign marks a repository other than the one whose hook may be running.
+	Foreign bool
+}
+
+type entry struct {
+	// link is the target of a symbolic link.
+	link string
+	// blob is git's id of the content, when it is not read from disk.
+	blob    string
+	special bool
+}
+
+// Tree is a set of files with slash-separated names relative to its folder. It may be read from several goroutines.
+type Tree struct {
+	Spec Spec
+	// Submodules are the nested repositories, whose files are not listed.
+	Submodules []string
+	// Unlisted are the folders that could not be opened.
+	Unlisted []string
+
+	names   []string
+	entries map[string]entry
+	content contentReader
+}
+
+type contentReader interface {
+	read(name string, file entry) ([]byte, error)
+	Close() error
+}
+
+// Open lists the files of a Spec.
+func Open(ctx context.Context, spec Spec) (*Tree, error) {
+	tree := &Tree{Spec: spec, entries: map[string]entry{}}
+	var err error
+	if spec.Mode == Staged || spec.Mode == Revision {
+		err = tree.listObjects(ctx)
+	} else {
+		err = tree.listDisk(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, tree.Close())
+	}
+	slices.Sort(tree.names)
+	return tree, nil
+}
+
+// Close releases the tree's handles and processes.
+func (t *Tree) Close() error {
+	if t.content == nil {
+		return nil
+	}
+	return t.content.Close()
+}
+
+// downloaded names the folders that hold other people's code.
+func downloaded(name string) bool {
+	return name == ".git" || name == ".terraform" || name == ".terragrunt-cache" || name == "node_modules"
+}
+
+func (t *Tree) add(name string, file entry) {
+	for part := range strings.SplitSeq(name, "/") {
+		if downloaded(part) {
+			return
+		}
+	}
+	if _, listed := t.entries[name]; !listed {
+		t.names = append(t.names, name)
+	}
+	t.entries[name] = file
+}
+
+// Files returns the sorted names of all files and links under a folder, which is "." for the whole tree.
+func (t *Tree) Files(dir string) []string {
+	if dir == "." {
+		return t.names
+	}
+	start, _ := slices.BinarySearch(t.names, dir+"/")
+	end, _ := slices.BinarySearch(t.names, dir+"0") // "0" follows "/"
+	return t.names[start:end]
+}
+
+// IsFile reports whether a name leads to a file.
+func (t *Tree) IsFile(name string) bool {
+	target, err := t.Resolve(name)
+	_, found := t.entries[target]
+	return err == nil && found
+}
+
+// IsDir reports whether a name leads to a folder with files in it.
+func (t *Tree) IsDir(name string) bool {
+	target, err := t.Resolve(name)
+	return err == nil && (target == "." || len(t.Files(target)) > 0)
+}
+
+// Resolve follows the links in a name, and never leaves the tree.
+func (t *Tree) Resolve(name string) (string, error) {
+	name = path.Clean(name)
+	for range 40 {
+		if !fs.ValidPath(name) {
+			return "", ErrOutside
+		}
+		link, rest := t.firstLink(name)
+		if link == "" {
+			return name, nil
+		}
+		target := t.entries[link].link
+		if path.IsAbs(target) {
+			return "", ErrOutside
+		}
+		name = path.Join(path.Dir(link), target, rest)
+	}
+	return "", ErrLinkLoop
+}
+
+func (t *Tree) firstLink(name string) (link, rest string) {
+	if file, found := t.entries[name]; found && file.link == "" {
+		return "", ""
+	}
+	for end := range len(name) + 1 {
+		if (end == len(name) || name[end] == '/') && t.entries[name[:end]].link != "" {
+			return name[:end], name[end:]
+		}
+	}
+	return "", ""
+}
+
+// ReadFile returns a file's bytes.
+func (t *Tree) ReadFile(name string) ([]byte, error) {
+	target, err := t.Resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	file, found := t.entries[target]
+	switch {
+	case !found:
+		return nil, fs.ErrNotExist
+	case file.special:
+		return nil, ErrSpecial
+	}
+	return t.content.read(target, file)
+}
+
+// Under reports whether a name is dir or lies below it.
+func Under(name, dir string) bool {
+	if dir == "." {
+		return name != ".." && !strings.HasPrefix(name, "../")
+	}
+	rest, found := strings.CutPrefix(name, dir)
+	return found && (rest == "" || rest[0] == '/')
+}

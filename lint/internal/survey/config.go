@@ -1,0 +1,55 @@
+package survey
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/taintlint/taintlint/lint/internal/config"
+	"github.com/taintlint/taintlint/lint/internal/source"
+)
+
+// Settings returns a survey that has read only the config.
+func Settings(options Options) (*Survey, error) {
+	scope, err := newScope(options)
+	if err != nil {
+		return nil, err
+	}
+	s := &Survey{Scope: scope, options: options}
+	s.Config, err = s.readConfig()
+	return s, err
+}
+
+// readConfig prefers the version of the config that belongs to the files being read.
+func (s *Survey) readConfig() (*config.Config, error) {
+	var data []byte
+	var err error
+	switch {
+	case s.options.Config == "" && s.tree != nil && s.tree.IsFile(config.FileName):
+		s.configFile = s.OnDisk(config.FileName)
+		data, err = s.tree.ReadFile(config.FileName)
+	case s.configFile == "":
+		return &config.Config{}, nil
+	default:
+		data, err = readFile(s.configFile)
+	}
+	name := s.Display(s.Relative(s.configFile))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return config.Parse(name, data, func(written string) string {
+		if !filepath.IsAbs(written) {
+			written = filepath.Join(filepath.Dir(s.configFile), filepath.FromSlash(written))
+		}
+		return s.Relative(written)
+	})
+}
+
+func readFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, source.WithoutPath(err)
+	}
+	defer file.Close()
+	return source.ReadAll(file, 0)
+}

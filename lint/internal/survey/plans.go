@@ -1,0 +1,151 @@
+package survey
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/cluster"
+	"github.com/taintlint/taintlint/lint/internal/config"
+	"github.com/taintlint/taintlint/lint/internal/load"
+	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// plan decides the clusters: those of the config, then those of --pools, then those that are left.
+func (s *Survey) plan(ctx context.Context, contents *load.Contents) ([]*cluster.Plan, error) {
+	var configured []*cluster.Plan
+	for _, each := range s.Config.Clusters {
+		plan := &cluster.Plan{Name: each.Name.Text, Open: each.Open, FeatureGates: each.FeatureGates}
+		if len(each.Workloads) > 0 {
+			plan.Owns = each.Workloads.Match
+		}
+		for _, from := range each.Pools {
+			groups, err := s.claimPools(ctx, contents, from)
+			if err != nil {
+				return nil, config.Errorf(from.Span, "%v", err)
+			}
+			plan.Groups = append(plan.Groups, groups...)
+		}
+		configured = append(configured, plan)
+	}
+	given, err := s.givenPools(ctx, contents)
+	if err != nil {
+		return nil, err
+	}
+	found := cluster.Discover(slices.Concat(given, joining(contents.Groups, given)))
+	for _, plan := range found {
+		plan.Preferred = len(given) > 0
+	}
+	for i, plan := range configured {
+		if len(s.Config.Clusters[i].Pools) == 0 {
+			found = adopt(plan, found, len(configured) == 1)
+		}
+	}
+	return append(configured, found...), nil
+}
+
+// adopt gives a configured cluster that lists no pools those that were found under its name, or all if it is the only one.
+func adopt(plan *cluster.Plan, found []*cluster.Plan, alone bool) (rest []*cluster.Plan) {
+	named := slices.ContainsFunc(found, func(other *cluster.Plan) bool { return other.Name == plan.Name })
+	for _, other := range found {
+		if other.Name == plan.Name || alone && !named {
+			plan.Groups, plan.Preferred = append(plan.Groups, other.Groups...), other.Preferred
+		} else {
+			rest = append(rest, other)
+		}
+	}
+	return rest
+}
+
+// joining returns the repository's pools that stay beside those of --pools: its loose ones, unless --pools has such too.
+func joining(own, given []*pools.Group) []*pools.Group {
+	isLoose := func(group *pools.Group) bool { return group.Cluster == "" && !group.Whole }
+	if len(given) == 0 {
+		return own
+	}
+	if slices.ContainsFunc(given, isLoose) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(own), func(group *pools.Group) bool { return !isLoose(group) })
+}
+
+func (s *Survey) givenPools(ctx context.Context, contents *load.Contents) ([]*pools.Group, error) {
+	var given []*pools.Group
+	for _, argument := range s.options.Pools {
+		name := streamName(argument)
+		if name == "" {
+			name = s.Relative(s.Abs(argument))
+		}
+		s.extra = append(s.extra, name)
+		groups, err := s.claimPools(ctx, contents, config.PoolSource{Path: name})
+		if err != nil {
+			return nil, fmt.Errorf("--pools: %w", err)
+		}
+		given = append(given, groups...)
+	}
+	return given, nil
+}
+
+// claimPools reads the pools at a place, and takes them out of those that the root supplies.
+func (s *Survey) claimPools(ctx context.Context, contents *load.Contents, from config.PoolSource) ([]*pools.Group, error) {
+	name := path.Join(from.Repo, from.Path)
+	if isStream(from.Path) {
+		name = from.Path
+	}
+	loaded, err := s.loadPools(ctx, from, name)
+	if err != nil {
+		return nil, err
+	}
+	if len(loaded.Groups) == 0 {
+		return nil, fmt.Errorf("no pools were found in %s", s.Display(name))
+	}
+	if !s.inRoot(name) {
+		contents.Files += loaded.Files
+	}
+	contents.Groups = slices.DeleteFunc(contents.Groups, func(group *pools.Group) bool { return patternOf(name).Match(group.Source) })
+	// What both loads saw gives the same findings, which are reported once.
+	contents.Add(&load.Contents{RuntimeClasses: loaded.RuntimeClasses, TaintLists: loaded.TaintLists, Unread: loaded.Unread, Skipped: loaded.Skipped})
+	return loaded.Groups, nil
+}
+
+func patternOf(name string) config.Patterns { return config.Patterns{model.Literal(name)} }
+
+func (s *Survey) inRoot(name string) bool {
+	return s.tree.IsFile(name) || s.tree.IsDir(name) || source.Under(name, ".") && strings.ContainsAny(name, "*?[{")
+}
+
+func (s *Survey) loadPools(ctx context.Context, from config.PoolSource, name string) (*load.Contents, error) {
+	switch {
+	case isStream(name):
+		return s.loadStream(name)
+	case from.Repo == "" && s.inRoot(name):
+		return load.Load(ctx, load.Request{Tree: s.tree, Wants: func(file string) bool {
+			return patternOf(name).Match(file) && (!s.excludes(file) || s.excludes(name))
+		}})
+	}
+	target := s.OnDisk(name)
+	spec := source.Spec{Dir: source.RepositoryOf(target), Foreign: true}
+	switch {
+	case from.Rev != "" && isDir(s.OnDisk(from.Repo)):
+		spec.Dir, spec.Mode, spec.Rev = s.OnDisk(from.Repo), source.Revision, from.Rev
+	case !exists(target):
+		return nil, fmt.Errorf("%s: no such file or folder", s.Display(name))
+	case spec.Dir == "" && isDir(target):
+		spec.Dir = target
+	case spec.Dir == "":
+		spec.Dir, spec.OnlyNamed = filepath.Dir(target), true
+	}
+	within := relative(spec.Dir, target)
+	spec.Named = []string{within}
+	prefix := s.Relative(spec.Dir)
+	tree, err := s.texts.open(ctx, spec, prefix)
+	if err != nil {
+		return nil, err
+	}
+	return load.Load(ctx, load.Request{Tree: tree, Prefix: prefix, Wants: patternOf(within).Match})
+}

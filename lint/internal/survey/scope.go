@@ -1,0 +1,181 @@
+package survey
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/config"
+	"github.com/taintlint/taintlint/lint/internal/source"
+)
+
+const stdinName = "<stdin>"
+
+// Scope is the root that supplies a run's context, and the paths that select what is reported.
+type Scope struct {
+	// Root is an absolute path.
+	Root string
+
+	dir        string
+	configFile string
+	// paths and extra are relative to the root. extra holds what is reported though it is not searched for workloads.
+	paths, extra []string
+	streams      []string
+	// onlyNamed is set when the root is just a folder that the paths happen to be in.
+	onlyNamed bool
+}
+
+func newScope(options Options) (*Scope, error) {
+	dir, err := filepath.Abs(cmp.Or(options.Dir, "."))
+	if err != nil {
+		return nil, err
+	}
+	s := &Scope{dir: realPath(dir)}
+	paths := options.Paths
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	var absolute []string
+	for _, path := range paths {
+		switch name := streamName(path); {
+		case name == "":
+			absolute = append(absolute, s.Abs(path))
+		case !slices.Contains(s.streams, name):
+			s.streams = append(s.streams, name)
+		}
+	}
+	s.findRoot(absolute)
+	if options.Config != "" {
+		s.configFile = s.Abs(options.Config)
+	}
+	for _, path := range absolute {
+		s.paths = append(s.paths, s.Relative(path))
+	}
+	return s, nil
+}
+
+// streamName returns the name under which standard input or a shell's <(...) is reported, or "" for a plain path.
+func streamName(path string) string {
+	if path == "-" || path == "/dev/stdin" {
+		return stdinName
+	}
+	if strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/") {
+		return "<" + path + ">"
+	}
+	return ""
+}
+
+func isStream(name string) bool { return strings.HasPrefix(name, "<") && strings.HasSuffix(name, ">") }
+
+// Abs resolves a path that the user gave. Links are followed, but for one to a file, which keeps its name.
+func (s *Scope) Abs(path string) string {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(s.dir, path)
+	}
+	if isDir(path) {
+		return realPath(path)
+	}
+	return filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))
+}
+
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return filepath.Clean(path)
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func (s *Scope) findRoot(paths []string) {
+	start := s.dir
+	for i, path := range paths {
+		if i == 0 {
+			start = path
+		}
+		for (!isDir(start) || !inside(path, start)) && filepath.Dir(start) != start {
+			start = filepath.Dir(start)
+		}
+	}
+	repository := source.RepositoryOf(start)
+	for dir := start; ; dir = filepath.Dir(dir) {
+		if file := filepath.Join(dir, config.FileName); exists(file) {
+			s.Root, s.configFile = dir, file
+			return
+		}
+		if dir == repository || dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	switch {
+	case repository != "":
+		s.Root = repository
+	case inside(start, s.dir) && filepath.Dir(s.dir) != s.dir:
+		s.Root = s.dir
+	default:
+		s.Root, s.onlyNamed = start, true
+	}
+}
+
+func inside(path, dir string) bool { return source.Under(relative(dir, path), ".") }
+
+func relative(base, path string) string {
+	if result, err := filepath.Rel(base, path); err == nil {
+		path = result
+	}
+	return filepath.ToSlash(path)
+}
+
+// Relative returns the name within the run of an absolute path.
+func (s *Scope) Relative(path string) string { return relative(s.Root, path) }
+
+// OnDisk is the inverse of Relative.
+func (s *Scope) OnDisk(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(s.Root, filepath.FromSlash(name))
+}
+
+// Display returns a file's name as the user sees it: relative to the current folder.
+func (s *Scope) Display(name string) string {
+	if isStream(name) || name == "" || s.dir == s.Root {
+		return name
+	}
+	return relative(s.dir, s.OnDisk(name))
+}
+
+// Selects reports whether findings in a file are reported.
+func (s *Scope) Selects(name string) bool {
+	under := func(path string) bool { return source.Under(name, path) }
+	if isStream(name) {
+		return true
+	}
+	return slices.ContainsFunc(s.paths, under) || slices.ContainsFunc(s.extra, under)
+}
+
+func (s *Survey) checkPaths(tree *source.Tree) error {
+	for _, name := range s.paths {
+		switch {
+		case tree.IsFile(name) || tree.IsDir(name):
+		case s.options.Mode == source.Revision:
+			return fmt.Errorf("%s: no such file or folder in %s", s.Display(name), s.options.Rev)
+		case !exists(s.OnDisk(name)):
+			return fmt.Errorf("%s: no such file or folder", s.Display(name))
+		case s.options.Mode != source.WorkTree:
+			return fmt.Errorf("%s: git does not track it", s.Display(name))
+		}
+	}
+	return nil
+}

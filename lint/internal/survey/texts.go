@@ -1,0 +1,95 @@
+package survey
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/load"
+	"github.com/taintlint/taintlint/lint/internal/source"
+)
+
+// texts finds a file again after it was read, to show its lines.
+type texts struct {
+	trees    []*source.Tree
+	prefixes []string
+	streams  map[string][]byte
+	lines    map[string][][]byte
+}
+
+func (t *texts) open(ctx context.Context, spec source.Spec, prefix string) (*source.Tree, error) {
+	tree, err := source.Open(ctx, spec)
+	if err == nil {
+		t.trees, t.prefixes = append(t.trees, tree), append(t.prefixes, prefix)
+	}
+	return tree, err
+}
+
+func (t *texts) close() error {
+	var err error
+	for _, tree := range t.trees {
+		err = errors.Join(err, tree.Close())
+	}
+	t.trees = nil
+	return err
+}
+
+func (s *Survey) loadStream(name string) (*load.Contents, error) {
+	data, seen := s.texts.streams[name]
+	var err error
+	switch {
+	case seen:
+	case name != stdinName:
+		data, err = readFile(strings.Trim(name, "<>"))
+	case s.options.Stdin != nil:
+		data, err = source.ReadAll(s.options.Stdin, 0)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if s.texts.streams == nil {
+		s.texts.streams = map[string][]byte{}
+	}
+	s.texts.streams[name] = data
+	return load.Stream(name, data), nil
+}
+
+// ReadFile returns the bytes of a file of the run.
+func (s *Survey) ReadFile(name string) ([]byte, error) {
+	if data, found := s.texts.streams[name]; found {
+		return data, nil
+	}
+	for i, tree := range slices.Backward(s.texts.trees) {
+		prefix := s.texts.prefixes[i]
+		if prefix != "" {
+			prefix = strings.TrimPrefix(prefix+"/", "./")
+		}
+		if within, found := strings.CutPrefix(name, prefix); found && tree.IsFile(within) {
+			return tree.ReadFile(within)
+		}
+	}
+	return nil, fs.ErrNotExist
+}
+
+// Line returns a line of a file of the run, if it may be shown.
+func (s *Survey) Line(name string, number int) (string, bool) {
+	lines, seen := s.texts.lines[name]
+	if !seen {
+		if data, err := s.ReadFile(name); err == nil {
+			lines = bytes.Split(document.Decode(data), []byte("\n"))
+		}
+		if s.texts.lines == nil || len(s.texts.lines) > 64 {
+			s.texts.lines = map[string][][]byte{}
+		}
+		s.texts.lines[name] = lines
+	}
+	if number < 1 || number > len(lines) {
+		return "", false
+	}
+	return string(bytes.TrimRight(lines[number-1], "\r")), true
+}

@@ -1,0 +1,117 @@
+// Package workloads reads workloads and RuntimeClasses from documents.
+package workloads
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+type builtIn struct {
+	groups []string
+	// podSpec is the path to the pod's spec.
+	podSpec []string
+}
+
+var (
+	core     = []string{""}
+	apps     = []string{"apps", "extensions"}
+	batch    = []string{"batch", "extensions"}
+	template = []string{"spec", "template", "spec"}
+
+	builtIns = map[string]builtIn{
+		"Pod":                   {core, []string{"spec"}},
+		"PodTemplate":           {core, []string{"template", "spec"}},
+		"ReplicationController": {core, template},
+		"ReplicaSet":            {apps, template},
+		"Deployment":            {apps, template},
+		"StatefulSet":           {apps, template},
+		"DaemonSet":             {apps, template},
+		"Job":                   {batch, template},
+		"CronJob":               {batch, []string{"spec", "jobTemplate", "spec", "template", "spec"}},
+	}
+)
+
+// Reads reports whether documents of this kind may be workloads or RuntimeClasses.
+func Reads(kind string) bool {
+	_, found := builtIns[kind]
+	return found || kind == "RuntimeClass"
+}
+
+// Read returns the workloads in a document.
+func Read(doc document.Document) []*model.Workload {
+	kind, found := builtIns[doc.Kind]
+	if !found || doc.APIVersion != "" && !slices.Contains(kind.groups, doc.Group()) {
+		return nil
+	}
+	spec := doc.Root.Get(kind.podSpec...)
+	pod := doc.Root.Get(kind.podSpec[:len(kind.podSpec)-1]...)
+	workload := newWorkload(doc)
+	workload.PodLabels = pod.Get("metadata", "labels").Strings()
+	workload.PerNode = doc.Kind == "DaemonSet" || ownedPerNode(doc.Root)
+	readPodSpec(workload, spec)
+	// Without containers it is a patch, which means nothing until it is applied.
+	if !spec.Get("containers").Present() || spec.Incomplete() {
+		workload.Certainty = model.Fragment
+	}
+	findStrays(workload, doc.Root, kind.podSpec)
+	return []*model.Workload{workload}
+}
+
+func newWorkload(doc document.Document) *model.Workload {
+	workload := &model.Workload{
+		Object:      doc.Object(),
+		Labels:      doc.Root.Get("metadata", "labels").Strings(),
+		Annotations: doc.Root.Get("metadata", "annotations").Strings(),
+	}
+	delete(workload.Annotations, "kubectl.kubernetes.io/last-applied-configuration") // a copy of the whole object
+	if doc.Template {
+		workload.Certainty = model.Fragment
+	}
+	return workload
+}
+
+func ownedPerNode(root *document.Node) bool {
+	return slices.ContainsFunc(root.Get("metadata", "ownerReferences").List(), func(owner *document.Node) bool {
+		return owner.Str("kind") == "DaemonSet" || owner.Str("kind") == "Node"
+	})
+}
+
+func readPodSpec(workload *model.Workload, spec *document.Node) {
+	workload.Scheduling = readScheduling(spec)
+	workload.NodeName = spec.Get("nodeName").Scalar()
+	workload.RuntimeClass = spec.Get("runtimeClassName").Scalar()
+	workload.HostNetwork = spec.Get("hostNetwork").Scalar()
+	if field := spec.Field("tolerations"); field != nil {
+		for earlier := field.Earlier; earlier != nil; earlier = earlier.Earlier {
+			workload.Overridden = append(workload.Overridden, readTolerations(earlier.Value, new([]model.Oddity))...)
+		}
+	}
+	for _, container := range slices.Concat(spec.Get("initContainers").List(), spec.Get("containers").List()) {
+		readRequests(workload, container.Get("resources"))
+	}
+}
+
+// readRequests keeps a quantity of the last container that asks for each resource.
+func readRequests(workload *model.Workload, resources *document.Node) {
+	for _, list := range []string{"limits", "requests"} {
+		for _, field := range resources.Get(list).Entries() {
+			if workload.Requests == nil {
+				workload.Requests = map[string]string{}
+			}
+			if previous := workload.Requests[field.Key.Text]; previous == "" || strings.Trim(field.Value.Text, "0") != "" {
+				workload.Requests[field.Key.Text] = field.Value.Text
+			}
+		}
+	}
+}
+
+// ReadRuntimeClass returns the RuntimeClass in a document, or nil.
+func ReadRuntimeClass(doc document.Document) *model.RuntimeClass {
+	if !doc.Is("node.k8s.io", "RuntimeClass") {
+		return nil
+	}
+	return &model.RuntimeClass{Object: doc.Object(), Scheduling: readScheduling(doc.Root.Get("scheduling"))}
+}

@@ -1,0 +1,66 @@
+// Package lint says what Kubernetes will do with a repository's taints and tolerations.
+// It is what the command "taintlint check" runs.
+package lint
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/taintlint/taintlint/lint/internal/judge"
+	"github.com/taintlint/taintlint/lint/internal/report"
+	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/survey"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// Options match the flags of "taintlint check". The zero Options check the current folder.
+type Options struct {
+	// Dir stands for the current folder. Other paths are relative to it.
+	Dir   string
+	Paths []string
+	// Stdin is read for the path "-".
+	Stdin    io.Reader
+	Pools    []string
+	Policies []string
+	Config   string
+	// Rev, Staged and Tracked exclude each other.
+	Rev     string
+	Staged  bool
+	Tracked bool
+}
+
+// Result is what a run found. File names in it are relative to Options.Dir.
+type Result struct {
+	Findings []model.Finding
+	// Skipped lists the files that were not read, or not in full.
+	Skipped   []model.Skipped
+	Files     int
+	Workloads int
+	Pools     int
+}
+
+// Run lints files. Findings are no error: an error means that the job could not be done.
+func Run(ctx context.Context, options Options) (result *Result, err error) {
+	mode, err := source.ModeOf(options.Rev, options.Staged, options.Tracked)
+	if err != nil {
+		return nil, err
+	}
+	s, err := survey.Take(ctx, survey.Options{
+		Dir: options.Dir, Paths: options.Paths, Stdin: options.Stdin, Pools: options.Pools, Config: options.Config, Mode: mode, Rev: options.Rev,
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, s.Close()) }()
+	j, err := judge.New(ctx, s, judge.Options{Policies: options.Policies})
+	if err != nil {
+		return nil, err
+	}
+	findings, err := j.Findings(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	check := report.NewCheck(s, j.Rules, findings)
+	return &Result{Findings: check.Findings, Skipped: check.Skipped, Files: check.Files, Workloads: check.Workloads, Pools: check.Pools}, nil
+}

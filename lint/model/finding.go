@@ -1,0 +1,69 @@
+package model
+
+import "slices"
+
+// Severity says how sure and how serious a finding is.
+type Severity uint8
+
+// The severities, in rising order.
+const (
+	// Off is the severity of a rule that does not run.
+	Off Severity = iota
+	// Note is worth knowing.
+	Note
+	// Warning is very likely a mistake.
+	Warning
+	// Error is proven.
+	Error
+)
+
+var severityNames = []string{"off", "note", "warning", "error"}
+
+func (s Severity) String() string { return severityNames[s] }
+
+// ParseSeverity is the inverse of Severity.String.
+func ParseSeverity(name string) (Severity, bool) {
+	i := slices.Index(severityNames, name)
+	return Severity(max(i, 0)), i >= 0
+}
+
+// Rule describes a built-in rule or a policy.
+type Rule struct {
+	Name string
+	// Severity is the usual one. A finding may have another.
+	Severity Severity
+	Summary  string
+	// Page explains the rule, in Markdown.
+	Page string
+}
+
+// Related is another place that a finding rests on.
+type Related struct {
+	Span    Span
+	Message string
+}
+
+// Finding is one mistake, at the token to edit.
+type Finding struct {
+	Rule     string
+	Severity Severity
+	// Message stands alone: it names the object and the consequence.
+	Message string
+	// Help is a concrete edit.
+	Help string
+	Span Span
+	// Label says what is wrong with the text at Span.
+	Label   string
+	Related []Related
+	Object  Object
+	// Subject is the taint, toleration or pool that the finding is about.
+	Subject  string
+	Clusters []string
+	// Fingerprint stays the same when lines move and messages change.
+	Fingerprint string
+	// Lack is set when the finding rests on something that a cluster lacks. It means nothing unless
+	// every cluster that the workload may run in lacks it.
+	Lack bool
+	// Group is shared by findings that are reported as one.
+	Group string
+}

@@ -1,0 +1,135 @@
+package model
+
+// Platform is what runs a pool's nodes. It decides which tolerations pods gain.
+type Platform string
+
+// The platforms that taintlint tells apart. The empty Platform is unknown.
+const (
+	EKS  Platform = "EKS"
+	GKE  Platform = "GKE"
+	AKS  Platform = "AKS"
+	KOps Platform = "kOps"
+)
+
+// LabelState says what is known of one label across a pool's nodes.
+type LabelState uint8
+
+// The states of a Label.
+const (
+	// LabelAbsent is on no node.
+	LabelAbsent LabelState = iota
+	// LabelListed has one of the Values.
+	LabelListed
+	// LabelOpen takes any value that a pod asks for, within the Limits.
+	LabelOpen
+	// LabelUnknown cannot be read from the files.
+	LabelUnknown
+)
+
+// Label is the set of values that one label takes on a pool's nodes.
+type Label struct {
+	State  LabelState
+	Values []string
+	Limits []Requirement
+	// Optional is set when some nodes lack the label.
+	Optional bool
+	// Own marks a label that the pool declares or that names it, but never its os, arch or zone.
+	Own bool
+	// NamesPool marks the label by which a Node tells its pool.
+	NamesPool bool
+	// Guessed marks an os or arch that no file states.
+	Guessed bool
+	Span    Span
+}
+
+// Single returns the label's value, if every node has the same known one.
+func (l Label) Single() (string, bool) {
+	if l.State != LabelListed || len(l.Values) != 1 || l.Optional || l.Guessed {
+		return "", false
+	}
+	return l.Values[0], true
+}
+
+// PoolKind says what a pool was read from, which decides what a missing label means.
+type PoolKind uint8
+
+// The kinds of Pool.
+const (
+	// Spec describes nodes that do not exist yet. Labels that are set at run time are unknown.
+	Spec PoolKind = iota
+	// TypedNode is a Node that someone wrote. Only the kubelet's labels are unknown.
+	TypedNode
+	// LiveNode is a Node from a cluster. Its labels are exact.
+	LiveNode
+)
+
+// Gap is a part of a pool that the files do not tell.
+type Gap struct {
+	Part string
+	Why  string
+	// Remedy says what would settle it.
+	Remedy string
+	Span   Span
+}
+
+// Pool is a set of possible nodes.
+type Pool struct {
+	Object
+	Format   string
+	Type     PoolKind
+	Platform Platform
+	// Cluster is the name that the pool's spec gives its cluster, if any.
+	Cluster string
+	Labels  map[string]Label
+	// PartialLabels is set when the pool declares more labels than could be read.
+	PartialLabels bool
+	Taints        []Taint
+	Gaps          []Gap
+	// NoNodes is where the pool's size is capped at zero, if it is.
+	NoNodes Span
+	// Frozen is where the pool is told to start no more nodes, if it is.
+	Frozen Span
+	// Alternative is set when another loose pool has the same name, so at most one of them is applied.
+	Alternative bool
+}
+
+// IsNode reports whether the pool is a single Node.
+func (p *Pool) IsNode() bool { return p.Type != Spec }
+
+// Complete reports whether every declared label and taint is known.
+func (p *Pool) Complete() bool { return len(p.Gaps) == 0 }
+
+// SingleLabels returns the labels that have the same known value on every node.
+func (p *Pool) SingleLabels() map[string]string {
+	labels := map[string]string{}
+	for key, label := range p.Labels {
+		if value, single := label.Single(); single {
+			labels[key] = value
+		}
+	}
+	return labels
+}
+
+// FargateSelector picks pods that EKS runs without a pool. Its values take * and ? as wildcards.
+type FargateSelector struct {
+	Namespace string
+	Labels    map[string]string
+}
+
+// Cluster is a set of pools that workloads meet together.
+type Cluster struct {
+	Name  string
+	Pools []*Pool
+	// OpenBecause says why more pools may exist. It is empty in a closed cluster.
+	OpenBecause string
+	// OnDemand is set when the platform makes pools for pods that fit none.
+	OnDemand bool
+	// CustomDNS is set when the cluster's spec moves or replaces CoreDNS.
+	CustomDNS      bool
+	Fargate        []FargateSelector
+	FeatureGates   []string
+	RuntimeClasses map[string]*RuntimeClass
+}
+
+// Closed reports whether all of the cluster's pools are known.
+func (c *Cluster) Closed() bool { return c.OpenBecause == "" }

@@ -1,0 +1,153 @@
+package model
+
+// Object identifies a Kubernetes object, or a like thing in another format.
+type Object struct {
+	Kind      string
+	Name      string
+	Namespace string
+	// Span is where the name is written.
+	Span Span
+}
+
+// ID returns "Kind/name".
+func (o Object) ID() string {
+	if o.Kind == "" {
+		return o.Name
+	}
+	return o.Kind + "/" + o.Name
+}
+
+// Title names the object in a sentence: "Deployment ml/trainer".
+func (o Object) Title() string {
+	name := o.Name
+	if o.Namespace != "" {
+		name = o.Namespace + "/" + name
+	}
+	if o.Kind == "" {
+		return name
+	}
+	return o.Kind + " " + name
+}
+
+// Toleration is one entry of a pod's tolerations.
+type Toleration struct {
+	Key, Operator, Value, Effect, Seconds Value
+	// Span is where the entry starts.
+	Span Span
+	// Partial is set when a template or a patch may add fields to the entry.
+	Partial bool
+}
+
+// Known reports whether the files tell every field.
+func (t Toleration) Known() bool {
+	return !t.Partial && t.Key.Known() && t.Operator.Known() && t.Value.Known() && t.Effect.Known() && t.Seconds.Known()
+}
+
+// Anchor returns the place that stands for the whole entry: its key, or else its start.
+func (t Toleration) Anchor() Span {
+	if t.Key.Set() {
+		return t.Key.Span
+	}
+	return t.Span
+}
+
+// String returns the toleration in the notation of a taint, with * for what it leaves open.
+func (t Toleration) String() string {
+	text := t.Key.Text
+	switch t.Operator.Text {
+	case "Exists":
+		if text == "" {
+			text = "*"
+		} else {
+			text += "=*"
+		}
+	case "Gt":
+		text += ">" + t.Value.Text
+	case "Lt":
+		text += "<" + t.Value.Text
+	default:
+		if t.Value.Text != "" {
+			text += "=" + t.Value.Text
+		}
+	}
+	if t.Effect.Text != "" {
+		text += ":" + t.Effect.Text
+	}
+	return text
+}
+
+// Requirement is one condition on a node: a nodeSelector entry (as In) or a match expression.
+type Requirement struct {
+	Key, Operator Value
+	Values        []Value
+	Span          Span
+}
+
+// Term is a node selector term: all of its requirements must hold.
+type Term struct {
+	Expressions []Requirement
+	Fields      []Requirement
+	// Weight is set on a preferred term.
+	Weight Value
+	Span   Span
+	// Partial is set when the term holds more than could be read.
+	Partial bool
+}
+
+// Scheduling holds the fields that decide where a pod may run.
+type Scheduling struct {
+	Tolerations  []Toleration
+	NodeSelector []Requirement
+	// Required holds the terms of required node affinity, one of which must hold.
+	Required []Term
+	// RequiredAt is where required node affinity is written, if it is.
+	RequiredAt Span
+	Preferred  []Term
+	// PartialSelector is set when a hole may hide more selector entries or affinity.
+	PartialSelector bool
+	Oddities        []Oddity
+}
+
+// Certainty says how much of a workload's deployed form the files show.
+type Certainty uint8
+
+// The degrees of Certainty.
+const (
+	// Deployed is a whole object, as the API server gets it.
+	Deployed Certainty = iota
+	// Likely is a workload that something may still add to. Its placement findings are warnings at most.
+	Likely
+	// Fragment is a patch or a template. It is checked for validity and never placed.
+	Fragment
+)
+
+// Workload is anything that makes pods.
+type Workload struct {
+	Object
+	Scheduling
+	Labels       map[string]string
+	PodLabels    map[string]string
+	Annotations  map[string]string
+	NodeName     Value
+	RuntimeClass Value
+	HostNetwork  Value
+	// Requests holds the resources that containers ask for, by name. A limit implies a request.
+	Requests map[string]string
+	// PerNode is set on DaemonSets, their pods and static pods.
+	PerNode bool
+	// UnknownKind is set when the pod's fields were found by their shape alone.
+	UnknownKind bool
+	Certainty   Certainty
+	// Overridden holds tolerations that were written and then lost to a duplicate key.
+	Overridden []Toleration
+	// Clusters are those that the workload is judged against.
+	Clusters []*Cluster
+	// Tied is set when the workload is proven to run in each of its Clusters.
+	Tied bool
+}
+
+// RuntimeClass adds a selector and tolerations to the pods that name it.
+type RuntimeClass struct {
+	Object
+	Scheduling
+}

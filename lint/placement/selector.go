@@ -1,0 +1,277 @@
+package placement
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+var operators = map[string]selection.Operator{
+	"In": selection.In, "NotIn": selection.NotIn,
+	"Exists": selection.Exists, "DoesNotExist": selection.DoesNotExist,
+	"Gt": selection.GreaterThan, "Lt": selection.LessThan,
+}
+
+// selector is a pod's nodeSelector and required affinity, as alternatives of which one must hold.
+type selector struct {
+	alternatives []alternative
+	// refusal is set when admission refuses the pod.
+	refusal *Reason
+	// passive is set when the pod starts no node, so a value that a pool merely allows may be on none.
+	passive bool
+}
+
+// alternative is the nodeSelector together with one affinity term.
+type alternative struct {
+	keys   []keyTest
+	fields []model.Requirement
+	// remarks hold what decides the term whatever the pool is.
+	remarks []Reason
+}
+
+// keyTest holds all requirements on one label, since one value has to meet them together.
+type keyTest struct {
+	key          string
+	requirements []requirement
+}
+
+type requirement struct {
+	written *model.Requirement
+	// matcher is nil when the requirement holds a hole.
+	matcher *labels.Requirement
+}
+
+func compileSelector(workload *model.Workload, class *model.RuntimeClass) selector {
+	compiled := selector{passive: workload.PerNode}
+	terms := workload.Required
+	if len(terms) == 0 {
+		terms = []model.Term{{}}
+	}
+	for i := range terms {
+		term := &terms[i]
+		choice := alternative{fields: term.Fields}
+		choice.add(workload.NodeSelector)
+		if class != nil {
+			choice.add(class.NodeSelector)
+		}
+		choice.add(term.Expressions)
+		switch {
+		case term.Partial || workload.PartialSelector || class != nil && class.PartialSelector:
+			choice.remark(Unknown, term.Span, "a part of the selector cannot be read")
+		case len(workload.Required) > 0 && len(term.Expressions)+len(term.Fields) == 0:
+			choice.remark(Blocked, term.Span, "an empty affinity term matches no node")
+		}
+		compiled.alternatives = append(compiled.alternatives, choice)
+	}
+	if class != nil {
+		compiled.refusal = classConflict(workload, class)
+	}
+	return compiled
+}
+
+func classConflict(workload *model.Workload, class *model.RuntimeClass) *Reason {
+	for _, own := range workload.NodeSelector {
+		for i, added := range class.NodeSelector {
+			mine, theirs := own.Values[0], added.Values[0]
+			if own.Key.Is(added.Key.Text) && mine.Known() && theirs.Known() && mine.Text != theirs.Text {
+				text := fmt.Sprintf("RuntimeClass %s selects %s, so the pod is refused", class.Name, Describe(&class.NodeSelector[i]))
+				return &Reason{Verdict: Blocked, PodSpan: own.Span, PoolSpan: added.Span, text: text}
+			}
+		}
+	}
+	return nil
+}
+
+func (a *alternative) remark(verdict Verdict, span model.Span, text string) {
+	a.remarks = append(a.remarks, Reason{Verdict: verdict, PodSpan: span, text: text})
+}
+
+func (a *alternative) add(requirements []model.Requirement) {
+	for i := range requirements {
+		written := &requirements[i]
+		if !written.Key.Known() || !written.Operator.Known() {
+			a.remark(Unknown, written.Span, "a selector entry cannot be read")
+			continue
+		}
+		matcher, err := compileRequirement(written)
+		if err != nil {
+			a.remark(Blocked, written.Span, fmt.Sprintf("the scheduler cannot parse %s, so it matches no node", Describe(written)))
+			continue
+		}
+		at := slices.IndexFunc(a.keys, func(test keyTest) bool { return test.key == written.Key.Text })
+		if at < 0 {
+			at = len(a.keys)
+			a.keys = append(a.keys, keyTest{key: written.Key.Text})
+		}
+		a.keys[at].requirements = append(a.keys[at].requirements, requirement{written, matcher})
+	}
+}
+
+// compileRequirement returns nil for a requirement with a hole among its values.
+func compileRequirement(written *model.Requirement) (*labels.Requirement, error) {
+	values := make([]string, len(written.Values))
+	for i, value := range written.Values {
+		if !value.Known() {
+			return nil, nil
+		}
+		values[i] = value.Text
+	}
+	return labels.NewRequirement(written.Key.Text, operators[written.Operator.Text], values)
+}
+
+// judge records the tests of the best alternative, or those of all when none holds.
+func (s *selector) judge(pool *model.Pool, record func(Reason)) Verdict {
+	if s.refusal != nil {
+		record(*s.refusal)
+		return Blocked
+	}
+	if len(s.alternatives) == 1 {
+		return s.alternatives[0].judge(pool, s.passive, record)
+	}
+	best, verdict := 0, Blocked
+	for i := range s.alternatives {
+		if got := s.alternatives[i].judge(pool, s.passive, func(Reason) {}); got < verdict {
+			best, verdict = i, got
+		}
+	}
+	if verdict != Blocked {
+		return s.alternatives[best].judge(pool, s.passive, record)
+	}
+	var seen []*model.Requirement
+	for i := range s.alternatives {
+		s.alternatives[i].judge(pool, s.passive, func(reason Reason) {
+			if reason.Requirement == nil || !slices.Contains(seen, reason.Requirement) {
+				seen = append(seen, reason.Requirement)
+				record(reason)
+			}
+		})
+	}
+	return Blocked
+}
+
+func (a *alternative) judge(pool *model.Pool, passive bool, record func(Reason)) Verdict {
+	verdict := Fits
+	note := func(reason Reason) {
+		verdict = max(verdict, reason.Verdict)
+		record(reason)
+	}
+	for _, remark := range a.remarks {
+		note(remark)
+	}
+	for _, test := range a.keys {
+		label := LabelOf(pool, test.key)
+		if passive && label.State == model.LabelOpen && len(label.Limits) == 0 {
+			label.State = model.LabelUnknown
+		}
+		// The requirement that first leaves no value is the one to blame.
+		for i, each := range test.requirements {
+			got := satisfiable(test.key, label, test.requirements[:i+1])
+			note(Reason{Verdict: got, Requirement: each.written, Label: label, PodSpan: each.written.Span, PoolSpan: label.Span})
+			if got == Blocked {
+				break
+			}
+		}
+	}
+	for i := range a.fields {
+		field := &a.fields[i]
+		note(Reason{Verdict: fieldVerdict(field, pool), PodSpan: field.Span, PoolSpan: pool.Span, text: "selects " + Describe(field)})
+	}
+	return verdict
+}
+
+func fieldVerdict(field *model.Requirement, pool *model.Pool) Verdict {
+	if len(field.Values) != 1 || !field.Operator.Known() {
+		return Unknown
+	}
+	named := nameVerdict(field.Values[0], pool)
+	switch {
+	case named == Unknown:
+		return Unknown
+	case (named == Fits) == field.Operator.Is("In"):
+		return Fits
+	}
+	return Blocked
+}
+
+// satisfiable tells whether some node of a pool can meet all requirements on one label.
+func satisfiable(key string, label model.Label, requirements []requirement) Verdict {
+	if label.State == model.LabelUnknown {
+		return Unknown
+	}
+	verdict := Blocked
+	if label.State == model.LabelAbsent || label.Optional {
+		verdict = meets(nodeLabel{}, requirements)
+	}
+	values := label.Values
+	if label.State == model.LabelOpen {
+		values = Allowed(key, candidates(label.Limits, requirements), label.Limits)
+	}
+	for _, value := range values {
+		verdict = min(verdict, meets(nodeLabel{value, true}, requirements))
+	}
+	return verdict
+}
+
+func meets(label nodeLabel, requirements []requirement) Verdict {
+	verdict := Fits
+	for _, each := range requirements {
+		switch {
+		case each.matcher != nil:
+			if !each.matcher.Matches(label) {
+				return Blocked
+			}
+		case label.present:
+			verdict = Unknown
+		case !each.written.Operator.Is("NotIn"):
+			return Blocked
+		}
+	}
+	return verdict
+}
+
+// candidates returns enough values to find one that meets the requirements, if any does: those
+// named, the numbers around them, and one that nobody named.
+func candidates(limits []model.Requirement, requirements []requirement) []string {
+	var named []model.Value
+	for _, limit := range limits {
+		named = append(named, limit.Values...)
+	}
+	for _, each := range requirements {
+		named = append(named, each.written.Values...)
+	}
+	values := []string{"any.other.value"}
+	for _, value := range named {
+		values = append(values, value.Text)
+		if number, err := strconv.ParseInt(value.Text, 10, 64); err == nil {
+			values = append(values, strconv.FormatInt(number-1, 10), strconv.FormatInt(number+1, 10))
+		}
+	}
+	return values
+}
+
+// Allowed returns those values of a label that meet all limits. A limit that cannot be read allows any.
+func Allowed(key string, values []string, limits []model.Requirement) []string {
+	values = slices.Clone(values)
+	for _, limit := range limits {
+		limit.Key = model.Literal(key)
+		if matcher, err := compileRequirement(&limit); err == nil && matcher != nil {
+			values = slices.DeleteFunc(values, func(value string) bool { return !matcher.Matches(nodeLabel{value, true}) })
+		}
+	}
+	return values
+}
+
+// nodeLabel is a label set for one key, which spares a map for each test.
+type nodeLabel struct {
+	value   string
+	present bool
+}
+
+func (l nodeLabel) Has(string) bool              { return l.present }
+func (l nodeLabel) Get(string) string            { return l.value }
+func (l nodeLabel) Lookup(string) (string, bool) { return l.value, l.present }

@@ -1,0 +1,102 @@
+package placement
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// Table remembers results. Most workloads of a repository are scheduled alike, and share a row.
+// The zero Table is ready for use, from several goroutines.
+type Table struct {
+	mutex sync.Mutex
+	rows  map[rowKey]*Row
+}
+
+// Row holds a workload's result on each pool of a cluster, in the order of the pools. It must not be changed.
+type Row struct {
+	Results []Result
+	// Best is the lowest verdict in the row, or Unknown without pools.
+	Best Verdict
+}
+
+type rowKey struct {
+	cluster    *model.Cluster
+	scheduling string
+}
+
+// Row judges a workload on every pool of a cluster. Workloads that are scheduled alike get the same pointer.
+func (t *Table) Row(workload *model.Workload, cluster *model.Cluster) *Row {
+	key := rowKey{cluster, schedulingKey(workload)}
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if row, found := t.rows[key]; found {
+		return row
+	}
+	if t.rows == nil {
+		t.rows = map[rowKey]*Row{}
+	}
+	row := &Row{Results: make([]Result, len(cluster.Pools)), Best: Blocked}
+	if len(cluster.Pools) == 0 {
+		row.Best = Unknown
+	}
+	pod := Admit(workload, cluster)
+	for i, pool := range cluster.Pools {
+		row.Results[i] = pod.On(pool)
+		row.Best = min(row.Best, row.Results[i].Verdict)
+	}
+	t.rows[key] = row
+	return row
+}
+
+// schedulingKey encodes all that Admit and On read from a workload, positions aside.
+func schedulingKey(w *model.Workload) string {
+	key := make(keyBuffer, 0, 128)
+	key.flags(w.Kind == daemonSet, w.PerNode, w.PartialSelector)
+	key.values(w.NodeName, w.RuntimeClass, w.HostNetwork)
+	for _, t := range w.Tolerations {
+		key.flags(t.Partial)
+		key.values(t.Key, t.Operator, t.Value, t.Effect, t.Seconds)
+	}
+	key.requirements(w.NodeSelector)
+	for _, term := range w.Required {
+		key.flags(term.Partial)
+		key.requirements(term.Expressions)
+		key.requirements(term.Fields)
+	}
+	for _, name := range slices.Sorted(maps.Keys(w.Requests)) {
+		if IsExtendedResource(name) {
+			key.values(model.Literal(name))
+		}
+	}
+	return string(key)
+}
+
+// keyBuffer separates its parts with bytes that valid UTF-8 never holds.
+type keyBuffer []byte
+
+func (k *keyBuffer) flags(flags ...bool) {
+	for _, set := range flags {
+		if set {
+			*k = append(*k, 0xF8)
+		}
+		*k = append(*k, 0xF9)
+	}
+}
+
+func (k *keyBuffer) values(values ...model.Value) {
+	for _, value := range values {
+		*k = append(append(*k, value.Text...), 0xFA, byte(value.Type))
+	}
+}
+
+func (k *keyBuffer) requirements(requirements []model.Requirement) {
+	for _, r := range requirements {
+		k.values(r.Key, r.Operator)
+		k.values(r.Values...)
+		*k = append(*k, 0xFB)
+	}
+	*k = append(*k, 0xFC)
+}

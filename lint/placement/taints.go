@@ -1,0 +1,179 @@
+package placement
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// Match is the answer to a question that the files may leave open.
+type Match uint8
+
+// The answers.
+const (
+	No Match = iota
+	Maybe
+	Yes
+)
+
+// Tolerates reports whether one toleration matches one taint.
+func Tolerates(written *model.Toleration, taint *model.Taint) Match {
+	return upstream(written).matches(taint, true)
+}
+
+// matches asks upstream, with each hole filled in the way that would match.
+func (t toleration) matches(taint *model.Taint, comparisons bool) Match {
+	theirs := corev1.Taint{Key: taint.Key.Text, Value: taint.Value.Text, Effect: corev1.TaintEffect(taint.KubernetesEffect())}
+	ours, answer := t.Toleration, Yes
+	if written := t.written; written != nil && !written.Known() {
+		if !written.Key.Known() {
+			ours.Key, answer = "", Maybe
+		}
+		if !written.Effect.Known() {
+			ours.Effect, answer = "", Maybe
+		}
+		if !written.Operator.Known() || !written.Value.Known() || written.Partial {
+			ours.Operator, answer = corev1.TolerationOpExists, Maybe
+		}
+	}
+	if ours.Key != "" && !keyKnown(taint) {
+		ours.Key, answer = "", Maybe
+	}
+	if ours.Effect != "" && theirs.Effect == "" {
+		ours.Effect, answer = "", Maybe
+	}
+	if ours.Operator != corev1.TolerationOpExists && !taint.Value.Known() {
+		ours.Operator, answer = corev1.TolerationOpExists, Maybe
+	}
+	if !ours.ToleratesTaint(logr.Discard(), &theirs, comparisons) {
+		return No
+	}
+	return answer
+}
+
+func keyKnown(taint *model.Taint) bool { return taint.Key.Known() && taint.Key.Text != "" }
+
+// judgeTaint tests one taint, and reports whether it matters to this pod at all.
+func (p *Pod) judgeTaint(pool *model.Pool, taint *model.Taint) (Reason, bool) {
+	effect := taint.KubernetesEffect()
+	if taint.Transient && !pool.IsNode() || p.skipsScheduler() && effect != model.NoExecute && effect != "" {
+		return Reason{}, false
+	}
+	reason := Reason{Taint: taint, PodSpan: p.workload.Span, PoolSpan: taint.Anchor()}
+	first, match := p.firstMatch(taint)
+	if match == Yes {
+		reason.tolerateBy(first)
+		return reason, true
+	}
+	gained, how := p.gains(pool, taint)
+	switch {
+	case gained == Yes:
+		reason.text = how
+	case effect == model.PreferNoSchedule:
+		if match == No && taint.Known() {
+			reason.Verdict = Avoids
+		}
+		return reason, reason.Verdict == Avoids
+	case gained == Maybe:
+		reason.Verdict, reason.text = Unknown, how
+	case match == Maybe:
+		reason.Verdict, reason.text = Unknown, "it or a toleration holds a value that the files do not tell"
+	case taint.Uncertain || effect == "" || !keyKnown(taint):
+		reason.Verdict, reason.text = Unknown, "the files do not prove its key and effect"
+	default:
+		reason.Verdict, reason.Evicts = Blocked, effect == model.NoExecute
+	}
+	return reason, true
+}
+
+func (r *Reason) tolerateBy(first toleration) {
+	if first.written == nil {
+		r.text = ", by a toleration that Kubernetes adds"
+	} else {
+		r.Toleration, r.PodSpan = first.written, first.written.Anchor()
+	}
+	if first.TolerationSeconds != nil && r.Taint.Known() && r.Taint.KubernetesEffect() == model.NoExecute {
+		r.Evicts, r.EvictedAfter = true, max(*first.TolerationSeconds, 0)
+	}
+}
+
+// firstMatch returns the toleration that counts for eviction: the first that matches.
+func (p *Pod) firstMatch(taint *model.Taint) (toleration, Match) {
+	best := No
+	for i, each := range p.tolerations {
+		// The DaemonSet controller picks nodes before admission adds the class's tolerations.
+		if each.fromClass && p.workload.Kind == daemonSet {
+			break
+		}
+		match := each.matches(taint, p.comparisons)
+		if match == Yes {
+			each = p.survivor(i, taint)
+			if best == Maybe {
+				each.TolerationSeconds = nil // an earlier one may count instead
+			}
+			return each, Yes
+		}
+		best = max(best, match)
+	}
+	return toleration{}, best
+}
+
+// survivor returns the first matching toleration, from index on, that merging a RuntimeClass keeps.
+func (p *Pod) survivor(index int, taint *model.Taint) toleration {
+	if p.class == nil || len(p.class.Tolerations) == 0 {
+		return p.tolerations[index]
+	}
+	for i, each := range p.tolerations[index:] {
+		redundant := slices.ContainsFunc(p.tolerations[index+i+1:], func(later toleration) bool {
+			return later.covers(each) && !each.covers(later)
+		})
+		if !redundant && each.matches(taint, p.comparisons) == Yes {
+			return each
+		}
+	}
+	return p.tolerations[index]
+}
+
+// gains reports whether something outside the files gives the pod a toleration for the taint, and says what.
+func (p *Pod) gains(pool *model.Pool, taint *model.Taint) (Match, string) {
+	if taint.SelectorTolerates && p.selectsValue(taint.Key.Text, taint.Value.Text) {
+		return Yes, ", by a toleration that the platform adds for its selector"
+	}
+	_, requested := p.workload.Requests[taint.Key.Text]
+	// Admission comes after the DaemonSet controller has picked the nodes.
+	if requested && p.workload.Kind != daemonSet && IsExtendedResource(taint.Key.Text) && taint.KubernetesEffect() == model.NoSchedule {
+		switch pool.Platform {
+		case model.EKS, model.GKE, model.AKS:
+			return Yes, ", by a toleration that the platform adds for the requested resource"
+		case model.KOps:
+		default:
+			return Maybe, "some platforms add a toleration for the requested resource"
+		}
+	}
+	if p.mayGainTolerations {
+		return Maybe, "its RuntimeClass is not in the files, and may add a toleration"
+	}
+	return No, ""
+}
+
+// selectsValue reports whether the pod asks for this label value by name.
+func (p *Pod) selectsValue(key, value string) bool {
+	if key == "node.kubernetes.io/os" {
+		key = corev1.LabelOSStable // GKE's Windows taint has a key of its own
+	}
+	asks := func(r model.Requirement) bool {
+		return CurrentKey(r.Key.Text) == key && r.Operator.Is("In") &&
+			slices.ContainsFunc(r.Values, func(v model.Value) bool { return !v.Known() || v.Text == value })
+	}
+	return slices.ContainsFunc(p.workload.NodeSelector, asks) ||
+		slices.ContainsFunc(p.workload.Required, func(term model.Term) bool { return slices.ContainsFunc(term.Expressions, asks) })
+}
+
+// IsExtendedResource reports whether a resource comes from a device plug-in, as nvidia.com/gpu does.
+func IsExtendedResource(name string) bool {
+	return strings.Contains(name, "/") && !strings.Contains(name, corev1.ResourceDefaultNamespacePrefix)
+}

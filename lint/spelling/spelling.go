@@ -1,0 +1,87 @@
+// Package spelling finds the name that was probably meant.
+package spelling
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Nearest returns the candidate that is most like word, if any is alike enough to suggest.
+func Nearest(word string, candidates []string) (string, bool) {
+	folded := fold(word)
+	best, bestDistance := "", 0
+	for _, candidate := range candidates {
+		other := fold(candidate)
+		d := distance(folded, other)
+		if 2*d <= max(len(folded), len(other)) && (best == "" || d < bestDistance) {
+			best, bestDistance = candidate, d
+		}
+	}
+	return best, best != ""
+}
+
+// Typo reports whether a and b differ by no more than a slip of the hand. Names that differ
+// only in their digits, such as pool-1 and pool-2, are told apart on purpose.
+func Typo(a, b string) bool {
+	if a == b || max(len(a), len(b)) > 2*min(len(a), len(b))+4 {
+		return false
+	}
+	a, b = fold(a), fold(b)
+	if a == b {
+		return a != ""
+	}
+	if strings.Map(dropDigit, a) == strings.Map(dropDigit, b) {
+		return false
+	}
+	a, b = dropSharedPrefix(a, b)
+	switch length := max(len(a), len(b)); {
+	case length < 4:
+		return false
+	case length < 9:
+		return distance(a, b) <= 1
+	default:
+		return distance(a, b) <= 2
+	}
+}
+
+// dropSharedPrefix keeps a long shared domain from making two short names look alike.
+func dropSharedPrefix(a, b string) (string, string) {
+	prefix, nameA, found := strings.Cut(a, "/")
+	if nameB, shared := strings.CutPrefix(b, prefix+"/"); found && shared {
+		return nameA, nameB
+	}
+	return a, b
+}
+
+// fold removes the differences that are never meant: letter case and separators.
+func fold(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '/' {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, s)
+}
+
+func dropDigit(r rune) rune {
+	if unicode.IsDigit(r) {
+		return -1
+	}
+	return r
+}
+
+// distance is the edit distance, with one swap of neighbours counted as one edit.
+func distance(a, b string) int {
+	if len(a) == len(b) {
+		i := 0
+		for i < len(a) && a[i] == b[i] {
+			i++
+		}
+		if i+1 < len(a) && a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:] {
+			return 1
+		}
+	}
+	return levenshtein.ComputeDistance(a, b)
+}

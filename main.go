@@ -1,0 +1,12 @@
+// Command taintlint says what Kubernetes will do with a repository's taints and tolerations.
+package main
+
+import (
+	"os"
+
+	"github.com/taintlint/taintlint/lint/cli"
+)
+
+func main() {
+	os.Exit(cli.Main(os.Args))
+}

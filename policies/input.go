@@ -1,0 +1,162 @@
+package policies
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+)
+
+const (
+	inputVersion = 1
+	requiredKey  = "requiredDuringSchedulingIgnoredDuringExecution"
+	preferredKey = "preferredDuringSchedulingIgnoredDuringExecution"
+)
+
+// inputs builds what policies see. The parts that many workloads share are converted once.
+type inputs struct {
+	shared sync.Map
+}
+
+type fields map[string]*ast.Term
+
+func (f fields) term() *ast.Term {
+	object := ast.NewObjectWithCapacity(len(f))
+	for key, value := range f {
+		object.Insert(ast.InternedTerm(key), value)
+	}
+	return ast.NewTerm(object)
+}
+
+func listOf[T any](items []T, convert func(T) *ast.Term) *ast.Term {
+	terms := make([]*ast.Term, len(items))
+	for i, item := range items {
+		terms[i] = convert(item)
+	}
+	return ast.ArrayTerm(terms...)
+}
+
+func stringsTerm(texts map[string]string) *ast.Term {
+	converted := make(fields, len(texts))
+	for key, text := range texts {
+		converted[key] = ast.StringTerm(text)
+	}
+	return converted.term()
+}
+
+func once[K *model.Cluster | *placement.Row](in *inputs, key K, build func() *ast.Term) *ast.Term {
+	known, found := in.shared.Load(key)
+	if !found {
+		known, _ = in.shared.LoadOrStore(key, build())
+	}
+	term, _ := known.(*ast.Term)
+	return term
+}
+
+func (in *inputs) forWorkload(w *model.Workload, cluster *model.Cluster, row *placement.Row) ast.Value {
+	return fields{
+		"version":   ast.InternedTerm(inputVersion),
+		"workload":  workloadTerm(w),
+		"placement": once(in, row, func() *ast.Term { return placementTerm(cluster, row) }),
+		"cluster":   in.cluster(cluster),
+	}.term().Value
+}
+
+func (in *inputs) cluster(cluster *model.Cluster) *ast.Term {
+	return once(in, cluster, func() *ast.Term {
+		return fields{"name": ast.StringTerm(cluster.Name), "closed": ast.BooleanTerm(cluster.Closed()), "pools": listOf(cluster.Pools, poolTerm)}.term()
+	})
+}
+
+func placementTerm(cluster *model.Cluster, row *placement.Row) *ast.Term {
+	cells := make([]*ast.Term, len(row.Results))
+	for i, result := range row.Results {
+		cell := fields{"pool": ast.StringTerm(cluster.Pools[i].Name), "verdict": ast.StringTerm(result.Verdict.String())}
+		if result.Evicts && result.Verdict != placement.Blocked {
+			cell["evictedAfter"] = ast.IntNumberTerm(int(result.EvictedAfter))
+		}
+		cells[i] = cell.term()
+	}
+	return ast.ArrayTerm(cells...)
+}
+
+func lastingTaints(pool *model.Pool) []model.Taint {
+	return slices.DeleteFunc(slices.Clone(pool.Taints), func(t model.Taint) bool { return t.Transient || !t.Known() })
+}
+
+func poolTerm(pool *model.Pool) *ast.Term {
+	allKnown := !slices.ContainsFunc(pool.Taints, func(t model.Taint) bool { return !t.Transient && !t.Known() })
+	return fields{
+		"name": ast.StringTerm(pool.Name), "format": ast.StringTerm(pool.Format), "labels": stringsTerm(pool.SingleLabels()),
+		"complete": ast.BooleanTerm(pool.Complete() && allKnown),
+		"taints": listOf(lastingTaints(pool), func(t model.Taint) *ast.Term {
+			return stringsTerm(map[string]string{"key": t.Key.Text, "value": t.Value.Text, "effect": t.KubernetesEffect()})
+		}),
+	}.term()
+}
+
+// knownTolerations leaves out those with a hole, so that no policy takes a placeholder for a value.
+func knownTolerations(w *model.Workload) []model.Toleration {
+	return slices.DeleteFunc(slices.Clone(w.Tolerations), func(t model.Toleration) bool { return !t.Known() })
+}
+
+func tolerationFields(t model.Toleration) map[string]model.Value {
+	return map[string]model.Value{"key": t.Key, "operator": t.Operator, "value": t.Value, "effect": t.Effect, "tolerationSeconds": t.Seconds}
+}
+
+func tolerationTerm(t model.Toleration) *ast.Term {
+	converted := fields{}
+	for name, value := range tolerationFields(t) {
+		if seconds, whole := value.Int(); whole && name == "tolerationSeconds" {
+			converted[name] = ast.IntNumberTerm(int(seconds))
+		} else if !value.Empty() && name != "tolerationSeconds" {
+			converted[name] = ast.StringTerm(value.Text)
+		}
+	}
+	return converted.term()
+}
+
+func workloadTerm(w *model.Workload) *ast.Term {
+	selector := map[string]string{}
+	for _, entry := range w.NodeSelector {
+		if entry.Key.Known() && entry.Values[0].Known() {
+			selector[entry.Key.Text] = entry.Values[0].Text
+		}
+	}
+	tolerations := knownTolerations(w)
+	return fields{
+		"kind": ast.StringTerm(w.Kind), "name": ast.StringTerm(w.Name), "namespace": ast.StringTerm(w.Namespace),
+		"labels": stringsTerm(w.Labels), "podLabels": stringsTerm(w.PodLabels), "annotations": stringsTerm(w.Annotations),
+		"tolerations": listOf(tolerations, tolerationTerm), "nodeSelector": stringsTerm(selector), "affinity": affinityTerm(w),
+		"requests": stringsTerm(w.Requests), "perNode": ast.BooleanTerm(w.PerNode),
+		"complete": ast.BooleanTerm(!w.UnknownKind && !w.PartialSelector && len(tolerations) == len(w.Tolerations)),
+	}.term()
+}
+
+func affinityTerm(w *model.Workload) *ast.Term {
+	node := fields{}
+	if len(w.Required) > 0 {
+		node[requiredKey] = fields{"nodeSelectorTerms": listOf(w.Required, selectorTerm)}.term()
+	}
+	if len(w.Preferred) > 0 {
+		node[preferredKey] = listOf(w.Preferred, func(term model.Term) *ast.Term {
+			weight, _ := term.Weight.Int()
+			return fields{"weight": ast.IntNumberTerm(int(weight)), "preference": selectorTerm(term)}.term()
+		})
+	}
+	if len(node) == 0 {
+		return node.term()
+	}
+	return fields{"nodeAffinity": node.term()}.term()
+}
+
+func selectorTerm(term model.Term) *ast.Term {
+	requirement := func(r model.Requirement) *ast.Term {
+		values := listOf(r.Values, func(value model.Value) *ast.Term { return ast.StringTerm(value.Text) })
+		return fields{"key": ast.StringTerm(r.Key.Text), "operator": ast.StringTerm(r.Operator.Text), "values": values}.term()
+	}
+	return fields{"matchExpressions": listOf(term.Expressions, requirement), "matchFields": listOf(term.Fields, requirement)}.term()
+}

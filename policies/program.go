@@ -1,0 +1,118 @@
+package policies
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/rego"
+	"github.com/open-policy-agent/opa/v1/topdown"
+	"github.com/open-policy-agent/opa/v1/topdown/print"
+)
+
+const timeLimit = 10 * time.Second
+
+// removedBuiltIns reach outside the input. AllowNet alone would leave file:// schemas readable.
+var removedBuiltIns = []string{"http.send", "net.lookup_ip_addr", "opa.runtime", "json.match_schema", "json.verify_schema"}
+
+var capabilities = sync.OnceValue(func() *ast.Capabilities {
+	allowed := ast.CapabilitiesForThisVersion(ast.CapabilitiesRegoVersion(ast.RegoV0))
+	allowed.AllowNet = []string{}
+	allowed.Features = append(allowed.Features, ast.FeatureRegoV1)
+	allowed.Builtins = slices.DeleteFunc(slices.Clone(allowed.Builtins), func(b *ast.Builtin) bool { return slices.Contains(removedBuiltIns, b.Name) })
+	return allowed
+})
+
+// program is a set of modules, compiled once.
+type program struct {
+	questions []question
+}
+
+// question is one entry point, ready to be asked.
+type question struct {
+	entry
+	policy *policy
+	query  rego.PreparedEvalQuery
+}
+
+func compile(ctx context.Context, modules []*ast.Module, active []*policy, options Options) (*program, error) {
+	byName := map[string]*ast.Module{}
+	for _, module := range modules {
+		byName[module.Package.Location.File] = module
+	}
+	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithEnablePrintStatements(options.Print != nil)
+	if compiler.Compile(byName); compiler.Failed() {
+		return nil, firstError(active[0].at.File, compiler.Errors)
+	}
+	compiled, hook := &program{}, &printer{to: options.Print}
+	for _, each := range active {
+		for _, entry := range each.entries {
+			query, err := rego.New(
+				rego.Compiler(compiler), rego.ParsedQuery(ast.NewBody(ast.NewExpr(ast.NewTerm(entry.ref)))), rego.PrintHook(hook),
+				rego.GenerateJSON(func(term *ast.Term, _ *rego.EvalContext) (any, error) { return term, nil }),
+			).PrepareForEval(ctx)
+			if err != nil {
+				return nil, firstError(each.at.File, err)
+			}
+			compiled.questions = append(compiled.questions, question{entry, each, query})
+		}
+	}
+	return compiled, nil
+}
+
+func (p *program) asks(about audience) bool {
+	return p != nil && slices.ContainsFunc(p.questions, func(q question) bool { return q.audience == about })
+}
+
+// ask evaluates the entry points of one audience.
+func (p *program) ask(ctx context.Context, about audience, input ast.Value) ([]result, error) {
+	var results []result
+	for i := range p.questions {
+		if q := &p.questions[i]; q.audience == about {
+			answered, err := q.ask(ctx, input)
+			if err != nil {
+				return nil, err
+			}
+			results = append(results, answered...)
+		}
+	}
+	return results, nil
+}
+
+func (q *question) ask(ctx context.Context, input ast.Value) ([]result, error) {
+	limited, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
+	answers, err := q.query.Eval(limited, rego.EvalParsedInput(input))
+	failure, isRego := errors.AsType[*topdown.Error](err)
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case limited.Err() != nil:
+		return nil, fmt.Errorf("%s: the policy %s ran past the limit of %s", place(q.at), q.policy.Name, timeLimit)
+	case isRego && failure.Location != nil:
+		return nil, fmt.Errorf("%s: %s", place(failure.Location), failure.Message)
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", place(q.at), err)
+	case len(answers) == 0:
+		return nil, nil
+	}
+	answer, _ := answers[0].Expressions[0].Value.(*ast.Term)
+	return q.results(answer)
+}
+
+type printer struct {
+	mutex sync.Mutex
+	to    io.Writer
+}
+
+func (p *printer) Print(at print.Context, message string) error {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	_, err := fmt.Fprintf(p.to, "%s: %s\n", place(at.Location), message)
+	return err
+}

@@ -1,0 +1,35 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+var catchAllToleration = rule{name: "catch-all-toleration", severity: model.Warning, workload: func(p *workloadPass) {
+	for i, t := range p.workload.Tolerations {
+		if t.Partial || !t.Key.Empty() || !t.Operator.Is("Exists") {
+			continue
+		}
+		what, consequence := "every taint", "so it can land on any pool, and on nodes that are being drained"
+		if !t.Effect.Empty() {
+			what = "every " + t.Effect.Text + " taint"
+		}
+		switch {
+		case t.Effect.Is(model.NoExecute) && t.Seconds.Set():
+			consequence = "so such taints do not keep it off any pool"
+		case t.Effect.Is(model.NoExecute):
+			consequence = "so it is never moved off a node that has failed"
+		case t.Effect.Is(model.PreferNoSchedule):
+			consequence = "so it avoids no pool"
+		}
+		finding := model.Finding{
+			Message: fmt.Sprintf("%s tolerates %s, %s", p.workload.Title(), what, consequence),
+			Span:    t.Operator.Span, Label: "Exists without a key", Help: "add the key of the taint that it needs to tolerate", Subject: t.String(),
+		}
+		if p.workload.PerNode || p.workload.UnknownKind {
+			finding.Severity = model.Note
+		}
+		p.reportOn(tolerationTopic(i), finding)
+	}
+}}

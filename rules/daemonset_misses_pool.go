@@ -1,0 +1,63 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+)
+
+var daemonSetMissesPool = rule{name: "daemonset-misses-pool", severity: model.Warning, workload: checkDaemonSet, collapse: collapseMissedPools}
+
+func checkDaemonSet(p *workloadPass) {
+	w := p.workload
+	if w.Kind != "DaemonSet" || !p.placed() || p.claimed(nowhereToRun, model.Note) {
+		return
+	}
+	for i, result := range p.row().Results {
+		if !result.Selector.Lands() || result.Verdict != placement.Blocked {
+			continue
+		}
+		pool := p.cluster.Pools[i]
+		taints := slices.DeleteFunc(blockingTaints(placement.Admit(w, p.cluster), p.cluster, i), func(t poolTaint) bool { return t.Transient })
+		if len(taints) == 0 {
+			continue
+		}
+		finding := model.Finding{
+			Severity: model.Warning, Message: missesPools(w.Object, pool.Name), Span: w.Span, Label: "does not tolerate " + taints[0].String(),
+			Help: addTolerations(taints) + "; or select only the pools that it is for", Related: relatedTaints(taints), Subject: pool.Name,
+		}
+		var explains []topic
+		miss, tried := p.nearestMiss(taints, p.idle)
+		if tried {
+			miss.pointAt(&finding)
+			explains = append(explains, tolerationTopic(miss.index))
+		}
+		if pool.Alternative || !tried && slices.ContainsFunc(taints, func(t poolTaint) bool { return isSystemKey(t.Key.Text) }) {
+			finding.Severity = model.Note
+		}
+		finding.Group = fmt.Sprint(finding.Span, w.Title(), finding.Severity)
+		p.reportOn(taintTopic(taints[0].Taint), finding, explains...)
+	}
+}
+
+func missesPools(daemonSet model.Object, pools ...string) string {
+	return fmt.Sprintf("%s does not run on %s", daemonSet.Title(), poolsNamed(pools))
+}
+
+func collapseMissedPools(members []model.Finding) model.Finding {
+	finding := members[0]
+	pools := []string{finding.Subject}
+	for _, member := range members[1:] {
+		pools = append(pools, member.Subject)
+		finding.Related = slices.Concat(finding.Related, member.Related)
+		finding.Clusters = distinct(slices.Concat(finding.Clusters, member.Clusters))
+		if member.Help != members[0].Help {
+			finding.Label = "does not tolerate their taints"
+			finding.Help = "tolerate each taint, or all of them with {operator: Exists}; or select only the pools that it is for"
+		}
+	}
+	finding.Message = missesPools(finding.Object, pools...)
+	return finding
+}

@@ -1,0 +1,43 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+)
+
+var duplicateKey = rule{
+	name: "duplicate-key", severity: model.Warning,
+	workload: func(p *workloadPass) {
+		w := p.workload
+		for _, finding := range duplicates(w.Object, w.Oddities) {
+			if len(w.Overridden) > 0 && p.placed() && p.row().Best == placement.Blocked && p.landsWith(slices.Concat(w.Overridden, w.Tolerations)) {
+				finding.Message += ", which leaves it nowhere to run"
+				p.claims = append(p.claims, claim{nowhereToRun, p.rule, model.Error})
+			}
+			p.reportOn("", finding)
+		}
+	},
+	taints: func(p *pass, list *model.TaintList) {
+		for _, finding := range duplicates(list.Owner, list.Oddities) {
+			p.report(finding)
+		}
+	},
+}
+
+func duplicates(owner model.Object, oddities []model.Oddity) []model.Finding {
+	var findings []model.Finding
+	for _, oddity := range oddities {
+		if oddity.Kind == model.Duplicate {
+			findings = append(findings, model.Finding{
+				Message: fmt.Sprintf("%s has the key %s twice, and the first is dropped", owner.Title(), oddity.Field),
+				Span:    oddity.Found.Span, Label: "this one wins", Help: "merge the two into one",
+				Related: []model.Related{{Span: oddity.Earlier, Message: "this one is dropped"}},
+				Object:  owner, Subject: oddity.Field,
+			})
+		}
+	}
+	return findings
+}

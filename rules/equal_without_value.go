@@ -1,0 +1,62 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+)
+
+var equalWithoutValue = rule{name: "equal-without-value", severity: model.Warning, workload: func(p *workloadPass) {
+	for i, t := range p.workload.Tolerations {
+		if t.Known() && !t.Key.Empty() && t.Value.Empty() && (t.Operator.Is("Equal") || t.Operator.Empty() && p.whole()) {
+			p.judgeValueless(i)
+		}
+	}
+}}
+
+func (p *workloadPass) judgeValueless(index int) {
+	t := &p.workload.Tolerations[index]
+	widened := slices.Clone(p.workload.Tolerations)
+	widened[index].Operator = model.Literal("Exists")
+
+	matches := slices.ContainsFunc(p.scripted[t.Key.Text], func(taint *model.Taint) bool { return placement.Tolerates(t, taint) != placement.No })
+	var missed []poolTaint
+	for _, taint := range p.taintsWithKey(t.Key.Text) {
+		if placement.Tolerates(t, taint.Taint) != placement.No {
+			matches = true
+		} else if taint.Known() && placement.Tolerates(&widened[index], taint.Taint) == placement.Yes && !p.tolerates(taint.Taint) {
+			missed = append(missed, taint)
+		}
+	}
+	finding := model.Finding{
+		Message: fmt.Sprintf("%s tolerates %s only where the taint has no value", p.workload.Title(), t.Key.Text),
+		Span:    t.Operator.Or(t.Key).Span, Label: "Equal without a value matches only an empty one",
+		Help: "use operator: Exists to tolerate any value, or add the value", Related: relatedTaints(missed), Subject: t.String(),
+	}
+	var explains []topic
+	if len(missed) > 0 {
+		finding.Message += ", so it misses " + missed[0].String()
+		finding.Help = fmt.Sprintf("add value: %q, or use operator: Exists to tolerate any value", missed[0].Value.Text)
+		for _, taint := range missed {
+			explains = append(explains, taintTopic(taint.Taint))
+		}
+	}
+	switch stuck := p.stuck(); {
+	case len(missed) > 0 && stuck.severity != model.Off && p.landsWith(widened):
+		finding.Severity = stuck.severity
+		finding.Message = fmt.Sprintf("%s %s: its toleration of %s has no value", p.workload.Title(), stuck.headline(p.workload), t.Key.Text)
+		explains = append(explains, nowhereToRun)
+	case t.Operator.Empty() && (matches || len(missed) == 0):
+		return
+	case matches || len(missed) == 0 && usuallyValueless(t.Key.Text):
+		finding.Severity = model.Note
+	}
+	p.reportOn(tolerationTopic(index), finding, explains...)
+}
+
+func usuallyValueless(key string) bool {
+	return strings.HasPrefix(key, "node-role.kubernetes.io/") || strings.HasPrefix(key, "node.kubernetes.io/")
+}

@@ -1,0 +1,32 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+)
+
+var invalidOperator = rule{name: "invalid-operator", severity: model.Error, workload: func(p *workloadPass) {
+	for i, toleration := range p.workload.Tolerations {
+		operator := toleration.Operator
+		if operator.Type != model.String || p.allowsOperator(operator) {
+			continue
+		}
+		m := notOneOf("toleration operator", operator, []string{"Equal", "Exists"}, toleration.String())
+		switch {
+		case isComparison(operator):
+			m.has += " without the feature gate " + placement.ComparisonGate
+			m.help = fmt.Sprintf("use Equal or Exists; if the cluster has %s on, list it under its featureGates in .taintlint.yaml", placement.ComparisonGate)
+		case operator.Is("In"):
+			m.help = "In belongs to node affinity: write one toleration with Equal for each value"
+		}
+		p.refuse(tolerationTopic(i), m)
+	}
+}}
+
+func isComparison(operator model.Value) bool { return operator.Is("Gt") || operator.Is("Lt") }
+
+func (p *workloadPass) allowsOperator(operator model.Value) bool {
+	return operator.Empty() || operator.Is("Equal") || operator.Is("Exists") || isComparison(operator) && placement.AllowsComparisons(p.cluster)
+}

@@ -1,0 +1,42 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+var misplacedField = rule{
+	name: "misplaced-field", severity: model.Error,
+	workload: func(p *workloadPass) {
+		for _, m := range strays(p.workload.Oddities) {
+			p.refuse("", m)
+		}
+	},
+	taints: func(p *pass, list *model.TaintList) {
+		for _, m := range strays(list.Oddities) {
+			finding := m.finding(list.Owner, list.Consumer)
+			finding.Message = fmt.Sprintf("%s has %s, so its nodes do not get these taints", list.Owner.Title(), m.has)
+			p.report(finding)
+		}
+	},
+}
+
+func strays(oddities []model.Oddity) []mistake {
+	var mistakes []mistake
+	for _, oddity := range oddities {
+		m := mistake{at: oddity.Found.Span, subject: oddity.Field, label: "not a field here"}
+		switch oddity.Kind {
+		case model.Misplaced:
+			m.has, m.help = oddity.Field+" in the wrong place", "move it to "+oddity.Want
+		case model.Misspelled:
+			m.has, m.help = fmt.Sprintf("the unknown field %q", oddity.Field), fmt.Sprintf("change it to %q", oddity.Want)
+		case model.Outdented:
+			m.has, m.help = fmt.Sprintf("a toleration's %s beside the list", oddity.Field), "indent it, and the fields after it, into the toleration above"
+		default:
+			continue
+		}
+		mistakes = append(mistakes, m)
+	}
+	return mistakes
+}

@@ -1,0 +1,121 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/spelling"
+)
+
+// nearMiss is a toleration that was probably meant for a taint, and does not match it.
+type nearMiss struct {
+	toleration *model.Toleration
+	index      int
+	taint      poolTaint
+	// differences is never empty.
+	differences []difference
+	// distance is lower for a likelier slip.
+	distance int
+}
+
+// difference is a field of a toleration, and the taint's field that it should equal.
+type difference struct {
+	field       string
+	have, wants model.Value
+}
+
+// compare reports whether a toleration nearly matches a taint.
+func compare(toleration *model.Toleration, taint poolTaint) (nearMiss, bool) {
+	miss := nearMiss{toleration: toleration, taint: taint}
+	if !toleration.Known() || toleration.Key.Empty() || !taint.Known() {
+		return miss, false
+	}
+	differs := func(field string, have, wants model.Value, distance int) {
+		miss.differences = append(miss.differences, difference{field, have, wants})
+		miss.distance += distance
+	}
+	switch ours, theirs := toleration.Key.Text, taint.Key.Text; {
+	case ours == theirs:
+	case replacementKey(ours) == theirs || spelling.Typo(ours, theirs):
+		differs("key", toleration.Key, taint.Key, 2)
+	case sameNameElsewhere(ours, theirs):
+		differs("key", toleration.Key, taint.Key, 5)
+	default:
+		return miss, false
+	}
+	if operator := toleration.Operator; (operator.Empty() || operator.Is("Equal")) && toleration.Value.Text != taint.Value.Text {
+		distance := 3
+		if spelling.Typo(toleration.Value.Text, taint.Value.Text) {
+			distance = 1
+		}
+		differs("value", toleration.Value, taint.Value, distance)
+	}
+	if effect := taint.Effect; !toleration.Effect.Empty() && toleration.Effect.Text != taint.KubernetesEffect() {
+		effect.Text = taint.KubernetesEffect()
+		differs("effect", toleration.Effect, effect, 2)
+	}
+	return miss, len(miss.differences) > 0 && miss.distance <= 5
+}
+
+// sameNameElsewhere reports keys that differ only in their prefix, or in having one.
+func sameNameElsewhere(a, b string) bool {
+	return a[strings.IndexByte(a, '/')+1:] == b[strings.IndexByte(b, '/')+1:]
+}
+
+// nearestMiss returns the closest pair of a taint and a toleration for which eligible holds.
+func (p *workloadPass) nearestMiss(taints []poolTaint, eligible func(index int) bool) (best nearMiss, found bool) {
+	for index := range p.workload.Tolerations {
+		if !eligible(index) {
+			continue
+		}
+		for _, taint := range taints {
+			if miss, near := compare(&p.workload.Tolerations[index], taint); near && (!found || miss.distance < best.distance) {
+				best, best.index, found = miss, index, true
+			}
+		}
+	}
+	return best, found
+}
+
+// idle reports whether a toleration matches no taint of the pools that the workload selects.
+func (p *workloadPass) idle(index int) bool {
+	toleration := &p.workload.Tolerations[index]
+	for _, taint := range p.taintsWithKey(toleration.Key.Text) {
+		if p.row().Results[taint.index].Selector != placement.Blocked && placement.Tolerates(toleration, taint.Taint) != placement.No {
+			return false
+		}
+	}
+	return true
+}
+
+// pointAt moves a finding to the differing field, and says what to write there.
+func (m nearMiss) pointAt(finding *model.Finding) {
+	first := m.differences[0]
+	finding.Span, finding.Label = first.have.Or(m.toleration.Key).Span, "tolerates "+m.toleration.String()
+	var edits []string
+	for _, each := range m.differences {
+		switch {
+		case each.wants.Empty():
+			edits = append(edits, "remove the "+each.field)
+		case !each.have.Set():
+			edits = append(edits, fmt.Sprintf("add %s: %q", each.field, each.wants.Text))
+		default:
+			edits = append(edits, fmt.Sprintf("change the %s to %q", each.field, each.wants.Text))
+		}
+	}
+	finding.Help = joinWords(edits, "and")
+	// The pool's side comes first, at the field that differs.
+	theirs := m.taint.related()
+	others := finding.Related
+	finding.Related = []model.Related{theirs}
+	if !first.wants.Span.IsZero() {
+		finding.Related[0].Span = first.wants.Span
+	}
+	for _, other := range others {
+		if other != theirs {
+			finding.Related = append(finding.Related, other)
+		}
+	}
+}

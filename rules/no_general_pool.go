@@ -1,0 +1,50 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+)
+
+var noGeneralPool = rule{name: "no-general-pool", severity: model.Warning, cluster: func(p *pass, cluster *model.Cluster) {
+	if !cluster.Closed() || cluster.CustomDNS || slices.ContainsFunc(cluster.Pools, (*model.Pool).IsNode) {
+		return
+	}
+	dns := coreDNS()
+	ownDNS := slices.ContainsFunc(p.inventory.Workloads, func(w *model.Workload) bool {
+		return strings.Contains(w.Name, "coredns") && slices.Contains(w.Clusters, cluster)
+	})
+	if ownDNS || placement.NeedsNoPool(dns, cluster) || p.table.Row(dns, cluster).Best != placement.Blocked {
+		return
+	}
+	var taints []poolTaint
+	for i := range cluster.Pools {
+		taints = append(taints, blockingTaints(placement.Admit(dns, cluster), cluster, i)...)
+	}
+	if len(taints) > 0 {
+		p.report(model.Finding{
+			Message: fmt.Sprintf("every pool of cluster %s is tainted, so CoreDNS has nowhere to run", cluster.Name),
+			Span:    taints[0].Anchor(), Label: "CoreDNS does not tolerate this", Related: relatedTaints(taints[1:]),
+			Help:   "add a pool without taints, or one that is tainted only " + criticalAddonsKey,
+			Object: model.Object{Kind: "Cluster", Name: cluster.Name},
+		})
+	}
+}}
+
+// coreDNS tolerates all that the DNS add-on of any platform does.
+func coreDNS() *model.Workload {
+	dns := &model.Workload{
+		Object:    model.Object{Kind: "Deployment", Name: "coredns", Namespace: "kube-system"},
+		PodLabels: map[string]string{"k8s-app": "kube-dns", "eks.amazonaws.com/component": "coredns"},
+	}
+	for _, key := range []string{
+		criticalAddonsKey, controlPlaneKey, "node-role.kubernetes.io/master", "node-role.kubernetes.io/etcd",
+		"components.gke.io/gke-managed-components", "kubernetes.io/arch",
+	} {
+		dns.Tolerations = append(dns.Tolerations, model.Toleration{Key: model.Literal(key), Operator: model.Literal("Exists")})
+	}
+	return dns
+}

@@ -1,0 +1,92 @@
+// Package rules holds the built-in rules. They judge the model, and neither read files nor print.
+package rules
+
+import (
+	"embed"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// rule is one built-in rule. Its page is the file <name>.md. Each hook is optional.
+type rule struct {
+	name     string
+	severity model.Severity
+	// workload judges one workload in one cluster.
+	workload func(*workloadPass)
+	// taints judges one written list of taints.
+	taints func(*pass, *model.TaintList)
+	// cluster judges a cluster's pools.
+	cluster func(*pass, *model.Cluster)
+	// inventory judges anything else.
+	inventory func(*pass)
+	// collapse words the findings of one Group as one.
+	collapse func([]model.Finding) model.Finding
+}
+
+// registry is in order of precedence: where one mistake trips several rules, the earlier one reports it.
+var registry = []*rule{
+	&unreadableFile,
+	&invalidEffect,
+	&invalidOperator,
+	&invalidToleration,
+	&invalidTaint,
+	&invalidNodeSelector,
+	&misplacedField,
+	&duplicateKey,
+	&equalWithoutValue,
+	&unschedulablePod,
+	&daemonSetMissesPool,
+	&unmatchedToleration,
+	&timedEviction,
+	&catchAllToleration,
+	&toleratesNodeCondition,
+	&deprecatedTaintKey,
+	&reservedTaint,
+	&noGeneralPool,
+	&taintDrift,
+	&tolerationWithoutSelector,
+	&softTaintOnly,
+	&unusedPool,
+	&notRendered,
+}
+
+//go:embed *.md
+var pages embed.FS
+
+// All describes the built-in rules, in order of precedence.
+func All() []model.Rule {
+	all := make([]model.Rule, len(registry))
+	for i, each := range registry {
+		page, _ := pages.ReadFile(each.name + ".md") // a test holds that each rule has one
+		_, body, _ := strings.Cut(string(page), "\n\n")
+		summary, _, _ := strings.Cut(body, "\n")
+		all[i] = model.Rule{Name: each.name, Severity: each.severity, Summary: summary, Page: string(page)}
+	}
+	return all
+}
+
+// Collapse replaces the findings that share a Group with one, in the place of the first.
+func Collapse(findings []model.Finding) []model.Finding {
+	type groupKey struct{ rule, group string }
+	groups := map[groupKey][]model.Finding{}
+	for _, finding := range findings {
+		if key := (groupKey{finding.Rule, finding.Group}); finding.Group != "" {
+			groups[key] = append(groups[key], finding)
+		}
+	}
+	var result []model.Finding
+	for _, finding := range findings {
+		key := groupKey{finding.Rule, finding.Group}
+		owner := slices.IndexFunc(registry, func(r *rule) bool { return r.name == finding.Rule })
+		switch members := groups[key]; {
+		case finding.Group == "" || len(members) == 1 || owner < 0 || registry[owner].collapse == nil:
+			result = append(result, finding)
+		case members != nil:
+			result = append(result, registry[owner].collapse(members))
+			delete(groups, key)
+		}
+	}
+	return result
+}

@@ -1,0 +1,29 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+)
+
+var softTaintOnly = rule{name: "soft-taint-only", severity: model.Note, workload: func(p *workloadPass) {
+	if !p.placed() || p.workload.PerNode || p.row().Best != placement.Avoids ||
+		slices.ContainsFunc(p.row().Results, func(r placement.Result) bool { return r.Verdict == placement.Unknown }) {
+		return
+	}
+	var taints []poolTaint
+	pod := placement.Admit(p.workload, p.cluster)
+	for i, pool := range p.cluster.Pools {
+		for _, reason := range pod.Explain(pool) {
+			if p.row().Results[i].Verdict == placement.Avoids && reason.Verdict == placement.Avoids {
+				taints = append(taints, poolTaint{reason.Taint, pool, i})
+			}
+		}
+	}
+	p.reportOn("", model.Finding{
+		Message: p.workload.Title() + " can only use pools that would rather not have it",
+		Span:    p.workload.Span, Label: "does not tolerate " + taints[0].String(), Related: relatedTaints(taints), Lack: true,
+		Help: "if it belongs there, " + addTolerations(taints[:1]),
+	})
+}}

@@ -1,0 +1,76 @@
+package rules
+
+import (
+	"iter"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+)
+
+const (
+	controlPlaneKey   = "node-role.kubernetes.io/control-plane"
+	criticalAddonsKey = "CriticalAddonsOnly"
+)
+
+func taintsOf(cluster *model.Cluster) iter.Seq[poolTaint] {
+	return func(yield func(poolTaint) bool) {
+		for index, pool := range cluster.Pools {
+			for i := range pool.Taints {
+				if !yield(poolTaint{&pool.Taints[i], pool, index}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// related points at a taint, or at the setting that brings it.
+func (t poolTaint) related() model.Related {
+	message := t.pool.Title() + " is tainted " + t.String()
+	if t.AddedBy != "" {
+		message += " by " + t.AddedBy
+	}
+	return model.Related{Span: t.Anchor(), Message: message}
+}
+
+// dedicates reports whether the taint sets its pool aside for some of the user's workloads.
+func (t poolTaint) dedicates() bool { return t.Repels() && !t.Transient && !isSystemKey(t.Key.Text) }
+
+// isSystemKey reports whether taints with this key keep a pool for the cluster's own components.
+func isSystemKey(key string) bool {
+	role, isRole := strings.CutPrefix(key, "node-role.kubernetes.io/")
+	if isRole {
+		return role == "control-plane" || role == "controlplane" || role == "master" || role == "etcd" || role == "api-server"
+	}
+	return key == criticalAddonsKey || key == "components.gke.io/gke-managed-components"
+}
+
+// blockingTaints returns the taints that keep a pod from one pool of its cluster.
+func blockingTaints(pod *placement.Pod, cluster *model.Cluster, index int) []poolTaint {
+	var taints []poolTaint
+	for _, reason := range pod.Explain(cluster.Pools[index]) {
+		if reason.Taint != nil && reason.Verdict == placement.Blocked {
+			taints = append(taints, poolTaint{reason.Taint, cluster.Pools[index], index})
+		}
+	}
+	return taints
+}
+
+var replacementKeys = map[string]string{
+	"node-role.kubernetes.io/master":       controlPlaneKey,
+	"node.alpha.kubernetes.io/notReady":    corev1.TaintNodeNotReady,
+	"node.alpha.kubernetes.io/unreachable": corev1.TaintNodeUnreachable,
+	"node.kubernetes.io/out-of-disk":       corev1.TaintNodeDiskPressure,
+	"karpenter.sh/disruption":              "karpenter.sh/disrupted",
+}
+
+// replacementKey returns the key that has taken an old one's place, or "".
+func replacementKey(key string) string {
+	if name, old := strings.CutPrefix(key, "ignore-taint.cluster-autoscaler.kubernetes.io/"); old {
+		return "startup-taint.cluster-autoscaler.kubernetes.io/" + name
+	}
+	return replacementKeys[key]
+}

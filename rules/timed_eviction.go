@@ -1,0 +1,48 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+)
+
+var timedEviction = rule{name: "timed-eviction", severity: model.Warning, workload: func(p *workloadPass) {
+	for index := range p.workload.Tolerations {
+		t := &p.workload.Tolerations[index]
+		if !t.Seconds.Set() || !p.placed() {
+			continue
+		}
+		finding := model.Finding{
+			Severity: model.Note, Span: t.Seconds.Span, Label: "counts from when the pod lands, since the taint never goes",
+			Help: "remove tolerationSeconds to let the pods stay", Subject: t.String(),
+		}
+		var pools []string
+		for _, taint := range p.evictingTaints(t) {
+			pools, finding.Related = append(pools, taint.pool.Name), append(finding.Related, taint.related())
+			if !taint.pool.Alternative {
+				finding.Severity = model.Warning
+			}
+		}
+		if seconds, _ := t.Seconds.Int(); len(pools) > 0 {
+			finding.Message = fmt.Sprintf("%s is evicted from %s %d s after it lands there", p.workload.Title(), poolsNamed(pools), max(seconds, 0))
+			p.reportOn(tolerationTopic(index), finding)
+		}
+	}
+}}
+
+// evictingTaints returns the lasting taints for which this toleration's time counts.
+func (p *workloadPass) evictingTaints(t *model.Toleration) []poolTaint {
+	var taints []poolTaint
+	for i, result := range p.row().Results {
+		if !result.Verdict.Lands() || !result.Evicts {
+			continue
+		}
+		for _, reason := range placement.Admit(p.workload, p.cluster).Explain(p.cluster.Pools[i]) {
+			if reason.Evicts && reason.Toleration == t && !reason.Taint.Transient {
+				taints = append(taints, poolTaint{reason.Taint, p.cluster.Pools[i], i})
+			}
+		}
+	}
+	return taints
+}

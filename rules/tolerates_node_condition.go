@@ -1,0 +1,40 @@
+package rules
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+)
+
+var nodeConditions = map[string]struct{ effect, consequence string }{
+	corev1.TaintNodeMemoryPressure: {model.NoSchedule, "can land on a node that is short of memory"},
+	corev1.TaintNodeDiskPressure:   {model.NoSchedule, "can land on a node that is short of disk"},
+	corev1.TaintNodePIDPressure:    {model.NoSchedule, "can land on a node that is short of process ids"},
+	corev1.TaintNodeUnschedulable:  {model.NoSchedule, "can land on a cordoned node, which defeats a drain"},
+	corev1.TaintNodeNotReady:       {model.NoExecute, "stays for ever on a node that is not ready"},
+	corev1.TaintNodeUnreachable:    {model.NoExecute, "stays for ever on a node that is unreachable"},
+}
+
+var toleratesNodeCondition = rule{name: "tolerates-node-condition", severity: model.Warning, workload: func(p *workloadPass) {
+	w := p.workload
+	for i := range w.Tolerations {
+		t := &w.Tolerations[i]
+		condition, found := nodeConditions[t.Key.Text]
+		if !found || w.PerNode || t.Seconds.Set() || !t.Known() ||
+			placement.Tolerates(t, &model.Taint{Key: t.Key, Effect: model.Literal(condition.effect)}) != placement.Yes {
+			continue
+		}
+		finding := model.Finding{
+			Message: w.Title() + " " + condition.consequence, Span: t.Anchor(),
+			Label: "Kubernetes sets this taint to protect pods", Help: "remove this toleration", Subject: t.String(),
+		}
+		if condition.effect == model.NoExecute {
+			finding.Help = "add tolerationSeconds, with the effect NoExecute; or remove this toleration to get the default of 300 s"
+		}
+		if w.Namespace == "kube-system" || w.UnknownKind {
+			finding.Severity = model.Note
+		}
+		p.reportOn(tolerationTopic(i), finding)
+	}
+}}

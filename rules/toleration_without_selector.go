@@ -1,0 +1,65 @@
+package rules
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+)
+
+var tolerationWithoutSelector = rule{name: "toleration-without-selector", severity: model.Note, workload: func(p *workloadPass) {
+	for index := range p.workload.Tolerations {
+		t := &p.workload.Tolerations[index]
+		// Only that pool can meet a request for the resource that its taint names.
+		if _, requested := p.workload.Requests[t.Key.Text]; requested || !p.placed() {
+			continue
+		}
+		var dedicated []poolTaint
+		for _, taint := range p.taintsWithKey(t.Key.Text) {
+			if p.row().Results[taint.index].Verdict.Lands() && taint.dedicates() && placement.Tolerates(t, taint.Taint) == placement.Yes {
+				dedicated = append(dedicated, taint)
+			}
+		}
+		if elsewhere := p.generalPools(); len(dedicated) > 0 && len(elsewhere) > 0 {
+			p.reportOn(tolerationTopic(index), model.Finding{
+				Message: fmt.Sprintf("%s tolerates pool %s, and can land on %s too", p.workload.Title(), dedicated[0].pool.Name, poolsNamed(elsewhere)),
+				Span:    t.Anchor(), Label: "a toleration allows, it does not attract", Related: relatedTaints(dedicated), Subject: t.String(),
+				Help: "if it belongs only there, " + selectorFor(dedicated[0].pool),
+			})
+		}
+	}
+}}
+
+// generalPools names the pools on which the workload lands without tolerating a taint that dedicates them.
+func (p *workloadPass) generalPools() []string {
+	var names []string
+	for i, result := range p.row().Results {
+		if pool := p.cluster.Pools[i]; result.Verdict.Lands() && !isDedicated(pool) {
+			names = append(names, pool.Name)
+		}
+	}
+	return names
+}
+
+func isDedicated(pool *model.Pool) bool {
+	for i := range pool.Taints {
+		if (poolTaint{Taint: &pool.Taints[i]}).dedicates() {
+			return true
+		}
+	}
+	return false
+}
+
+func selectorFor(pool *model.Pool) string {
+	help := "add a nodeSelector for a label of that pool"
+	for _, key := range slices.Backward(slices.Sorted(maps.Keys(pool.Labels))) {
+		if value, single := pool.Labels[key].Single(); single && pool.Labels[key].Own {
+			if help = fmt.Sprintf("add nodeSelector: {%s: %q}", key, value); pool.Labels[key].NamesPool {
+				break
+			}
+		}
+	}
+	return help
+}

@@ -1,0 +1,84 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/spelling"
+)
+
+var unmatchedToleration = rule{name: "unmatched-toleration", severity: model.Warning, workload: func(p *workloadPass) {
+	for i := range p.workload.Tolerations {
+		t := &p.workload.Tolerations[i]
+		if p.whole() && t.Known() && !t.Key.Empty() && replacementKey(t.Key.Text) == "" && !p.mayMatch(t) {
+			p.judgeUnmatched(i)
+		}
+	}
+}}
+
+// managedKeys are set by Kubernetes and its add-ons, so they are in no pool spec.
+var managedKeys = []string{
+	corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable, corev1.TaintNodeMemoryPressure, corev1.TaintNodeDiskPressure,
+	corev1.TaintNodePIDPressure, corev1.TaintNodeNetworkUnavailable, corev1.TaintNodeUnschedulable,
+	"node.cloudprovider.kubernetes.io/uninitialized", criticalAddonsKey,
+}
+
+func (p *workloadPass) mayMatch(t *model.Toleration) bool {
+	matches := func(taint *model.Taint) bool { return placement.Tolerates(t, taint) != placement.No }
+	if slices.ContainsFunc(p.scripted[t.Key.Text], matches) ||
+		slices.ContainsFunc(p.taintsWithKey(t.Key.Text), func(taint poolTaint) bool { return matches(taint.Taint) }) {
+		return true
+	}
+	// A taint with an unknown key counts only where the workload could go.
+	for taint := range taintsOf(p.cluster) {
+		if p.row().Results[taint.index].Selector != placement.Blocked && matches(taint.Taint) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *workloadPass) judgeUnmatched(index int) {
+	t := &p.workload.Tolerations[index]
+	finding := model.Finding{
+		Message: fmt.Sprintf("%s tolerates %s, which matches no taint", p.workload.Title(), t),
+		Span:    t.Anchor(), Subject: t.String(), Lack: true,
+	}
+	var selected, others []poolTaint
+	for taint := range taintsOf(p.cluster) {
+		switch {
+		case taint.Transient || p.tolerates(taint.Taint):
+		case p.row().Results[taint.index].Selector == placement.Blocked:
+			others = append(others, taint)
+		default:
+			selected = append(selected, taint)
+		}
+	}
+	only := func(i int) bool { return i == index }
+	miss, near := p.nearestMiss(selected, only)
+	if !near {
+		// A pool that is in no file explains a toleration better than one that the workload does not select.
+		if miss, near = p.nearestMiss(others, only); near && !p.cluster.Closed() {
+			finding.Severity = model.Note
+		}
+	}
+	typo := slices.IndexFunc(managedKeys, func(key string) bool { return spelling.Typo(key, t.Key.Text) })
+	switch {
+	case near:
+		miss.pointAt(&finding)
+		if miss.taint.pool.Alternative {
+			finding.Severity = model.Note
+		}
+	case typo >= 0:
+		finding.Label, finding.Help = "nearly a well-known key", fmt.Sprintf("change the key to %q", managedKeys[typo])
+	case len(p.cluster.Pools) == 0 || isSystemKey(t.Key.Text) || placement.LifetimeOf(t.Key.Text) != placement.Lasting:
+		return
+	default:
+		finding.Severity, finding.Help = model.Note, "remove it, unless the taint is set somewhere that is not in these files"
+	}
+	p.reportOn(tolerationTopic(index), finding)
+}

@@ -1,0 +1,178 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/spelling"
+)
+
+var unschedulablePod = rule{name: "unschedulable-pod", severity: model.Error, workload: checkUnschedulable, collapse: collapseHomeless}
+
+const declarePools = "if the cluster has more pools, pass them with --pools or list them in a NodePools file; " +
+	"if these are all, set open: false for it in .taintlint.yaml"
+
+func checkUnschedulable(p *workloadPass) {
+	stuck, w := p.stuck(), p.workload
+	if stuck.severity == model.Off {
+		return
+	}
+	finding := model.Finding{Severity: stuck.severity, Message: w.Title() + " " + stuck.headline(w), Span: w.Span, Lack: true}
+	var explains []topic
+	var specific bool
+	if perPool := p.taintsInTheWay(stuck); len(perPool) > 0 {
+		explains, specific = p.blameTaints(&finding, perPool)
+	} else {
+		specific = p.blameSelector(&finding, stuck)
+	}
+	switch {
+	case stuck.elsewhere && w.PerNode:
+		return // daemonset-misses-pool says more
+	case stuck.elsewhere && !specific:
+		finding.Span, finding.Label, finding.Help, finding.Group = w.Span, "", declarePools, p.cluster.Name
+		finding.Message += " of cluster " + p.cluster.Name
+	case stuck.doubt != "":
+		finding.Help += " (not proven: " + stuck.doubt + ")"
+	}
+	p.reportOn(nowhereToRun, finding, explains...)
+}
+
+// taintsInTheWay returns the blocking taints of each pool that the workload selects.
+func (p *workloadPass) taintsInTheWay(stuck stuck) [][]poolTaint {
+	var perPool [][]poolTaint
+	for i, pool := range p.cluster.Pools {
+		if p.row().Results[i].Selector == placement.Blocked {
+			continue
+		}
+		var taints []poolTaint
+		for _, reason := range stuck.reasons[i] {
+			taints = append(taints, poolTaint{reason.Taint, pool, i})
+		}
+		perPool = append(perPool, taints)
+	}
+	return perPool
+}
+
+// blameTaints reports whether the mistake is a slip in a toleration.
+func (p *workloadPass) blameTaints(finding *model.Finding, perPool [][]poolTaint) (explains []topic, slip bool) {
+	all := slices.Concat(perPool...)
+	finding.Related = relatedTaints(all)
+	for _, taint := range all {
+		explains = append(explains, taintTopic(taint.Taint))
+	}
+	if miss, found := p.nearestMiss(all, p.idle); found {
+		miss.pointAt(finding)
+		return append(explains, tolerationTopic(miss.index)), miss.distance <= 2
+	}
+	nearest := slices.MinFunc(perPool, func(a, b []poolTaint) int { return len(a) - len(b) })
+	finding.Label = "does not tolerate " + nearest[0].String()
+	finding.Help = fmt.Sprintf("to run on %s, %s", nearest[0].pool.Name, addTolerations(nearest))
+	return explains, false
+}
+
+// blameSelector points at the entry that rules out the most pools, and reports whether it looks like a typo.
+func (p *workloadPass) blameSelector(finding *model.Finding, stuck stuck) bool {
+	counts := map[model.Span]int{}
+	var culprit placement.Reason
+	for _, reason := range slices.Concat(stuck.reasons...) {
+		if reason.Taint == nil && !reason.PodSpan.IsZero() {
+			if counts[reason.PodSpan]++; counts[reason.PodSpan] > counts[culprit.PodSpan] {
+				culprit = reason
+			}
+		}
+	}
+	finding.Related = p.otherObstacles(stuck, culprit)
+	finding.Help = "select a pool that can have nodes"
+	if culprit.PodSpan.IsZero() {
+		return false
+	}
+	finding.Span, finding.Label = culprit.PodSpan, culprit.String()
+	entry := culprit.Requirement
+	if entry == nil {
+		return false
+	}
+	if counts[culprit.PodSpan] < len(p.cluster.Pools) {
+		finding.Label = "no usable pool has " + placement.Describe(entry) + " and all else that it selects"
+		finding.Help = "remove a selector entry, or add a pool that meets them all"
+		return false
+	}
+	finding.Label = "no pool has " + placement.Describe(entry)
+	key := placement.CurrentKey(entry.Key.Text)
+	if p.workload.PerNode && (key == "kubernetes.io/os" || key == "kubernetes.io/arch") {
+		finding.Severity = model.Note // charts ship one DaemonSet for each platform
+	}
+	return p.suggestLabel(finding, entry)
+}
+
+// otherObstacles lists what keeps the workload from the pools that the culprit does not explain.
+func (p *workloadPass) otherObstacles(stuck stuck, culprit placement.Reason) []model.Related {
+	var related []model.Related
+	for i, reasons := range stuck.reasons {
+		if !slices.ContainsFunc(reasons, func(r placement.Reason) bool { return r.PodSpan == culprit.PodSpan && !r.PodSpan.IsZero() }) {
+			pool := p.cluster.Pools[i]
+			at := reasons[0].PoolSpan
+			if at.IsZero() {
+				at = pool.Span
+			}
+			related = append(related, model.Related{Span: at, Message: pool.Title() + ": " + reasons[0].String()})
+		}
+	}
+	return related
+}
+
+// suggestLabel says what the pools have instead, and reports whether the entry is a typo of that.
+func (p *workloadPass) suggestLabel(finding *model.Finding, entry *model.Requirement) bool {
+	var values, keys []string
+	for _, pool := range p.cluster.Pools {
+		if label := placement.LabelOf(pool, entry.Key.Text); label.State == model.LabelListed {
+			values = append(values, label.Values...)
+			finding.Related = append(finding.Related, model.Related{
+				Span: label.Span, Message: fmt.Sprintf("%s has %s=%s", pool.Title(), entry.Key.Text, joinWords(label.Values, "or")),
+			})
+		}
+		for key, label := range pool.Labels {
+			if label.State == model.LabelListed && (spelling.Typo(key, entry.Key.Text) || sameNameElsewhere(key, entry.Key.Text)) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	finding.Help = "select a label that a pool has, or add this one to a pool"
+	switch {
+	case len(values) == 0 && len(keys) > 0:
+		finding.Help = fmt.Sprintf("change the key to %q", slices.Min(keys))
+		return spelling.Typo(slices.Min(keys), entry.Key.Text)
+	case len(values) == 0 || !entry.Operator.Is("In"):
+		return false
+	}
+	finding.Help = "select a value that a pool has: " + someOf(values)
+	nearest, found := spelling.Nearest(entry.Values[0].Text, values)
+	if found {
+		finding.Help = fmt.Sprintf("change the value to %q", nearest)
+	}
+	return found && spelling.Typo(nearest, entry.Values[0].Text)
+}
+
+// collapseHomeless gives the workloads that fit no known pool of an open cluster one warning.
+func collapseHomeless(members []model.Finding) model.Finding {
+	finding := members[0]
+	var names []string
+	var related []model.Related
+	seen := map[model.Related]bool{}
+	for _, member := range members {
+		names = append(names, member.Object.ID())
+		for _, each := range member.Related {
+			if !seen[each] {
+				seen[each], related = true, append(related, each)
+			}
+		}
+	}
+	finding.Related = nil
+	for _, member := range members[1:] {
+		finding.Related = append(finding.Related, model.Related{Span: member.Span, Message: member.Object.Title() + " fits none either"})
+	}
+	finding.Related = append(finding.Related, related...)
+	finding.Message = fmt.Sprintf("%d workloads fit no known pool of cluster %s: %s", len(members), finding.Group, someOf(names))
+	return finding
+}

@@ -1,0 +1,98 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/spelling"
+)
+
+const (
+	apiServer = "the API server"
+	kubectl   = "kubectl"
+)
+
+// mistake is something for which an object is refused.
+type mistake struct {
+	at model.Span
+	// has completes "Deployment web has ...".
+	has     string
+	label   string
+	help    string
+	subject string
+}
+
+func (m mistake) finding(owner model.Object, consumer string) model.Finding {
+	if m.at.IsZero() {
+		m.at = owner.Span
+	}
+	return model.Finding{
+		Message: fmt.Sprintf("%s has %s, so %s refuses it", owner.Title(), m.has, consumer),
+		Span:    m.at, Label: m.label, Help: m.help, Object: owner, Subject: m.subject,
+	}
+}
+
+// notOneOf describes a value that is none of the allowed ones.
+func notOneOf(what string, value model.Value, allowed []string, subject string) mistake {
+	m := mistake{
+		at: value.Span, has: fmt.Sprintf("the %s %q", what, value.Text), subject: subject,
+		label: "must be " + joinWords(allowed, "or"), help: "use " + joinWords(allowed, "or"),
+	}
+	if nearest, found := spelling.Nearest(value.Text, allowed); found {
+		m.help = fmt.Sprintf("change it to %q", nearest)
+	}
+	return m
+}
+
+// joinWords returns "a, b and c".
+func joinWords(words []string, conjunction string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:len(words)-1], ", ") + " " + conjunction + " " + words[len(words)-1]
+}
+
+// someOf names the first few of many things, each once.
+func someOf(names []string) string {
+	const shown = 3
+	if names = distinct(names); len(names) > shown+1 {
+		names = append(names[:shown], fmt.Sprintf("%d more", len(names)-shown))
+	}
+	return joinWords(names, "and")
+}
+
+func distinct(names []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		repeated := seen[name]
+		seen[name] = true
+		return repeated
+	})
+}
+
+func poolsNamed(names []string) string {
+	if len(distinct(names)) == 1 {
+		return "pool " + names[0]
+	}
+	return "pools " + someOf(names)
+}
+
+// addTolerations is the help for a pod that should tolerate these taints.
+func addTolerations(taints []poolTaint) string {
+	var entries []string
+	for _, taint := range taints {
+		entries = append(entries, placement.TolerationFor(taint.Taint))
+	}
+	return "add to its tolerations: " + someOf(entries)
+}
+
+func relatedTaints(taints []poolTaint) []model.Related {
+	related := make([]model.Related, len(taints))
+	for i, taint := range taints {
+		related[i] = taint.related()
+	}
+	return related
+}
