@@ -14,7 +14,9 @@ var invalidToleration = rule{name: "invalid-toleration", severity: model.Error, 
 		mistakes := p.fieldMistakes(toleration)
 		// A wrong or unknown field is the cause of whatever the combination then lacks.
 		end := p.endOfToleration(i)
-		inside := func(m mistake) bool { return toleration.Span.Compare(m.at) <= 0 && (end.IsZero() || m.at.Compare(end) < 0) }
+		inside := func(m mistake) bool {
+			return toleration.Span.Compare(m.at) <= 0 && (end.IsZero() || m.at.Compare(end) < 0)
+		}
 		switch {
 		case p.claimed(tolerationTopic(i), model.Error):
 			shapes = slices.DeleteFunc(shapes, func(m mistake) bool { return inside(m) && m.subject == "values" })

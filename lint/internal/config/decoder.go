@@ -16,7 +16,7 @@ import (
 // decoder reads nodes strictly, and keeps the first error.
 type decoder struct {
 	locate func(string) string
-	err error
+	err    error
 }
 
 // handlers maps each allowed key to the reader of its value.

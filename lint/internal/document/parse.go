@@ -26,7 +26,9 @@ type Error struct {
 	Limit bool
 }
 
-func (e *Error) Error() string { return e.Span.File + ":" + strconv.Itoa(e.Span.Line) + ": " + e.Reason }
+func (e *Error) Error() string {
+	return e.Span.File + ":" + strconv.Itoa(e.Span.Line) + ": " + e.Reason
+}
 
 // ParseFile parses all documents of a file, and stops at the first that fails.
 func ParseFile(file string, data []byte) ([]Document, error) {

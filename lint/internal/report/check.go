@@ -36,7 +36,9 @@ func NewCheck(s *survey.Survey, rules []model.Rule, findings []model.Finding) *C
 	for _, skipped := range s.Skipped {
 		c.Skipped = append(c.Skipped, model.Skipped{File: s.Display(skipped.File), Reason: skipped.Reason})
 	}
-	slices.SortFunc(c.Skipped, func(a, b model.Skipped) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Reason, b.Reason)) })
+	slices.SortFunc(c.Skipped, func(a, b model.Skipped) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Reason, b.Reason))
+	})
 	c.Skipped = slices.Compact(c.Skipped)
 	for _, cluster := range c.Clusters {
 		c.Pools += len(cluster.Pools)
@@ -51,7 +53,9 @@ func (c *Check) shown(span model.Span) model.Span {
 	return span
 }
 
-func (c *Check) line(span model.Span) (string, bool) { return c.survey.Line(c.names[span.File], span.Line) }
+func (c *Check) line(span model.Span) (string, bool) {
+	return c.survey.Line(c.names[span.File], span.Line)
+}
 
 // Count returns the number of findings with this severity.
 func (c *Check) Count(severity model.Severity) int {

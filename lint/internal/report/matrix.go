@@ -65,7 +65,9 @@ func (c cells) of(s *survey.Survey, w *model.Workload, cluster *model.Cluster) [
 	return c[row]
 }
 
-func evicts(result placement.Result) bool { return result.Evicts && result.Verdict != placement.Blocked }
+func evicts(result placement.Result) bool {
+	return result.Evicts && result.Verdict != placement.Blocked
+}
 
 func writeMatrixJSON(w io.Writer, s *survey.Survey, _ Style) error {
 	result, known := jsonMatrix{Version: jsonVersion, Workloads: []jsonRow{}}, cells{}

@@ -74,7 +74,9 @@ func wrap(text string, first, rest int) []string {
 
 func width(text string) int { return runewidth.StringWidth(text) }
 
-func pad(text string, columns int) string { return text + strings.Repeat(" ", max(columns-width(text), 0)) }
+func pad(text string, columns int) string {
+	return text + strings.Repeat(" ", max(columns-width(text), 0))
+}
 
 // Clean keeps text from a repository on one line, and from steering a terminal. Each character stays one character.
 func Clean(text string) string {

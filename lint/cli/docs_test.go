@@ -1,0 +1,71 @@
+package cli_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var (
+	consoleBlock   = regexp.MustCompile("(?s)```console\n(.*?)```\n")
+	generatedBlock = regexp.MustCompile(`(?s)<!-- generated: (\w+) -->\n.*?<!-- end -->\n`)
+	localLink      = regexp.MustCompile(`\]\(([^):#]+)[^):]*\)`)
+)
+
+// generators make the tables that the docs mark as generated.
+var generators = map[string]func(*testing.T) string{"rules": rulesTable}
+
+// TestDocs runs every console block of the manual, and checks its generated tables and its links.
+func TestDocs(t *testing.T) {
+	pages, err := filepath.Glob(filepath.Join(project, "docs", "*.md"))
+	must(t, err)
+	for _, page := range append(pages, filepath.Join(project, "README.md")) {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			written := readFile(t, page)
+			current := consoleBlock.ReplaceAllStringFunc(written, func(block string) string { return replay(t, block) })
+			current = generatedBlock.ReplaceAllStringFunc(current, func(block string) string {
+				name := generatedBlock.FindStringSubmatch(block)[1]
+				return "<!-- generated: " + name + " -->\n" + generators[name](t) + "<!-- end -->\n"
+			})
+			if *update {
+				writeFile(t, "", page, current)
+			} else if current != written {
+				t.Errorf("out of date; run: go test ./lint/cli -run TestDocs -update\n%s", current)
+			}
+			for _, link := range localLink.FindAllStringSubmatch(written, -1) {
+				if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
+					t.Errorf("dead link: %s", link[1])
+				}
+			}
+		})
+	}
+}
+
+// replay runs a block's commands in one shell, beside a copy of the examples.
+func replay(t *testing.T, block string) string {
+	t.Helper()
+	script := "exec 2>&1\n"
+	for line := range strings.Lines(block) {
+		if command, found := strings.CutPrefix(line, "$ "); found {
+			script += "cat <<'END'\n" + line + "END\n" + command
+		}
+	}
+	return "```console\n" + run(t, filepath.Dir(copyOf(t, project, "examples")), "sh", "-c", script).stdout + "```\n"
+}
+
+func rulesTable(t *testing.T) string {
+	t.Helper()
+	table := "| Rule | Severity | Flags |\n|---|---|---|\n"
+	for _, rule := range ask[struct {
+		Rules []struct{ Name, Severity, Summary string }
+	}](t, t.TempDir(), "rules").Rules {
+		if _, err := os.Stat(filepath.Join(project, "rules", rule.Name+".md")); err == nil {
+			table += fmt.Sprintf("| [%s](../rules/%[1]s.md) | %s | %s |\n", rule.Name, rule.Severity, rule.Summary)
+		}
+	}
+	return table
+}

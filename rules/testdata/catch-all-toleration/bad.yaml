@@ -1,0 +1,25 @@
+apiVersion: v1
+kind: Pod
+metadata: {name: all}
+spec:
+  containers: [{name: app, image: app}]
+  tolerations:
+    - operator: Exists # want warning "every taint"
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: effect}
+spec:
+  containers: [{name: app, image: app}]
+  tolerations:
+    - {operator: Exists, effect: NoSchedule} # want warning "every NoSchedule taint"
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: agent}
+spec:
+  template:
+    spec:
+      containers: [{name: app, image: app}]
+      tolerations:
+        - operator: Exists # want note "every taint"

@@ -1,0 +1,14 @@
+apiVersion: v1
+kind: Pod
+metadata: {name: web}
+spec:
+  containers: [{name: app, image: app}]
+  tolerations:
+    - {key: dedicated, value: gpu} # want note "nodeSelector"
+---
+apiVersion: taintlint/v1
+kind: NodePools
+metadata: {name: prod}
+pools:
+  - {name: general}
+  - {name: gpu, labels: {pool: gpu}, taints: ["dedicated=gpu:NoSchedule"]}

@@ -1,0 +1,3 @@
+just: [broken, and, no, workload
+---
+# an empty document

@@ -1,0 +1,12 @@
+apiVersion: v1
+kind: Pod
+metadata: {name: web}
+spec:
+  containers: [{name: app, image: app}]
+---
+apiVersion: taintlint/v1
+kind: NodePools
+metadata: {name: prod}
+pools:
+  - {name: general}
+  - {name: gpu, labels: {pool: gpu}, taints: ["dedicated=gpu:NoSchedule"]} # want note "pool gpu"

@@ -1,0 +1,15 @@
+apiVersion: v1
+kind: Pod
+metadata: {name: web}
+spec:
+  containers: [{name: app, image: app}]
+  nodeSelector: {pool: gpu}
+  tolerations:
+    - {key: dedicated, value: gpu}
+---
+apiVersion: taintlint/v1
+kind: NodePools
+metadata: {name: prod}
+pools:
+  - {name: general}
+  - {name: gpu, labels: {pool: gpu}, taints: ["dedicated=gpu:NoSchedule"]}
