@@ -29,7 +29,9 @@ func recorded[Row any](t *testing.T, name string) []Row {
 	var rows []Row
 	for line := range strings.Lines(readFile(t, "testdata", "conformance", name+".jsonl")) {
 		var row Row
-		must(t, json.Unmarshal([]byte(line), &row))
+		decoder := json.NewDecoder(strings.NewReader(line))
+		decoder.UseNumber() // some rows hold the largest int64
+		must(t, decoder.Decode(&row))
 		rows = append(rows, row)
 	}
 	if len(rows) == 0 {
