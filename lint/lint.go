@@ -28,6 +28,8 @@ type Options struct {
 	Rev     string
 	Staged  bool
 	Tracked bool
+	// Base leaves out the findings that the merge base with this revision has too.
+	Base string
 }
 
 // Result is what a run found. File names in it are relative to Options.Dir.
@@ -53,7 +55,7 @@ func Run(ctx context.Context, options Options) (result *Result, err error) {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
-	j, err := judge.New(ctx, s, judge.Options{Policies: options.Policies})
+	j, err := judge.New(ctx, s, judge.Options{Policies: options.Policies, Base: options.Base})
 	if err != nil {
 		return nil, err
 	}

@@ -50,6 +50,7 @@ var registry = []*rule{
 	&softTaintOnly,
 	&unusedPool,
 	&notRendered,
+	&unusedSuppression,
 }
 
 //go:embed *.md

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/judge"
 	"github.com/taintlint/taintlint/lint/internal/report"
 	"github.com/taintlint/taintlint/lint/internal/survey"
@@ -23,7 +24,9 @@ taintlint check apps/web
 taintlint check --staged --fail-on error`,
 		Flags: slices.Concat(inputFlags(), []cli.Flag{
 			policyFlag(),
-			choiceFlag("fail-on", "exit 1 at this `LEVEL` or above", "warning", "error", "note", "never"),
+			&cli.StringFlag{Name: "base", Usage: "report only what is new since the merge base with `REV`"},
+			choiceFlag("fail-on", "exit 1 at this `LEVEL` or above", config.FailLevels...),
+			&cli.StringSliceFlag{Name: "report", Usage: "also write a report as `FORMAT=FILE`"},
 		}, outputFlags(report.CheckFormats)),
 		Action: func(c *cli.Context) error {
 			return withSurvey(c, c.Args().Slice(), func(s *survey.Survey) error { return check(c, s) })
@@ -32,26 +35,39 @@ taintlint check --staged --fail-on error`,
 }
 
 func newJudge(c *cli.Context, s *survey.Survey) (*judge.Judge, error) {
-	options := judge.Options{Policies: c.StringSlice("policy")}
+	options := judge.Options{Policies: c.StringSlice("policy"), Base: c.String("base")}
 	if c.Bool("verbose") {
 		options.Print = os.Stderr
 	}
 	return judge.New(c.Context, s, options)
 }
 
-func check(c *cli.Context, s *survey.Survey) error {
+func judged(c *cli.Context, s *survey.Survey) (*report.Check, error) {
 	j, err := newJudge(c, s)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	findings, err := j.Findings(c.Context, s)
 	if err != nil {
+		return nil, err
+	}
+	result := report.NewCheck(s, j.Rules, findings)
+	result.Version = c.App.Version
+	return result, nil
+}
+
+func check(c *cli.Context, s *survey.Survey) error {
+	result, err := judged(c, s)
+	if err != nil {
 		return err
 	}
-	if err := show(c, report.CheckFormats, report.NewCheck(s, j.Rules, findings)); err != nil {
+	if err := writeReports(c, result); err != nil {
 		return err
 	}
-	return verdict(findings, c.String("fail-on"))
+	if err := show(c, report.CheckFormats, result); err != nil {
+		return err
+	}
+	return verdict(result.Findings, c.String("fail-on"))
 }
 
 // verdict returns errFindings if a finding is at the level or above. No finding is at the level "never".

@@ -12,10 +12,11 @@ import (
 
 // contextFlags say where pools and settings come from.
 func contextFlags() []cli.Flag {
-	return []cli.Flag{
-		&cli.StringSliceFlag{Name: "pools", Usage: "read pools from `PATH`, a file or folder, also in another checkout", TakesFile: true},
-		configFlag(),
-	}
+	return []cli.Flag{poolsFlag(), configFlag()}
+}
+
+func poolsFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "pools", Usage: "read pools from `PATH`, a file or folder, also in another checkout", TakesFile: true}
 }
 
 func configFlag() cli.Flag {
@@ -41,8 +42,10 @@ func policyFlag() cli.Flag {
 
 func surveyOptions(c *cli.Context, paths []string) (survey.Options, error) {
 	mode, err := source.ModeOf(c.String("rev"), c.Bool("staged"), c.Bool("tracked"))
-	if c.IsSet("rev") && c.String("rev") == "" {
-		err = errors.New("--rev needs a revision")
+	for _, name := range []string{"rev", "base"} {
+		if c.IsSet(name) && c.String(name) == "" {
+			err = errors.New("--" + name + " needs a revision")
+		}
 	}
 	return survey.Options{
 		Paths: paths, Stdin: os.Stdin, Pools: c.StringSlice("pools"), Config: c.String("config"), Mode: mode, Rev: c.String("rev"),

@@ -28,13 +28,17 @@ func choiceFlag(name, usage string, choices ...string) cli.Flag {
 	}
 }
 
-func outputFlags[T any](formats []report.Format[T]) []cli.Flag {
+func formatNames[T any](formats []report.Format[T]) []string {
 	names := make([]string, len(formats))
 	for i, format := range formats {
 		names[i] = format.Name
 	}
+	return names
+}
+
+func outputFlags[T any](formats []report.Format[T]) []cli.Flag {
 	return []cli.Flag{
-		choiceFlag("format", "print as `FORMAT`", names...),
+		choiceFlag("format", "print as `FORMAT`", formatNames(formats)...),
 		&cli.StringFlag{Name: "output", Usage: "write to `FILE` in place of standard output", TakesFile: true},
 		choiceFlag("color", "`WHEN` to use colour", "auto", "always", "never"),
 		switchFlag("verbose", "leave nothing out"),
@@ -43,18 +47,38 @@ func outputFlags[T any](formats []report.Format[T]) []cli.Flag {
 
 // show prints a result in the format that the flags choose.
 func show[T any](c *cli.Context, formats []report.Format[T], result T) error {
-	at := slices.IndexFunc(formats, func(format report.Format[T]) bool { return format.Name == c.String("format") })
+	at := slices.Index(formatNames(formats), c.String("format"))
 	return withOutput(c, func(w io.Writer, style report.Style) error { return formats[at].Write(w, result, style) })
+}
+
+// writeReports writes the files that --report asks for.
+func writeReports(c *cli.Context, result *report.Check) error {
+	names := formatNames(report.CheckFormats)
+	for _, request := range c.StringSlice("report") {
+		format, file, _ := strings.Cut(request, "=")
+		at := slices.Index(names, format)
+		if at < 0 || file == "" {
+			return errors.New("--report takes FORMAT=FILE, where FORMAT is one of " + strings.Join(names, ", "))
+		}
+		if err := toFile(file, func(w io.Writer) error { return report.CheckFormats[at].Write(w, result, report.Style{}) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func toFile(name string, write func(io.Writer) error) error {
+	file, err := os.Create(name)
+	if err != nil {
+		return err
+	}
+	return errors.Join(write(file), file.Close())
 }
 
 func withOutput(c *cli.Context, write func(io.Writer, report.Style) error) error {
 	style := report.Style{Verbose: c.Bool("verbose"), Color: c.String("color") == "always"}
 	if name := c.String("output"); name != "" && name != "-" {
-		file, err := os.Create(name)
-		if err != nil {
-			return err
-		}
-		return errors.Join(write(file, style), file.Close())
+		return toFile(name, func(w io.Writer) error { return write(w, style) })
 	}
 	style.Color = style.Color || c.String("color") == "auto" && !color.NoColor
 	if columns, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil {

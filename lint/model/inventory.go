@@ -22,4 +22,5 @@ type Inventory struct {
 	Clusters       []*Cluster
 	TaintLists     []TaintList
 	Unread         []Unread
+	Suppressions   []Suppression
 }

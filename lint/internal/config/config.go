@@ -21,13 +21,16 @@ type Config struct {
 	Exclude     Patterns
 	Clusters    []Cluster
 	Rules       []RuleLevel
+	Ignore      []model.Suppression
 	PolicyPaths []model.Value
 }
 
 // Cluster ties pools to workloads.
 type Cluster struct {
-	Name         model.Value
-	Pools        []PoolSource
+	Name  model.Value
+	Pools []PoolSource
+	// Inline holds the pools that are written in the config itself, as in a NodePools file.
+	Inline       []*document.Node
 	Workloads    Patterns
 	Open         *bool
 	FeatureGates []string
@@ -75,13 +78,37 @@ func Parse(name string, data []byte, locate func(string) string) (*Config, error
 	case len(docs) > 1:
 		return nil, Errorf(docs[1].Root.Span, "the config must be one YAML document")
 	}
-	d := decoder{locate: locate}
-	return d.config(docs[0].Root), d.err
+	d, config := decoder{locate: locate}, &Config{}
+	d.fields(docs[0].Root, "the config", d.keys(config))
+	return config, d.err
 }
 
-func (d *decoder) config(root *document.Node) *Config {
-	config := &Config{}
-	d.fields(root, "the config", handlers{
+// RuleNames returns each name of a rule that is written in the config.
+func (c *Config) RuleNames() []model.Value {
+	var names []model.Value
+	for _, level := range c.Rules {
+		names = append(names, level.Rule)
+	}
+	for _, entry := range c.Ignore {
+		names = append(names, entry.Rule)
+	}
+	return names
+}
+
+// Rename sets the file name in the positions that findings may point at.
+func (c *Config) Rename(file string) {
+	for i := range c.Ignore {
+		c.Ignore[i].Rule.Span.File = file
+	}
+	for _, cluster := range c.Clusters {
+		for _, pool := range cluster.Inline {
+			pool.Rename(file)
+		}
+	}
+}
+
+func (d *decoder) keys(config *Config) handlers {
+	return handlers{
 		"version": func(n *document.Node) {
 			if !n.Scalar().Is("1") {
 				d.failf(n.Span, "version %q is unknown; this taintlint reads version 1", n.Text)
@@ -91,8 +118,8 @@ func (d *decoder) config(root *document.Node) *Config {
 		"policyPaths": func(n *document.Node) { config.PolicyPaths = d.paths(n, "policyPaths") },
 		"rules":       func(n *document.Node) { config.Rules = d.rules(n) },
 		"clusters":    func(n *document.Node) { config.Clusters = d.clusters(n) },
-	})
-	return config
+		"ignore":      func(n *document.Node) { config.Ignore = d.ignore(n) },
+	}
 }
 
 func (d *decoder) rules(node *document.Node) []RuleLevel {
@@ -118,7 +145,7 @@ func (d *decoder) clusters(node *document.Node) []Cluster {
 		var cluster Cluster
 		d.fields(item, "a cluster", handlers{
 			"name":      func(n *document.Node) { cluster.Name = d.text(n, "name") },
-			"pools":     func(n *document.Node) { cluster.Pools = d.poolSources(n) },
+			"pools":     func(n *document.Node) { cluster.Pools, cluster.Inline = d.poolSources(n) },
 			"workloads": func(n *document.Node) { cluster.Workloads = d.paths(n, "workloads") },
 			"open":      func(n *document.Node) { cluster.Open = new(d.flag(n, "open")) },
 			"featureGates": func(n *document.Node) {
@@ -136,9 +163,13 @@ func (d *decoder) clusters(node *document.Node) []Cluster {
 	return clusters
 }
 
-func (d *decoder) poolSources(node *document.Node) []PoolSource {
-	var sources []PoolSource
+func (d *decoder) poolSources(node *document.Node) (sources []PoolSource, inline []*document.Node) {
 	for _, item := range d.list(node, "pools") {
+		if item.Field("name") != nil {
+			d.fields(item, "a pool", handlers{"name": accept, "labels": accept, "taints": accept})
+			inline = append(inline, item)
+			continue
+		}
 		pools := PoolSource{Path: ".", Span: item.Span}
 		if item.Is(model.Map) {
 			d.fields(item, "a pools entry", handlers{
@@ -151,5 +182,5 @@ func (d *decoder) poolSources(node *document.Node) []PoolSource {
 		}
 		sources = append(sources, pools)
 	}
-	return sources
+	return sources, inline
 }

@@ -22,6 +22,9 @@ type decoder struct {
 // handlers maps each allowed key to the reader of its value.
 type handlers map[string]func(*document.Node)
 
+// accept is the handler of a key that is read elsewhere.
+func accept(*document.Node) {}
+
 func (d *decoder) failf(at model.Span, format string, args ...any) {
 	if d.err == nil {
 		d.err = Errorf(at, format, args...)
@@ -87,12 +90,16 @@ func (d *decoder) flag(node *document.Node, what string) bool {
 	return node.True()
 }
 
-func (d *decoder) path(node *document.Node, what string) model.Value {
-	value := d.text(node, what)
-	value.Text = d.locate(value.Text)
-	if !doublestar.ValidatePattern(value.Text) {
+func (d *decoder) glob(node *document.Node, what string) string {
+	if !doublestar.ValidatePattern(d.text(node, what).Text) {
 		d.failf(node.Span, "%q is not a valid glob", node.Text)
 	}
+	return node.Text
+}
+
+func (d *decoder) path(node *document.Node, what string) model.Value {
+	value := node.Value
+	value.Text = d.locate(d.glob(node, what))
 	return value
 }
 

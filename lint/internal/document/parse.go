@@ -43,6 +43,15 @@ func ParseFile(file string, data []byte) ([]Document, error) {
 	return docs, nil
 }
 
+// ParseRoots parses a file that is no template, and leaves its Lists whole.
+func ParseRoots(file string, data []byte) ([]*Node, error) {
+	roots, failure := Chunk{}.roots(file, Decode(data), nil)
+	if failure != nil {
+		return nil, failure
+	}
+	return roots, nil
+}
+
 // ParseEmbedded parses the YAML inside a string. Positions are exact in a literal block, and
 // otherwise those of the string.
 func ParseEmbedded(holder *Node) ([]Document, error) {
@@ -64,20 +73,6 @@ func ParseEmbedded(holder *Node) ([]Document, error) {
 		})
 	}
 	return docs, err
-}
-
-// Relocate moves every position in a tree.
-func (n *Node) Relocate(move func(model.Span) model.Span) {
-	n.Span = move(n.Span)
-	for _, item := range n.Items {
-		item.Relocate(move)
-	}
-	for i := range n.Fields {
-		for field := &n.Fields[i]; field != nil; field = field.Earlier {
-			field.Key.Span = move(field.Key.Span)
-			field.Value.Relocate(move)
-		}
-	}
 }
 
 // Parse returns the chunk's objects. If it does not parse as it is, template code in it is masked.
@@ -121,11 +116,23 @@ func parseEach(file string, chunks []Chunk) ([]Document, *Error) {
 }
 
 func (c Chunk) parse(file string, text []byte, codeLines map[int]codeLine) ([]Document, *Error) {
+	roots, failure := c.roots(file, text, codeLines)
+	var docs []Document
+	for _, root := range roots {
+		docs = append(docs, New(root)...)
+	}
+	for i := range docs {
+		docs[i].Template = codeLines != nil
+	}
+	return docs, failure
+}
+
+func (c Chunk) roots(file string, text []byte, codeLines map[int]codeLine) ([]*Node, *Error) {
 	roots, err := decodeAll(text)
 	if err != nil {
 		return nil, c.syntaxError(file, err)
 	}
-	var docs []Document
+	var nodes []*Node
 	for _, root := range roots {
 		conversion := converter{file: file, firstLine: c.Line, text: text, codeLines: codeLines}
 		node := conversion.node(root, 0, false)
@@ -133,13 +140,10 @@ func (c Chunk) parse(file string, text []byte, codeLines map[int]codeLine) ([]Do
 			return nil, conversion.failure
 		}
 		if node.Present() {
-			docs = append(docs, New(node)...)
+			nodes = append(nodes, node)
 		}
 	}
-	for i := range docs {
-		docs[i].Template = codeLines != nil
-	}
-	return docs, nil
+	return nodes, nil
 }
 
 func decodeAll(text []byte) ([]*yaml.Node, error) {

@@ -24,6 +24,8 @@ type Options struct {
 	Policies []string
 	// Print gets what policies print. It may be nil.
 	Print io.Writer
+	// Base is a revision. If it is set, only findings that are new since the merge base with it are reported.
+	Base string
 }
 
 // Judge holds the rules and policies of one config.
@@ -32,11 +34,12 @@ type Judge struct {
 	Rules    []model.Rule
 	Policies *policies.Set
 	levels   map[string]model.Severity
+	base     string
 }
 
 // New loads the policies, and checks the rule names in the config.
 func New(ctx context.Context, s *survey.Survey, options Options) (*Judge, error) {
-	j := &Judge{Rules: rules.All(), levels: map[string]model.Severity{}}
+	j := &Judge{Rules: rules.All(), levels: map[string]model.Severity{}, base: options.Base}
 	for _, level := range s.Config.Rules {
 		j.levels[level.Rule.Text] = level.Severity
 	}
@@ -49,9 +52,9 @@ func New(ctx context.Context, s *survey.Survey, options Options) (*Judge, error)
 		return nil, err
 	}
 	j.Rules = append(j.Rules, j.Policies.Rules()...)
-	for _, level := range s.Config.Rules {
-		if !slices.Contains(j.Names(), level.Rule.Text) {
-			return nil, config.Errorf(level.Rule.Span, "%s", config.Unknown("rule", level.Rule.Text, j.Names()))
+	for _, name := range s.Config.RuleNames() {
+		if !slices.Contains(j.Names(), name.Text) {
+			return nil, config.Errorf(name.Span, "%s", config.Unknown("rule", name.Text, j.Names()))
 		}
 	}
 	return j, nil
@@ -74,6 +77,9 @@ func (j *Judge) off(rule string) bool {
 // Findings returns what is to be reported, in a stable order.
 func (j *Judge) Findings(ctx context.Context, s *survey.Survey) ([]model.Finding, error) {
 	findings, err := j.all(ctx, s)
+	if err == nil && j.base != "" {
+		findings, err = j.newSinceBase(ctx, s, findings)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +113,7 @@ func (j *Judge) all(ctx context.Context, s *survey.Survey) ([]model.Finding, err
 	if err := cmp.Or(ctx.Err(), cmp.Or(failures...)); err != nil {
 		return nil, err
 	}
-	findings := slices.Concat(append(parts, checker.Rest())...)
+	findings := checker.Suppress(slices.Concat(append(parts, checker.Rest())...), j.Names())
 	for i := range findings {
 		if level, set := j.levels[findings[i].Rule]; set {
 			findings[i].Severity = level

@@ -8,42 +8,56 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/config"
+	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/survey"
 )
 
-// readPolicies returns the Rego of the config's policyPaths and of the given paths, by file name.
-func readPolicies(s *survey.Survey, paths []string) (map[string]string, error) {
-	modules := map[string]string{}
+// regoFiles holds Rego by file name.
+type regoFiles map[string]string
+
+// readPolicies returns the Rego of the config's policyPaths and of the given paths.
+func readPolicies(s *survey.Survey, paths []string) (regoFiles, error) {
+	modules := regoFiles{}
 	for _, path := range s.Config.PolicyPaths {
-		if err := readRego(s.Scope, s.OnDisk(path.Text), modules); err != nil {
+		if err := modules.read(s, path.Text, s.FilesUnder(path.Text)); err != nil {
 			return nil, config.Errorf(path.Span, "%v", err)
 		}
 	}
 	for _, path := range paths {
-		if err := readRego(s.Scope, s.Abs(path), modules); err != nil {
+		if err := modules.read(s, s.Relative(s.Abs(path)), nil); err != nil {
 			return nil, err
 		}
 	}
 	return modules, nil
 }
 
-func readRego(scope *survey.Scope, root string, into map[string]string) error {
-	found := false
-	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		name := scope.Display(scope.Relative(path))
-		if err == nil && (entry.Type().IsRegular() || path == root) && strings.HasSuffix(path, ".rego") {
-			var text []byte
-			text, err = os.ReadFile(path)
-			into[name], found = strings.TrimPrefix(string(text), "\uFEFF"), true
-		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", name, source.WithoutPath(err))
-		}
-		return nil
-	})
-	if err == nil && !found {
-		return fmt.Errorf("%s holds no .rego file", scope.Display(scope.Relative(root)))
+// read takes the survey's own files if it has any at the path, so that policies are of the same revision as the config.
+func (r regoFiles) read(s *survey.Survey, path string, files []string) (err error) {
+	readFile := s.ReadFile
+	if len(files) == 0 {
+		readFile = func(name string) ([]byte, error) { return os.ReadFile(s.OnDisk(name)) }
+		root := s.OnDisk(path)
+		err = filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
+			if err == nil && (entry.Type().IsRegular() || file == root) {
+				files = append(files, s.Relative(file))
+			}
+			return err
+		})
 	}
-	return err
+	found := false
+	for _, name := range files {
+		if err == nil && strings.HasSuffix(name, ".rego") {
+			var text []byte
+			text, err = readFile(name)
+			r[s.Display(name)], found = string(document.Decode(text)), true
+		}
+	}
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s: %w", s.Display(path), source.WithoutPath(err))
+	case !found:
+		return fmt.Errorf("%s holds no .rego file", s.Display(path))
+	}
+	return nil
 }

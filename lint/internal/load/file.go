@@ -10,6 +10,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/suppression"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -51,11 +52,14 @@ func (r Request) readFile(name string) *Contents {
 		})
 	case err != nil:
 		contents.skip(file, err.Error())
-	case pools.IsScript(name):
-		contents.Files, contents.TaintLists = 1, pools.ReadScript(file, document.Decode(data))
 	default:
-		contents.Files = 1
-		r.readManifests(contents, file, document.Decode(data))
+		text := document.Decode(data)
+		contents.Files, contents.Suppressions = 1, suppression.InComments(file, text)
+		if pools.IsScript(name) {
+			contents.TaintLists = pools.ReadScript(file, text)
+		} else {
+			r.readManifests(contents, file, text)
+		}
 	}
 	return contents
 }
@@ -97,6 +101,7 @@ func (c *Contents) failed(failure *document.Error, isSpec bool) {
 func (c *Contents) extract(doc document.Document) {
 	found := workloads.Read(doc)
 	c.Workloads = append(c.Workloads, found...)
+	c.Suppressions = append(c.Suppressions, suppression.InAnnotation(doc, found)...)
 	if doc.Template && len(found) > 0 {
 		c.unread(model.Unread{Span: found[0].Span, Reason: "a template, so only its literal values are checked", Help: renderHelp})
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/suppression"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -30,6 +31,7 @@ type Contents struct {
 	TaintLists     []model.TaintList
 	Unread         []model.Unread
 	Skipped        []model.Skipped
+	Suppressions   []model.Suppression
 
 	// specs are kept whole until all are read, since one may refer to another.
 	specs []document.Document
@@ -44,12 +46,17 @@ func (c *Contents) Add(other *Contents) {
 	c.TaintLists = append(c.TaintLists, other.TaintLists...)
 	c.Unread = append(c.Unread, other.Unread...)
 	c.Skipped = append(c.Skipped, other.Skipped...)
+	c.Suppressions = append(c.Suppressions, other.Suppressions...)
 	c.specs = append(c.specs, other.specs...)
 }
 
 func (c *Contents) readPools() {
-	found := pools.Read(c.specs)
+	c.AddPools(pools.Read(c.specs))
 	c.specs = nil
+}
+
+// AddPools appends what was found of pools.
+func (c *Contents) AddPools(found pools.Found) {
 	c.Add(&Contents{Groups: found.Groups, TaintLists: found.TaintLists, Unread: found.Unread})
 }
 
@@ -79,8 +86,23 @@ func Load(ctx context.Context, request Request) (*Contents, error) {
 
 // Stream reads text that is in no tree, such as standard input.
 func Stream(name string, data []byte) *Contents {
-	contents := &Contents{Files: 1}
-	Request{}.readManifests(contents, name, document.Decode(data))
+	text := document.Decode(data)
+	contents := &Contents{Files: 1, Suppressions: suppression.InComments(name, text)}
+	Request{}.readManifests(contents, name, text)
+	contents.readPools()
+	return contents
+}
+
+// Documents reads objects that are parsed already, but for those from an excluded file.
+func Documents(docs []document.Document, excluded func(file string) bool) *Contents {
+	contents, files := &Contents{}, map[string]bool{}
+	for _, doc := range docs {
+		if !excluded(doc.File()) {
+			contents.extract(doc)
+			files[doc.File()] = true
+		}
+	}
+	contents.Files = len(files)
 	contents.readPools()
 	return contents
 }

@@ -25,11 +25,26 @@ func readOwn(r *reading) {
 	if list := r.Root.Get("pools"); list.Present() && list.Known() && !list.Is(model.List) {
 		r.refuse(list.Span, "pools must be a list", "start each pool with \"- name:\"")
 	}
-	r.eachOf(r.Root.Get("pools"), func(pool *document.Node) {
+	r.ownPools(r.Root.Get("pools"))
+}
+
+// ReadInline reads pools that a config holds, which are written as in a NodePools file.
+func ReadInline(cluster string, pools []*document.Node) Found {
+	var found Found
+	list := &document.Node{Value: model.Value{Type: model.List, Span: pools[0].Span}, Items: pools}
+	r := reading{Document: document.Document{Root: list, Kind: "cluster"}, format: &ownFormat, found: &found, group: &Group{Cluster: cluster, Whole: true}}
+	r.ownPools(list)
+	r.finish()
+	return found
+}
+
+func (r *reading) ownPools(list *document.Node) {
+	r.eachOf(list, func(pool *document.Node) {
 		d := r.pool(pool.Get("name").Scalar())
 		if d.Name == "" {
 			r.refuse(pool.Span, "a pool has no name", "add a name")
 		}
+		d.owner = d.Object
 		d.labels(pool.Get("labels"))
 		d.taints(pool, "taints", taintShape{fields: taintFields, strings: true, converts: true})
 		if !r.allowOnly(pool, "name", "labels", "taints") {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"io"
 	"slices"
+	"strconv"
 
 	"github.com/taintlint/taintlint/lint/internal/survey"
 	"github.com/taintlint/taintlint/lint/model"
@@ -17,6 +18,8 @@ type Check struct {
 	Skipped                 []model.Skipped
 	Clusters                []*model.Cluster
 	Files, Workloads, Pools int
+	// Version is taintlint's own.
+	Version string
 
 	survey *survey.Survey
 	// names maps each shown file name to the survey's.
@@ -57,6 +60,33 @@ func (c *Check) line(span model.Span) (string, bool) {
 	return c.survey.Line(c.names[span.File], span.Line)
 }
 
+func (c *Check) inRepository(span model.Span) string {
+	return c.survey.InRepository(c.names[span.File])
+}
+
+func (c *Check) worstFirst() []model.Finding {
+	return slices.SortedStableFunc(slices.Values(c.Findings), func(a, b model.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+}
+
+// uniqueFingerprints numbers those that repeat, since code hosts show one finding for each fingerprint.
+func (c *Check) uniqueFingerprints() []string {
+	seen := map[string]int{}
+	return mapped(c.Findings, func(f model.Finding) string {
+		if seen[f.Fingerprint]++; seen[f.Fingerprint] > 1 {
+			return f.Fingerprint + ":" + strconv.Itoa(seen[f.Fingerprint])
+		}
+		return f.Fingerprint
+	})
+}
+
+// withHelp is a finding's whole text, for a format that has one field for it.
+func withHelp(f model.Finding) string {
+	if f.Help == "" {
+		return Clean(f.Message)
+	}
+	return Clean(f.Message + ". Help: " + f.Help)
+}
+
 // Count returns the number of findings with this severity.
 func (c *Check) Count(severity model.Severity) int {
 	count := 0
@@ -79,4 +109,9 @@ var CheckFormats = []Format[*Check]{
 	{"text", writeText},
 	{"line", writeLines},
 	{"json", writeJSON},
+	{"sarif", writeSARIF},
+	{"github", writeGitHub},
+	{"gitlab", writeGitLab},
+	{"junit", writeJUnit},
+	{"markdown", writeMarkdown},
 }

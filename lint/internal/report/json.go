@@ -1,8 +1,11 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
+	"strings"
 
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -66,10 +69,20 @@ func mapped[From, To any](items []From, convert func(From) To) []To {
 }
 
 func encodeJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	// As in Clean, but with escapes that a JSON reader undoes. These can only stand inside strings.
+	escapes := []string{"##[", `##\u005b`, "##vso[", `##vso\u005b`}
+	for r := rune(0x7F); r <= 0x9F; r++ {
+		escapes = append(escapes, string(r), fmt.Sprintf(`\u%04x`, r))
+	}
+	_, err := strings.NewReplacer(escapes...).WriteString(w, text.String())
+	return err
 }
 
 func writeJSON(w io.Writer, c *Check, _ Style) error {

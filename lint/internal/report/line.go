@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -16,5 +17,9 @@ func writeLines(w io.Writer, c *Check, style Style) error {
 }
 
 func oneLine(f model.Finding) string {
-	return Clean(fmt.Sprintf("%s: %s: %s [%s]", f.Span, f.Severity, f.Message, f.Rule))
+	line := Clean(fmt.Sprintf("%s: %s: %s [%s]", f.Span, f.Severity, f.Message, f.Rule))
+	if strings.HasPrefix(strings.TrimSpace(line), "::") { // GitHub's runner would take the file's name for a command
+		return "./" + line
+	}
+	return line
 }

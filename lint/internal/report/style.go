@@ -78,8 +78,10 @@ func pad(text string, columns int) string {
 	return text + strings.Repeat(" ", max(columns-width(text), 0))
 }
 
-// Clean keeps text from a repository on one line, and from steering a terminal. Each character stays one character.
+// Clean keeps text from a repository on one line, and from steering a terminal or a CI runner, which
+// obeys "##[" anywhere in a line. Each character stays one character.
 func Clean(text string) string {
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "##[", "##\uFFFD"), "##vso[", "##vso\uFFFD")
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\t' || r == '\n' || r == '\r':

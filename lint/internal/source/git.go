@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,6 +72,25 @@ func (s Spec) git(ctx context.Context, args ...string) (string, error) {
 
 func records(output string) []string {
 	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 })
+}
+
+// Tracks reports whether git's index holds a file at or under a path.
+func (s Spec) Tracks(ctx context.Context, name string) bool {
+	listing, err := s.git(ctx, "ls-files", "--", name)
+	return err == nil && listing != ""
+}
+
+// MergeBase returns the commit at which the spec's revision, or else HEAD, parted from another.
+func (s Spec) MergeBase(ctx context.Context, rev string) (string, error) {
+	other, err := s.commit(ctx, rev)
+	if err != nil {
+		return "", err
+	}
+	id, err := s.git(ctx, "merge-base", other, cmp.Or(s.Rev, "HEAD"))
+	if _, none := errors.AsType[*exec.ExitError](err); none {
+		return "", fmt.Errorf("%s shares no commit with %s; if this clone is shallow, fetch the rest with: git fetch --unshallow", rev, cmp.Or(s.Rev, "HEAD"))
+	}
+	return strings.TrimSpace(id), err
 }
 
 // commit returns the id of the commit that a revision names.

@@ -28,8 +28,8 @@ func (s *Survey) readConfig() (*config.Config, error) {
 	case s.options.Config == "" && s.tree != nil && s.tree.IsFile(config.FileName):
 		s.configFile = s.OnDisk(config.FileName)
 		data, err = s.tree.ReadFile(config.FileName)
-	case s.configFile == "":
-		return &config.Config{}, nil
+	case s.configFile == "", s.options.Config == "" && (s.options.Mode == source.Tracked || s.options.Mode == source.Staged):
+		return &config.Config{}, nil // an untracked file must not change the verdict on a commit
 	default:
 		data, err = readFile(s.configFile)
 	}
@@ -37,12 +37,21 @@ func (s *Survey) readConfig() (*config.Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return config.Parse(name, data, func(written string) string {
+	parsed, err := config.Parse(name, data, s.locateFrom(filepath.Dir(s.configFile)))
+	if err == nil {
+		parsed.Rename(s.Relative(s.configFile))
+	}
+	return parsed, err
+}
+
+// locateFrom returns the function that names, within the run, a path written in a file in dir.
+func (s *Scope) locateFrom(dir string) func(string) string {
+	return func(written string) string {
 		if !filepath.IsAbs(written) {
-			written = filepath.Join(filepath.Dir(s.configFile), filepath.FromSlash(written))
+			written = filepath.Join(dir, filepath.FromSlash(written))
 		}
 		return s.Relative(written)
-	})
+	}
 }
 
 func readFile(path string) ([]byte, error) {

@@ -31,6 +31,11 @@ func (s *Survey) plan(ctx context.Context, contents *load.Contents) ([]*cluster.
 			}
 			plan.Groups = append(plan.Groups, groups...)
 		}
+		if len(each.Inline) > 0 {
+			inline := pools.ReadInline(plan.Name, each.Inline)
+			plan.Groups, inline.Groups = append(plan.Groups, inline.Groups...), nil
+			contents.AddPools(inline)
+		}
 		configured = append(configured, plan)
 	}
 	given, err := s.givenPools(ctx, contents)
@@ -42,7 +47,7 @@ func (s *Survey) plan(ctx context.Context, contents *load.Contents) ([]*cluster.
 		plan.Preferred = len(given) > 0
 	}
 	for i, plan := range configured {
-		if len(s.Config.Clusters[i].Pools) == 0 {
+		if len(s.Config.Clusters[i].Pools)+len(s.Config.Clusters[i].Inline) == 0 {
 			found = adopt(plan, found, len(configured) == 1)
 		}
 	}
@@ -101,16 +106,24 @@ func (s *Survey) claimPools(ctx context.Context, contents *load.Contents, from c
 	if err != nil {
 		return nil, err
 	}
-	if len(loaded.Groups) == 0 {
+	if len(loaded.Groups) == 0 && s.later == nil {
 		return nil, fmt.Errorf("no pools were found in %s", s.Display(name))
 	}
 	if !s.inRoot(name) {
 		contents.Files += loaded.Files
+		contents.Suppressions = append(contents.Suppressions, inFilesOf(loaded.Groups, loaded.Suppressions)...)
 	}
 	contents.Groups = slices.DeleteFunc(contents.Groups, func(group *pools.Group) bool { return patternOf(name).Match(group.Source) })
 	// What both loads saw gives the same findings, which are reported once.
 	contents.Add(&load.Contents{RuntimeClasses: loaded.RuntimeClasses, TaintLists: loaded.TaintLists, Unread: loaded.Unread, Skipped: loaded.Skipped})
 	return loaded.Groups, nil
+}
+
+// inFilesOf keeps the suppressions beside pools. The workloads of another checkout are not judged, so theirs would seem unused.
+func inFilesOf(groups []*pools.Group, suppressions []model.Suppression) []model.Suppression {
+	return slices.DeleteFunc(suppressions, func(each model.Suppression) bool {
+		return !slices.ContainsFunc(groups, func(group *pools.Group) bool { return group.Source == each.Rule.Span.File })
+	})
 }
 
 func patternOf(name string) config.Patterns { return config.Patterns{model.Literal(name)} }
@@ -127,6 +140,8 @@ func (s *Survey) loadPools(ctx context.Context, from config.PoolSource, name str
 		return load.Load(ctx, load.Request{Tree: s.tree, Wants: func(file string) bool {
 			return patternOf(name).Match(file) && (!s.excludes(file) || s.excludes(name))
 		}})
+	case from.Repo == "" && s.addedLater(ctx, name):
+		return &load.Contents{}, nil
 	}
 	target := s.OnDisk(name)
 	spec := source.Spec{Dir: source.RepositoryOf(target), Foreign: true}

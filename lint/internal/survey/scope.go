@@ -26,6 +26,8 @@ type Scope struct {
 	streams      []string
 	// onlyNamed is set when the root is just a folder that the paths happen to be in.
 	onlyNamed bool
+	// everything is set when no paths narrow what is reported.
+	everything bool
 }
 
 func newScope(options Options) (*Scope, error) {
@@ -156,10 +158,18 @@ func (s *Scope) Display(name string) string {
 	return relative(s.dir, s.OnDisk(name))
 }
 
+// InRepository returns a file's name as a code host knows it: relative to the top of the git repository, if there is one.
+func (s *Scope) InRepository(name string) string {
+	if top := source.RepositoryOf(s.Root); top != "" && !isStream(name) {
+		return relative(top, s.OnDisk(name))
+	}
+	return s.Display(name)
+}
+
 // Selects reports whether findings in a file are reported.
 func (s *Scope) Selects(name string) bool {
 	under := func(path string) bool { return source.Under(name, path) }
-	if isStream(name) {
+	if isStream(name) || s.everything {
 		return true
 	}
 	return slices.ContainsFunc(s.paths, under) || slices.ContainsFunc(s.extra, under)
@@ -168,7 +178,7 @@ func (s *Scope) Selects(name string) bool {
 func (s *Survey) checkPaths(tree *source.Tree) error {
 	for _, name := range s.paths {
 		switch {
-		case tree.IsFile(name) || tree.IsDir(name):
+		case tree.IsFile(name) || tree.IsDir(name) || s.later != nil:
 		case s.options.Mode == source.Revision:
 			return fmt.Errorf("%s: no such file or folder in %s", s.Display(name), s.options.Rev)
 		case !exists(s.OnDisk(name)):

@@ -41,6 +41,10 @@ type Survey struct {
 	options Options
 	tree    *source.Tree
 	texts   texts
+	// standsAlone is set when only the files under the paths were read.
+	standsAlone bool
+	// later is the survey that this one is an earlier revision of, if any.
+	later *Survey
 }
 
 // Take reads what the options name. The caller closes the survey.
@@ -69,6 +73,11 @@ func (s *Survey) take(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	return s.settle(ctx, contents)
+}
+
+// settle forms the clusters, and fills the inventory.
+func (s *Survey) settle(ctx context.Context, contents *load.Contents) error {
 	plans, err := s.plan(ctx, contents)
 	if err != nil {
 		return err
@@ -77,7 +86,8 @@ func (s *Survey) take(ctx context.Context) (err error) {
 	s.Skipped = slices.DeleteFunc(contents.Skipped, func(skipped model.Skipped) bool { return !s.Selects(skipped.File) })
 	s.Inventory = model.Inventory{
 		Workloads: contents.Workloads, RuntimeClasses: contents.RuntimeClasses, TaintLists: contents.TaintLists, Unread: contents.Unread,
-		Clusters: cluster.Build(plans, contents.Workloads, contents.RuntimeClasses),
+		Suppressions: append(contents.Suppressions, s.Config.Ignore...),
+		Clusters:     cluster.Build(plans, contents.Workloads, contents.RuntimeClasses),
 	}
 	return nil
 }
@@ -108,9 +118,13 @@ func (s *Survey) loadRoot(ctx context.Context) (*load.Contents, error) {
 		}
 		return contents, err
 	}
-	if s.configFile == "" && !slices.Contains(s.paths, ".") {
+	if s.later != nil && s.later.standsAlone {
+		return read(s.Selects)
+	}
+	if s.later == nil && s.configFile == "" && !slices.Contains(s.paths, ".") {
 		contents, err := read(s.Selects)
 		if err != nil || len(contents.Workloads) > 0 && slices.ContainsFunc(contents.Groups, hasPools) {
+			s.standsAlone = true
 			return contents, err
 		}
 	}

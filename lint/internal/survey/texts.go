@@ -59,6 +59,17 @@ func (s *Survey) loadStream(name string) (*load.Contents, error) {
 	return load.Stream(name, data), nil
 }
 
+// FilesUnder returns the root's files at or under a path.
+func (s *Survey) FilesUnder(path string) []string {
+	switch {
+	case s.tree == nil:
+		return nil
+	case s.tree.IsFile(path):
+		return []string{path}
+	}
+	return s.tree.Files(path)
+}
+
 // ReadFile returns the bytes of a file of the run.
 func (s *Survey) ReadFile(name string) ([]byte, error) {
 	if data, found := s.texts.streams[name]; found {

@@ -1,0 +1,5 @@
+resources: [../base]
+patches:
+  - path: toleration.yaml
+transformers: [taintlint.yaml]
+buildMetadata: [originAnnotations]

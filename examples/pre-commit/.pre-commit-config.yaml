@@ -1,0 +1,5 @@
+repos:
+  - repo: /path/to/taintlint # your clone, or its URL
+    rev: HEAD # pin it with: pre-commit autoupdate --bleeding-edge
+    hooks:
+      - id: taintlint

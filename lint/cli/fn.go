@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"os"
+
+	"github.com/urfave/cli/v2"
+	"sigs.k8s.io/kustomize/kyaml/fn/framework"
+	"sigs.k8s.io/kustomize/kyaml/kio"
+
+	"github.com/taintlint/taintlint/lint/internal/krm"
+	"github.com/taintlint/taintlint/lint/internal/report"
+	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/survey"
+)
+
+func fnCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "fn",
+		Usage:       "run as a KRM function of kustomize or kpt",
+		Description: "Reads a ResourceList on standard input, and writes it back with the findings as results.",
+		Flags:       []cli.Flag{poolsFlag(), policyFlag(), switchFlag("verbose", "show what policies print")},
+		Action:      runFunction,
+	}
+}
+
+func runFunction(c *cli.Context) (err error) {
+	if c.NArg() > 0 {
+		return errors.New("fn takes no paths: it reads a ResourceList on standard input")
+	}
+	input, err := source.ReadAll(os.Stdin, 0)
+	if err != nil {
+		return err
+	}
+	list, err := krm.Parse(input)
+	if err != nil {
+		return err
+	}
+	s, failOn, err := survey.OfResourceList(c.Context, list, c.StringSlice("pools"))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, s.Close()) }()
+	result, err := judged(c, s)
+	if err != nil {
+		return err
+	}
+	addResults := framework.ResourceListProcessorFunc(func(resources *framework.ResourceList) error {
+		resources.Results = report.KRMResults(result, list)
+		return report.KRMText(os.Stderr, result, list)
+	})
+	streams := &kio.ByteReadWriter{Reader: bytes.NewReader(input), Writer: os.Stdout, OmitReaderAnnotations: true, KeepReaderAnnotations: true}
+	if err := framework.Execute(addResults, streams); err != nil {
+		return err
+	}
+	return verdict(result.Findings, failOn)
+}

@@ -1,0 +1,99 @@
+// Package krm reads the input of a KRM function, and finds positions in it again.
+package krm
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// ConfigName is the file name of what is written in the functionConfig.
+const ConfigName = "functionConfig"
+
+// ResourceList is a function's input. Each position in it has the name of the item's own file, if
+// the host tells it, but the line of the input.
+type ResourceList struct {
+	Items  []document.Document
+	Config *document.Node
+}
+
+// Parse reads a ResourceList.
+func Parse(data []byte) (*ResourceList, error) {
+	roots, err := document.ParseRoots("<stdin>", data)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("the input is no ResourceList: %w", err)
+	case len(roots) != 1 || roots[0].Str("kind") != "ResourceList":
+		return nil, errors.New(`the input is no ResourceList; "taintlint -" checks plain manifests`)
+	}
+	list, items := &ResourceList{Config: roots[0].Get("functionConfig")}, roots[0].Get("items")
+	if !items.Is(model.List) && (items.Present() || !list.Config.Present()) {
+		return nil, errors.New("the ResourceList has no list of items")
+	}
+	for i, item := range items.List() {
+		if !item.Is(model.Map) {
+			return nil, fmt.Errorf("item %d of the ResourceList is %s, and no object", i, item.Type)
+		}
+		item.Rename(cmp.Or(FileOf(item), "<stdin>"))
+		list.Items = append(list.Items, document.New(item)...)
+	}
+	if list.Config.Present() {
+		start := list.Config.Span.Line - 1
+		list.Config.Relocate(func(span model.Span) model.Span {
+			span.File, span.Line = ConfigName, span.Line-start
+			return span
+		})
+		if list.Config.Str("kind") == "NodePools" {
+			list.Items = append(list.Items, document.New(list.Config)...)
+		}
+	}
+	return list, nil
+}
+
+func annotation(item *document.Node, name string) string {
+	annotations := item.Get("metadata", "annotations")
+	return annotations.Get("internal.config.kubernetes.io/" + name).Scalar().Or(annotations.Get("config.kubernetes.io/" + name).Scalar()).Text
+}
+
+// FileOf returns the file that an item came from, or "". kustomize tells it only under originAnnotations.
+func FileOf(item *document.Node) string {
+	origin, _ := document.ParseRoots("", []byte(annotation(item, "origin"))) // one that does not parse tells nothing
+	if len(origin) == 1 && origin[0].Str("path") != "" {
+		return origin[0].Str("path")
+	}
+	return annotation(item, "path")
+}
+
+// IndexOf returns an item's place in its file, if the host tells it.
+func IndexOf(item *document.Node) int {
+	if annotation(item, "path") == "" {
+		return 0
+	}
+	index, _ := strconv.Atoi(annotation(item, "index"))
+	return index
+}
+
+// Locate returns the item at a position, and the path of the field there.
+func (l *ResourceList) Locate(span model.Span) (item document.Document, field string, found bool) {
+	startsBefore := func(at model.Span) bool { return at.File == span.File && at.Compare(span) <= 0 }
+	for _, each := range l.Items {
+		if startsBefore(each.Root.Span) {
+			item, found = each, true
+		}
+	}
+	if span.File == ConfigName {
+		item, found = document.New(l.Config)[0], true
+	}
+	if found {
+		item.Root.Walk(func(path string, at model.Span) {
+			if at.Line == span.Line && startsBefore(at) {
+				field = path
+			}
+		})
+	}
+	return item, field, found
+}

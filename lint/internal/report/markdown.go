@@ -1,0 +1,67 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+)
+
+// markdownBudget leaves room for a diff beside the report in GitHub's job summary, which takes 1 MiB.
+const markdownBudget = 480 << 10
+
+// escapeEach puts a backslash before each of the characters.
+func escapeEach(text, characters string) string {
+	var escaped strings.Builder
+	for _, r := range text {
+		if r == '\\' || strings.ContainsRune(characters, r) {
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteRune(r)
+	}
+	return escaped.String()
+}
+
+// entities also part what GitHub would turn into a link or a mention, which a backslash does not prevent.
+var entities = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "://", ":&#8203;//", "www.", "www&#8203;.", "@", "@&#8203;")
+
+// plain returns Markdown that shows the text as it is.
+func plain(text string) string { return entities.Replace(escapeEach(Clean(text), "`*_[]|~$")) }
+
+// table prints rows of plain text, as many as the budget allows.
+func (p page) table(header []string, rows [][]string) {
+	line := func(cells []string) string { return "| " + strings.Join(mapped(cells, plain), " | ") + " |\n" }
+	p.printf("%s|%s\n", line(header), strings.Repeat("---|", len(header)))
+	size := 0
+	for i, row := range rows {
+		text := line(row)
+		if size += len(text); size > markdownBudget && !p.Verbose {
+			p.printf("\n%s left out for length; --verbose shows all.\n", counted(len(rows)-i, "row"))
+			break
+		}
+		p.printf("%s", text)
+	}
+	p.printf("\n")
+}
+
+func writeMarkdown(w io.Writer, c *Check, style Style) error {
+	p := newPage(w, style)
+	p.printf("## taintlint\n\n%s\n\n", c.totals())
+	if c.Pools == 0 {
+		p.printf("**No pools:** %s\n\n", noPools)
+	}
+	var rows [][]string
+	for _, f := range c.worstFirst() {
+		text := withHelp(f)
+		for _, related := range f.Related[:min(len(f.Related), shownRelated)] {
+			text += fmt.Sprintf(". See %s:%d: %s", c.inRepository(related.Span), related.Span.Line, related.Message)
+		}
+		rows = append(rows, []string{f.Severity.String(), f.Rule, fmt.Sprintf("%s:%d", c.inRepository(f.Span), f.Span.Line), text})
+	}
+	for _, skipped := range c.Skipped {
+		rows = append(rows, []string{"skipped", "", skipped.File, skipped.Reason})
+	}
+	if len(rows) > 0 {
+		p.table([]string{"Severity", "Rule", "Where", "Finding"}, rows)
+	}
+	return p.Flush()
+}

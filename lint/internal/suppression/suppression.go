@@ -1,0 +1,106 @@
+// Package suppression reads the comments and annotations that hide findings.
+package suppression
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+const (
+	marker = "taintlint:ignore"
+	// Annotation is the key of the annotation that lists rules.
+	Annotation = "taintlint/ignore"
+)
+
+// comment matches the marker after the start of a comment in YAML, a shell, HCL or a template.
+var comment = regexp.MustCompile(`(?:^|\s)(?:#|//|\{#|(?:\{\{-? *)?/\*)[ \t]*` + marker + `(?:[ \t]+([\w-]+(?:,[ \t]*[\w-]+)*)|\s|$)`)
+
+// InComments returns the suppressions in a file's comments.
+func InComments(file string, text []byte) []model.Suppression {
+	if !bytes.Contains(text, []byte(marker)) {
+		return nil
+	}
+	var found []model.Suppression
+	lines := strings.Split(string(text), "\n")
+	for i, line := range lines {
+		match := comment.FindStringSubmatchIndex(line)
+		if match == nil {
+			continue
+		}
+		start, end := match[2], match[3]
+		if start < 0 {
+			start = strings.Index(line, marker)
+			end = start
+		}
+		first, last := i, i
+		for isBlank(lines[last]) && last+1 < len(lines) {
+			last++
+		}
+		covers := within(file, first+1, endOfItem(lines, last)+1)
+		column := utf8.RuneCountInString(line[:start]) + 1
+		for _, name := range strings.Split(line[start:end], ",") {
+			rule := strings.TrimSpace(name)
+			span := model.Span{File: file, Line: i + 1, Column: column + len(name) - len(rule), Width: len(rule)}
+			found = append(found, model.Suppression{Rule: model.Value{Text: rule, Type: model.String, Span: span}, Covers: covers})
+			column += len(name) + 1
+		}
+	}
+	return found
+}
+
+var blankOrComment = regexp.MustCompile(`^\s*(?:$|#|//|\{#|(?:\{\{-? *)?/\*)`)
+
+func isBlank(line string) bool { return blankOrComment.MatchString(line) }
+
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
+
+// endOfItem returns the last line of the list item that starts at a line, or that line if none does.
+func endOfItem(lines []string, start int) int {
+	end, indent := start, indentOf(lines[start])
+	for next := start + 1; strings.HasPrefix(lines[start][indent:], "- ") && next < len(lines); next++ {
+		if isBlank(lines[next]) {
+			continue
+		}
+		if indentOf(lines[next]) <= indent {
+			break
+		}
+		end = next
+	}
+	return end
+}
+
+// within covers the findings that sit on some lines, and those of an object whose name does.
+func within(file string, first, last int) func(*model.Finding) bool {
+	holds := func(span model.Span) bool { return span.File == file && first <= span.Line && span.Line <= last }
+	return func(f *model.Finding) bool { return holds(f.Span) || holds(f.Object.Span) }
+}
+
+// InAnnotation returns the suppressions in a document's annotation. They cover its workloads, or else all that is written in it.
+func InAnnotation(doc document.Document, workloads []*model.Workload) []model.Suppression {
+	list := doc.Root.Get("metadata", "annotations", Annotation).Scalar()
+	if list.Type != model.String {
+		return nil
+	}
+	objects := map[model.Object]bool{}
+	for _, w := range workloads {
+		objects[w.Object] = true
+	}
+	covers := func(f *model.Finding) bool { return objects[f.Object] }
+	if len(workloads) == 0 {
+		last := 0
+		doc.Root.Walk(func(_ string, at model.Span) { last = max(last, at.Line) })
+		covers = within(doc.File(), doc.Root.Span.Line, last)
+	}
+	var found []model.Suppression
+	for _, list.Text = range strings.Split(list.Text, ",") {
+		if list.Text = strings.TrimSpace(list.Text); list.Text != "" {
+			found = append(found, model.Suppression{Rule: list, Covers: covers})
+		}
+	}
+	return found
+}

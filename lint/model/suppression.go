@@ -1,0 +1,9 @@
+package model
+
+// Suppression is a comment, an annotation or a config entry that hides findings of one rule.
+type Suppression struct {
+	// Rule is empty in a comment that names none.
+	Rule Value
+	// Covers reports whether a finding, of any rule, is within the suppression's reach.
+	Covers func(*Finding) bool
+}

@@ -1,0 +1,61 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/spelling"
+)
+
+// unusedSuppression has no hook, since it needs the findings of all rules and policies: see Suppress.
+var unusedSuppression = rule{name: "unused-suppression", severity: model.Warning}
+
+// Suppress drops the findings that a suppression hides, and adds one for each suppression that hides none.
+// known holds the names of all rules and policies.
+func (c *Checker) Suppress(findings []model.Finding, known []string) []model.Finding {
+	byRule := map[string][]model.Suppression{}
+	for _, each := range c.inventory.Suppressions {
+		byRule[each.Rule.Text] = append(byRule[each.Rule.Text], each)
+	}
+	// An annotation in a base is read once for each overlay, and is used if it is used in any.
+	settled := map[model.Value]bool{}
+	hidden := func(f model.Finding) (hides bool) {
+		for _, each := range byRule[f.Rule] {
+			if each.Covers(&f) {
+				hides, settled[each.Rule] = true, true
+			}
+		}
+		return hides
+	}
+	findings = slices.DeleteFunc(findings, hidden)
+	p := &pass{Checker: c, rule: &unusedSuppression}
+	for _, each := range c.inventory.Suppressions {
+		if !settled[each.Rule] && c.ran(each.Rule.Text) && !c.off(p.rule.name) {
+			settled[each.Rule] = true
+			p.report(unused(each.Rule, known))
+		}
+	}
+	return append(findings, slices.DeleteFunc(p.findings, hidden)...)
+}
+
+// ran reports whether a rule could have found anything in this run.
+func (c *Checker) ran(name string) bool {
+	needsPools := []*rule{&unschedulablePod, &daemonSetMissesPool, &unmatchedToleration, &timedEviction, &tolerationWithoutSelector, &softTaintOnly}
+	return !c.off(name) && name != unusedSuppression.name &&
+		(len(c.inventory.Clusters) > 0 || !slices.ContainsFunc(needsPools, func(r *rule) bool { return r.name == name }))
+}
+
+func unused(name model.Value, known []string) model.Finding {
+	finding := model.Finding{
+		Message: fmt.Sprintf("the suppression of %s hides nothing", name.Text), Span: name.Span, Help: "remove it", Subject: name.Text,
+	}
+	if !slices.Contains(known, name.Text) {
+		finding.Message = fmt.Sprintf("a suppression names the unknown rule %q", name.Text)
+		finding.Help = `name a rule that "taintlint rules" lists`
+		if nearest, found := spelling.Nearest(name.Text, known); found {
+			finding.Help = fmt.Sprintf("change it to %q", nearest)
+		}
+	}
+	return finding
+}
