@@ -83,10 +83,7 @@ func (j *Judge) Findings(ctx context.Context, s *survey.Survey) ([]model.Finding
 	if err != nil {
 		return nil, err
 	}
-	findings = slices.DeleteFunc(findings, func(f model.Finding) bool {
-		return !s.Selects(f.Span.File) && !slices.ContainsFunc(f.Related, func(r model.Related) bool { return s.Selects(r.Span.File) })
-	})
-	return rules.Collapse(findings), nil
+	return rules.Collapse(slices.DeleteFunc(findings, func(f model.Finding) bool { return !s.Shows(f) })), nil
 }
 
 // all returns every finding of the survey, whatever its path.

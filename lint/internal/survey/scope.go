@@ -10,6 +10,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/model"
 )
 
 const stdinName = "<stdin>"
@@ -168,11 +169,17 @@ func (s *Scope) InRepository(name string) string {
 
 // Selects reports whether findings in a file are reported.
 func (s *Scope) Selects(name string) bool {
-	under := func(path string) bool { return source.Under(name, path) }
-	if isStream(name) || s.everything {
-		return true
-	}
-	return slices.ContainsFunc(s.paths, under) || slices.ContainsFunc(s.extra, under)
+	return s.underPaths(name) || slices.ContainsFunc(s.extra, func(path string) bool { return source.Under(name, path) })
+}
+
+func (s *Scope) underPaths(name string) bool {
+	return s.everything || slices.Contains(s.streams, name) || slices.ContainsFunc(s.paths, func(path string) bool { return source.Under(name, path) })
+}
+
+// Shows reports whether a finding is reported: it is in a selected file, or rests on one under the paths.
+func (s *Scope) Shows(f model.Finding) bool {
+	return s.Selects(f.Span.File) || s.underPaths(f.Object.Span.File) && !f.Object.Span.IsZero() ||
+		slices.ContainsFunc(f.Related, func(r model.Related) bool { return s.underPaths(r.Span.File) })
 }
 
 func (s *Survey) checkPaths(tree *source.Tree) error {
