@@ -48,17 +48,15 @@ func Run(ctx context.Context, options Options) (result *Result, err error) {
 	if err != nil {
 		return nil, err
 	}
+	j := judge.Judge{PolicyPaths: options.Policies, Base: options.Base}
 	s, err := survey.Take(ctx, survey.Options{
-		Dir: options.Dir, Paths: options.Paths, Stdin: options.Stdin, Pools: options.Pools, Config: options.Config, Mode: mode, Rev: options.Rev,
+		Configured: j.Configure,
+		Dir:        options.Dir, Paths: options.Paths, Stdin: options.Stdin, Pools: options.Pools, Config: options.Config, Mode: mode, Rev: options.Rev,
 	})
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
-	j, err := judge.New(ctx, s, judge.Options{Policies: options.Policies, Base: options.Base})
-	if err != nil {
-		return nil, err
-	}
 	findings, err := j.Findings(ctx, s)
 	if err != nil {
 		return nil, err

@@ -1,10 +1,13 @@
 package policies
 
 import (
+	"bytes"
+	_ "embed"
 	"slices"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/util"
 
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
@@ -15,6 +18,29 @@ const (
 	requiredKey  = "requiredDuringSchedulingIgnoredDuringExecution"
 	preferredKey = "preferredDuringSchedulingIgnoredDuringExecution"
 )
+
+//go:embed input.schema.json
+var schemaText []byte
+
+func inputSchema() *ast.SchemaSet {
+	schemas := ast.NewSchemaSet()
+	schemas.Put(ast.SchemaRootRef, util.MustUnmarshalJSON(schemaText))
+	return schemas
+}
+
+// WorkloadInput returns what a policy sees of a workload, as JSON-like data.
+func WorkloadInput(w *model.Workload, cluster *model.Cluster) (any, error) {
+	return ast.JSON(new(inputs).forWorkload(w, cluster, new(placement.Table).Row(w, cluster)))
+}
+
+// PoolInput returns what a policy sees of a pool, as JSON-like data.
+func PoolInput(pool *model.Pool, cluster *model.Cluster) (any, error) {
+	return ast.JSON(new(inputs).forPool(pool, cluster))
+}
+
+func manifestInput(manifest model.Manifest) (ast.Value, error) {
+	return ast.ValueFromReader(bytes.NewReader(manifest.JSON))
+}
 
 // inputs builds what policies see. The parts that many workloads share are converted once.
 type inputs struct {
@@ -60,9 +86,13 @@ func (in *inputs) forWorkload(w *model.Workload, cluster *model.Cluster, row *pl
 	return fields{
 		"version":   ast.InternedTerm(inputVersion),
 		"workload":  workloadTerm(w),
-		"placement": once(in, row, func() *ast.Term { return placementTerm(cluster, row) }),
+		"placement": once(in, row, func() *ast.Term { return placementTerm(w, cluster, row) }),
 		"cluster":   in.cluster(cluster),
 	}.term().Value
+}
+
+func (in *inputs) forPool(pool *model.Pool, cluster *model.Cluster) ast.Value {
+	return fields{"version": ast.InternedTerm(inputVersion), "pool": poolTerm(pool), "cluster": in.cluster(cluster)}.term().Value
 }
 
 func (in *inputs) cluster(cluster *model.Cluster) *ast.Term {
@@ -71,10 +101,26 @@ func (in *inputs) cluster(cluster *model.Cluster) *ast.Term {
 	})
 }
 
-func placementTerm(cluster *model.Cluster, row *placement.Row) *ast.Term {
-	cells := make([]*ast.Term, len(row.Results))
+// answering returns the indexes of the tolerations that match a lasting taint of the pool.
+func answering(tolerations []model.Toleration, pool *model.Pool) []int {
+	var indexes []int
+	for i := range tolerations {
+		if slices.ContainsFunc(pool.Taints, func(t model.Taint) bool {
+			return !t.Transient && placement.Tolerates(&tolerations[i], &t) == placement.Yes
+		}) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+func placementTerm(w *model.Workload, cluster *model.Cluster, row *placement.Row) *ast.Term {
+	cells, tolerations := make([]*ast.Term, len(row.Results)), knownTolerations(w)
 	for i, result := range row.Results {
-		cell := fields{"pool": ast.StringTerm(cluster.Pools[i].Name), "verdict": ast.StringTerm(result.Verdict.String())}
+		cell := fields{
+			"pool": ast.StringTerm(cluster.Pools[i].Name), "verdict": ast.StringTerm(result.Verdict.String()),
+			"tolerations": listOf(answering(tolerations, cluster.Pools[i]), ast.IntNumberTerm),
+		}
 		if result.Evicts && result.Verdict != placement.Blocked {
 			cell["evictedAfter"] = ast.IntNumberTerm(int(result.EvictedAfter))
 		}
@@ -83,8 +129,12 @@ func placementTerm(cluster *model.Cluster, row *placement.Row) *ast.Term {
 	return ast.ArrayTerm(cells...)
 }
 
-func lastingTaints(pool *model.Pool) []model.Taint {
-	return slices.DeleteFunc(slices.Clone(pool.Taints), func(t model.Taint) bool { return t.Transient || !t.Known() })
+func knownTaints(pool *model.Pool, transient bool) []model.Taint {
+	return slices.DeleteFunc(slices.Clone(pool.Taints), func(t model.Taint) bool { return t.Transient != transient || !t.Known() })
+}
+
+func taintTerm(t model.Taint) *ast.Term {
+	return stringsTerm(map[string]string{"key": t.Key.Text, "value": t.Value.Text, "effect": t.KubernetesEffect()})
 }
 
 func poolTerm(pool *model.Pool) *ast.Term {
@@ -92,9 +142,7 @@ func poolTerm(pool *model.Pool) *ast.Term {
 	return fields{
 		"name": ast.StringTerm(pool.Name), "format": ast.StringTerm(pool.Format), "labels": stringsTerm(pool.SingleLabels()),
 		"complete": ast.BooleanTerm(pool.Complete() && allKnown),
-		"taints": listOf(lastingTaints(pool), func(t model.Taint) *ast.Term {
-			return stringsTerm(map[string]string{"key": t.Key.Text, "value": t.Value.Text, "effect": t.KubernetesEffect()})
-		}),
+		"taints":   listOf(knownTaints(pool, false), taintTerm), "transientTaints": listOf(knownTaints(pool, true), taintTerm),
 	}.term()
 }
 
@@ -131,7 +179,7 @@ func workloadTerm(w *model.Workload) *ast.Term {
 		"kind": ast.StringTerm(w.Kind), "name": ast.StringTerm(w.Name), "namespace": ast.StringTerm(w.Namespace),
 		"labels": stringsTerm(w.Labels), "podLabels": stringsTerm(w.PodLabels), "annotations": stringsTerm(w.Annotations),
 		"tolerations": listOf(tolerations, tolerationTerm), "nodeSelector": stringsTerm(selector), "affinity": affinityTerm(w),
-		"requests": stringsTerm(w.Requests), "perNode": ast.BooleanTerm(w.PerNode),
+		"requests": stringsTerm(w.Requests), "perNode": ast.BooleanTerm(w.PerNode), "builtIn": ast.BooleanTerm(!w.UnknownKind),
 		"complete": ast.BooleanTerm(!w.UnknownKind && !w.PartialSelector && len(tolerations) == len(w.Tolerations)),
 	}.term()
 }

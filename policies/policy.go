@@ -10,6 +10,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/spelling"
 )
 
 // audience is what an entry point is asked about.
@@ -17,6 +18,8 @@ type audience uint8
 
 const (
 	eachWorkload audience = iota
+	eachPool
+	eachManifest
 )
 
 // entry is a Rego rule whose results are findings.
@@ -34,8 +37,6 @@ type policy struct {
 	path    ast.Ref
 	entries []entry
 }
-
-var severities = map[string]model.Severity{"deny": model.Error, "warn": model.Warning, "note": model.Note}
 
 // parse takes Rego v1, and failing that v0.
 func parse(name, text string) (*ast.Module, error) {
@@ -62,54 +63,28 @@ func firstError(file string, err error) error {
 	if name, undefined := strings.CutPrefix(message, "undefined function "); undefined && slices.Contains(removedBuiltIns, name) {
 		message = name + " is not available: a policy cannot reach the network, files or the environment"
 	}
+	if detail, isRef := all[0].Details.(*ast.RefErrInvalidDetail); isRef && detail.Pos < len(detail.Ref) {
+		var names []string
+		for _, name := range detail.OneOf {
+			names = append(names, textOf(ast.NewTerm(name)))
+		}
+		if nearest, found := spelling.Nearest(textOf(detail.Ref[detail.Pos]), names); found {
+			message += fmt.Sprintf("; did you mean %q?", nearest)
+		}
+	}
 	return fmt.Errorf("%s: %s", place(all[0].Location), message)
 }
 
 func place(at *ast.Location) string { return fmt.Sprintf("%s:%d", at.File, at.Row) }
 
-func findPolicies(modules []*ast.Module) ([]*policy, error) {
-	var found []*policy
-	for _, module := range modules {
-		path := module.Package.Path
-		entries := entriesOf(module)
-		if len(entries) == 0 {
-			continue
-		}
-		if len(path) < 3 || textOf(path[1]) != "taintlint" {
-			return nil, fmt.Errorf("%s: nothing asks %s; a policy's package must start with \"taintlint.\"", place(module.Package.Location), module.Package)
-		}
-		at := slices.IndexFunc(found, func(p *policy) bool { return p.path.Equal(path) })
-		if at < 0 {
-			at = len(found)
-			name := strings.ReplaceAll(textOf(path[len(path)-1]), "_", "-")
-			found = append(found, &policy{Rule: model.Rule{Name: name}, at: module.Package.Location, path: path})
-		}
-		for _, each := range entries {
-			if !slices.ContainsFunc(found[at].entries, func(e entry) bool { return e.ref.Equal(each.ref) }) {
-				found[at].entries = append(found[at].entries, each)
-				found[at].Severity = max(found[at].Severity, each.severity)
-			}
-		}
-	}
-	for _, each := range found {
-		each.describe(modules)
-	}
-	return found, nil
-}
+func (p *policy) isConftest() bool { return p.path.Equal(conftestPath) }
 
-func entriesOf(module *ast.Module) []entry {
-	var entries []entry
-	for _, rule := range module.Rules {
-		name := rule.Head.Ref()[0].String()
-		if severity, found := severities[name]; found && len(rule.Head.Args) == 0 {
-			entries = append(entries, entry{module.Package.Path.Append(ast.StringTerm(name)), rule.Location, eachWorkload, severity})
-		}
+// newPolicy makes the policy's page from the METADATA of its package, or else of a rule.
+func newPolicy(pkg *ast.Package, modules []*ast.Module) *policy {
+	p := &policy{at: pkg.Location, path: pkg.Path}
+	if p.Name = strings.ReplaceAll(textOf(pkg.Path[len(pkg.Path)-1]), "_", "-"); p.isConftest() {
+		p.Name = conftestRule.Name
 	}
-	return entries
-}
-
-// describe makes the policy's page from the METADATA of its package, or else of a rule.
-func (p *policy) describe(modules []*ast.Module) {
 	var title, description string
 	for _, module := range modules {
 		for _, metadata := range module.Annotations {
@@ -124,6 +99,7 @@ func (p *policy) describe(modules []*ast.Module) {
 	if description != "" && description != p.Summary {
 		p.Page += "\n" + description + "\n"
 	}
+	return p
 }
 
 func textOf(term *ast.Term) string {

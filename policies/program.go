@@ -5,12 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
+	"github.com/open-policy-agent/opa/v1/storage"
+	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/topdown"
 	"github.com/open-policy-agent/opa/v1/topdown/print"
 )
@@ -40,20 +43,35 @@ type question struct {
 	query  rego.PreparedEvalQuery
 }
 
-func compile(ctx context.Context, modules []*ast.Module, active []*policy, options Options) (*program, error) {
-	byName := map[string]*ast.Module{}
+func byFile(modules []*ast.Module) map[string]*ast.Module {
+	files := map[string]*ast.Module{}
 	for _, module := range modules {
-		byName[module.Package.Location.File] = module
+		files[module.Package.Location.File] = module
 	}
-	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithEnablePrintStatements(options.Print != nil)
-	if compiler.Compile(byName); compiler.Failed() {
+	return files
+}
+
+func (o Options) store() storage.Store {
+	settings := map[string]any{}
+	maps.Copy(settings, o.Settings)
+	return inmem.NewFromObjectWithOpts(map[string]any{"config": settings}, inmem.OptReturnASTValuesOnRead(true))
+}
+
+// compile prepares the policies that are on, with the modules that they use. It returns nil if there are none.
+func compile(ctx context.Context, modules []*ast.Module, policies []*policy, schema func() *ast.SchemaSet, options Options) (*program, error) {
+	active := slices.DeleteFunc(policies, func(p *policy) bool { return options.off(p.Name) })
+	if len(active) == 0 {
+		return nil, nil
+	}
+	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithSchemas(schema()).WithEnablePrintStatements(options.Print != nil)
+	if compiler.Compile(byFile(reachable(modules, active))); compiler.Failed() {
 		return nil, firstError(active[0].at.File, compiler.Errors)
 	}
-	compiled, hook := &program{}, &printer{to: options.Print}
+	compiled, hook, store := &program{}, &printer{to: options.Print}, options.store()
 	for _, each := range active {
 		for _, entry := range each.entries {
 			query, err := rego.New(
-				rego.Compiler(compiler), rego.ParsedQuery(ast.NewBody(ast.NewExpr(ast.NewTerm(entry.ref)))), rego.PrintHook(hook),
+				rego.Compiler(compiler), rego.Store(store), rego.ParsedQuery(ast.NewBody(ast.NewExpr(ast.NewTerm(entry.ref)))), rego.PrintHook(hook),
 				rego.GenerateJSON(func(term *ast.Term, _ *rego.EvalContext) (any, error) { return term, nil }),
 			).PrepareForEval(ctx)
 			if err != nil {
@@ -65,16 +83,12 @@ func compile(ctx context.Context, modules []*ast.Module, active []*policy, optio
 	return compiled, nil
 }
 
-func (p *program) asks(about audience) bool {
-	return p != nil && slices.ContainsFunc(p.questions, func(q question) bool { return q.audience == about })
-}
-
-// ask evaluates the entry points of one audience.
-func (p *program) ask(ctx context.Context, about audience, input ast.Value) ([]result, error) {
+// ask evaluates the entry points of one audience. The input is made only if there are any.
+func (p *program) ask(ctx context.Context, about audience, input func() ast.Value) ([]result, error) {
 	var results []result
-	for i := range p.questions {
+	for i := 0; p != nil && i < len(p.questions); i++ {
 		if q := &p.questions[i]; q.audience == about {
-			answered, err := q.ask(ctx, input)
+			answered, err := q.ask(ctx, input())
 			if err != nil {
 				return nil, err
 			}

@@ -1,6 +1,7 @@
 package policies
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -56,7 +57,7 @@ func (q *question) result(member *ast.Term) (result, bool) {
 			case name == "path" && isList:
 				path.Foreach(func(step *ast.Term) { found.path = append(found.path, step) })
 			default:
-				valid = false
+				valid = valid && q.audience == eachManifest // conftest takes any other field as metadata
 			}
 		})
 	}
@@ -67,13 +68,8 @@ func (r result) finding(object model.Object, span model.Span) model.Finding {
 	if span.IsZero() {
 		span = object.Span
 	}
-	// Without a subject, the message is all that tells two results apart.
-	subject := r.subject
-	if subject == "" {
-		subject = r.message
-	}
 	return model.Finding{
-		Rule: r.from.policy.Name, Severity: r.from.severity, Message: r.message, Help: r.help, Span: span, Object: object, Subject: subject,
+		Rule: r.from.policy.Name, Severity: r.from.severity, Message: r.message, Help: r.help, Span: span, Object: object, Subject: r.subject,
 	}
 }
 
@@ -90,8 +86,26 @@ func (r result) step(at int) (string, int) {
 	return textOf(r.path[at]), -1
 }
 
-// inWorkload returns the position of the path, or of as much of it as is written.
-func (r result) inWorkload(w *model.Workload) model.Span {
+// inPool returns the position of the path, and the taint or label there.
+func (r result) inPool(pool *model.Pool) (model.Span, string) {
+	if first, _ := r.step(0); first == "pool" {
+		r.path = r.path[1:]
+	}
+	section, _ := r.step(0)
+	key, index := r.step(1)
+	if taints := knownTaints(pool, section == "transientTaints"); section != "labels" && 0 <= index && index < len(taints) {
+		taint := taints[index]
+		field, _ := r.step(2)
+		return cmp.Or(map[string]model.Span{"value": taint.Value.Span, "effect": taint.Effect.Span}[field], taint.Anchor()), taint.String()
+	}
+	if label, found := pool.Labels[key]; found && section == "labels" {
+		return label.Span, key
+	}
+	return pool.Span, ""
+}
+
+// inWorkload returns the position of the path, or of as much of it as is written, and the toleration or label there.
+func (r result) inWorkload(w *model.Workload) (model.Span, string) {
 	if first, _ := r.step(0); first == "workload" {
 		r.path = r.path[1:]
 	}
@@ -102,19 +116,19 @@ func (r result) inWorkload(w *model.Workload) model.Span {
 		t := tolerations[max(index, 0)]
 		field, _ := r.step(2)
 		if value := tolerationFields(t)[field]; value.Set() {
-			return value.Span
+			return value.Span, t.String()
 		}
-		return t.Anchor()
+		return t.Anchor(), t.String()
 	case section == "nodeSelector":
 		for _, entry := range w.NodeSelector {
 			if key == "" || entry.Key.Text == key {
-				return entry.Span
+				return entry.Span, key
 			}
 		}
 	case section == "affinity":
-		return r.inAffinity(w)
+		return r.inAffinity(w), ""
 	}
-	return w.Span
+	return w.Span, ""
 }
 
 func (r result) inAffinity(w *model.Workload) model.Span {

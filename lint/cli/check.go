@@ -28,25 +28,19 @@ taintlint check --staged --fail-on error`,
 			choiceFlag("fail-on", "exit 1 at this `LEVEL` or above", config.FailLevels...),
 			&cli.StringSliceFlag{Name: "report", Usage: "also write a report as `FORMAT=FILE`"},
 		}, outputFlags(report.CheckFormats)),
-		Action: func(c *cli.Context) error {
-			return withSurvey(c, c.Args().Slice(), func(s *survey.Survey) error { return check(c, s) })
-		},
+		Action: check,
 	}
 }
 
-func newJudge(c *cli.Context, s *survey.Survey) (*judge.Judge, error) {
-	options := judge.Options{Policies: c.StringSlice("policy"), Base: c.String("base")}
+func newJudge(c *cli.Context) *judge.Judge {
+	j := &judge.Judge{PolicyPaths: c.StringSlice("policy"), Base: c.String("base")}
 	if c.Bool("verbose") {
-		options.Print = os.Stderr
+		j.Print = report.CleanLines(os.Stderr)
 	}
-	return judge.New(c.Context, s, options)
+	return j
 }
 
-func judged(c *cli.Context, s *survey.Survey) (*report.Check, error) {
-	j, err := newJudge(c, s)
-	if err != nil {
-		return nil, err
-	}
+func judged(c *cli.Context, j *judge.Judge, s *survey.Survey) (*report.Check, error) {
 	findings, err := j.Findings(c.Context, s)
 	if err != nil {
 		return nil, err
@@ -56,8 +50,18 @@ func judged(c *cli.Context, s *survey.Survey) (*report.Check, error) {
 	return result, nil
 }
 
-func check(c *cli.Context, s *survey.Survey) error {
-	result, err := judged(c, s)
+func check(c *cli.Context) error {
+	options, err := surveyOptions(c, c.Args().Slice())
+	if err != nil {
+		return err
+	}
+	j := newJudge(c)
+	options.Configured = j.Configure
+	return using(c, options, func(s *survey.Survey) error { return reportOn(c, j, s) })
+}
+
+func reportOn(c *cli.Context, j *judge.Judge, s *survey.Survey) error {
+	result, err := judged(c, j, s)
 	if err != nil {
 		return err
 	}

@@ -52,7 +52,7 @@ func Main(args []string) int {
 }
 
 func newApp() *cli.App {
-	commands := []*cli.Command{checkCommand(), poolsCommand(), matrixCommand(), rulesCommand(), fnCommand(), completionCommand()}
+	commands := []*cli.Command{checkCommand(), poolsCommand(), matrixCommand(), rulesCommand(), policyCommand(), fnCommand(), completionCommand()}
 	prepare(commands)
 	return &cli.App{
 		Name:      "taintlint",

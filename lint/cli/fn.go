@@ -37,12 +37,13 @@ func runFunction(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	s, failOn, err := survey.OfResourceList(c.Context, list, c.StringSlice("pools"))
+	j := newJudge(c)
+	s, failOn, err := survey.OfResourceList(c.Context, list, survey.Options{Pools: c.StringSlice("pools"), Configured: j.Configure})
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
-	result, err := judged(c, s)
+	result, err := judged(c, j, s)
 	if err != nil {
 		return err
 	}

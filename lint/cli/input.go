@@ -40,6 +40,14 @@ func policyFlag() cli.Flag {
 	return &cli.StringSliceFlag{Name: "policy", Usage: "load Rego from `PATH`, a file or folder", TakesFile: true}
 }
 
+func namespaceFlag() cli.Flag {
+	return &cli.StringFlag{Name: "namespace", Aliases: []string{"n"}, Usage: "look only in the namespace `NAME`"}
+}
+
+func clusterFlag() cli.Flag {
+	return &cli.StringFlag{Name: "cluster", Usage: "look only in the cluster `NAME`"}
+}
+
 func surveyOptions(c *cli.Context, paths []string) (survey.Options, error) {
 	mode, err := source.ModeOf(c.String("rev"), c.Bool("staged"), c.Bool("tracked"))
 	for _, name := range []string{"rev", "base"} {
@@ -58,6 +66,10 @@ func withSurvey(c *cli.Context, paths []string, use func(*survey.Survey) error) 
 	if err != nil {
 		return err
 	}
+	return using(c, options, use)
+}
+
+func using(c *cli.Context, options survey.Options, use func(*survey.Survey) error) error {
 	s, err := survey.Take(c.Context, options)
 	if err != nil {
 		return err

@@ -27,23 +27,19 @@ func listRules(c *cli.Context) error {
 	if c.NArg() > 1 {
 		return errors.New("rules takes one rule at most")
 	}
-	s, err := survey.Settings(survey.Options{Config: c.String("config")})
-	if err != nil {
-		return err
-	}
-	j, err := newJudge(c, s)
-	if err != nil {
+	j := newJudge(c)
+	if _, err := survey.Settings(c.Context, survey.Options{Config: c.String("config"), Configured: j.Configure}); err != nil {
 		return err
 	}
 	if c.NArg() == 0 {
-		return show(c, report.RuleFormats, j.Rules)
+		return show(c, report.RuleFormats, j.Rules())
 	}
 	at := slices.Index(j.Names(), c.Args().First())
 	switch {
 	case at < 0:
 		return errors.New(config.Unknown("rule", c.Args().First(), j.Names()))
 	case c.String("format") != "text":
-		return show(c, report.RuleFormats, j.Rules[at:at+1])
+		return show(c, report.RuleFormats, j.Rules()[at:at+1])
 	}
-	return withOutput(c, func(w io.Writer, style report.Style) error { return report.RulePage(w, j.Rules[at], style) })
+	return withOutput(c, func(w io.Writer, style report.Style) error { return report.RulePage(w, j.Rules()[at], style) })
 }

@@ -57,7 +57,9 @@ type Finding struct {
 	Related []Related
 	Object  Object
 	// Subject is the taint, toleration or pool that the finding is about.
-	Subject  string
+	Subject string
+	// Variant tells apart the results of a user's policy that have one subject. It is no part of the fingerprint.
+	Variant  string
 	Clusters []string
 	// Fingerprint stays the same when lines move and messages change.
 	Fingerprint string

@@ -15,6 +15,12 @@ type Skipped struct {
 	Reason string
 }
 
+// Manifest is a whole object.
+type Manifest struct {
+	Object
+	JSON []byte
+}
+
 // Inventory is everything that rules and policies judge.
 type Inventory struct {
 	Workloads      []*Workload
@@ -23,4 +29,6 @@ type Inventory struct {
 	TaintLists     []TaintList
 	Unread         []Unread
 	Suppressions   []Suppression
+	// Manifests are kept only when a policy needs them.
+	Manifests []Manifest
 }

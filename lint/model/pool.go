@@ -131,5 +131,8 @@ type Cluster struct {
 	RuntimeClasses map[string]*RuntimeClass
 }
 
+// NoCluster returns the cluster that stands in when no pools were found.
+func NoCluster() *Cluster { return &Cluster{OpenBecause: "no pools were found"} }
+
 // Closed reports whether all of the cluster's pools are known.
 func (c *Cluster) Closed() bool { return c.OpenBecause == "" }

@@ -18,7 +18,9 @@ const FileName = ".taintlint.yaml"
 
 // Config is a parsed config. Its paths are relative to the root. The zero Config is the default.
 type Config struct {
+	File        string
 	Exclude     Patterns
+	Policies    []Policy
 	Clusters    []Cluster
 	Rules       []RuleLevel
 	Ignore      []model.Suppression
@@ -97,6 +99,7 @@ func (c *Config) RuleNames() []model.Value {
 
 // Rename sets the file name in the positions that findings may point at.
 func (c *Config) Rename(file string) {
+	c.File = file
 	for i := range c.Ignore {
 		c.Ignore[i].Rule.Span.File = file
 	}
@@ -118,6 +121,7 @@ func (d *decoder) keys(config *Config) handlers {
 		"policyPaths": func(n *document.Node) { config.PolicyPaths = d.paths(n, "policyPaths") },
 		"rules":       func(n *document.Node) { config.Rules = d.rules(n) },
 		"clusters":    func(n *document.Node) { config.Clusters = d.clusters(n) },
+		"policies":    func(n *document.Node) { config.Policies = d.policies(n) },
 		"ignore":      func(n *document.Node) { config.Ignore = d.ignore(n) },
 	}
 }

@@ -12,7 +12,7 @@ var FailLevels = []string{"warning", "error", "note", "never"}
 // ParseFunction reads a KRM function's config, which may be absent, and returns its failOn too.
 // A NodePools object stands for the default config, and a ConfigMap is how kpt passes key=value.
 func ParseFunction(root *document.Node, locate func(string) string) (*Config, string, error) {
-	d, config, failOn := decoder{locate: locate}, &Config{}, FailLevels[0]
+	d, config, failOn := decoder{locate: locate}, &Config{File: root.Scalar().Span.File}, FailLevels[0]
 	readLevel := func(n *document.Node) {
 		if failOn = n.Text; !slices.Contains(FailLevels, failOn) {
 			d.failf(n.Span, "%s", Unknown("failOn", failOn, FailLevels))

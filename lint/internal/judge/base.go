@@ -11,7 +11,7 @@ import (
 
 // newSinceBase drops the findings that the merge base has too.
 func (j *Judge) newSinceBase(ctx context.Context, s *survey.Survey, findings []model.Finding) ([]model.Finding, error) {
-	commit, err := s.MergeBase(ctx, j.base)
+	commit, err := s.MergeBase(ctx, j.Base)
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +28,7 @@ func (j *Judge) newSinceBase(ctx context.Context, s *survey.Survey, findings []m
 	for _, mayMove := range []bool{false, true} {
 		findings = slices.DeleteFunc(findings, func(f model.Finding) bool {
 			at := slices.IndexFunc(old[f.Fingerprint], func(was model.Finding) bool {
-				return was.Severity >= f.Severity && (mayMove || was.Span.File == f.Span.File)
+				return was.Severity >= f.Severity && was.Variant == f.Variant && (mayMove || was.Span.File == f.Span.File)
 			})
 			if at >= 0 {
 				old[f.Fingerprint] = slices.Delete(old[f.Fingerprint], at, at+1)

@@ -2,72 +2,92 @@
 package judge
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/config"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/survey"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/policies"
 	"github.com/taintlint/taintlint/rules"
 )
 
-// Options add to what the config says.
-type Options struct {
-	// Policies are Rego files and folders, relative to the survey's current folder.
-	Policies []string
+// Judge holds the rules and policies of one config. Its exported fields add to what the config says.
+type Judge struct {
+	// PolicyPaths are Rego files and folders, relative to the survey's current folder.
+	PolicyPaths []string
 	// Print gets what policies print. It may be nil.
 	Print io.Writer
 	// Base is a revision. If it is set, only findings that are new since the merge base with it are reported.
 	Base string
-}
 
-// Judge holds the rules and policies of one config.
-type Judge struct {
-	// Rules describes every rule and policy.
-	Rules    []model.Rule
-	Policies *policies.Set
+	policies *policies.Set
 	levels   map[string]model.Severity
-	base     string
 }
 
-// New loads the policies, and checks the rule names in the config.
-func New(ctx context.Context, s *survey.Survey, options Options) (*Judge, error) {
-	j := &Judge{Rules: rules.All(), levels: map[string]model.Severity{}, base: options.Base}
+// Configure loads the policies, and checks the rule names in the config. It fits survey.Options.Configured.
+func (j *Judge) Configure(ctx context.Context, s *survey.Survey) error {
+	j.levels = map[string]model.Severity{}
 	for _, level := range s.Config.Rules {
 		j.levels[level.Rule.Text] = level.Severity
 	}
-	modules, err := readPolicies(s, options.Policies)
+	options, err := j.policyOptions(s, s.Config.PolicyPaths)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	j.Policies, err = policies.Load(ctx, policies.Options{Modules: modules, Taken: j.Names(), Off: j.off, Print: options.Print})
-	if err != nil {
-		return nil, err
+	if j.policies, err = policies.Load(ctx, options); err != nil {
+		return err
 	}
-	j.Rules = append(j.Rules, j.Policies.Rules()...)
+	s.KeepManifests = j.policies.WantsManifests()
 	for _, name := range s.Config.RuleNames() {
 		if !slices.Contains(j.Names(), name.Text) {
-			return nil, config.Errorf(name.Span, "%s", config.Unknown("rule", name.Text, j.Names()))
+			return config.Errorf(name.Span, "%s", config.Unknown("rule", name.Text, j.Names()))
 		}
 	}
-	return j, nil
+	for _, each := range s.Config.Policies {
+		if !slices.Contains(j.policies.Names(), each.Name.Text) {
+			return config.Errorf(each.Name.Span, "%s", config.Unknown("policy", each.Name.Text, j.policies.Names()))
+		}
+	}
+	return nil
 }
 
-// Names returns the names of all rules and policies.
-func (j *Judge) Names() []string {
-	names := make([]string, len(j.Rules))
-	for i, rule := range j.Rules {
-		names[i] = rule.Name
+func (j *Judge) policyOptions(s *survey.Survey, configured []model.Value) (policies.Options, error) {
+	modules, err := readPolicies(s, configured, j.PolicyPaths)
+	options := policies.Options{Modules: modules, Settings: map[string]any{}, Taken: builtInNames(), Off: j.off, Print: j.Print}
+	for _, each := range s.Config.Policies {
+		options.Settings[each.Name.Text] = each.Data
+	}
+	return options, err
+}
+
+// Test runs the Rego tests under PolicyPaths, or else under those of the config.
+func (j *Judge) Test(ctx context.Context, s *survey.Survey) ([]policies.TestResult, error) {
+	var configured []model.Value
+	if len(j.PolicyPaths) == 0 {
+		configured = s.Config.PolicyPaths
+	}
+	options, err := j.policyOptions(s, configured)
+	if err != nil {
+		return nil, err
+	}
+	return policies.Test(ctx, options)
+}
+
+func builtInNames() []string {
+	var names []string
+	for _, rule := range rules.All() {
+		names = append(names, rule.Name)
 	}
 	return names
 }
+
+// Names returns the names of all rules and policies, in the order of Rules.
+func (j *Judge) Names() []string { return append(builtInNames(), j.policies.Names()...) }
+
+// Rules describes every rule and policy.
+func (j *Judge) Rules() []model.Rule { return append(rules.All(), j.policies.Rules()...) }
 
 func (j *Judge) off(rule string) bool {
 	level, set := j.levels[rule]
@@ -76,51 +96,15 @@ func (j *Judge) off(rule string) bool {
 
 // Findings returns what is to be reported, in a stable order.
 func (j *Judge) Findings(ctx context.Context, s *survey.Survey) ([]model.Finding, error) {
+	if err := j.checkTargets(s); err != nil {
+		return nil, err
+	}
 	findings, err := j.all(ctx, s)
-	if err == nil && j.base != "" {
+	if err == nil && j.Base != "" {
 		findings, err = j.newSinceBase(ctx, s, findings)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return rules.Collapse(slices.DeleteFunc(findings, func(f model.Finding) bool { return !s.Shows(f) })), nil
-}
-
-// all returns every finding of the survey, whatever its path.
-func (j *Judge) all(ctx context.Context, s *survey.Survey) ([]model.Finding, error) {
-	checker := rules.NewChecker(&s.Inventory, &s.Table, j.off)
-	workloads := slices.Clone(s.Inventory.Workloads)
-	for _, class := range s.Inventory.RuntimeClasses {
-		workloads = append(workloads, &model.Workload{
-			Object: class.Object, Scheduling: class.Scheduling, Certainty: model.Fragment, UnknownKind: true, Clusters: s.Inventory.Clusters,
-		})
-	}
-	parts, failures := make([][]model.Finding, len(workloads)), make([]error, len(workloads))
-	running, stop := context.WithCancel(ctx)
-	defer stop()
-	parallel.Each(running, len(workloads), func(i int) {
-		parts[i], failures[i] = acrossClusters(workloads[i], func(cluster *model.Cluster) ([]model.Finding, error) {
-			asked, err := j.Policies.Workload(ctx, workloads[i], cluster, &s.Table)
-			return append(checker.Workload(workloads[i], cluster), asked...), err
-		})
-		if failures[i] != nil {
-			stop()
-		}
-	})
-	if err := cmp.Or(ctx.Err(), cmp.Or(failures...)); err != nil {
-		return nil, err
-	}
-	findings := checker.Suppress(slices.Concat(append(parts, checker.Rest())...), j.Names())
-	for i := range findings {
-		if level, set := j.levels[findings[i].Rule]; set {
-			findings[i].Severity = level
-		}
-		findings[i].Fingerprint = fingerprint(findings[i])
-	}
-	return inOrderOnce(findings), nil
-}
-
-func fingerprint(f model.Finding) string {
-	sum := sha256.Sum256([]byte(strings.Join([]string{f.Rule, f.Object.Namespace, f.Object.ID(), f.Subject}, "\x00")))
-	return hex.EncodeToString(sum[:16])
 }

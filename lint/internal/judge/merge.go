@@ -8,8 +8,7 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// noCluster stands in when no pools were found.
-var noCluster = &model.Cluster{OpenBecause: "no pools were found"}
+var noCluster = model.NoCluster()
 
 // acrossClusters judges a workload in each of its clusters. Without a proven tie, an error or warning must hold in all.
 func acrossClusters(w *model.Workload, judge func(*model.Cluster) ([]model.Finding, error)) ([]model.Finding, error) {
@@ -101,7 +100,7 @@ func clustersOf(perCluster [][]model.Finding) []string {
 // inOrderOnce sorts findings by position, and makes one of those that tell the same mistake.
 func inOrderOnce(findings []model.Finding) []model.Finding {
 	same := func(a, b model.Finding) int {
-		return cmp.Or(a.Span.Compare(b.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject))
+		return cmp.Or(a.Span.Compare(b.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Variant, b.Variant))
 	}
 	slices.SortStableFunc(findings, func(a, b model.Finding) int { return cmp.Or(same(a, b), cmp.Compare(b.Severity, a.Severity)) })
 	var result []model.Finding

@@ -11,15 +11,16 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/survey"
+	"github.com/taintlint/taintlint/lint/model"
 )
 
 // regoFiles holds Rego by file name.
 type regoFiles map[string]string
 
-// readPolicies returns the Rego of the config's policyPaths and of the given paths.
-func readPolicies(s *survey.Survey, paths []string) (regoFiles, error) {
+// readPolicies returns the Rego under the config's paths and those of the command line.
+func readPolicies(s *survey.Survey, configured []model.Value, paths []string) (regoFiles, error) {
 	modules := regoFiles{}
-	for _, path := range s.Config.PolicyPaths {
+	for _, path := range configured {
 		if err := modules.read(s, path.Text, s.FilesUnder(path.Text)); err != nil {
 			return nil, config.Errorf(path.Span, "%v", err)
 		}

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"encoding/json"
 	"errors"
 	"path"
 	"slices"
@@ -68,15 +69,17 @@ func (r Request) readManifests(into *Contents, file string, text []byte) {
 	for chunk := range document.Split(text) {
 		kinds := chunk.Kinds()
 		isWorkload, isSpec := slices.ContainsFunc(kinds, workloads.Reads), pools.LooksLikeSpec(chunk, kinds)
-		if !isWorkload && !isSpec {
+		if !isWorkload && !isSpec && (!r.KeepManifests || len(kinds) == 0) {
 			continue
 		}
 		docs, failure := chunk.Parse(file)
-		if failure != nil {
+		if failure != nil && !isWorkload && !isSpec {
+			into.skip(file, failure.Reason)
+		} else if failure != nil {
 			into.failed(failure, isSpec)
 		}
 		for _, doc := range docs {
-			into.extract(doc)
+			r.extract(into, doc)
 		}
 	}
 }
@@ -98,8 +101,13 @@ func (c *Contents) failed(failure *document.Error, isSpec bool) {
 }
 
 // extract takes the small model out of a document, so that its nodes can be dropped.
-func (c *Contents) extract(doc document.Document) {
+func (r Request) extract(c *Contents, doc document.Document) {
 	found := workloads.Read(doc)
+	if r.KeepManifests && doc.Kind != "" && !doc.Template && doc.Group() != "taintlint" {
+		if whole, err := json.Marshal(doc.Root.Plain()); err == nil {
+			c.Manifests = append(c.Manifests, model.Manifest{Object: doc.Object(), JSON: whole})
+		}
+	}
 	c.Workloads = append(c.Workloads, found...)
 	c.Suppressions = append(c.Suppressions, suppression.InAnnotation(doc, found)...)
 	if doc.Template && len(found) > 0 {

@@ -20,6 +20,8 @@ type Request struct {
 	Prefix string
 	// Wants picks the files to read, by their names in the tree.
 	Wants func(name string) bool
+	// KeepManifests keeps every object whole.
+	KeepManifests bool
 }
 
 // Contents is what files hold, in the order of their names.
@@ -32,6 +34,7 @@ type Contents struct {
 	Unread         []model.Unread
 	Skipped        []model.Skipped
 	Suppressions   []model.Suppression
+	Manifests      []model.Manifest
 
 	// specs are kept whole until all are read, since one may refer to another.
 	specs []document.Document
@@ -47,6 +50,7 @@ func (c *Contents) Add(other *Contents) {
 	c.Unread = append(c.Unread, other.Unread...)
 	c.Skipped = append(c.Skipped, other.Skipped...)
 	c.Suppressions = append(c.Suppressions, other.Suppressions...)
+	c.Manifests = append(c.Manifests, other.Manifests...)
 	c.specs = append(c.specs, other.specs...)
 }
 
@@ -85,20 +89,20 @@ func Load(ctx context.Context, request Request) (*Contents, error) {
 }
 
 // Stream reads text that is in no tree, such as standard input.
-func Stream(name string, data []byte) *Contents {
+func (r Request) Stream(name string, data []byte) *Contents {
 	text := document.Decode(data)
 	contents := &Contents{Files: 1, Suppressions: suppression.InComments(name, text)}
-	Request{}.readManifests(contents, name, text)
+	r.readManifests(contents, name, text)
 	contents.readPools()
 	return contents
 }
 
-// Documents reads objects that are parsed already, but for those from an excluded file.
-func Documents(docs []document.Document, excluded func(file string) bool) *Contents {
+// Documents reads objects that are parsed already.
+func (r Request) Documents(docs []document.Document) *Contents {
 	contents, files := &Contents{}, map[string]bool{}
 	for _, doc := range docs {
-		if !excluded(doc.File()) {
-			contents.extract(doc)
+		if r.Wants(doc.File()) {
+			r.extract(contents, doc)
 			files[doc.File()] = true
 		}
 	}

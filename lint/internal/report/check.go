@@ -14,7 +14,7 @@ import (
 // Check is the result of a lint, with file names as the user sees them.
 type Check struct {
 	Findings                []model.Finding
-	Rules                   []model.Rule
+	Rules                   func() []model.Rule
 	Skipped                 []model.Skipped
 	Clusters                []*model.Cluster
 	Files, Workloads, Pools int
@@ -27,7 +27,7 @@ type Check struct {
 }
 
 // NewCheck prepares findings for printing. The survey must stay open until they are printed.
-func NewCheck(s *survey.Survey, rules []model.Rule, findings []model.Finding) *Check {
+func NewCheck(s *survey.Survey, rules func() []model.Rule, findings []model.Finding) *Check {
 	c := &Check{Rules: rules, Clusters: s.Inventory.Clusters, Files: s.Files, Workloads: len(s.Workloads()), survey: s, names: map[string]string{}}
 	for _, f := range findings {
 		f.Span, f.Object.Span, f.Related = c.shown(f.Span), c.shown(f.Object.Span), slices.Clone(f.Related)

@@ -27,5 +27,5 @@ func writeGitLab(w io.Writer, c *Check, _ Style) error {
 		issues[i] = gitlabIssue{Description: withHelp(f), CheckName: f.Rule, Fingerprint: fingerprints[i], Severity: severities[f.Severity]}
 		issues[i].Location.Path, issues[i].Location.Lines.Begin = c.inRepository(f.Span), f.Span.Line
 	}
-	return encodeJSON(w, issues)
+	return JSON(w, issues)
 }

@@ -68,7 +68,8 @@ func mapped[From, To any](items []From, convert func(From) To) []To {
 	return converted
 }
 
-func encodeJSON(w io.Writer, value any) error {
+// JSON prints a value as indented JSON.
+func JSON(w io.Writer, value any) error {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
@@ -86,7 +87,7 @@ func encodeJSON(w io.Writer, value any) error {
 }
 
 func writeJSON(w io.Writer, c *Check, _ Style) error {
-	return encodeJSON(w, jsonCheck{
+	return JSON(w, jsonCheck{
 		Version: jsonVersion,
 		Findings: mapped(c.Findings, func(f model.Finding) jsonFinding {
 			return jsonFinding{

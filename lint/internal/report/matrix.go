@@ -83,5 +83,5 @@ func writeMatrixJSON(w io.Writer, s *survey.Survey, _ Style) error {
 			result.Workloads = append(result.Workloads, row)
 		}
 	}
-	return encodeJSON(w, result)
+	return JSON(w, result)
 }

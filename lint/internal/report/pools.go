@@ -73,7 +73,7 @@ func writePoolsJSON(w io.Writer, s *survey.Survey, _ Style) error {
 			})
 		}
 	}
-	return encodeJSON(w, result)
+	return JSON(w, result)
 }
 
 func writePoolsText(w io.Writer, s *survey.Survey, style Style) error {

@@ -29,7 +29,7 @@ func writeRulesJSON(w io.Writer, rules []model.Rule, _ Style) error {
 		Summary  string `json:"summary"`
 		Page     string `json:"page"`
 	}
-	return encodeJSON(w, struct {
+	return JSON(w, struct {
 		Version int        `json:"version"`
 		Rules   []jsonRule `json:"rules"`
 	}{jsonVersion, mapped(rules, func(r model.Rule) jsonRule { return jsonRule{r.Name, r.Severity.String(), r.Summary, r.Page} })})

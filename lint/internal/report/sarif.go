@@ -89,13 +89,14 @@ func sarifMessage(text string) sarifText { return sarifText{Text: escapeEach(Cle
 
 func writeSARIF(w io.Writer, c *Check, _ Style) error {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
-	run.Tool.Driver = sarifDriver{"taintlint", c.Version, mapped(c.Rules, func(r model.Rule) sarifRule {
+	rules := c.Rules()
+	run.Tool.Driver = sarifDriver{"taintlint", c.Version, mapped(rules, func(r model.Rule) sarifRule {
 		return sarifRule{r.Name, sarifText{Text: r.Summary}, sarifText{Text: r.Summary}, sarifText{r.Page, r.Page}, sarifLevel{r.Severity.String()}}
 	})}
 	fingerprints := c.uniqueFingerprints()
 	for i, f := range c.Findings {
 		result := sarifResult{
-			RuleID: f.Rule, RuleIndex: slices.IndexFunc(c.Rules, func(r model.Rule) bool { return r.Name == f.Rule }),
+			RuleID: f.Rule, RuleIndex: slices.IndexFunc(rules, func(r model.Rule) bool { return r.Name == f.Rule }),
 			Level: f.Severity.String(), Message: sarifMessage(withHelp(f)), Locations: []sarifLocation{c.sarifLocation(f.Span)},
 			Fingerprints: map[string]string{"taintlint/v1": fingerprints[i]},
 		}
@@ -106,5 +107,5 @@ func writeSARIF(w io.Writer, c *Check, _ Style) error {
 		}
 		run.Results = append(run.Results, result)
 	}
-	return encodeJSON(w, sarifLog{"https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json", "2.1.0", []sarifRun{run}})
+	return JSON(w, sarifLog{"https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json", "2.1.0", []sarifRun{run}})
 }

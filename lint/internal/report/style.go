@@ -93,6 +93,16 @@ func Clean(text string) string {
 	}, text)
 }
 
+// CleanLines returns a writer that cleans each write as one line.
+func CleanLines(w io.Writer) io.Writer { return cleanLines{w} }
+
+type cleanLines struct{ io.Writer }
+
+func (c cleanLines) Write(line []byte) (int, error) {
+	_, err := fmt.Fprintln(c.Writer, Clean(strings.TrimSuffix(string(line), "\n")))
+	return len(line), err
+}
+
 // counted returns "1 pool" or "2 pools".
 func counted(count int, noun string) string {
 	if count != 1 {

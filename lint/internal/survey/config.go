@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,14 +11,23 @@ import (
 )
 
 // Settings returns a survey that has read only the config.
-func Settings(options Options) (*Survey, error) {
+func Settings(ctx context.Context, options Options) (*Survey, error) {
 	scope, err := newScope(options)
 	if err != nil {
 		return nil, err
 	}
 	s := &Survey{Scope: scope, options: options}
-	s.Config, err = s.readConfig()
-	return s, err
+	if s.Config, err = s.readConfig(); err != nil {
+		return nil, err
+	}
+	return s, s.configured(ctx)
+}
+
+func (s *Survey) configured(ctx context.Context) error {
+	if s.options.Configured == nil {
+		return nil
+	}
+	return s.options.Configured(ctx, s)
 }
 
 // readConfig prefers the version of the config that belongs to the files being read.

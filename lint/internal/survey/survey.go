@@ -27,6 +27,8 @@ type Options struct {
 	Config string
 	Mode   source.Mode
 	Rev    string
+	// Configured is called once the config is read, and before any other file is. It may be nil.
+	Configured func(context.Context, *Survey) error
 }
 
 // Survey is what a run has read. File names in it are relative to the root.
@@ -37,6 +39,8 @@ type Survey struct {
 	Table     placement.Table
 	Files     int
 	Skipped   []model.Skipped
+	// KeepManifests, if Options.Configured sets it, keeps whole objects in the inventory.
+	KeepManifests bool
 
 	options Options
 	tree    *source.Tree
@@ -68,6 +72,9 @@ func (s *Survey) take(ctx context.Context) (err error) {
 		if s.Config, err = s.readConfig(); err != nil {
 			return err
 		}
+		if err := s.configured(ctx); err != nil {
+			return err
+		}
 	}
 	contents, err := s.loadRoot(ctx)
 	if err != nil {
@@ -86,8 +93,8 @@ func (s *Survey) settle(ctx context.Context, contents *load.Contents) error {
 	s.Skipped = slices.DeleteFunc(contents.Skipped, func(skipped model.Skipped) bool { return !s.Selects(skipped.File) })
 	s.Inventory = model.Inventory{
 		Workloads: contents.Workloads, RuntimeClasses: contents.RuntimeClasses, TaintLists: contents.TaintLists, Unread: contents.Unread,
-		Suppressions: append(contents.Suppressions, s.Config.Ignore...),
-		Clusters:     cluster.Build(plans, contents.Workloads, contents.RuntimeClasses),
+		Suppressions: append(contents.Suppressions, s.Config.Ignore...), Manifests: contents.Manifests,
+		Clusters: cluster.Build(plans, contents.Workloads, contents.RuntimeClasses),
 	}
 	return nil
 }
@@ -112,7 +119,7 @@ func (s *Survey) loadRoot(ctx context.Context) (*load.Contents, error) {
 		streamed.Add(contents)
 	}
 	read := func(wants func(string) bool) (*load.Contents, error) {
-		contents, err := load.Load(ctx, load.Request{Tree: s.tree, Wants: func(name string) bool { return wants(name) && !s.excludes(name) }})
+		contents, err := load.Load(ctx, load.Request{Tree: s.tree, KeepManifests: s.KeepManifests, Wants: func(name string) bool { return wants(name) && !s.excludes(name) }})
 		if err == nil {
 			contents.Add(streamed)
 		}

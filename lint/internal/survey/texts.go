@@ -56,7 +56,7 @@ func (s *Survey) loadStream(name string) (*load.Contents, error) {
 		s.texts.streams = map[string][]byte{}
 	}
 	s.texts.streams[name] = data
-	return load.Stream(name, data), nil
+	return load.Request{KeepManifests: s.KeepManifests}.Stream(name, data), nil
 }
 
 // FilesUnder returns the root's files at or under a path.

@@ -1,0 +1,115 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// Policy holds the settings of one policy.
+type Policy struct {
+	Name model.Value
+	// Data is what the policy sees under data.config.
+	Data any
+	// Targets holds the names in the entries of a bundled policy, which must exist.
+	Targets []Target
+}
+
+// Target is the cluster and pool that an entry names. Either may be absent.
+type Target struct{ Cluster, Pool model.Value }
+
+// entryShape says which keys an entry of a bundled policy takes, beside "cluster".
+type entryShape struct{ required, oneOf, optional []string }
+
+var bundledPolicies = map[string]entryShape{
+	"reserved-pool":          {required: []string{"pool"}, oneOf: []string{"namespaces", "labels"}, optional: []string{"daemonSets"}},
+	"required-pool":          {required: []string{"pool"}, oneOf: []string{"namespaces", "labels"}},
+	"required-taint":         {required: []string{"taint"}, oneOf: []string{"pool", "poolLabels"}},
+	"allowed-tolerations":    {required: []string{"namespaces", "keys"}},
+	"max-toleration-seconds": {required: []string{"key", "seconds"}},
+}
+
+func (d *decoder) policies(node *document.Node) []Policy {
+	var policies []Policy
+	for _, field := range d.entries(node, "policies") {
+		policy := Policy{Name: field.Key, Data: field.Value.Plain()}
+		if shape, bundled := bundledPolicies[field.Key.Text]; bundled && field.Value.Present() {
+			var entries []any
+			for _, item := range d.list(field.Value, field.Key.Text) {
+				entries = append(entries, d.policyEntry(item, shape))
+				policy.Targets = append(policy.Targets, Target{item.Get("cluster").Scalar(), item.Get("pool").Scalar()})
+			}
+			policy.Data = entries
+		}
+		policies = append(policies, policy)
+	}
+	return policies
+}
+
+func (d *decoder) policyEntry(item *document.Node, shape entryShape) map[string]any {
+	entry, known := map[string]any{}, handlers{}
+	for _, key := range slices.Concat(shape.required, shape.oneOf, shape.optional, []string{"cluster"}) {
+		known[key] = func(n *document.Node) { entry[key] = d.setting(key, n) }
+	}
+	d.fields(item, "an entry", known, shape.required...)
+	if len(shape.oneOf) > 0 && !slices.ContainsFunc(shape.oneOf, func(key string) bool { return item.Get(key).Present() }) {
+		d.failf(item.Span, "an entry needs %s", strings.Join(shape.oneOf, " or "))
+	}
+	return entry
+}
+
+func (d *decoder) setting(key string, node *document.Node) any {
+	switch key {
+	case "namespaces", "keys":
+		globs := []any{}
+		for _, item := range d.list(node, key) {
+			globs = append(globs, d.glob(item, "an entry of "+key))
+		}
+		return globs
+	case "labels", "poolLabels":
+		labels := map[string]any{}
+		for _, field := range d.entries(node, key) {
+			if labels[field.Key.Text] = ""; !field.Value.Empty() {
+				labels[field.Key.Text] = d.glob(field.Value, field.Key.Text)
+			}
+		}
+		return labels
+	case "daemonSets":
+		return d.flag(node, key)
+	case "seconds":
+		seconds, whole := node.Int()
+		if !whole || seconds < 0 {
+			d.failf(node.Span, "seconds must be a whole number, 0 or more")
+		}
+		return seconds
+	case "taint":
+		return d.taint(node)
+	}
+	return d.glob(node, key)
+}
+
+func (d *decoder) taint(node *document.Node) map[string]any {
+	taint := pools.ParseTaint(node.Value)
+	if node.Is(model.Map) {
+		parts := map[string]*model.Value{"key": &taint.Key, "value": &taint.Value, "effect": &taint.Effect}
+		known := handlers{}
+		for name := range maps.Keys(parts) {
+			known[name] = func(n *document.Node) { *parts[name] = n.Value }
+		}
+		d.fields(node, "taint", known)
+	}
+	switch {
+	case taint.Key.Empty() || taint.Effect.Empty():
+		d.failf(node.Span, "taint must be written as key=value:Effect or key:Effect")
+	case taint.KubernetesEffect() == "":
+		d.failf(node.Span, "%s", Unknown("effect", taint.Effect.Text, model.CamelCase.Effects()))
+	}
+	return map[string]any{
+		"key": taint.Key.Text, "value": taint.Value.Or(model.Literal("*")).Text, "effect": taint.Effect.Text, "written": fmt.Sprint(taint),
+	}
+}

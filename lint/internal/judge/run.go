@@ -1,0 +1,91 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/parallel"
+	"github.com/taintlint/taintlint/lint/internal/survey"
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/rules"
+)
+
+// task judges one thing.
+type task func() ([]model.Finding, error)
+
+// all returns every finding of the survey, whatever its path.
+func (j *Judge) all(ctx context.Context, s *survey.Survey) ([]model.Finding, error) {
+	checker := rules.NewChecker(&s.Inventory, &s.Table, j.off)
+	tasks := j.tasks(ctx, s, checker)
+	parts, failures := make([][]model.Finding, len(tasks)), make([]error, len(tasks))
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	parallel.Each(running, len(tasks), func(i int) {
+		if parts[i], failures[i] = tasks[i](); failures[i] != nil {
+			stop()
+		}
+	})
+	if err := cmp.Or(ctx.Err(), cmp.Or(failures...)); err != nil {
+		return nil, err
+	}
+	findings := checker.Suppress(slices.Concat(parts...), j.Names())
+	for i := range findings {
+		if level, set := j.levels[findings[i].Rule]; set {
+			findings[i].Severity = level
+		}
+		findings[i].Fingerprint = fingerprint(findings[i])
+	}
+	return inOrderOnce(findings), nil
+}
+
+func (j *Judge) tasks(ctx context.Context, s *survey.Survey, checker *rules.Checker) []task {
+	tasks := []task{func() ([]model.Finding, error) { return checker.Rest(), nil }}
+	workloads := slices.Clone(s.Inventory.Workloads)
+	for _, class := range s.Inventory.RuntimeClasses {
+		workloads = append(workloads, &model.Workload{
+			Object: class.Object, Scheduling: class.Scheduling, Certainty: model.Fragment, UnknownKind: true, Clusters: s.Inventory.Clusters,
+		})
+	}
+	for _, w := range workloads {
+		tasks = append(tasks, func() ([]model.Finding, error) {
+			return acrossClusters(w, func(cluster *model.Cluster) ([]model.Finding, error) {
+				asked, err := j.policies.Workload(ctx, w, cluster, &s.Table)
+				return withoutSymptoms(checker.Workload(w, cluster), asked), err
+			})
+		})
+	}
+	for _, cluster := range s.Inventory.Clusters {
+		for _, pool := range cluster.Pools {
+			tasks = append(tasks, func() ([]model.Finding, error) {
+				findings, err := j.policies.Pool(ctx, pool, cluster)
+				for i := range findings {
+					findings[i].Clusters = []string{cluster.Name}
+				}
+				return findings, err
+			})
+		}
+	}
+	for _, manifest := range s.Inventory.Manifests {
+		tasks = append(tasks, func() ([]model.Finding, error) { return j.policies.Manifest(ctx, manifest) })
+	}
+	return tasks
+}
+
+// withoutSymptoms joins the findings of rules and policies. An object that is refused lands nowhere.
+func withoutSymptoms(ruled, asked []model.Finding) []model.Finding {
+	if slices.ContainsFunc(ruled, func(f model.Finding) bool {
+		return strings.HasPrefix(f.Rule, "invalid-") || f.Rule == "misplaced-field"
+	}) {
+		asked = slices.DeleteFunc(asked, func(f model.Finding) bool { return f.Rule == "reserved-pool" || f.Rule == "required-pool" })
+	}
+	return append(ruled, asked...)
+}
+
+func fingerprint(f model.Finding) string {
+	sum := sha256.Sum256([]byte(strings.Join([]string{f.Rule, f.Object.Namespace, f.Object.ID(), f.Subject}, "\x00")))
+	return hex.EncodeToString(sum[:16])
+}

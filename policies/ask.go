@@ -1,0 +1,71 @@
+package policies
+
+import (
+	"cmp"
+	"context"
+	"sync"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+)
+
+// Workload asks the policies about one workload in one cluster. A fragment is not asked about.
+func (s *Set) Workload(ctx context.Context, w *model.Workload, cluster *model.Cluster, table *placement.Table) ([]model.Finding, error) {
+	if w.Certainty == model.Fragment {
+		return nil, nil
+	}
+	row := table.Row(w, cluster)
+	input := sync.OnceValue(func() ast.Value { return s.inputs.forWorkload(w, cluster, row) })
+	builtIn, err := s.builtIn.askWorkload(ctx, w, row, input)
+	own, ownErr := s.own.ask(ctx, eachWorkload, input)
+	findings := asFindings(builtIn, own, w.Object, func(r result) (model.Span, string) { return r.inWorkload(w) })
+	for i := range builtIn {
+		if w.UnknownKind || w.Certainty != model.Deployed {
+			findings[i].Severity = min(findings[i].Severity, model.Warning)
+		}
+	}
+	return findings, cmp.Or(err, ownErr)
+}
+
+// Pool asks the policies about one pool of a cluster.
+func (s *Set) Pool(ctx context.Context, pool *model.Pool, cluster *model.Cluster) ([]model.Finding, error) {
+	input := sync.OnceValue(func() ast.Value { return s.inputs.forPool(pool, cluster) })
+	builtIn, err := s.builtIn.ask(ctx, eachPool, input)
+	own, ownErr := s.own.ask(ctx, eachPool, input)
+	return asFindings(builtIn, own, pool.Object, func(r result) (model.Span, string) { return r.inPool(pool) }), cmp.Or(err, ownErr)
+}
+
+// asFindings places results. locate returns the position of a result's path, and what stands there.
+func asFindings(builtIn, own []result, object model.Object, locate func(result) (model.Span, string)) []model.Finding {
+	var findings []model.Finding
+	for _, each := range builtIn {
+		span, _ := locate(each)
+		finding := each.finding(object, span)
+		finding.Message = object.Title() + " " + finding.Message
+		findings = append(findings, finding)
+	}
+	for _, each := range own {
+		span, subject := locate(each)
+		finding := each.finding(object, span)
+		if finding.Subject == "" {
+			finding.Subject, finding.Variant = subject, each.message
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+// WantsManifests reports whether a conftest policy is on.
+func (s *Set) WantsManifests() bool { return s.conftest != nil }
+
+// Manifest asks the conftest policies about one whole object.
+func (s *Set) Manifest(ctx context.Context, manifest model.Manifest) ([]model.Finding, error) {
+	input, err := manifestInput(manifest)
+	if err != nil {
+		return nil, err
+	}
+	results, err := s.conftest.ask(ctx, eachManifest, func() ast.Value { return input })
+	return asFindings(nil, results, manifest.Object, func(result) (model.Span, string) { return manifest.Span, "" }), err
+}

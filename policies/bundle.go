@@ -1,0 +1,152 @@
+package policies
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/gobwas/glob"
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+)
+
+//go:embed bundled/*.rego
+var bundledFiles embed.FS
+
+// The bundled policies. Those with settings are off until they have some.
+var (
+	withSettings = []string{"reserved-pool", "required-pool", "required-taint", "allowed-tolerations", "max-toleration-seconds"}
+	onByDefault  = []string{"control-plane-toleration", "gpu-pool-without-gpu"}
+)
+
+func bundledNames() []string { return slices.Concat(withSettings, onByDefault) }
+
+// parseBundled panics on an error, since the files are in the program and its tests load them all.
+func parseBundled(names []string) (modules []*ast.Module, found []*policy) {
+	for _, name := range names {
+		file := "bundled/" + strings.ReplaceAll(name, "-", "_") + ".rego"
+		text, _ := bundledFiles.ReadFile(file)
+		module, err := parse(file, string(text))
+		if err != nil {
+			panic(err)
+		}
+		modules = append(modules, module)
+	}
+	return modules, policiesIn(modules)
+}
+
+func bundledRules() []model.Rule {
+	_, found := parseBundled(bundledNames())
+	rules := make([]model.Rule, len(found))
+	for i, each := range found {
+		rules[i] = each.Rule
+	}
+	return rules
+}
+
+// bundle is the bundled policies that are on. They are compiled when first asked.
+type bundle struct {
+	program func() (*program, error)
+	// configured is set when a policy with settings is on. The others speak only of tolerations.
+	configured bool
+	labels     []labelPattern
+	// answers remembers what the policies said of workloads that look alike to them.
+	answers sync.Map
+}
+
+type labelPattern struct {
+	key   string
+	value *glob.Pattern
+}
+
+func newBundle(ctx context.Context, options Options) *bundle {
+	b := &bundle{}
+	names := slices.DeleteFunc(slices.Clone(onByDefault), options.off)
+	for _, name := range withSettings {
+		entries, _ := options.Settings[name].([]any)
+		if len(entries) > 0 && !options.off(name) {
+			names, b.configured = append(names, name), true
+			b.watchLabels(entries)
+		}
+	}
+	if b.configured {
+		names = append(names, "lib")
+	}
+	b.program = sync.OnceValues(func() (*program, error) {
+		modules, found := parseBundled(names)
+		return compile(ctx, modules, found, func() *ast.SchemaSet { return nil }, options)
+	})
+	return b
+}
+
+func (b *bundle) watchLabels(entries []any) {
+	for _, entry := range entries {
+		fields, _ := entry.(map[string]any)
+		labels, _ := fields["labels"].(map[string]any)
+		for key, pattern := range labels {
+			if compiled, err := glob.Compile(fmt.Sprint(pattern)); err == nil {
+				b.labels = append(b.labels, labelPattern{key, compiled})
+			}
+		}
+	}
+}
+
+// likeness is all that the bundled policies read of a workload. Their messages leave out its name.
+type likeness struct {
+	row             *placement.Row
+	kind, namespace string
+	unknownKind     bool
+	// traits holds its devices, and which label patterns it matches.
+	traits string
+}
+
+func (b *bundle) likenessOf(w *model.Workload, row *placement.Row) likeness {
+	var traits []string
+	for _, name := range slices.Sorted(maps.Keys(w.Requests)) {
+		if placement.IsExtendedResource(name) {
+			traits = append(traits, name, w.Requests[name])
+		}
+	}
+	for _, pattern := range b.labels {
+		value, found := w.PodLabels[pattern.key]
+		if !found {
+			value, found = w.Labels[pattern.key]
+		}
+		traits = append(traits, strconv.FormatBool(found && pattern.value.Match(value)))
+	}
+	return likeness{row, w.Kind, w.Namespace, w.UnknownKind, strings.Join(traits, "\n")}
+}
+
+func (b *bundle) askWorkload(ctx context.Context, w *model.Workload, row *placement.Row, input func() ast.Value) ([]result, error) {
+	if !b.configured && len(w.Tolerations) == 0 {
+		return nil, nil
+	}
+	key := b.likenessOf(w, row)
+	if known, found := b.answers.Load(key); found {
+		results, _ := known.([]result)
+		return results, nil
+	}
+	results, err := b.ask(ctx, eachWorkload, input)
+	if err == nil {
+		b.answers.Store(key, results)
+	}
+	return results, err
+}
+
+func (b *bundle) ask(ctx context.Context, about audience, input func() ast.Value) ([]result, error) {
+	if about == eachPool && !b.configured {
+		return nil, nil
+	}
+	compiled, err := b.program()
+	if err != nil {
+		return nil, err
+	}
+	return compiled.ask(ctx, about, input)
+}
