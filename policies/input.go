@@ -73,7 +73,7 @@ func stringsTerm(texts map[string]string) *ast.Term {
 	return converted.term()
 }
 
-func once[K *model.Cluster | *placement.Row](in *inputs, key K, build func() *ast.Term) *ast.Term {
+func once[K comparable](in *inputs, key K, build func() *ast.Term) *ast.Term {
 	known, found := in.shared.Load(key)
 	if !found {
 		known, _ = in.shared.LoadOrStore(key, build())
@@ -84,10 +84,11 @@ func once[K *model.Cluster | *placement.Row](in *inputs, key K, build func() *as
 
 func (in *inputs) forWorkload(w *model.Workload, cluster *model.Cluster, row *placement.Row) ast.Value {
 	return fields{
-		"version":   ast.InternedTerm(inputVersion),
-		"workload":  workloadTerm(w),
-		"placement": once(in, row, func() *ast.Term { return placementTerm(w, cluster, row) }),
-		"cluster":   in.cluster(cluster),
+		"version":           ast.InternedTerm(inputVersion),
+		"workload":          workloadTerm(w),
+		"placement":         once(in, row, func() *ast.Term { return placementTerm(cluster, row) }),
+		"tolerationsByPool": once(in, [1]*placement.Row{row}, func() *ast.Term { return answersTerm(w, cluster) }),
+		"cluster":           in.cluster(cluster),
 	}.term().Value
 }
 
@@ -101,26 +102,26 @@ func (in *inputs) cluster(cluster *model.Cluster) *ast.Term {
 	})
 }
 
-// answering returns the indexes of the tolerations that match a lasting taint of the pool.
-func answering(tolerations []model.Toleration, pool *model.Pool) []int {
-	var indexes []int
-	for i := range tolerations {
-		if slices.ContainsFunc(pool.Taints, func(t model.Taint) bool {
-			return !t.Transient && placement.Tolerates(&tolerations[i], &t) == placement.Yes
-		}) {
-			indexes = append(indexes, i)
+// answersTerm maps pools to the indexes of the tolerations that match a lasting taint of theirs.
+func answersTerm(w *model.Workload, cluster *model.Cluster) *ast.Term {
+	byPool, tolerations := fields{}, knownTolerations(w)
+	for _, pool := range cluster.Pools {
+		var indexes []int
+		for i := range tolerations {
+			matches := func(t model.Taint) bool { return !t.Transient && placement.Tolerates(&tolerations[i], &t) == placement.Yes }
+			if slices.ContainsFunc(pool.Taints, matches) {
+				indexes = append(indexes, i)
+				byPool[pool.Name] = listOf(indexes, ast.IntNumberTerm)
+			}
 		}
 	}
-	return indexes
+	return byPool.term()
 }
 
-func placementTerm(w *model.Workload, cluster *model.Cluster, row *placement.Row) *ast.Term {
-	cells, tolerations := make([]*ast.Term, len(row.Results)), knownTolerations(w)
+func placementTerm(cluster *model.Cluster, row *placement.Row) *ast.Term {
+	cells := make([]*ast.Term, len(row.Results))
 	for i, result := range row.Results {
-		cell := fields{
-			"pool": ast.StringTerm(cluster.Pools[i].Name), "verdict": ast.StringTerm(result.Verdict.String()),
-			"tolerations": listOf(answering(tolerations, cluster.Pools[i]), ast.IntNumberTerm),
-		}
+		cell := fields{"pool": ast.StringTerm(cluster.Pools[i].Name), "verdict": ast.StringTerm(result.Verdict.String())}
 		if result.Evicts && result.Verdict != placement.Blocked {
 			cell["evictedAfter"] = ast.IntNumberTerm(int(result.EvictedAfter))
 		}

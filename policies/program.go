@@ -63,8 +63,22 @@ func compile(ctx context.Context, modules []*ast.Module, policies []*policy, sch
 	if len(active) == 0 {
 		return nil, nil
 	}
-	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithSchemas(schema()).WithEnablePrintStatements(options.Print != nil)
-	if compiler.Compile(byFile(reachable(modules, active))); compiler.Failed() {
+	compileWith := func(schemas *ast.SchemaSet) *ast.Compiler {
+		compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithSchemas(schemas).WithEnablePrintStatements(options.Print != nil)
+		compiler.Compile(byFile(reachable(modules, active)))
+		return compiler
+	}
+	compiler, retry := compileWith(schema()), false
+	// OPA's types have no optional fields, and so refuse a sound toleration == {"operator": "Exists"}.
+	compiler.Errors = slices.DeleteFunc(compiler.Errors, func(err *ast.Error) bool {
+		_, mismatch := err.Details.(*ast.UnificationErrDetail)
+		retry = retry || mismatch
+		return mismatch
+	})
+	if retry && !compiler.Failed() {
+		compiler = compileWith(nil)
+	}
+	if compiler.Failed() {
 		return nil, firstError(active[0].at.File, compiler.Errors)
 	}
 	compiled, hook, store := &program{}, &printer{to: options.Print}, options.store()

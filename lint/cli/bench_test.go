@@ -97,3 +97,15 @@ func BenchmarkCheck(b *testing.B) {
 	dir := generated(b, 10_000, 20)
 	race(b, program(b, "taintlint", dir, "taintlint"), parseOnly(b, dir))
 }
+
+func BenchmarkPolicies(b *testing.B) {
+	dir := generated(b, 10_000, 20)
+	writeFile(b, dir, "none.txt", `rules: {control-plane-toleration: "off", gpu-pool-without-gpu: "off"}`)
+	writeFile(b, dir, "all.txt", `policies:
+  reserved-pool: [{pool: "gpu-*", namespaces: [data, media]}, {pool: "ingress-*", labels: {app.kubernetes.io/name: "gateway-*"}}]
+  required-pool: [{pool: general, labels: {app.kubernetes.io/name: "web-*"}}]
+  required-taint: [{pool: "*-*", taint: "example.com/dedicated:NoSchedule"}]
+  allowed-tolerations: [{namespaces: ["*"], keys: ["example.com/*"]}]
+  max-toleration-seconds: [{key: "node.kubernetes.io/*", seconds: 600}]`)
+	race(b, program(b, "all", dir, "taintlint", "--config", "all.txt"), program(b, "none", dir, "taintlint", "--config", "none.txt"))
+}

@@ -80,7 +80,10 @@ func comparePools(t *testing.T, dir string) {
 // TestExamples holds that each example fails when broken and passes when mended.
 func TestExamples(t *testing.T) {
 	for name, rules := range map[string][]string{
-		"shop": {"catch-all-toleration", "equal-without-value", "invalid-effect", "unschedulable-pod"},
+		"shop":                   {"catch-all-toleration", "equal-without-value", "invalid-effect", "unschedulable-pod"},
+		"staging-off-production": {"reserved-pool"},
+		"gpu-only":               {"gpu-pool-without-gpu", "required-taint"},
+		"blue-green":             {"required-pool", "reserved-pool"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var got []string

@@ -42,6 +42,7 @@ func (n *schemaNode) probes(wrap func(any) any, visit func(document any, keys []
 		return wrap(fields)
 	}
 	if n.Additional == false {
+		// It sorts first, and so is met before any made-up value.
 		visit(with("000", "x"), slices.Sorted(maps.Keys(n.Properties)))
 	}
 	for key, child := range n.Properties {
@@ -78,6 +79,8 @@ func TestSchemasJudgeAsTheCodeDoes(t *testing.T) {
 			"version: 1", "version: 2", "exclude: [a]", "exclude: a", "exclude:", `rules: {unused-pool: "off"}`, "rules: {unused-pool: loud}",
 			"clusters: [{name: a, open: true}]", "clusters: [{open: true}]", "clusters: [{name: a, open: maybe}]",
 			"clusters: [{name: a, pools: [{name: b}]}]", "clusters: [{name: a, pools: [{rev: main}]}]", "ignore: [{reason: none}]",
+			"policies: {required-pool: [{pool: a}]}", "policies: {required-pool: [{pool: a, labels: {b: c}}]}",
+			"policies: {max-toleration-seconds: [{key: a, seconds: -1}]}",
 		},
 		"nodepools.json": {
 			head + `pools: [{name: a, labels: {n: 1}}, {name: b, taints: ["a=b:NoSchedule", {key: c, effect: NoExecute}]}]`,
@@ -96,5 +99,16 @@ func TestSchemasJudgeAsTheCodeDoes(t *testing.T) {
 				t.Errorf("%s: the schema says %v, and the command %+v", strings.TrimPrefix(sample, head), err, got)
 			}
 		}
+	}
+}
+
+func TestPolicyInputMeetsItsSchema(t *testing.T) {
+	schema, err := jsonschema.NewCompiler().Compile(filepath.Join(project, "policies", "input.schema.json"))
+	must(t, err)
+	dir := copyOf(t, project, "examples", "blue-green", "mended")
+	for _, subject := range []string{"deploy/blue", "pool/green"} {
+		input, err := jsonschema.UnmarshalJSON(strings.NewReader(succeed(t, dir, "taintlint", "policy", "input", subject)))
+		must(t, err)
+		must(t, schema.Validate(input))
 	}
 }

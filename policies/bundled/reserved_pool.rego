@@ -24,8 +24,8 @@ chosen(pool) if {
 	lib.may_select(entry)
 }
 
-way_in(cell) := {"path": ["tolerations", cell.tolerations[0]], "help": "remove this toleration, or select other pools"} if {
-	count(cell.tolerations) > 0
+way_in(cell) := {"path": ["tolerations", index], "help": "remove this toleration, or select other pools"} if {
+	index := input.tolerationsByPool[cell.pool][0]
 } else := {"help": "taint the pool, and tolerate the taint only in its own workloads"} if input.workload.builtIn
 
 deny contains object.union(way_in(cell), result) if {

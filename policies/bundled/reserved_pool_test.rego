@@ -9,7 +9,8 @@ denied(entries, workload, verdict) := found if {
 		with input as {
 			"cluster": {"name": "eu"},
 			"workload": object.union({"namespace": "staging", "builtIn": true, "perNode": false, "labels": {}, "podLabels": {"app": "blue"}}, workload),
-			"placement": [{"pool": "general", "verdict": "fits", "tolerations": []}, {"pool": "production", "verdict": verdict, "tolerations": [2]}],
+			"placement": [{"pool": "general", "verdict": "fits"}, {"pool": "production", "verdict": verdict}],
+			"tolerationsByPool": {"production": [2]},
 		}
 }
 

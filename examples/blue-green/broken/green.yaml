@@ -1,0 +1,19 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: green
+  namespace: shop
+spec:
+  selector:
+    matchLabels: {app: green}
+  template:
+    metadata:
+      labels: {app: green}
+    spec:
+      tolerations:
+        - key: app
+          value: green
+          effect: NoSchedule
+      containers:
+        - name: green
+          image: example.com/green:1.4.0

@@ -1,0 +1,10 @@
+apiVersion: taintlint/v1
+kind: NodePools
+metadata: {name: main}
+pools:
+  - name: general
+  - name: blue
+    labels: {pool: blue}
+  - name: green
+    labels: {pool: green}
+    taints: ["app=green:NoSchedule"]

@@ -1,0 +1,1 @@
+policyPaths: [policy]

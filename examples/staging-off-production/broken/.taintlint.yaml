@@ -1,0 +1,2 @@
+policies:
+  reserved-pool: [{pool: production, namespaces: ["prod-*"]}]
