@@ -22,6 +22,7 @@ type Options struct {
 	// Stdin is read for the path "-".
 	Stdin    io.Reader
 	Pools    []string
+	VarFiles []string
 	Policies []string
 	Config   string
 	// Rev, Staged and Tracked exclude each other.
@@ -50,8 +51,8 @@ func Run(ctx context.Context, options Options) (result *Result, err error) {
 	}
 	j := judge.Judge{PolicyPaths: options.Policies, Base: options.Base}
 	s, err := survey.Take(ctx, survey.Options{
-		Configured: j.Configure,
-		Dir:        options.Dir, Paths: options.Paths, Stdin: options.Stdin, Pools: options.Pools, Config: options.Config, Mode: mode, Rev: options.Rev,
+		Configured: j.Configure, VarFiles: options.VarFiles,
+		Dir: options.Dir, Paths: options.Paths, Stdin: options.Stdin, Pools: options.Pools, Config: options.Config, Mode: mode, Rev: options.Rev,
 	})
 	if err != nil {
 		return nil, err

@@ -58,9 +58,11 @@ func (p *workloadPass) doubt(reasons [][]placement.Reason) string {
 			continue
 		}
 		switch first := onPool[0]; {
+		case first.Taint != nil && first.Taint.Presumed:
+			return first.Taint.AddedBy + " is only believed to add the taint " + first.Taint.Key.Text
 		case first.Taint != nil:
 			return "the taint " + first.Taint.Key.Text + " does not last"
-		case first.Label.Guessed:
+		case first.Label.Guessed || first.Label.Presumed:
 			return "no file states the pool's " + first.Requirement.Key.Text
 		default:
 			return "no pool has the label " + first.Requirement.Key.Text + ", but something may set it on running nodes"
@@ -73,11 +75,11 @@ func (p *workloadPass) doubt(reasons [][]placement.Reason) string {
 func (p *workloadPass) proves(reason placement.Reason) bool {
 	switch {
 	case reason.Taint != nil:
-		return !reason.Taint.Transient
+		return !reason.Taint.Transient && !reason.Taint.Presumed
 	case reason.Requirement == nil:
 		return true
 	}
-	return !reason.Label.Guessed && (reason.Label.State != model.LabelAbsent || len(p.labelsOf(reason.Requirement.Key.Text)) > 0)
+	return !reason.Label.Guessed && !reason.Label.Presumed && (reason.Label.State != model.LabelAbsent || len(p.labelsOf(reason.Requirement.Key.Text)) > 0)
 }
 
 // labelsOf returns the label with this key of each pool that is known to carry it.

@@ -12,7 +12,7 @@ import (
 
 // contextFlags say where pools and settings come from.
 func contextFlags() []cli.Flag {
-	return []cli.Flag{poolsFlag(), configFlag()}
+	return []cli.Flag{poolsFlag(), configFlag(), &cli.StringSliceFlag{Name: "var-file", Usage: "give Terraform the variables in `FILE`", TakesFile: true}}
 }
 
 func poolsFlag() cli.Flag {
@@ -57,6 +57,7 @@ func surveyOptions(c *cli.Context, paths []string) (survey.Options, error) {
 	}
 	return survey.Options{
 		Paths: paths, Stdin: os.Stdin, Pools: c.StringSlice("pools"), Config: c.String("config"), Mode: mode, Rev: c.String("rev"),
+		VarFiles: c.StringSlice("var-file"),
 	}, err
 }
 

@@ -39,7 +39,9 @@ type Label struct {
 	NamesPool bool
 	// Guessed marks an os or arch that no file states.
 	Guessed bool
-	Span    Span
+	// Presumed marks a label that a platform is believed to add. It proves no error.
+	Presumed bool
+	Span     Span
 }
 
 // Single returns the label's value, if every node has the same known one.
@@ -69,7 +71,9 @@ type Gap struct {
 	Why  string
 	// Remedy says what would settle it.
 	Remedy string
-	Span   Span
+	// Hole is the expression that stands for the part, if there is one.
+	Hole string
+	Span Span
 }
 
 // Pool is a set of possible nodes.

@@ -38,6 +38,8 @@ type Taint struct {
 	AddedBy string
 	// Transient marks a start-up or passing taint.
 	Transient bool
+	// Presumed marks a taint that a platform is believed to add. It proves no error.
+	Presumed bool
 	// Uncertain is set when the nodes may not have the taint.
 	Uncertain bool
 	// SelectorTolerates is set when the platform adds a toleration to pods that select the taint's key and value.

@@ -140,6 +140,12 @@ type Workload struct {
 	Certainty   Certainty
 	// Overridden holds tolerations that were written and then lost to a duplicate key.
 	Overridden []Toleration
+	// Entries are the files through which it is deployed, such as an overlay's kustomization.
+	Entries []string
+	// Via holds the overlays, releases, patches and values files that made it what it is.
+	Via []Related
+	// Unit names what it is deployed with: a Terraform root, a rendered tree or a GitOps cluster.
+	Unit string
 	// Clusters are those that the workload is judged against.
 	Clusters []*Cluster
 	// Tied is set when the workload is proven to run in each of its Clusters.

@@ -2,9 +2,7 @@
 package cluster
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/pools"
@@ -27,37 +25,6 @@ type Plan struct {
 	Preferred bool
 }
 
-// Discover sorts groups into clusters by the names that they give.
-func Discover(groups []*pools.Group) []*Plan {
-	var plans []*Plan
-	var unreadable []*pools.Group
-	loose := &Plan{Name: DefaultName}
-	byName := map[string]*Plan{}
-	for _, group := range groups {
-		switch {
-		case group.Unreadable:
-			unreadable = append(unreadable, group)
-		case group.Cluster == "":
-			loose.Groups = append(loose.Groups, group)
-		case byName[group.Cluster] == nil:
-			byName[group.Cluster] = &Plan{Name: group.Cluster, Groups: []*pools.Group{group}}
-			plans = append(plans, byName[group.Cluster])
-		default:
-			byName[group.Cluster].Groups = append(byName[group.Cluster].Groups, group)
-		}
-	}
-	if len(plans) == 1 {
-		plans[0].Groups = append(plans[0].Groups, loose.Groups...)
-	} else if len(loose.Groups) > 0 {
-		plans = append(plans, loose)
-	}
-	for _, plan := range plans {
-		plan.Groups = append(plan.Groups, unreadable...)
-	}
-	slices.SortStableFunc(plans, func(a, b *Plan) int { return cmp.Compare(a.Name, b.Name) })
-	return plans
-}
-
 // Build makes the planned clusters, and gives each workload those that it meets.
 func Build(plans []*Plan, workloads []*model.Workload, classes []*model.RuntimeClass) []*model.Cluster {
 	byName := classesByName(classes)
@@ -70,26 +37,7 @@ func Build(plans []*Plan, workloads []*model.Workload, classes []*model.RuntimeC
 			clusters[i].Name = fmt.Sprintf("%s-%d", plan.Name, taken[plan.Name])
 		}
 	}
-	var untied []*model.Cluster
-	for i, plan := range plans {
-		if plan.Preferred {
-			untied = append(untied, clusters[i])
-		}
-	}
-	if untied == nil {
-		untied = clusters
-	}
-	for _, workload := range workloads {
-		workload.Clusters = nil
-		for i, plan := range plans {
-			if plan.Owns != nil && plan.Owns(workload.Span.File) {
-				workload.Clusters = append(workload.Clusters, clusters[i])
-			}
-		}
-		if workload.Tied = workload.Clusters != nil; !workload.Tied {
-			workload.Clusters = untied
-		}
-	}
+	(&ties{plans, clusters, map[string][]*model.Cluster{}}).tie(workloads)
 	return clusters
 }
 
@@ -129,6 +77,7 @@ func (p *Plan) build() *model.Cluster {
 		cluster.Fargate = append(cluster.Fargate, group.Fargate...)
 	}
 	cluster.OpenBecause = p.openBecause(cluster.Pools)
+	pools.SettleGPUTaints(cluster.Pools, cluster.Closed())
 	markAlternatives(cluster.Pools)
 	sharePlatform(cluster.Pools)
 	settleDeclaredRoles(cluster.Pools)

@@ -34,6 +34,7 @@ type Cluster struct {
 	// Inline holds the pools that are written in the config itself, as in a NodePools file.
 	Inline       []*document.Node
 	Workloads    Patterns
+	VarFiles     []model.Value
 	Open         *bool
 	FeatureGates []string
 }
@@ -151,6 +152,7 @@ func (d *decoder) clusters(node *document.Node) []Cluster {
 			"name":      func(n *document.Node) { cluster.Name = d.text(n, "name") },
 			"pools":     func(n *document.Node) { cluster.Pools, cluster.Inline = d.poolSources(n) },
 			"workloads": func(n *document.Node) { cluster.Workloads = d.paths(n, "workloads") },
+			"varFiles":  func(n *document.Node) { cluster.VarFiles = d.paths(n, "varFiles") },
 			"open":      func(n *document.Node) { cluster.Open = new(d.flag(n, "open")) },
 			"featureGates": func(n *document.Node) {
 				for _, gate := range d.list(n, "featureGates") {

@@ -15,9 +15,12 @@ import (
 const (
 	maxDepth        = 1000
 	maxAliasedNodes = 1_000_000
-	tooDeep         = "nested deeper than the limit of 1,000 levels"
-	tooManyAliases  = "its aliases expand past the limit of 1,000,000 nodes"
+
+	tooManyAliases = "its aliases expand past the limit of 1,000,000 nodes"
 )
+
+// TooDeep is the reason for refusing a file that is nested past the limit.
+const TooDeep = "nested deeper than the limit of 1,000 levels"
 
 // converter turns kyaml's nodes into ours: it resolves aliases and merges, and types scalars.
 type converter struct {
@@ -62,7 +65,7 @@ func (c *converter) node(from *yaml.Node, depth int, aliased bool) *Node {
 	case c.failure != nil:
 		return &Node{}
 	case depth > maxDepth:
-		return c.fail(from, tooDeep, true)
+		return c.fail(from, TooDeep, true)
 	case from.Kind == yaml.AliasNode:
 		if !aliased {
 			if c.aliasedNodes += c.size(from.Alias); c.aliasedNodes > maxAliasedNodes {
@@ -200,7 +203,7 @@ func (c *converter) scalarNode(from *yaml.Node, aliased bool) *Node {
 		node.Type = model.Hole
 	}
 	if from.Style&yaml.LiteralStyle != 0 {
-		node.indent = c.blockIndent(from)
+		node.blockIndent = c.blockIndent(from)
 	}
 	return node
 }

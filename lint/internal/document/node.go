@@ -15,8 +15,10 @@ type Node struct {
 	Items  []*Node
 	// Partial is set on a list or map to which a template may add, or from which it may leave out.
 	Partial bool
-	// indent is the indentation of a literal block scalar's lines.
-	indent int
+	// Origin is set on a string that was put together from several places.
+	Origin *Origin
+	// blockIndent is the indentation of a literal block scalar's lines.
+	blockIndent int
 }
 
 // Field is one entry of a map.

@@ -52,29 +52,6 @@ func ParseRoots(file string, data []byte) ([]*Node, error) {
 	return roots, nil
 }
 
-// ParseEmbedded parses the YAML inside a string. Positions are exact in a literal block, and
-// otherwise those of the string.
-func ParseEmbedded(holder *Node) ([]Document, error) {
-	if !holder.Present() {
-		return nil, nil
-	}
-	docs, err := ParseFile(holder.Span.File, []byte(holder.Text))
-	for _, doc := range docs {
-		doc.Root.Relocate(func(span model.Span) model.Span {
-			if holder.indent == 0 {
-				span = holder.Span
-				span.Derived = true
-				return span
-			}
-			span.Line += holder.Span.Line
-			span.Column += holder.indent
-			span.Derived = span.Derived || holder.Span.Derived
-			return span
-		})
-	}
-	return docs, err
-}
-
 // Parse returns the chunk's objects. If it does not parse as it is, template code in it is masked.
 func (c Chunk) Parse(file string) ([]Document, *Error) {
 	docs, failure := c.parse(file, c.Text, nil)
@@ -168,7 +145,7 @@ func (c Chunk) syntaxError(file string, err error) *Error {
 		failure.Span.Line, failure.Reason = c.Line+max(line, 1), failure.Reason[len(match[0]):]
 	}
 	if strings.Contains(failure.Reason, "exceeded max depth") {
-		failure.Reason, failure.Limit = tooDeep, true
+		failure.Reason, failure.Limit = TooDeep, true
 	}
 	return failure
 }

@@ -116,6 +116,11 @@ func (c Chunk) blockKind() string {
 	return string(kind)
 }
 
+// HasTopKey reports whether a line starts with a key.
+func (c Chunk) HasTopKey(key string) bool {
+	return bytes.HasPrefix(c.Text, []byte(key+":")) || bytes.Contains(c.Text, []byte("\n"+key+":"))
+}
+
 // Mentions reports whether the text holds any of the words.
 func (c Chunk) Mentions(words ...string) bool {
 	for _, word := range words {

@@ -12,6 +12,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/suppression"
+	"github.com/taintlint/taintlint/lint/internal/terraform"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -26,7 +27,7 @@ func isManifest(name string) bool {
 
 // readable reports whether a file is of a type that is read. One that the user names is read whatever its name.
 func (r Request) readable(name string) bool {
-	return isManifest(name) || pools.IsScript(name) || slices.Contains(r.Tree.Spec.Named, name)
+	return isManifest(name) || pools.IsScript(name) || name == r.Named || slices.Contains(r.Tree.Spec.Named, name)
 }
 
 func (c *Contents) skip(file, reason string) {
@@ -66,22 +67,36 @@ func (r Request) readFile(name string) *Contents {
 }
 
 func (r Request) readManifests(into *Contents, file string, text []byte) {
+	if terraform.IsState(text) {
+		if r.ReadsStates {
+			into.Add(r.readRoot(terraform.ReadState(file, text, wantsResource)))
+		}
+		return
+	}
 	for chunk := range document.Split(text) {
 		kinds := chunk.Kinds()
 		isWorkload, isSpec := slices.ContainsFunc(kinds, workloads.Reads), pools.LooksLikeSpec(chunk, kinds)
-		if !isWorkload && !isSpec && (!r.KeepManifests || len(kinds) == 0) {
+		if !isWorkload && !isSpec && (!r.KeepManifests || len(kinds) == 0) && (chunk.HasTopKey("kind") || !pools.MayBeSpec(chunk)) {
 			continue
 		}
 		docs, failure := chunk.Parse(file)
-		if failure != nil && !isWorkload && !isSpec {
-			into.skip(file, failure.Reason)
-		} else if failure != nil {
+		if failure != nil && (isWorkload || isSpec) {
 			into.failed(failure, isSpec)
+		} else if failure != nil && len(kinds) > 0 {
+			into.skip(file, failure.Reason)
 		}
 		for _, doc := range docs {
 			r.extract(into, doc)
 		}
 	}
+}
+
+func mayMatter(chunk document.Chunk, kinds []string) bool {
+	return slices.ContainsFunc(kinds, workloads.Reads) || pools.LooksLikeSpec(chunk, kinds)
+}
+
+func (c *Contents) unreadablePools(file, unit string) {
+	c.Groups = append(c.Groups, &pools.Group{Source: file, Unit: unit, Unreadable: true, OpenBecause: "a pool spec could not be read"})
 }
 
 const renderHelp = "render it and check the output: COMMAND | taintlint -"
@@ -96,7 +111,7 @@ func (c *Contents) failed(failure *document.Error, isSpec bool) {
 	}
 	c.unread(unread)
 	if isSpec {
-		c.Groups = append(c.Groups, &pools.Group{Source: failure.Span.File, Unreadable: true, OpenBecause: "a pool spec could not be read"})
+		c.unreadablePools(failure.Span.File, "")
 	}
 }
 

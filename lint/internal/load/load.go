@@ -4,12 +4,14 @@ package load
 import (
 	"context"
 	"path"
+	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/suppression"
+	"github.com/taintlint/taintlint/lint/internal/terraform"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -20,8 +22,13 @@ type Request struct {
 	Prefix string
 	// Wants picks the files to read, by their names in the tree.
 	Wants func(name string) bool
+	// Named is one more file that is read whatever its type.
+	Named string
 	// KeepManifests keeps every object whole.
 	KeepManifests bool
+	// ReadsStates is set where the user points at pools, which may be in a Terraform state or plan.
+	ReadsStates bool
+	VarFiles    []terraform.VarFile
 }
 
 // Contents is what files hold, in the order of their names.
@@ -36,8 +43,12 @@ type Contents struct {
 	Suppressions   []model.Suppression
 	Manifests      []model.Manifest
 
+	// clusters holds the units that are known to be one cluster.
+	clusters []string
 	// specs are kept whole until all are read, since one may refer to another.
 	specs []document.Document
+	// used holds the files that are deployed through something else, and so are not judged alone.
+	used []string
 }
 
 // Add appends other contents.
@@ -51,8 +62,12 @@ func (c *Contents) Add(other *Contents) {
 	c.Skipped = append(c.Skipped, other.Skipped...)
 	c.Suppressions = append(c.Suppressions, other.Suppressions...)
 	c.Manifests = append(c.Manifests, other.Manifests...)
+	c.used = append(c.used, other.used...)
 	c.specs = append(c.specs, other.specs...)
 }
+
+// IsCluster reports whether a unit is known to be one cluster.
+func (c *Contents) IsCluster(unit string) bool { return slices.Contains(c.clusters, unit) }
 
 func (c *Contents) readPools() {
 	c.AddPools(pools.Read(c.specs))
@@ -66,25 +81,46 @@ func (c *Contents) AddPools(found pools.Found) {
 
 // Load reads the files of a request.
 func Load(ctx context.Context, request Request) (*Contents, error) {
-	var names []string
+	var names, modules []string
 	for _, name := range request.Tree.Files(".") {
-		if request.Wants(name) && request.readable(name) {
+		switch {
+		case !request.Wants(name):
+		case terraform.IsFile(name):
+			modules = append(modules, name)
+		case request.readable(name):
 			names = append(names, name)
 		}
 	}
 	parts := make([]*Contents, len(names))
 	parallel.Each(ctx, len(names), func(i int) { parts[i] = request.readFile(names[i]) })
+	roots := request.evaluateTerraform(ctx, modules)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	deployed := &Contents{Files: len(modules)}
+	for _, name := range modules {
+		if data, err := request.Tree.ReadFile(name); err == nil {
+			deployed.Suppressions = append(deployed.Suppressions, suppression.InComments(path.Join(request.Prefix, name), document.Decode(data))...)
+		}
+	}
+	for _, root := range roots {
+		deployed.Add(request.readRoot(root))
+	}
 
-	all := &Contents{}
-	for _, part := range parts {
+	all, used := &Contents{}, map[string]bool{}
+	for _, file := range deployed.used {
+		used[file] = true
+	}
+	for i, part := range parts {
+		if used[path.Join(request.Prefix, names[i])] {
+			part = &Contents{Files: part.Files, Suppressions: part.Suppressions}
+		}
 		all.Add(part)
 	}
 	request.skipAll(all, request.Tree.Submodules, "a git submodule; pass its path to read it")
 	request.skipAll(all, request.Tree.Unlisted, "a folder that cannot be opened")
 	all.readPools()
+	all.Add(deployed)
 	return all, nil
 }
 

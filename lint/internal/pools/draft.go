@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/terraform"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -28,6 +29,9 @@ func (r *reading) pool(names ...model.Value) *draft {
 			}
 		}
 	}
+	if owner.Kind == "" {
+		owner = pool.Object
+	}
 	d := &draft{Pool: pool, reading: r, owner: owner}
 	r.drafts = append(r.drafts, d)
 	return d
@@ -42,7 +46,10 @@ func (r *reading) objectPool() *draft {
 }
 
 func (d *draft) gap(part string, at model.Value) {
-	gap := model.Gap{Part: part, Span: at.Span, Why: "a template fills it in", Remedy: "pass the rendered spec to --pools"}
+	gap := model.Gap{Part: part, Span: at.Span, Why: "a template fills it in", Remedy: "pass the rendered spec to --pools", Hole: at.Text}
+	if d.reading.block != nil {
+		gap.Why, gap.Remedy = terraform.Explain(at)
+	}
 	if !slices.Contains(d.Gaps, gap) {
 		d.Gaps = append(d.Gaps, gap)
 	}
@@ -63,10 +70,25 @@ func (d *draft) unknownLabels(at model.Value) {
 	d.gap("labels", at)
 }
 
+// unknownNodes records that the pool may have any label and any taint.
+func (d *draft) unknownNodes(at model.Value) {
+	earlier := len(d.Gaps)
+	d.unknownLabels(at)
+	d.unknownTaints(at)
+	d.Gaps = d.Gaps[:earlier]
+	d.gap("labels and taints", at)
+}
+
+func (d *draft) unknownBecause(at model.Span, why, remedy string) {
+	d.unknownNodes(model.Value{Span: at})
+	d.Gaps[len(d.Gaps)-1].Why, d.Gaps[len(d.Gaps)-1].Remedy = why, remedy
+}
+
 func (d *draft) declare(key, value model.Value) {
 	switch {
 	case !key.Known():
 		d.unknownLabels(key)
+	case value.Type == model.Null && d.reading.block != nil: // Terraform leaves it out
 	case !value.Known():
 		d.Labels[key.Text] = model.Label{State: model.LabelUnknown, Span: value.Span}
 		d.gap("label "+key.Text, value)

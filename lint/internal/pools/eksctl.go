@@ -7,7 +7,7 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-var eksctlFormat = format{name: "eksctl", consumer: "eksctl", groups: []string{"eksctl.io"}, kinds: []string{"ClusterConfig"}, read: readEksctl}
+var eksctlFormat = format{name: "eksctl", consumer: "eksctl", groups: []string{"eksctl.io"}, kinds: []string{"ClusterConfig"}, read: readEksctl, reads: "each group's `labels`, `taints` and `overrideBootstrapCommand`"}
 
 func readEksctl(r *reading) {
 	cluster := r.Root.At("metadata.name").Scalar()
@@ -18,6 +18,7 @@ func readEksctl(r *reading) {
 		d.Kind = "node group"
 		d.labels(group.Get("labels"))
 		d.taints(group, "taints", shape)
+		d.userData(group.Get("overrideBootstrapCommand"))
 		d.findStrayTaints(group, "taints")
 		d.nameLabel(eksctlGroupKey, name)
 		d.derive("alpha.eksctl.io/cluster-name", listed(cluster))

@@ -14,9 +14,11 @@ import (
 var (
 	karpenterFormat = format{
 		name: "karpenter", consumer: "Karpenter", groups: []string{"karpenter.sh"}, kinds: []string{"NodePool"}, read: readNodePool,
+		reads: "the template's `labels`, `requirements`, `taints` and `startupTaints`",
 	}
 	provisionerFormat = format{
 		name: "karpenter-provisioner", consumer: "Karpenter", groups: []string{"karpenter.sh"}, kinds: []string{"Provisioner"}, read: readProvisioner,
+		reads: "`labels`, `requirements`, `taints`, `startupTaints`",
 	}
 )
 

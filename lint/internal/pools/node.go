@@ -6,7 +6,7 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-var nodeFormat = format{name: "node", consumer: apiServer, groups: []string{""}, kinds: []string{"Node"}, read: readNode}
+var nodeFormat = format{name: "node", consumer: apiServer, groups: []string{""}, kinds: []string{"Node"}, read: readNode, reads: "`metadata.labels`, `spec.taints`"}
 
 func readNode(r *reading) {
 	d := r.objectPool()

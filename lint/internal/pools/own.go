@@ -11,7 +11,7 @@ import (
 )
 
 // ownFormat is for pools that exist only in a provider's console.
-var ownFormat = format{name: "taintlint", consumer: "Kubernetes", groups: []string{"taintlint"}, kinds: []string{"NodePools"}, read: readOwn}
+var ownFormat = format{name: "taintlint", consumer: "Kubernetes", groups: []string{"taintlint"}, kinds: []string{"NodePools"}, read: readOwn, reads: "`labels`, `taints`"}
 
 const ownVersion = "taintlint/v1"
 

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -26,12 +27,13 @@ const (
 	provisionerKey    = "karpenter.sh/provisioner-name"
 	gkePoolKey        = "cloud.google.com/gke-nodepool"
 	aksPoolKey        = "kubernetes.azure.com/agentpool"
+	gardenerPoolKey   = "worker.gardener.cloud/pool"
 	criticalAddonsKey = "CriticalAddonsOnly"
 )
 
 // These labels are set at run time, but only on the nodes that they name: a pool that is not known to have one lacks it.
 var (
-	poolNameKeys     = []string{eksGroupKey, eksctlGroupKey, karpenterPoolKey, provisionerKey, gkePoolKey, aksPoolKey, "agentpool"}
+	poolNameKeys     = []string{eksGroupKey, eksctlGroupKey, karpenterPoolKey, provisionerKey, gkePoolKey, aksPoolKey, "agentpool", gardenerPoolKey, computeClassKey}
 	controlPlaneKeys = []string{controlPlaneKey, "node-role.kubernetes.io/master", "node-role.kubernetes.io/etcd"}
 )
 
@@ -72,6 +74,11 @@ type machine struct {
 	image model.Value
 	// spot is a boolean, or a word such as SPOT.
 	spot model.Value
+	// gpu is a count, or a map or list with one. tpu and sandbox name a type, and archTaint is GKE's switch for the Arm taint.
+	gpu                     *document.Node
+	tpu, sandbox, archTaint model.Value
+	// critical and mode are AKS's switch for the CriticalAddonsOnly taint, and its System or User.
+	critical, mode model.Value
 }
 
 func (m machine) isSpot() bool {
@@ -83,6 +90,16 @@ func (m machine) isWindows() bool {
 }
 
 var armMachine = regexp.MustCompile(`^(t2a|c4a|n4a|e4a|a4x)-|^(a1|[a-z]+\d+g[a-z-]*)\.|(?i:^Standard_[a-z]+\d+(-\d+)?[a-z]*p[a-z]*_)`)
+
+var awsGPUs = regexp.MustCompile(`^(p|g|gr)\d+[a-z]*\.`)
+
+// addControlPlane adds the label of a control-plane node, and its taint if tainted is set.
+func (d *draft) addControlPlane(addedBy string, at model.Span, tainted bool) {
+	d.derive(controlPlaneKey, fixed("", at))
+	if tainted {
+		d.addTaint(d.implied(addedBy, controlPlaneKey, "", model.NoSchedule, at))
+	}
+}
 
 // addMachine sets the labels that follow from the hardware and the image on any platform.
 func (d *draft) addMachine(m machine) {

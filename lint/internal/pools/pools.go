@@ -2,9 +2,8 @@
 package pools
 
 import (
-	"slices"
-
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/terraform"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -12,11 +11,17 @@ import (
 type Group struct {
 	// Cluster is the cluster's name, or "" if the spec does not tell.
 	Cluster string
-	Pools   []*model.Pool
-	// Source is the file or folder through which the group is deployed.
+	// Instance tells apart the clusters that Terraform makes, which may share a name.
+	Instance string
+	Pools    []*model.Pool
+	// Source is the file through which the group is deployed.
 	Source string
+	// Unit names what the group is deployed with: a Terraform root, a rendered tree or a GitOps cluster. It may be empty.
+	Unit string
 	// Whole is set when the spec describes a whole cluster.
 	Whole bool
+	// ForTests is set on a cluster that counts only if it is named, or the only one.
+	ForTests bool
 	// OpenBecause says why more pools may exist all the same.
 	OpenBecause string
 	// Unreadable is set when nothing is known but that a spec could not be read.
@@ -35,55 +40,12 @@ type Found struct {
 	Unread     []model.Unread
 }
 
-// format is one way of writing pools.
-type format struct {
-	// name is the format's name in JSON output.
-	name string
-	// consumer names what refuses a wrong taint.
-	consumer string
-	groups   []string
-	kinds    []string
-	read     func(*reading)
-}
-
-const apiServer = "the API server"
-
-var formats = []format{nodeFormat, karpenterFormat, provisionerFormat, eksctlFormat, ownFormat}
-
-func (f *format) takes(doc document.Document) bool {
-	return f.hasKind(doc.Kind) && slices.Contains(f.groups, doc.Group())
-}
-
-// Concerns reports whether Read needs the document.
-func Concerns(doc document.Document) bool { return formatOf(doc) != nil }
-
-func formatOf(doc document.Document) *format {
-	for i := range formats {
-		if formats[i].takes(doc) {
-			return &formats[i]
-		}
-	}
-	return nil
-}
-
-// LooksLikeSpec reports, without parsing, whether a text seems to define pools.
-func LooksLikeSpec(chunk document.Chunk, kinds []string) bool {
-	for i := range formats {
-		if f := &formats[i]; slices.ContainsFunc(kinds, f.hasKind) && chunk.Mentions(f.groups...) {
-			return true
-		}
-	}
-	return false
-}
-
-func (f *format) hasKind(kind string) bool { return slices.Contains(f.kinds, kind) }
-
 // Read returns the pools of documents that are deployed together.
 func Read(docs []document.Document) Found {
 	var found Found
 	for _, doc := range docs {
 		if format := formatOf(doc); format != nil {
-			r := reading{Document: doc, format: format, found: &found, group: &Group{Source: doc.File()}}
+			r := reading{Document: doc, all: docs, format: format, found: &found, group: &Group{Source: doc.File()}}
 			format.read(&r)
 			r.finish()
 		}
@@ -91,26 +53,42 @@ func Read(docs []document.Document) Found {
 	return found
 }
 
-// reading is one document being read.
+// reading is one document or Terraform block being read.
 type reading struct {
 	document.Document
+	// all holds the documents that it may refer to.
+	all    []document.Document
 	format *format
 	found  *Found
 	group  *Group
 	drafts []*draft
+
+	// These are set for Terraform. fallbackName is the block's address.
+	root         *terraform.Root
+	block        *terraform.Block
+	fallbackName model.Value
+}
+
+// another returns a reading of the same document with a group of its own, which counts only once it is finished.
+func (r *reading) another(cluster string) *reading {
+	other := *r
+	other.group, other.drafts = &Group{Source: r.group.Source, Cluster: cluster}, nil
+	return &other
 }
 
 func (r *reading) finish() {
+	g := r.group
 	if r.Template {
-		r.group.OpenBecause = "a template may make more pools than it shows"
+		g.OpenBecause = "a template may make more pools than it shows"
 	}
 	for _, each := range r.drafts {
 		each.finish()
-		each.Cluster = r.group.Cluster
-		r.group.Pools = append(r.group.Pools, each.Pool)
+		each.Cluster = g.Cluster
+		g.Pools = append(g.Pools, each.Pool)
 	}
-	if len(r.group.Pools) > 0 || r.group.Whole || r.group.OpenBecause != "" {
-		r.found.Groups = append(r.found.Groups, r.group)
+	adds := g.Instance != "" && (g.CustomDNS || g.RunsKarpenter || len(g.Fargate) > 0)
+	if len(g.Pools) > 0 || g.Whole || g.OpenBecause != "" || adds {
+		r.found.Groups = append(r.found.Groups, g)
 	}
 }
 
@@ -120,11 +98,33 @@ func (r *reading) eachOf(list *document.Node, read func(*document.Node)) {
 	for _, item := range list.List() {
 		if item.Is(model.Map) {
 			read(item)
-		} else {
-			unknown = true
+		} else if unknown = true; r.block != nil {
+			r.pool(r.fallbackName).unknownNodes(item.Value)
 		}
 	}
 	if unknown {
 		r.group.OpenBecause = "a list of pools cannot be read in full"
 	}
+}
+
+// nearest returns the document for which a test holds. One in the same file goes first.
+func (r *reading) nearest(holds func(document.Document) bool) (found *document.Node) {
+	for _, doc := range r.all {
+		if holds(doc) && (found == nil || doc.File() == r.File()) {
+			found = doc.Root
+		}
+	}
+	return found
+}
+
+// find returns the object with a name, in the document's own namespace.
+func (r *reading) find(group, kind, name string) *document.Node {
+	namespace := r.Object().Namespace
+	return r.nearest(func(doc document.Document) bool {
+		return doc.Is(group, kind) && doc.Object().Name == name && doc.Object().Namespace == namespace
+	})
+}
+
+func (r *reading) inSameFile(kind string) *document.Node {
+	return r.nearest(func(doc document.Document) bool { return doc.Kind == kind && doc.File() == r.File() })
 }

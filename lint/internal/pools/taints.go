@@ -20,11 +20,14 @@ type taintShape struct {
 	spelling model.Spelling
 	// converts is set when the format turns booleans and numbers into strings.
 	converts bool
+	// blocks allows one taint in place of a list.
+	blocks bool
 }
 
 var (
 	taintFields      = []string{"key", "value", "effect"}
 	kubernetesTaints = taintShape{fields: []string{"key", "value", "effect", "timeAdded"}}
+	keyedTaints      = taintShape{byKey: true}
 )
 
 // writtenList reads one list of taints and files it for the validity rules.
@@ -37,6 +40,9 @@ type writtenList struct {
 
 func (r *reading) writtenTaints(owner model.Object, node *document.Node, shape taintShape) *writtenList {
 	list := &writtenList{TaintList: model.TaintList{Owner: owner, Consumer: r.format.consumer}, shape: shape}
+	if node.Is(model.Map) && shape.blocks {
+		node = document.NewList(node.Span, node)
+	}
 	list.read(node)
 	r.file(list.TaintList)
 	return list
@@ -94,12 +100,14 @@ func (l *writtenList) item(item *document.Node) {
 	case fields == nil:
 		l.refuse(item, "a taint", `a string such as "key=value:NoSchedule"`)
 	case item.Is(model.Map) || item.Is(model.Null):
-		l.shapes().Struct(item, "taint", fields...)
+		if !l.shape.blocks { // a module takes only the fields that it knows
+			l.shapes().Struct(item, "taint", fields...)
+		}
 		l.checkTime(item.Get("timeAdded"))
 		field := func(name string) model.Value {
 			value := item.Get(name).Scalar()
 			if !value.Set() && item.Partial {
-				return model.Value{Type: model.Hole, Span: item.Span}
+				return model.Value{Type: model.Hole, Text: item.Text, Span: item.Span}
 			}
 			if l.shape.converts {
 				return asString(value)
@@ -126,7 +134,23 @@ func (l *writtenList) checkTime(added *document.Node) {
 // taints reads the list that a map holds under a key. Start-up and passing taints are told by their keys.
 func (d *draft) taints(holder *document.Node, key string, shape taintShape) {
 	d.noteDuplicate(holder, key)
-	d.adopt(d.reading.writtenTaints(d.owner, holder.Get(key), shape), isTransient)
+	d.adoptAs(d.reading.format.consumer, input(holder, key), shape)
+}
+
+// adoptAs reads a list of taints that another program than the format's own would refuse.
+func (d *draft) adoptAs(consumer string, node *document.Node, shape taintShape) {
+	r := *d.reading
+	r.format = &format{consumer: consumer}
+	d.adopt(r.writtenTaints(d.owner, node, shape), isTransient)
+}
+
+// addUnless adds a platform's taint, as uncertain if the setting that brings it is unknown.
+func (d *draft) addUnless(setting model.Value, taint model.Taint) {
+	declared := len(d.Taints)
+	taint.Uncertain = !setting.Known()
+	if d.addTaint(taint); taint.Uncertain && len(d.Taints) > declared {
+		d.gap("taint "+taint.Key.Text, setting)
+	}
 }
 
 // startupTaints reads a list of taints that an agent removes.

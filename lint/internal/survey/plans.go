@@ -13,6 +13,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/load"
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/terraform"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -20,21 +21,9 @@ import (
 func (s *Survey) plan(ctx context.Context, contents *load.Contents) ([]*cluster.Plan, error) {
 	var configured []*cluster.Plan
 	for _, each := range s.Config.Clusters {
-		plan := &cluster.Plan{Name: each.Name.Text, Open: each.Open, FeatureGates: each.FeatureGates}
-		if len(each.Workloads) > 0 {
-			plan.Owns = each.Workloads.Match
-		}
-		for _, from := range each.Pools {
-			groups, err := s.claimPools(ctx, contents, from)
-			if err != nil {
-				return nil, config.Errorf(from.Span, "%v", err)
-			}
-			plan.Groups = append(plan.Groups, groups...)
-		}
-		if len(each.Inline) > 0 {
-			inline := pools.ReadInline(plan.Name, each.Inline)
-			plan.Groups, inline.Groups = append(plan.Groups, inline.Groups...), nil
-			contents.AddPools(inline)
+		plan, err := s.configuredPlan(ctx, contents, each)
+		if err != nil {
+			return nil, err
 		}
 		configured = append(configured, plan)
 	}
@@ -42,16 +31,48 @@ func (s *Survey) plan(ctx context.Context, contents *load.Contents) ([]*cluster.
 	if err != nil {
 		return nil, err
 	}
-	found := cluster.Discover(slices.Concat(given, joining(contents.Groups, given)))
+	found := cluster.Discover(slices.Concat(given, joining(contents.Groups, given, len(configured) > 0)), contents.IsCluster)
 	for _, plan := range found {
 		plan.Preferred = len(given) > 0
 	}
 	for i, plan := range configured {
-		if len(s.Config.Clusters[i].Pools)+len(s.Config.Clusters[i].Inline) == 0 {
+		if each := s.Config.Clusters[i]; len(each.Pools)+len(each.Inline)+len(each.VarFiles) == 0 {
 			found = adopt(plan, found, len(configured) == 1)
 		}
 	}
 	return append(configured, found...), nil
+}
+
+func (s *Survey) configuredPlan(ctx context.Context, contents *load.Contents, each config.Cluster) (plan *cluster.Plan, err error) {
+	plan = &cluster.Plan{Name: each.Name.Text, Open: each.Open, FeatureGates: each.FeatureGates}
+	if len(each.Workloads) > 0 {
+		plan.Owns = each.Workloads.Match
+	}
+	varFiles := s.varFiles
+	for _, name := range each.VarFiles {
+		if s.addedLater(ctx, name.Text) && !s.tree.IsFile(name.Text) {
+			return plan, nil
+		}
+		if varFiles, err = s.withVarFile(varFiles, name.Text); err != nil {
+			return nil, config.Errorf(name.Span, "%v", err)
+		}
+	}
+	if len(each.Pools) == 0 && len(each.VarFiles) > 0 {
+		each.Pools = []config.PoolSource{{Path: ".", Span: each.Name.Span}}
+	}
+	for _, from := range each.Pools {
+		groups, err := s.claimPools(ctx, contents, from, varFiles)
+		if err != nil {
+			return nil, config.Errorf(from.Span, "%v", err)
+		}
+		plan.Groups = append(plan.Groups, cluster.Choose(groups, plan.Name)...)
+	}
+	if len(each.Inline) > 0 {
+		inline := pools.ReadInline(plan.Name, each.Inline)
+		plan.Groups, inline.Groups = append(plan.Groups, inline.Groups...), nil
+		contents.AddPools(inline)
+	}
+	return plan, nil
 }
 
 // adopt gives a configured cluster that lists no pools those that were found under its name, or all if it is the only one.
@@ -68,7 +89,11 @@ func adopt(plan *cluster.Plan, found []*cluster.Plan, alone bool) (rest []*clust
 }
 
 // joining returns the repository's pools that stay beside those of --pools: its loose ones, unless --pools has such too.
-func joining(own, given []*pools.Group) []*pools.Group {
+// A cluster for tests stays only if there is no other.
+func joining(own, given []*pools.Group, configured bool) []*pools.Group {
+	if configured || slices.ContainsFunc(own, func(group *pools.Group) bool { return !group.ForTests && hasPools(group) }) {
+		own = slices.DeleteFunc(slices.Clone(own), func(group *pools.Group) bool { return group.ForTests })
+	}
 	isLoose := func(group *pools.Group) bool { return group.Cluster == "" && !group.Whole }
 	if len(given) == 0 {
 		return own
@@ -87,7 +112,7 @@ func (s *Survey) givenPools(ctx context.Context, contents *load.Contents) ([]*po
 			name = s.Relative(s.Abs(argument))
 		}
 		s.extra = append(s.extra, name)
-		groups, err := s.claimPools(ctx, contents, config.PoolSource{Path: name})
+		groups, err := s.claimPools(ctx, contents, config.PoolSource{Path: name}, s.varFiles)
 		if err != nil {
 			return nil, fmt.Errorf("--pools: %w", err)
 		}
@@ -97,12 +122,12 @@ func (s *Survey) givenPools(ctx context.Context, contents *load.Contents) ([]*po
 }
 
 // claimPools reads the pools at a place, and takes them out of those that the root supplies.
-func (s *Survey) claimPools(ctx context.Context, contents *load.Contents, from config.PoolSource) ([]*pools.Group, error) {
+func (s *Survey) claimPools(ctx context.Context, contents *load.Contents, from config.PoolSource, varFiles []terraform.VarFile) ([]*pools.Group, error) {
 	name := path.Join(from.Repo, from.Path)
 	if isStream(from.Path) {
 		name = from.Path
 	}
-	loaded, err := s.loadPools(ctx, from, name)
+	loaded, err := s.loadPools(ctx, from, name, load.Request{Tree: s.tree, VarFiles: varFiles, ReadsStates: true})
 	if err != nil {
 		return nil, err
 	}
@@ -132,14 +157,14 @@ func (s *Survey) inRoot(name string) bool {
 	return s.tree.IsFile(name) || s.tree.IsDir(name) || source.Under(name, ".") && strings.ContainsAny(name, "*?[{")
 }
 
-func (s *Survey) loadPools(ctx context.Context, from config.PoolSource, name string) (*load.Contents, error) {
+func (s *Survey) loadPools(ctx context.Context, from config.PoolSource, name string, request load.Request) (*load.Contents, error) {
 	switch {
 	case isStream(name):
 		return s.loadStream(name)
 	case from.Repo == "" && s.inRoot(name):
-		return load.Load(ctx, load.Request{Tree: s.tree, Wants: func(file string) bool {
-			return patternOf(name).Match(file) && (!s.excludes(file) || s.excludes(name))
-		}})
+		request.Wants = func(file string) bool { return patternOf(name).Match(file) && (!s.excludes(file) || s.excludes(name)) }
+		request.Named = name
+		return load.Load(ctx, request)
 	case from.Repo == "" && s.addedLater(ctx, name):
 		return &load.Contents{}, nil
 	}
@@ -162,5 +187,6 @@ func (s *Survey) loadPools(ctx context.Context, from config.PoolSource, name str
 	if err != nil {
 		return nil, err
 	}
-	return load.Load(ctx, load.Request{Tree: tree, Prefix: prefix, Wants: patternOf(within).Match})
+	request.Tree, request.Prefix, request.Wants = tree, prefix, patternOf(within).Match
+	return load.Load(ctx, request)
 }

@@ -4,6 +4,7 @@ package survey
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/load"
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/terraform"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -22,11 +24,13 @@ type Options struct {
 	Dir   string
 	Paths []string
 	// Stdin is read for the path "-".
-	Stdin  io.Reader
-	Pools  []string
-	Config string
-	Mode   source.Mode
-	Rev    string
+	Stdin io.Reader
+	Pools []string
+	// VarFiles are given to every Terraform root.
+	VarFiles []string
+	Config   string
+	Mode     source.Mode
+	Rev      string
 	// Configured is called once the config is read, and before any other file is. It may be nil.
 	Configured func(context.Context, *Survey) error
 }
@@ -42,9 +46,10 @@ type Survey struct {
 	// KeepManifests, if Options.Configured sets it, keeps whole objects in the inventory.
 	KeepManifests bool
 
-	options Options
-	tree    *source.Tree
-	texts   texts
+	options  Options
+	tree     *source.Tree
+	texts    texts
+	varFiles []terraform.VarFile
 	// standsAlone is set when only the files under the paths were read.
 	standsAlone bool
 	// later is the survey that this one is an earlier revision of, if any.
@@ -74,6 +79,11 @@ func (s *Survey) take(ctx context.Context) (err error) {
 		}
 		if err := s.configured(ctx); err != nil {
 			return err
+		}
+	}
+	for _, name := range s.options.VarFiles {
+		if s.varFiles, err = s.withVarFile(s.varFiles, s.Relative(s.Abs(name))); err != nil {
+			return fmt.Errorf("--var-file: %w", err)
 		}
 	}
 	contents, err := s.loadRoot(ctx)
@@ -119,7 +129,9 @@ func (s *Survey) loadRoot(ctx context.Context) (*load.Contents, error) {
 		streamed.Add(contents)
 	}
 	read := func(wants func(string) bool) (*load.Contents, error) {
-		contents, err := load.Load(ctx, load.Request{Tree: s.tree, KeepManifests: s.KeepManifests, Wants: func(name string) bool { return wants(name) && !s.excludes(name) }})
+		contents, err := load.Load(ctx, load.Request{
+			Tree: s.tree, KeepManifests: s.KeepManifests, VarFiles: s.varFiles, Wants: func(name string) bool { return wants(name) && !s.excludes(name) },
+		})
 		if err == nil {
 			contents.Add(streamed)
 		}

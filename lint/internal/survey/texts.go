@@ -12,6 +12,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/load"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/terraform"
 )
 
 // texts finds a file again after it was read, to show its lines.
@@ -52,11 +53,28 @@ func (s *Survey) loadStream(name string) (*load.Contents, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if s.texts.streams == nil {
-		s.texts.streams = map[string][]byte{}
+	s.texts.keep(name, data)
+	return load.Request{KeepManifests: s.KeepManifests, ReadsStates: true}.Stream(name, data), nil
+}
+
+// keep remembers a text that is in no tree.
+func (t *texts) keep(name string, data []byte) {
+	if t.streams == nil {
+		t.streams = map[string][]byte{}
 	}
-	s.texts.streams[name] = data
-	return load.Request{KeepManifests: s.KeepManifests}.Stream(name, data), nil
+	t.streams[name] = data
+}
+
+// withVarFile adds a file to a list. It is read from disk if git ignores it, as it often does.
+func (s *Survey) withVarFile(files []terraform.VarFile, name string) ([]terraform.VarFile, error) {
+	data, err := s.ReadFile(name)
+	if err != nil {
+		if data, err = readFile(s.OnDisk(name)); err != nil {
+			return nil, fmt.Errorf("%s: %w", s.Display(name), err)
+		}
+		s.texts.keep(name, data)
+	}
+	return append(slices.Clip(files), terraform.VarFile{Name: name, Data: document.Decode(data)}), nil
 }
 
 // FilesUnder returns the root's files at or under a path.
@@ -91,7 +109,7 @@ func (s *Survey) ReadFile(name string) ([]byte, error) {
 func (s *Survey) Line(name string, number int) (string, bool) {
 	lines, seen := s.texts.lines[name]
 	if !seen {
-		if data, err := s.ReadFile(name); err == nil {
+		if data, err := s.ReadFile(name); err == nil && !terraform.IsState(document.Decode(data)) {
 			lines = bytes.Split(document.Decode(data), []byte("\n"))
 		}
 		if s.texts.lines == nil || len(s.texts.lines) > 64 {

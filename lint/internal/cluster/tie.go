@@ -1,0 +1,54 @@
+package cluster
+
+import (
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// ties decides which clusters each workload meets. plans and clusters are in the same order.
+type ties struct {
+	plans    []*Plan
+	clusters []*model.Cluster
+	byUnit   map[string][]*model.Cluster
+}
+
+func (t *ties) where(holds func(*Plan) bool) []*model.Cluster {
+	var clusters []*model.Cluster
+	for i, plan := range t.plans {
+		if holds(plan) {
+			clusters = append(clusters, t.clusters[i])
+		}
+	}
+	return clusters
+}
+
+// tie lets the config decide, then --pools, then what the workload is deployed with.
+func (t *ties) tie(workloads []*model.Workload) {
+	preferred := t.where(func(p *Plan) bool { return p.Preferred })
+	for _, w := range workloads {
+		// A base belongs to the clusters of the overlays that use it, so its own path counts last.
+		w.Clusters = t.where(func(p *Plan) bool { return p.Owns != nil && slices.ContainsFunc(w.Entries, p.Owns) })
+		if w.Clusters == nil {
+			w.Clusters = t.where(func(p *Plan) bool { return p.Owns != nil && p.Owns(w.Span.File) })
+		}
+		switch w.Tied = w.Clusters != nil; {
+		case w.Tied:
+		case preferred != nil:
+			w.Clusters = preferred
+		default:
+			t.tieByUnit(w)
+		}
+	}
+}
+
+func (t *ties) tieByUnit(w *model.Workload) {
+	beside, seen := t.byUnit[w.Unit]
+	if !seen {
+		beside = t.where(func(p *Plan) bool { return p.has(w.Unit) })
+		t.byUnit[w.Unit] = beside
+	}
+	if w.Clusters, w.Tied = beside, len(beside) == 1; beside == nil {
+		w.Clusters = t.clusters
+	}
+}

@@ -1,0 +1,59 @@
+package document
+
+import (
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// NewScalar returns a node for a value that no parser made.
+func NewScalar(t model.Type, text string, at model.Span) *Node {
+	return &Node{Value: model.Value{Text: text, Type: t, Span: at}}
+}
+
+// NewList returns a list of items.
+func NewList(at model.Span, items ...*Node) *Node {
+	return &Node{Value: model.Value{Type: model.List, Span: at}, Items: items}
+}
+
+// NewMap returns a map of fields.
+func NewMap(at model.Span, fields ...Field) *Node {
+	return &Node{Value: model.Value{Type: model.Map, Span: at}, Fields: fields}
+}
+
+// Put sets a map's entry.
+func (n *Node) Put(key model.Value, value *Node) {
+	if field := n.Field(key.Text); field != nil {
+		*field = Field{Key: key, Value: value}
+	} else {
+		n.Fields = append(n.Fields, Field{Key: key, Value: value})
+	}
+}
+
+// Copy returns a node whose own entries and items can be changed. What lies below them is shared.
+func (n *Node) Copy() *Node {
+	copied := *n
+	copied.Fields, copied.Items = slices.Clone(n.Fields), slices.Clone(n.Items)
+	return &copied
+}
+
+// Overlay returns the entries of base, replaced by those of top that are not null. Either may be absent.
+func Overlay(base, top *Node) *Node {
+	if !base.Present() || top.Is(model.Hole) {
+		return top
+	}
+	merged := base.Copy()
+	merged.Type, merged.Partial = model.Map, base.Incomplete() || top.Incomplete()
+	if top.Present() {
+		merged.Span = top.Span
+	}
+	if top.Incomplete() {
+		merged.Text = top.Text
+	}
+	for _, field := range top.Entries() {
+		if field.Value.Present() {
+			merged.Put(field.Key, field.Value)
+		}
+	}
+	return merged
+}

@@ -1,0 +1,117 @@
+package document
+
+import (
+	"bytes"
+	"sort"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// Origin says where the parts of a string were written.
+type Origin struct {
+	// Pieces are in the order of their offsets.
+	Pieces []Piece
+	// Encoded is the value that the string is an encoding of, if it is one.
+	Encoded *Node
+}
+
+// Piece is a part of a string that was written on one line. It reaches to the next piece.
+type Piece struct {
+	Offset int
+	// Span is where the piece starts if it is Verbatim, and otherwise the expression that gave it.
+	Span     model.Span
+	Verbatim bool
+}
+
+// Verbatim returns the origin of a text whose lines are written, with this indentation, from a line on.
+func Verbatim(text string, first model.Span, indent int) *Origin {
+	origin, offset := &Origin{}, 0
+	first.Column = indent + 1
+	for line := range strings.Lines(text) {
+		origin.Pieces = append(origin.Pieces, Piece{offset, first, true})
+		offset, first.Line = offset+len(line), first.Line+1
+	}
+	return origin
+}
+
+// Pieces returns where the parts of a string were written. There is at least one.
+func (n *Node) Pieces() []Piece {
+	if n.Origin != nil && len(n.Origin.Pieces) > 0 {
+		return n.Origin.Pieces
+	}
+	if n.blockIndent > 0 && n.Text != "" {
+		first := n.Span
+		first.Line++
+		return Verbatim(n.Text, first, n.blockIndent).Pieces
+	}
+	whole := Piece{Span: n.Span}
+	if quotes := n.Span.Width - utf8.RuneCountInString(n.Text); n.Type == model.String && (quotes == 0 || quotes == 2) {
+		whole.Span.Column, whole.Verbatim = whole.Span.Column+quotes/2, true
+	}
+	return []Piece{whole}
+}
+
+func (n *Node) locate(pieces []Piece, offset, width int) model.Span {
+	at := max(sort.Search(len(pieces), func(i int) bool { return pieces[i].Offset > offset })-1, 0)
+	piece := pieces[at]
+	if !piece.Verbatim {
+		piece.Span.Derived = true
+		return piece.Span
+	}
+	piece.Span.Column += utf8.RuneCountInString(n.Text[min(piece.Offset, offset):offset])
+	piece.Span.Width = width
+	if at+1 < len(pieces) && offset+width > pieces[at+1].Offset {
+		piece.Span.Width, piece.Span.Derived = pieces[at+1].Offset-offset, true
+	}
+	return piece.Span
+}
+
+// Slice returns a part of a string, by byte offsets, with its own position.
+func (n *Node) Slice(start, end int) model.Value {
+	part := model.Value{Text: n.Text[start:end], Type: model.String}
+	if !n.Known() && HasHole(part.Text) {
+		part.Type = model.Hole
+	}
+	part.Span = n.locate(n.Pieces(), start, utf8.RuneCountInString(part.Text))
+	return part
+}
+
+// ParseEmbedded parses the YAML inside a string, and gives each value the position at which it was written.
+func ParseEmbedded(holder *Node) ([]Document, *Error) {
+	switch {
+	case !holder.Present():
+		return nil, nil
+	case holder.Origin != nil && holder.Origin.Encoded != nil:
+		return New(holder.Origin.Encoded), nil
+	}
+	starts, pieces := []int{0}, holder.Pieces()
+	for _, line := range bytes.SplitAfter([]byte(holder.Text), []byte("\n")) {
+		starts = append(starts, starts[len(starts)-1]+len(line))
+	}
+	move := func(span model.Span) model.Span {
+		offset := starts[min(span.Line, len(starts))-1]
+		for range span.Column - 1 {
+			_, size := utf8.DecodeRuneInString(holder.Text[offset:])
+			offset += size
+		}
+		moved := holder.locate(pieces, offset, span.Width)
+		// Quotes inside a string may need escapes, so only a block is safe to rewrite.
+		moved.Derived = moved.Derived || span.Derived || len(pieces) == 1
+		return moved
+	}
+	var all []Document
+	for chunk := range Split([]byte(holder.Text)) {
+		docs, failure := chunk.Parse(holder.Span.File)
+		if failure != nil {
+			failure.Span = move(failure.Span)
+			return all, failure
+		}
+		for _, doc := range docs {
+			doc.Root.Relocate(move)
+		}
+		all = append(all, docs...)
+	}
+	return all, nil
+}

@@ -1,0 +1,95 @@
+package load
+
+import (
+	"context"
+	"path"
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/terraform"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+func wantsResource(resourceType string) bool {
+	return pools.ReadsResource(resourceType) || terraform.HoldsObjects(resourceType) || resourceType == "helm_release"
+}
+
+func (r Request) evaluateTerraform(ctx context.Context, names []string) []*terraform.Root {
+	return terraform.Evaluate(ctx, terraform.Request{Tree: r.Tree, Prefix: r.Prefix, Files: names, VarFiles: r.VarFiles, Wants: wantsResource})
+}
+
+// readRoot takes the pools and Kubernetes objects out of a Terraform root, a state or a plan.
+func (r Request) readRoot(root *terraform.Root) *Contents {
+	contents := &Contents{}
+	contents.AddPools(pools.ReadTerraform(root))
+	for _, block := range root.Blocks {
+		if terraform.HoldsObjects(block.Type) {
+			contents.Add(r.readObjects(root, block))
+		} else if block.Type == "helm_release" && path.Base(block.Body.Str("chart")) == "karpenter" {
+			contents.Groups = append(contents.Groups, &pools.Group{Source: block.Source, Unit: root.Name, RunsKarpenter: true})
+		}
+	}
+	definesPools := len(contents.Groups) > 0 || slices.ContainsFunc(root.Broken, func(b terraform.Broken) bool { return pools.MentionsPools(string(b.Text)) })
+	for _, broken := range root.Broken {
+		if definesPools && broken.Broken {
+			contents.unread(broken.Unread)
+		} else {
+			contents.skip(broken.Span.File, broken.Reason)
+		}
+		if definesPools {
+			contents.unreadablePools(broken.Span.File, root.Name)
+		}
+	}
+	if root.Stopped != nil {
+		contents.unread(*root.Stopped)
+		contents.unreadablePools(root.Stopped.Span.File, root.Name)
+	}
+	return contents
+}
+
+func (r Request) readObjects(root *terraform.Root, block terraform.Block) *Contents {
+	contents := &Contents{}
+	docs, unknown, broken := block.Objects()
+	for _, doc := range docs {
+		r.extract(contents, doc)
+		contents.used = append(contents.used, doc.File())
+	}
+	switch {
+	case !unknown.Known():
+		why, _ := terraform.Explain(unknown)
+		contents.skip(block.Source, block.Address+": "+why)
+		contents.Groups = append(contents.Groups, &pools.Group{Source: block.Source, OpenBecause: block.Address + " may be a pool, and " + why})
+	case broken != nil:
+		chunk := document.Chunk{Text: []byte(block.Body.Get("yaml_body").Text)}
+		if kinds := chunk.Kinds(); mayMatter(chunk, kinds) {
+			contents.failed(broken, pools.LooksLikeSpec(chunk, kinds))
+		}
+	}
+	contents.readPools()
+	for _, group := range contents.Groups {
+		group.Source, group.Unit = block.Source, root.Name
+		for _, pool := range group.Pools {
+			explainGaps(pool, block.Uncertain)
+		}
+	}
+	for _, w := range contents.Workloads {
+		w.Unit, w.Entries = root.Name, []string{block.Source}
+		if w.Span.File != block.Body.Span.File {
+			w.Via = []model.Related{{Span: block.Body.Span, Message: "deployed by " + block.Address}}
+		}
+	}
+	return contents
+}
+
+// explainGaps says what Terraform leaves unknown of a pool that it holds as an object.
+func explainGaps(pool *model.Pool, uncertain model.Value) {
+	if !uncertain.Known() {
+		pool.Gaps = append(pool.Gaps, model.Gap{Part: "how many there are", Span: uncertain.Span, Hole: uncertain.Text})
+	}
+	for i, gap := range pool.Gaps {
+		if gap.Hole != "" {
+			pool.Gaps[i].Why, pool.Gaps[i].Remedy = terraform.Explain(model.Value{Text: gap.Hole})
+		}
+	}
+}

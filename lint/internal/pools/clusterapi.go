@@ -1,0 +1,120 @@
+package pools
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+const (
+	capiGroup           = "cluster.x-k8s.io"
+	capiInfrastructure  = "infrastructure." + capiGroup
+	capiBootstrap       = "bootstrap." + capiGroup
+	capiNodeLabelsReads = "the bootstrap config's `nodeRegistration`, and the template's labels and taints that reach a node"
+)
+
+var clusterAPIFormats = []format{
+	{
+		name: "cluster-api", consumer: "Cluster API", groups: []string{capiGroup}, kinds: []string{"MachineDeployment", "MachinePool", "Cluster"},
+		read: readMachines, reads: capiNodeLabelsReads,
+	},
+	{
+		name: "cluster-api", consumer: "Cluster API", groups: []string{"controlplane." + capiGroup}, kinds: []string{"KubeadmControlPlane"},
+		read: readControlPlane, reads: "`kubeadmConfigSpec`",
+	},
+	{groups: []string{capiBootstrap}, kinds: []string{"KubeadmConfigTemplate", "KubeadmConfig"}, read: func(*reading) {}},
+	managedMachinePool("AWS", layout{
+		name: "eksNodegroupName", labels: "labels", taints: "taints", shape: taintShape{fields: taintFields, spelling: model.Dashed},
+		machine: machineLayout{types: "instanceType", image: "amiType", spot: "capacityType"}, platform: (*draft).addManagedEKS,
+	}),
+	managedMachinePool("Azure", layout{
+		name: "name /metadata.name", labels: "nodeLabels", taints: "taints", shape: kubernetesTaints,
+		machine: machineLayout{types: "sku", image: "osType", spot: "scaleSetPriority", mode: "mode"}, platform: (*draft).addAKS,
+	}),
+	managedMachinePool("GCP", layout{
+		name: "nodePoolName /metadata.name", labels: "kubernetesLabels", taints: "kubernetesTaints", shape: kubernetesTaints,
+		machine: machineLayout{types: "machineType instanceType", image: "imageType", zones: "nodeLocations"}, platform: (*draft).addGKE,
+	}),
+}
+
+func managedMachinePool(cloud string, l layout) format {
+	f := laidOut("cluster-api-"+strings.ToLower(cloud), "Cluster API", capiInfrastructure, cloud+"ManagedMachinePool", l)
+	f.read = func(r *reading) {
+		object, spec := r.Object(), r.Root.Get("spec")
+		r.group.Cluster = cmp.Or(r.referrer("MachinePool", "spec.template.spec.infrastructureRef").Str("spec.clusterName"), r.label(capiGroup+"/cluster-name"))
+		name := r.at(spec, l.name).Scalar()
+		d := r.pool(name, r.Root.At("metadata.name").Scalar())
+		// The provider makes this name up, and hashes it if it is long.
+		if made := strings.ReplaceAll(object.Namespace+"_"+object.Name, ".", "_"); !name.Set() && object.Namespace != "" && len(made) < 64 && !document.HasHole(made) {
+			name = model.Value{Text: made, Type: model.String, Span: object.Span}
+		}
+		l.fill(d, spec, name)
+	}
+	return f
+}
+
+// referrer returns the Cluster API object of a kind whose reference at a path names the document.
+func (r *reading) referrer(kind, path string) *document.Node {
+	own := r.Object()
+	return r.nearest(func(doc document.Document) bool {
+		reference := doc.Root.At(path)
+		return doc.Is(capiGroup, kind) && doc.Object().Namespace == own.Namespace && reference.Str("kind") == r.Kind && reference.Get("name").Scalar().Text == own.Name
+	})
+}
+
+func readMachines(r *reading) {
+	template := r.Root.At("spec.template")
+	if r.Kind == "Cluster" {
+		if r.Root.At("spec.topology").Present() {
+			r.group.Cluster, r.group.OpenBecause = r.Root.Str("metadata.name"), "its pools come from a ClusterClass"
+		}
+		return
+	}
+	managed := template.At("spec.infrastructureRef")
+	if r.find(capiInfrastructure, managed.Str("kind"), managed.Get("name").Scalar().Text) != nil {
+		return // the two are one pool
+	}
+	r.group.Cluster = r.Root.Str("spec.clusterName")
+	d := r.objectPool()
+	d.machineTemplate(template)
+	reference := template.At("spec.bootstrap.configRef")
+	config := r.find(capiBootstrap, reference.Str("kind"), reference.Get("name").Scalar().Text).Get("spec")
+	if config == nil {
+		d.unknownBecause(cmp.Or(reference.Scalar().Span, d.Span), "its bootstrap config is not in the files, or not kubeadm's", "pass its Nodes to --pools")
+		return
+	}
+	d.register(r.at(config, "template.spec.joinConfiguration.nodeRegistration joinConfiguration.nodeRegistration"), false)
+}
+
+func readControlPlane(r *reading) {
+	r.group.Cluster = cmp.Or(r.referrer("Cluster", "spec.controlPlaneRef").Str("metadata.name"), r.label(capiGroup+"/cluster-name"))
+	config, d := r.Root.At("spec.kubeadmConfigSpec"), r.objectPool()
+	d.machineTemplate(r.Root.At("spec.machineTemplate"))
+	variants := []*draft{r.another("").pool(), r.another("").pool()}
+	variants[0].register(config.At("initConfiguration.nodeRegistration"), true)
+	variants[1].register(config.At("joinConfiguration.nodeRegistration"), true)
+	if replicas := r.Root.At("spec.replicas").Scalar(); replicas.Is("1") && !config.Get("joinConfiguration").Present() {
+		variants = variants[:1]
+	}
+	d.addShared(variants, r.Root)
+}
+
+// machineTemplate reads the labels and taints that Cluster API copies from a machine to its node.
+func (d *draft) machineTemplate(template *document.Node) {
+	for _, field := range template.At("metadata.labels").Entries() {
+		domain, _, _ := strings.Cut(field.Key.Text, "/")
+		if domain == "node-role.kubernetes.io" || strings.HasSuffix("."+domain, ".node-restriction.kubernetes.io") || strings.HasSuffix("."+domain, ".node.cluster.x-k8s.io") {
+			d.declare(field.Key, field.Value.Value)
+		}
+	}
+	d.taints(template.Get("spec"), "taints", taintShape{fields: append(slices.Clip(taintFields), "propagation")})
+	for _, written := range template.At("spec.taints").List() {
+		at := slices.IndexFunc(d.Taints, func(t model.Taint) bool { return t.Span == written.Span })
+		if at >= 0 && written.Str("propagation") == "OnInitialization" { // anyone may remove it
+			d.Taints[at].Uncertain = true
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package pools
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// This file holds the formats of distributions that manage their own machines.
+
+var distributionFormats = []format{
+	{
+		name: "kops", consumer: "kOps", groups: []string{"kops.k8s.io"}, kinds: []string{"InstanceGroup", "Cluster"},
+		read: readKOps, reads: kOpsLayout.describe(),
+	},
+	{
+		name: "openshift", consumer: apiServer, groups: []string{"machine.openshift.io"}, kinds: []string{"MachineSet"}, reads: openShiftLayout.describe(),
+		read: func(r *reading) {
+			r.group.Cluster = r.label("machine.openshift.io/cluster-api-cluster")
+			openShiftLayout.read(r)
+		},
+	},
+	laidOut("gardener", "Gardener", "core.gardener.cloud", "Shoot", layout{
+		spec: "spec.provider.workers", name: "name", cluster: "metadata.name", whole: true, labels: "labels", taints: "taints", shape: kubernetesTaints,
+		maxSize: "maximum", machine: machineLayout{types: "machine.type", zones: "zones"}, more: addGardener,
+	}),
+	laidOut("rancher", "Rancher", "provisioning.cattle.io", "Cluster", layout{
+		spec: "spec.rkeConfig.machinePools", name: "name", cluster: "metadata.name", whole: true, labels: "labels", taints: "taints", shape: kubernetesTaints,
+		more: addRancherRoles,
+	}),
+}
+
+var openShiftLayout = layout{
+	spec: "spec.template.spec", name: "/metadata.name", labels: "metadata.labels", taints: "taints", shape: kubernetesTaints,
+	machine: machineLayout{types: "providerSpec.value.instanceType providerSpec.value.machineType providerSpec.value.vmSize"},
+}
+
+var kOpsLayout = layout{
+	spec: "spec", name: "/metadata.name", whole: true, labels: "nodeLabels kubelet.nodeLabels", taints: "taints kubelet.taints", shape: stringTaints,
+	maxSize: "maxSize", machine: machineLayout{types: "mixedInstancesPolicy.instances machineType"},
+}
+
+func (r *reading) label(key string) string {
+	if value := r.Root.Get("metadata", "labels", key).Scalar(); value.Known() {
+		return value.Text
+	}
+	return ""
+}
+
+func readKOps(r *reading) {
+	role := r.Root.At("spec.role").Scalar()
+	if r.Kind == "Cluster" || role.Is("Bastion") {
+		return
+	}
+	r.group.Cluster = r.label("kops.k8s.io/cluster")
+	cluster := r.find("kops.k8s.io", "Cluster", r.group.Cluster).Get("spec")
+	r.group.CustomDNS = cluster.Get("kubeDNS").Present()
+	r.group.RunsKarpenter = cluster.At("karpenter.enabled").Scalar().True()
+	kOpsLayout.read(r)
+	for _, d := range r.drafts {
+		d.Platform = model.KOps
+		d.labels(cluster.At("kubelet.nodeLabels"))
+		d.taints(cluster.Get("kubelet"), "taints", stringTaints)
+		switch role.Text {
+		case "Master", "ControlPlane":
+			d.addControlPlane("kOps", role.Span, true)
+		case "APIServer":
+			d.addTaint(d.implied("kOps", "node-role.kubernetes.io/api-server", "", model.NoSchedule, role.Span))
+		}
+		drivers := r.Root.At("spec.containerd.nvidiaGPU.enabled").Scalar().Or(cluster.At("containerd.nvidiaGPU.enabled").Scalar())
+		if drivers.True() && slices.ContainsFunc(d.Labels[instanceTypeKey].Values, awsGPUs.MatchString) {
+			d.addTaint(d.implied("kOps", gpuKey, "", model.NoSchedule, drivers.Span))
+		}
+	}
+}
+
+func addGardener(d *draft, worker *document.Node) {
+	d.nameLabel(gardenerPoolKey, worker.Get("name").Scalar())
+	if arch := worker.At("machine.architecture"); arch.Present() {
+		d.derive(archKey, listed(arch.Value))
+	}
+}
+
+func addRancherRoles(d *draft, pool *document.Node) {
+	role := func(name string) model.Value { return pool.Get(name + "Role").Scalar() }
+	control, etcd, worker := role("controlPlane"), role("etcd"), role("worker")
+	if !control.Known() || !etcd.Known() || !worker.Known() {
+		d.unknownTaints(pool.Value)
+	}
+	if control.True() || etcd.True() {
+		d.leaveUnknown(controlPlaneKeys...) // their values differ between distributions
+	}
+	if worker.True() || !worker.Known() {
+		return
+	}
+	if control.True() {
+		d.addTaint(d.implied("Rancher", controlPlaneKey, "", model.NoSchedule, control.Span))
+	}
+	if k3s := strings.Contains(d.reading.Root.Str("spec.kubernetesVersion"), "k3s"); etcd.True() && (!k3s || !control.True()) {
+		d.addTaint(d.implied("Rancher", "node-role.kubernetes.io/etcd", "", model.NoExecute, etcd.Span))
+	}
+}

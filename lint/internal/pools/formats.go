@@ -1,0 +1,92 @@
+package pools
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+)
+
+// format is one way of writing pools. One without a name only holds what others refer to.
+type format struct {
+	// name is the format's name in JSON output.
+	name string
+	// consumer names what refuses a wrong taint.
+	consumer string
+	// An object is told by its group and kind.
+	groups, kinds []string
+	// A file without a kind is parsed if it holds a word of the hint, and is then told by detects. what describes it.
+	hint, what string
+	detects    func(document.Document) bool
+	read       func(*reading)
+	// reads says, for the manual, where labels and taints are read.
+	reads string
+}
+
+const apiServer = "the API server"
+
+var formats = slices.Concat(
+	[]format{nodeFormat, ownFormat, karpenterFormat, provisionerFormat, eksctlFormat, computeClassFormat},
+	cloudFormats, distributionFormats, clusterAPIFormats, kubeadmFormats, talosFormats, []format{k3sFormat},
+)
+
+var formatsByKind, hints = func() (byKind map[string][]*format, hints []string) {
+	byKind = map[string][]*format{}
+	for i := range formats {
+		for _, kind := range formats[i].kinds {
+			byKind[kind] = append(byKind[kind], &formats[i])
+		}
+		hints = append(hints, strings.Fields(formats[i].hint)...)
+	}
+	return byKind, hints
+}()
+
+func formatOf(doc document.Document) *format {
+	for _, f := range formatsByKind[doc.Kind] {
+		if slices.Contains(f.groups, doc.Group()) {
+			return f
+		}
+	}
+	for i := 0; doc.Kind == "" && i < len(formats); i++ {
+		if formats[i].detects != nil && formats[i].detects(doc) {
+			return &formats[i]
+		}
+	}
+	return nil
+}
+
+// Concerns reports whether Read needs the document.
+func Concerns(doc document.Document) bool { return formatOf(doc) != nil }
+
+// LooksLikeSpec reports, without parsing, whether a text seems to define pools.
+func LooksLikeSpec(chunk document.Chunk, kinds []string) bool {
+	for _, kind := range kinds {
+		if slices.ContainsFunc(formatsByKind[kind], func(f *format) bool { return chunk.Mentions(f.groups...) }) {
+			return true
+		}
+	}
+	return len(kinds) == 0 && (chunk.Mentions("AWS::EKS::Nodegroup") || chunk.HasTopKey("node-taint") ||
+		chunk.HasTopKey("machine") && chunk.Mentions("nodeTaints") || chunk.HasTopKey("clusterName") && chunk.HasTopKey("nodes"))
+}
+
+// MayBeSpec reports whether a text without a kind is worth parsing.
+func MayBeSpec(chunk document.Chunk) bool { return chunk.Mentions(hints...) }
+
+// Description is one row of the manual's table of formats.
+type Description struct{ Name, What, Reads string }
+
+// Describe lists the formats.
+func Describe() []Description {
+	var rows []Description
+	for _, f := range formats {
+		what := f.what
+		if what == "" {
+			what = strings.TrimSuffix("`"+strings.Join(f.kinds, "`, `")+"` of `"+strings.Join(f.groups, "`, `")+"`", " of ``")
+		}
+		if f.name != "" {
+			rows = append(rows, Description{f.name, what, f.reads})
+		}
+	}
+	return append(rows, Description{"terraform", "`" + strings.Join(slices.Sorted(maps.Keys(resources)), "`, `") + "`", "[Terraform](terraform.md)"})
+}

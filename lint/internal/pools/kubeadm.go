@@ -1,0 +1,93 @@
+package pools
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+var kubeadmFormats = []format{
+	{
+		name: "kubeadm", consumer: "kubeadm", groups: []string{"kubeadm.k8s.io"}, kinds: []string{"InitConfiguration", "JoinConfiguration", "ClusterConfiguration"},
+		read: readKubeadm, reads: "`nodeRegistration`",
+	},
+	{name: "kind", consumer: "kubeadm", groups: []string{"kind.x-k8s.io"}, kinds: []string{"Cluster"}, read: readKind, reads: "`labels`, `kubeadmConfigPatches`"},
+}
+
+// fileStem names a pool whose file gives it no name.
+func (r *reading) fileStem() model.Value {
+	name := path.Base(r.File())
+	return model.Literal(strings.TrimSuffix(name, path.Ext(name)))
+}
+
+func readKubeadm(r *reading) {
+	if r.Kind == "ClusterConfiguration" {
+		return
+	}
+	r.group.Cluster = r.inSameFile("ClusterConfiguration").Str("clusterName")
+	registration := r.Root.Get("nodeRegistration")
+	d := r.pool(registration.Get("name").Scalar(), r.fileStem())
+	d.register(registration, r.Kind == "InitConfiguration" || r.Root.Get("controlPlane").Present())
+}
+
+// register reads kubeadm's nodeRegistration. On the control plane, a list of taints replaces the default one.
+func (d *draft) register(registration *document.Node, controlPlane bool) {
+	d.taints(registration, "taints", kubernetesTaints)
+	arguments := registration.Get("kubeletExtraArgs")
+	d.kubeletArguments(arguments)
+	for _, argument := range arguments.List() {
+		d.kubeletFlag(argument.Str("name"), argument.Get("value"))
+	}
+	if controlPlane {
+		d.addControlPlane("kubeadm", registration.Scalar().Span, !registration.Get("taints").Present())
+	}
+}
+
+func readKind(r *reading) {
+	r.group.Cluster, r.group.Whole, r.group.ForTests = cmp.Or(r.Root.Str("name"), "kind"), true, true
+	nodes := r.Root.Get("nodes")
+	if !nodes.Filled() {
+		nodes = document.NewList(r.Root.Span, document.NewMap(r.Root.Span))
+	}
+	counts := map[string]int{}
+	r.eachOf(nodes, func(node *document.Node) {
+		role := cmp.Or(node.Str("role"), "control-plane")
+		name, patched := r.group.Cluster+"-"+role, "JoinConfiguration"
+		if counts[role]++; counts[role] > 1 {
+			name += strconv.Itoa(counts[role])
+		} else if role == "control-plane" {
+			patched = "InitConfiguration"
+		}
+		d := r.pool(model.Value{Text: name, Type: model.String, Span: node.Span})
+		d.labels(node.Get("labels"))
+		var registration *document.Node
+		for _, patch := range slices.Concat(r.Root.Get("kubeadmConfigPatches").List(), node.Get("kubeadmConfigPatches").List()) {
+			for _, doc := range d.embedded(patch) {
+				if next := doc.Root.Get("nodeRegistration"); doc.Kind == patched && next.Is(model.Map) {
+					arguments := document.Overlay(registration.Get("kubeletExtraArgs"), next.Get("kubeletExtraArgs"))
+					if registration = document.Overlay(registration, next).Copy(); arguments.Is(model.Map) && !next.Get("kubeletExtraArgs").Is(model.List) {
+						registration.Put(model.Literal("kubeletExtraArgs"), arguments)
+					}
+				}
+			}
+		}
+		d.register(registration, role == "control-plane")
+		if len(nodes.Items) == 1 {
+			d.Taints = slices.DeleteFunc(d.Taints, func(t model.Taint) bool { return t.Key.Is(controlPlaneKey) })
+		}
+	})
+}
+
+// embedded parses the YAML in a string that may set labels and taints.
+func (d *draft) embedded(holder *document.Node) []document.Document {
+	docs, failure := document.ParseEmbedded(holder)
+	if failure != nil || len(docs) > 0 && docs[0].Root.Is(model.Hole) {
+		d.unknownNodes(holder.Value)
+	}
+	return docs
+}

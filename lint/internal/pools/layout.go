@@ -1,0 +1,118 @@
+package pools
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// layout says where a format keeps the parts of a pool. Each string is a dotted path from the pool's
+// spec, or from the document if it starts with "/". Of several paths parted by spaces, the first that is set counts.
+type layout struct {
+	// spec is the path from the document to one pool's spec, or to a list of them.
+	spec          string
+	name, cluster string
+	// labels and taints are read from every one of their paths.
+	labels, taints, startupTaints string
+	shape                         taintShape
+	// whole is set when the document describes a whole cluster.
+	whole bool
+	// maxSize closes the pool if it is zero.
+	maxSize string
+	machine machineLayout
+	// platform adds what the platform gives a pool with this exact name, which may be unknown.
+	platform func(d *draft, name model.Value, m machine)
+	// more reads what the paths cannot.
+	more func(d *draft, spec *document.Node)
+}
+
+// machineLayout holds the paths to the fields of a machine.
+type machineLayout struct{ types, zones, image, spot, gpu, tpu, sandbox, archTaint, critical, mode string }
+
+// externalName stands for the annotation by which Crossplane names a cloud's resource.
+const externalName = "@external-name"
+
+func (r *reading) at(spec *document.Node, paths string) *document.Node {
+	for path := range strings.FieldsSeq(paths) {
+		node := spec.At(path)
+		if fromTop, found := strings.CutPrefix(path, "/"); found {
+			node = r.Root.At(fromTop)
+		} else if path == externalName {
+			node = r.Root.Get("metadata", "annotations", "crossplane.io/external-name")
+		}
+		if node.Filled() && !node.Empty() {
+			return node
+		}
+	}
+	return nil
+}
+
+// lastPart returns the name at the end of a cloud's resource id.
+func lastPart(id string) string { return id[strings.LastIndexByte(id, '/')+1:] }
+
+func (l layout) read(r *reading) {
+	if cluster := r.at(r.Root, l.cluster).Scalar(); cluster.Known() {
+		r.group.Cluster = lastPart(cluster.Text)
+	}
+	r.group.Whole = r.group.Whole || l.whole
+	specs := r.Root.At(l.spec)
+	if l.spec == "" && !specs.Is(model.List) || specs.Is(model.Map) {
+		l.pool(r, specs)
+	} else {
+		r.eachOf(specs, func(spec *document.Node) { l.pool(r, spec) })
+	}
+}
+
+func (l layout) pool(r *reading, spec *document.Node) *draft {
+	name := r.at(spec, l.name).Scalar()
+	d := r.pool(name, r.fallbackName)
+	l.fill(d, spec, name)
+	return d
+}
+
+func (l layout) fill(d *draft, spec *document.Node, exactName model.Value) {
+	r := d.reading
+	for path := range strings.FieldsSeq(l.labels) {
+		d.labels(spec.At(path))
+	}
+	for path := range strings.FieldsSeq(l.taints) {
+		dot := strings.LastIndexByte(path, '.')
+		holder := spec.At(path[:max(dot, 0)])
+		if len(holder.List()) == 1 {
+			holder = holder.Items[0]
+		}
+		d.taints(holder, path[dot+1:], l.shape)
+	}
+	d.startupTaints(r.at(spec, l.startupTaints), l.shape)
+	d.ceiling(r.at(spec, l.maxSize))
+	if l.more != nil {
+		l.more(d, spec)
+	}
+	m, one := l.machine, func(paths string) model.Value { return r.at(spec, paths).Scalar() }
+	hardware := machine{
+		types: scalars(r.at(spec, m.types)), zones: scalars(r.at(spec, m.zones)), image: one(m.image), spot: one(m.spot),
+		gpu: r.at(spec, m.gpu), tpu: one(m.tpu), sandbox: one(m.sandbox), archTaint: one(m.archTaint), critical: one(m.critical), mode: one(m.mode),
+	}
+	if l.platform == nil {
+		d.addMachine(hardware)
+	} else {
+		l.platform(d, exactName, hardware)
+	}
+}
+
+// with returns the layout of a format that keeps like pools elsewhere. An empty path stays as it is.
+func (l layout) with(spec, name, cluster string) layout {
+	l.spec, l.name, l.cluster = spec, cmp.Or(name, l.name), cmp.Or(cluster, l.cluster)
+	return l
+}
+
+// laidOut returns a format that needs nothing but a layout.
+func laidOut(name, consumer, groups, kind string, l layout) format {
+	return format{name: name, consumer: consumer, groups: strings.Fields(groups), kinds: []string{kind}, read: l.read, reads: l.describe()}
+}
+
+func (l layout) describe() string {
+	return "`" + strings.Join(strings.Fields(l.labels+" "+l.taints), "`, `") + "`"
+}

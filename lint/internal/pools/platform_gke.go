@@ -1,0 +1,174 @@
+package pools
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+const (
+	gpuKey           = "nvidia.com/gpu"
+	computeClassKey  = "cloud.google.com/compute-class"
+	autoProvisioning = "GKE makes pools on demand"
+)
+
+var (
+	builtInGPUs = regexp.MustCompile(`^(a[234]x?|g[24])-`)
+	builtInTPUs = regexp.MustCompile(`^(ct\d|tpu\d)`)
+	// provenArm holds the Arm families for which Google documents the taint.
+	provenArm = regexp.MustCompile(`^(t2a|n4a)-`)
+)
+
+// addGKE adds what GKE gives a pool with this exact name.
+func (d *draft) addGKE(name model.Value, m machine) {
+	d.Platform = model.GKE
+	d.nameLabel(gkePoolKey, name)
+	d.addMachine(m)
+	var kind model.Value
+	if len(m.types) == 1 {
+		kind = m.types[0]
+	}
+	if family, _, found := strings.Cut(kind.Text, "-"); found && kind.Known() && family != "custom" {
+		d.derive("cloud.google.com/machine-family", fixed(family, kind.Span))
+	}
+	if m.isSpot() {
+		d.derive("cloud.google.com/gke-spot", fixed("true", m.spot.Span))
+	}
+	d.addGKEDevices(kind, m)
+	switch {
+	case m.archTaint.Is("NONE"):
+	case kind.Known() && armMachine.MatchString(kind.Text):
+		taint := d.implied("GKE", archKey, "arm64", model.NoSchedule, kind.Span)
+		taint.SelectorTolerates, taint.Presumed = true, !provenArm.MatchString(kind.Text)
+		d.addUnless(m.archTaint, taint)
+	case !kind.Known():
+		taint := d.implied("GKE", archKey, "arm64", model.NoSchedule, kind.Span)
+		taint.SelectorTolerates = true
+		d.addUnless(kind, taint)
+	}
+	if strings.EqualFold(m.sandbox.Text, "gvisor") || m.sandbox.True() || !m.sandbox.Known() {
+		taint := d.implied("GKE", "sandbox.gke.io/runtime", "gvisor", model.NoSchedule, m.sandbox.Span)
+		taint.Presumed = true
+		d.addUnless(m.sandbox, taint)
+	}
+	if m.isWindows() { // sources disagree on its effect
+		taint := d.implied("GKE", "node.kubernetes.io/os", "windows", model.NoSchedule, m.image.Span)
+		taint.SelectorTolerates, taint.Uncertain = true, true
+		d.addTaint(taint)
+	}
+	for i := range d.Taints {
+		d.Taints[i].SelectorTolerates = d.Taints[i].SelectorTolerates || d.Taints[i].Key.Is(computeClassKey)
+	}
+}
+
+func (d *draft) addGKEDevices(kind model.Value, m machine) {
+	gpu := m.gpu
+	if len(gpu.List()) > 0 {
+		gpu = gpu.Items[0]
+	}
+	if gpu.Is(model.Map) {
+		if name := d.reading.at(gpu, "type acceleratorType"); name.Present() {
+			d.derive("cloud.google.com/gke-accelerator", listed(name.Value))
+		}
+		if count := d.reading.at(gpu, "count acceleratorCount"); count != nil {
+			gpu = count
+		}
+	}
+	taint := d.implied("GKE", gpuKey, "present", model.NoSchedule, kind.Span)
+	switch {
+	case gpu.Present() && !isZero(gpu):
+		taint.Span = gpu.Span
+		d.addUnless(gpu.Value, taint)
+	case kind.Known() && builtInGPUs.MatchString(kind.Text):
+		taint.Presumed = true
+		d.addTaint(taint)
+	case m.tpu.Set() || kind.Known() && builtInTPUs.MatchString(kind.Text):
+		d.addTaint(d.implied("GKE", "google.com/tpu", "present", model.NoSchedule, kind.Span))
+	}
+}
+
+// SettleGPUTaints keeps the taint that GKE adds to a GPU pool only if the cluster has a pool without GPUs.
+func SettleGPUTaints(all []*model.Pool, closed bool) {
+	hasGPUs := func(t model.Taint) bool { return t.Key.Is(gpuKey) }
+	if slices.ContainsFunc(all, func(pool *model.Pool) bool { return !slices.ContainsFunc(pool.Taints, hasGPUs) }) {
+		return
+	}
+	for _, pool := range all {
+		at := slices.IndexFunc(pool.Taints, func(t model.Taint) bool { return hasGPUs(t) && t.AddedBy == "GKE" && !t.Uncertain })
+		if at < 0 || pool.Format == computeClassFormat.name {
+			continue
+		}
+		if pool.Taints = slices.Clone(pool.Taints); closed {
+			pool.Taints = slices.Delete(pool.Taints, at, at+1)
+			continue
+		}
+		pool.Taints[at].Uncertain = true
+		pool.Gaps = append(slices.Clip(pool.Gaps), model.Gap{
+			Part: "taint " + gpuKey, Why: "GKE adds it only if the cluster has a pool without GPUs", Remedy: "list the cluster's other pools", Span: pool.Taints[at].Span,
+		})
+	}
+}
+
+var computeClassFormat = format{
+	name: "gke-computeclass", consumer: "GKE", groups: []string{"cloud.google.com"}, kinds: []string{"ComputeClass"},
+	read: readComputeClass, reads: "`nodePoolConfig`, and what all `priorities` share",
+}
+
+func readComputeClass(r *reading) {
+	spec, name := r.Root.Get("spec"), r.Root.At("metadata.name").Scalar()
+	if created := spec.At("nodePoolAutoCreation.enabled").Scalar(); !created.True() && !spec.At("autopilot.enabled").Scalar().True() {
+		return
+	}
+	d := r.objectPool()
+	d.Platform = model.GKE
+	d.labels(spec.At("nodePoolConfig.nodeLabels"))
+	d.taints(spec.Get("nodePoolConfig"), "taints", kubernetesTaints)
+	d.nameLabel(computeClassKey, name)
+	d.leaveUnknown(gkePoolKey)
+	taint := d.implied("GKE", computeClassKey, name.Text, model.NoSchedule, name.Span)
+	taint.SelectorTolerates, taint.Uncertain = true, name.Is("default") || !name.Known() // a cluster's default class has no taint
+	d.addTaint(taint)
+
+	var variants []*draft
+	scratch := r.another("")
+	for _, priority := range spec.Get("priorities").List() {
+		variant := scratch.pool()
+		variant.labels(priority.Get("nodeLabels"))
+		variant.taints(priority, "taints", kubernetesTaints)
+		variant.addGKEDevices(r.at(priority, "machineType").Scalar(), machine{gpu: priority.Get("gpu"), tpu: priority.At("tpu.type").Scalar()})
+		variants = append(variants, variant)
+	}
+	if spec.Str("whenUnsatisfiable") == "ScaleUpAnyway" || spec.Get("priorities").Incomplete() {
+		variants = append(variants, scratch.pool())
+	}
+	d.addShared(variants, spec)
+}
+
+// addShared adds the taints that all variants of a pool have, and each label that any has.
+func (d *draft) addShared(variants []*draft, spec *document.Node) {
+	values := map[string][]model.Value{}
+	for _, variant := range variants {
+		if !variant.Complete() {
+			d.unknownLabels(spec.Value)
+		}
+		for key, label := range variant.Labels {
+			for _, value := range label.Values {
+				values[key] = append(values[key], model.Value{Text: value, Type: model.String, Span: label.Span})
+			}
+		}
+		for _, taint := range variant.Taints {
+			same := func(other model.Taint) bool { return other.String() == taint.String() }
+			if !slices.ContainsFunc(variants, func(other *draft) bool { return !slices.ContainsFunc(other.Taints, same) }) {
+				d.addTaint(taint)
+			}
+		}
+	}
+	for key, each := range values {
+		label := listed(each...)
+		label.Optional, label.Own = len(each) < len(variants), !strings.HasPrefix(key, "cloud.google.com/")
+		d.derive(key, label)
+	}
+}

@@ -1,0 +1,126 @@
+package pools
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/terraform"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// resource is a type of Terraform resource, or a known module, that makes a cluster or pools.
+type resource struct {
+	consumer string
+	// creates is the path to the name of the cluster that it makes, and joins the path to the one that it adds pools to.
+	creates, joins string
+	read           func(*reading)
+}
+
+// ReadsResource reports whether ReadTerraform needs the resources of a type.
+func ReadsResource(resourceType string) bool {
+	_, found := resources[resourceType]
+	return found || resourceType == "aws_launch_template"
+}
+
+// MentionsPools reports whether Terraform that does not parse seems to define pools.
+func MentionsPools(text string) bool {
+	for resourceType := range resources {
+		if strings.Contains(text, `"`+resourceType+`"`) && resourceType != "aws_autoscaling_group" {
+			return true
+		}
+	}
+	return slices.ContainsFunc(knownModules, func(m knownModule) bool { return m.source.MatchString(text) }) || strings.Contains(text, "karpenter.sh/")
+}
+
+// rootCluster is a cluster that a root makes.
+type rootCluster struct {
+	block terraform.Block
+	group *Group
+}
+
+// ReadTerraform returns the pools of a root's resources and modules.
+func ReadTerraform(root *terraform.Root) Found {
+	var found Found
+	var clusters []rootCluster
+	// Clusters go first, so that pools can find theirs.
+	for _, creating := range []bool{true, false} {
+		for _, block := range root.Blocks {
+			kind, known := kindOf(block)
+			if !known || (kind.creates != "") != creating {
+				continue
+			}
+			r := &reading{
+				Document: document.Document{Root: block.Body}, format: &format{name: "terraform", consumer: kind.consumer}, found: &found,
+				group: &Group{Source: block.Source, Unit: root.Name}, block: &block, root: root,
+				fallbackName: model.Value{Text: block.Address, Type: model.String, Span: block.Body.Span},
+			}
+			if creating {
+				r.startCluster(kind, len(clusters))
+				clusters = append(clusters, rootCluster{block, r.group})
+			} else {
+				r.joinCluster(r.at(block.Body, kind.joins).Scalar(), clusters)
+			}
+			kind.read(r)
+			r.noteUncertain()
+			r.finish()
+		}
+	}
+	dropMirrors(clusters, found.Groups)
+	return found
+}
+
+func (r *reading) startCluster(kind resource, earlier int) {
+	r.group.Whole, r.group.Instance = true, r.root.Name+" "+r.block.Address
+	if name := r.at(r.Root, kind.creates).Scalar(); name.Known() {
+		r.group.Cluster = name.Text
+	}
+	if r.group.Cluster == "" && earlier == 0 && path.Base(r.root.Name) != "." {
+		r.group.Cluster = r.root.Name
+	}
+	r.group.Cluster = cmp.Or(r.group.Cluster, r.block.Address)
+}
+
+func (r *reading) joinCluster(reference model.Value, clusters []rootCluster) {
+	at := slices.IndexFunc(clusters, func(c rootCluster) bool {
+		return c.block.Names(reference) || reference.Type == model.String && (lastPart(reference.Text) == c.group.Cluster || reference.Text == c.block.Body.Str("id"))
+	})
+	if at < 0 && len(clusters) == 1 && reference.Type != model.String {
+		at = 0
+	}
+	if at >= 0 {
+		r.group.Cluster, r.group.Instance = clusters[at].group.Cluster, clusters[at].group.Instance
+	} else if reference.Known() {
+		r.group.Cluster = lastPart(reference.Text)
+	}
+}
+
+// noteUncertain marks the pools of a block whose count or for_each is unknown.
+func (r *reading) noteUncertain() {
+	for _, d := range r.drafts {
+		if !r.block.Uncertain.Known() {
+			d.gap("how many there are", r.block.Uncertain)
+		}
+	}
+}
+
+// dropMirrors leaves out a cluster's own pool that a resource defines too. A state lists it in both.
+func dropMirrors(clusters []rootCluster, groups []*Group) {
+	for _, c := range clusters {
+		c.group.Pools = slices.DeleteFunc(c.group.Pools, func(own *model.Pool) bool {
+			return slices.ContainsFunc(groups, func(other *Group) bool {
+				return other != c.group && other.Instance == c.group.Instance && slices.ContainsFunc(other.Pools, func(p *model.Pool) bool { return p.Name == own.Name })
+			})
+		})
+	}
+}
+
+func kindOf(block terraform.Block) (resource, bool) {
+	if block.Type == "module" {
+		return moduleKind(block)
+	}
+	kind, found := resources[block.Type]
+	return kind, found
+}

@@ -1,0 +1,246 @@
+package pools
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/terraform"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// knownModule is a public module whose inputs are read in place of its source.
+type knownModule struct {
+	source *regexp.Regexp
+	resource
+}
+
+const (
+	eksModule = `terraform-aws-modules/(eks/aws|terraform-aws-eks)`
+	gkeModule = `terraform-google-modules/(kubernetes-engine/google|terraform-google-kubernetes-engine)`
+	// topFolder ends a source that names no folder within the module.
+	topFolder = `(\.git)?(//?\.?)?(\?|$|")`
+)
+
+// knownModules are tried in order.
+var knownModules = []knownModule{
+	{regexp.MustCompile(eksModule + `.*/modules/eks-managed-node-group`), resource{"Terraform", "", "cluster_name", func(r *reading) { r.eksGroup(r.fallbackName, r.Root, true) }}},
+	{regexp.MustCompile(eksModule + `.*/modules/self-managed-node-group`), resource{"Terraform", "", "cluster_name", func(r *reading) { r.eksGroup(r.fallbackName, r.Root, false) }}},
+	{regexp.MustCompile(eksModule + `.*/modules/fargate-profile`), resource{"EKS", "", "cluster_name", func(r *reading) { r.group.addFargate(blocksOf(r.Root.Get("selectors"))) }}},
+	{regexp.MustCompile(eksModule + `.*/modules/karpenter`), resource{"EKS", "", "cluster_name", func(r *reading) { r.group.RunsKarpenter = true }}},
+	{regexp.MustCompile(eksModule + topFolder), resource{"Terraform", "cluster_name name", "", readEKSModule}},
+	{regexp.MustCompile(gkeModule + `.*autopilot`), resource{"GKE", "name", "", func(r *reading) { r.group.onDemand(autoProvisioning) }}},
+	{regexp.MustCompile(gkeModule + `.*/modules/gke-node-pool`), resource{"Terraform", "", "cluster", gkeNodePool.read}},
+	{regexp.MustCompile(gkeModule + `(` + topFolder + `|.*/modules/(beta-|private-|safer-)[\w-]*cluster)`), resource{"Terraform", "name", "", readGKEModule}},
+	{regexp.MustCompile(`(?i)Azure/(aks/azurerm|terraform-azurerm-aks)`), resource{"AKS", "cluster_name prefix", "", readAKSModule}},
+	{regexp.MustCompile(`(?i)avm-res-containerservice-managedcluster`), resource{"AKS", "name", "", readAVMModule}},
+}
+
+var (
+	poolArgument = regexp.MustCompile(`taint|node_?pool|node_?group`)
+	poolSource   = regexp.MustCompile(`(?i)node[-_]?(pool|group)`)
+)
+
+func moduleKind(block terraform.Block) (resource, bool) {
+	source := block.Body.Str("source")
+	if created := block.Body.Get("create").Scalar(); created.Known() && created.Set() && !created.True() {
+		return resource{}, false
+	}
+	if at := slices.IndexFunc(knownModules, func(m knownModule) bool { return m.source.MatchString(source) }); at >= 0 {
+		return knownModules[at].resource, true
+	}
+	why := "the module " + source + " is not in the repository"
+	if block.Missing {
+		why = "the module " + source + " is missing, or calls itself"
+	}
+	return resource{joins: "cluster cluster_name cluster_id", read: func(r *reading) {
+		r.group.RunsKarpenter = mayBeOn(r.Root.Get("enable_karpenter"))
+		switch {
+		case slices.ContainsFunc(r.Root.Fields, func(f document.Field) bool { return poolArgument.MatchString(f.Key.Text) }):
+			r.pool(r.fallbackName).unknownBecause(r.Root.Span, why, "pass the output of terraform show -json to --pools")
+		case poolSource.MatchString(source) || block.Missing && r.group.Instance != "":
+			r.group.OpenBecause = why
+		}
+		if r.group.Instance == "" && len(r.drafts) == 0 { // a cluster's name alone makes no cluster
+			r.group.Cluster = ""
+		}
+	}}, true
+}
+
+// eachEntry calls read for each pool of a module's input, which is a map or a list. A list's items have no key.
+func (r *reading) eachEntry(input string, read func(key model.Value, spec *document.Node)) {
+	pools := r.Root.Get(input)
+	unknown := func(at model.Value) {
+		r.pool(model.Value{Text: r.block.Address + "." + input, Type: model.String, Span: at.Span}).unknownNodes(at)
+	}
+	for _, field := range pools.Entries() {
+		if field.Value.Present() {
+			read(field.Key, field.Value)
+		}
+	}
+	for _, item := range pools.List() {
+		if item.Known() {
+			read(r.fallbackName, item)
+		} else {
+			unknown(item.Value)
+		}
+	}
+	if pools.Incomplete() {
+		unknown(pools.Value)
+	}
+}
+
+// input returns a module's input, which is unknown if the map that would hold it may hold more.
+func input(spec *document.Node, name string) *document.Node {
+	if found := spec.Get(name); found != nil || !spec.Incomplete() {
+		return found
+	}
+	return document.NewScalar(model.Hole, spec.Text, spec.Span)
+}
+
+func readEKSModule(r *reading) {
+	for _, family := range []struct {
+		groups, defaults string
+		managed          bool
+	}{
+		{"eks_managed_node_groups", "eks_managed_node_group_defaults", true}, {"self_managed_node_groups", "self_managed_node_group_defaults", false},
+		{"node_groups", "node_groups_defaults", true}, {"worker_groups", "workers_group_defaults", false}, {"worker_groups_launch_template", "workers_group_defaults", false},
+	} {
+		r.eachEntry(family.groups, func(key model.Value, spec *document.Node) {
+			defaults := r.Root.Get(family.defaults)
+			merged := document.Overlay(defaults, spec)
+			if merged.Is(model.Map) && spec.Get("k8s_labels").Present() { // only this input is merged with its default
+				merged = merged.Copy()
+				merged.Put(model.Literal("k8s_labels"), document.Overlay(defaults.Get("k8s_labels"), spec.Get("k8s_labels")))
+			}
+			r.eksGroup(key, merged, family.managed)
+		})
+	}
+	for _, profile := range r.Root.Get("fargate_profiles").Entries() {
+		r.group.addFargate(blocksOf(profile.Value.Get("selectors")))
+	}
+	if r.Root.Get("fargate_profiles").Incomplete() {
+		r.group.addFargate([]*document.Node{nil})
+	}
+	if mayBeOn(r.at(r.Root, "compute_config.enabled cluster_compute_config.enabled")) {
+		r.group.autoMode()
+	}
+	r.group.CustomDNS = r.at(r.Root, "addons.coredns.configuration_values cluster_addons.coredns.configuration_values").Present()
+}
+
+var fromV21 = regexp.MustCompile(`(^|[^\d.])2[1-9](\.|$)`)
+
+func (r *reading) eksGroup(key model.Value, spec *document.Node, managed bool) {
+	created := spec.Get("create").Scalar()
+	if created.Known() && created.Set() && !created.True() {
+		return
+	}
+	name := spec.Get("name").Scalar().Or(key)
+	d := r.pool(name, key)
+	if !created.Known() {
+		d.gap("whether it exists", created)
+	}
+	hardware := machine{types: scalars(r.at(spec, "instance_types instance_type")), image: spec.Get("ami_type").Scalar(), spot: spec.Get("capacity_type").Scalar()}
+	// The template of AL2023, the default from v21 on, ignores bootstrap_extra_args.
+	if al2023 := strings.HasPrefix(hardware.image.Text, "AL2023") || !hardware.image.Set() && fromV21.MatchString(r.Root.Str("version")+" "+r.Root.Str("source")); !al2023 {
+		d.userData(spec.Get("bootstrap_extra_args"))
+	}
+	for _, data := range []string{"cloudinit_pre_nodeadm", "cloudinit_post_nodeadm", "pre_bootstrap_user_data", "kubelet_extra_args"} {
+		d.userData(spec.Get(data))
+	}
+	if !managed {
+		if spec.Incomplete() {
+			d.unknownNodes(spec.Value)
+		}
+		d.addEKS(hardware)
+		return
+	}
+	d.labels(input(spec, "labels"))
+	d.labels(spec.Get("k8s_labels"))
+	d.adoptAs("Terraform", valuesOf(input(spec, "taints")), apiBlocks)
+	if prefixed := spec.Get("use_name_prefix").Scalar(); !prefixed.Is("false") {
+		name = model.Value{}
+	}
+	d.addManagedEKS(name, hardware)
+}
+
+// valuesOf returns a map's values as a list, and anything else as it is.
+func valuesOf(node *document.Node) *document.Node {
+	if !node.Is(model.Map) {
+		return node
+	}
+	list := document.NewList(node.Span)
+	for _, field := range node.Fields {
+		list.Items = append(list.Items, field.Value)
+	}
+	if node.Partial {
+		list.Items = append(list.Items, input(node, ""))
+	}
+	return list
+}
+
+func readGKEModule(r *reading) {
+	if mayBeOn(r.Root.At("cluster_autoscaling.enabled")) {
+		r.group.onDemand(autoProvisioning)
+	}
+	read := func(key model.Value, spec *document.Node) {
+		name, labels := spec.Get("name").Scalar().Or(key), r.Root.Get("node_pools_labels")
+		d := r.pool(name, r.fallbackName)
+		for key, value := range map[string]model.Value{"cluster_name": r.Root.Get("name").Scalar(), "node_pool": name} {
+			if added := labels.Get("default_values", key).Scalar(); value.Known() && !added.Is("false") {
+				d.declare(model.Literal(key), value)
+			} else if !added.Is("false") {
+				d.leaveUnknown(key)
+			}
+		}
+		for _, entry := range []model.Value{model.Literal("all"), name} {
+			if !entry.Known() && (labels.Filled() || r.Root.Get("node_pools_taints").Filled()) {
+				d.unknownNodes(entry)
+			}
+			d.labels(input(labels, entry.Text))
+			d.adoptAs("Terraform", input(r.Root.Get("node_pools_taints"), entry.Text), apiBlocks)
+		}
+		if strings.Contains(r.Root.Str("source"), "update-variant") {
+			name = model.Value{}
+		}
+		d.addGKE(name, machine{
+			types: scalars(spec.Get("machine_type")), image: spec.Get("image_type").Scalar(), spot: spec.Get("spot").Scalar(),
+			gpu: spec.Get("accelerator_count"), sandbox: r.at(spec, "sandbox_enabled /sandbox_enabled").Scalar(),
+		})
+	}
+	if !r.Root.Get("node_pools").Present() {
+		read(model.Literal("default-node-pool"), document.NewMap(r.Root.Span))
+	}
+	r.eachEntry("node_pools", read)
+	r.eachEntry("windows_node_pools", func(key model.Value, spec *document.Node) {
+		read(key, document.Overlay(document.NewMap(spec.Span, document.Field{Key: model.Literal("image_type"), Value: document.NewScalar(model.String, "windows", spec.Span)}), spec))
+	})
+}
+
+func readAKSModule(r *reading) {
+	name := r.Root.Get("agents_pool_name").Scalar().Or(model.Literal("nodepool"))
+	system := layout{labels: "agents_labels", taints: "agents_taints", shape: stringTaints, platform: (*draft).addAKS}
+	system.machine = machineLayout{types: "agents_size", critical: "only_critical_addons_enabled"}
+	system.fill(r.pool(name, r.fallbackName), r.Root, name)
+	r.eachEntry("node_pools", func(key model.Value, spec *document.Node) {
+		name := spec.Get("name").Scalar()
+		d := r.pool(name, key)
+		if !spec.Get("create_before_destroy").Scalar().Is("false") { // the name gets a random suffix
+			name = model.Value{}
+		}
+		aksNodePool.fill(d, spec, name)
+	})
+}
+
+func readAVMModule(r *reading) {
+	read := func(key model.Value, spec *document.Node) {
+		name := spec.Get("name").Scalar()
+		aksNodePool.fill(r.pool(name, key), spec, name)
+	}
+	read(model.Literal("systempool"), cmp.Or(r.at(r.Root, "default_agent_pool default_node_pool"), document.NewMap(r.Root.Span)))
+	r.eachEntry("agent_pools", read)
+	r.eachEntry("node_pools", read)
+	r.aksProvisioning(r.Root.At("node_provisioning_profile.mode").Scalar())
+}

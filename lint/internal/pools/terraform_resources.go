@@ -1,0 +1,165 @@
+package pools
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// Terraform converts numbers and booleans, and its JSON syntax may write one block without a list.
+var (
+	apiBlocks   = taintShape{fields: taintFields, spelling: model.UpperCase, converts: true, blocks: true}
+	plainBlocks = taintShape{fields: taintFields, converts: true, blocks: true}
+)
+
+var (
+	eksNodeGroup = layout{
+		name: "node_group_name", labels: "labels", taints: "taint", shape: apiBlocks, platform: (*draft).addManagedEKS, more: addLaunchTemplate,
+		machine: machineLayout{types: "instance_types", image: "ami_type", spot: "capacity_type"},
+	}
+	gkeNodePool = layout{
+		name: "name", labels: "node_config.labels", taints: "node_config.taint", shape: apiBlocks, platform: (*draft).addGKE,
+		machine: machineLayout{
+			types: "node_config.machine_type", zones: "node_locations", image: "node_config.image_type", spot: "node_config.spot",
+			gpu: "node_config.guest_accelerator", sandbox: "node_config.sandbox_config.sandbox_type node_config.sandbox_config.type",
+			archTaint: "node_config.taint_config.architecture_taint_behavior",
+		},
+		more: func(d *draft, spec *document.Node) {
+			if effective := spec.At("node_config.effective_taints"); effective.Is(model.List) { // only a state has them
+				d.adoptAs("GKE", effective, apiBlocks)
+			}
+		},
+	}
+	aksNodePool = layout{
+		name: "name", labels: "node_labels", taints: "node_taints", startupTaints: "node_initialization_taints", shape: stringTaints, platform: (*draft).addAKS,
+		machine: machineLayout{types: "vm_size", image: "os_type", spot: "priority scale_set_priority", critical: "only_critical_addons_enabled", mode: "mode"},
+	}
+	digitalOceanPool = layout{name: "name", labels: "labels", taints: "taint", shape: plainBlocks, platform: presumedName("doks.digitalocean.com/node-pool")}
+	linodePool       = layout{name: "label", labels: "labels", taints: "taint", shape: plainBlocks}
+	scalewayPool     = layout{
+		name: "name", labels: "labels", taints: "taints", startupTaints: "startup_taints", shape: plainBlocks,
+		platform: presumedName("k8s.scaleway.com/pool-name"), more: addScalewayTags,
+	}
+	ovhPool    = layout{name: "name", labels: "template.metadata.labels", taints: "template.spec.taints", shape: plainBlocks}
+	yandexPool = layout{name: "name", labels: "node_labels", taints: "node_taints", shape: stringTaints}
+)
+
+func noPools(*reading) {}
+
+var resources = map[string]resource{
+	"aws_eks_cluster":    {"EKS", "name", "", readEKSCluster},
+	"aws_eks_node_group": {"Terraform", "", "cluster_name", eksNodeGroup.read},
+	"aws_eks_fargate_profile": {"EKS", "", "cluster_name", func(r *reading) {
+		r.group.addFargate(blocksOf(r.Root.Get("selector")))
+	}},
+	"aws_eks_addon": {"EKS", "", "cluster_name", func(r *reading) {
+		r.group.CustomDNS = r.Root.Get("configuration_values").Present() && (r.Root.Str("addon_name") == "coredns" || r.Root.Str("addon_name") == "")
+	}},
+	"aws_autoscaling_group": {"EKS", "", "", func(r *reading) {
+		if r.group.Instance != "" {
+			r.group.OpenBecause = "an autoscaling group may add self-managed nodes"
+		}
+	}},
+	"google_container_cluster":   {"Terraform", "name", "", readGKECluster},
+	"google_container_node_pool": {"Terraform", "", "cluster", gkeNodePool.read},
+	"azurerm_kubernetes_cluster": {"AKS", "name", "", func(r *reading) {
+		aksNodePool.with("default_node_pool", "", "").read(r)
+		r.aksProvisioning(r.Root.At("node_provisioning_profile.mode").Scalar())
+	}},
+	"azurerm_kubernetes_automatic_cluster": {"AKS", "name", "", func(r *reading) { r.aksProvisioning(model.Literal("Auto")) }},
+	"azurerm_kubernetes_cluster_node_pool": {"AKS", "", "kubernetes_cluster_id", aksNodePool.read},
+	"digitalocean_kubernetes_cluster":      {"Terraform", "name", "", digitalOceanPool.with("node_pool", "", "").read},
+	"digitalocean_kubernetes_node_pool":    {"Terraform", "", "cluster_id", digitalOceanPool.read},
+	"linode_lke_cluster":                   {"Terraform", "label", "", linodePool.with("pool", "", "").read},
+	"linode_lke_node_pool":                 {"Terraform", "", "cluster_id", linodePool.read},
+	"scaleway_k8s_cluster":                 {"Scaleway", "name", "", noPools},
+	"scaleway_k8s_pool":                    {"Scaleway", "", "cluster_id", scalewayPool.read},
+	"ovh_cloud_project_kube":               {"Terraform", "name", "", noPools},
+	"ovh_cloud_project_kube_nodepool":      {"Terraform", "", "kube_id", ovhPool.read},
+	"yandex_kubernetes_cluster":            {"Yandex Cloud", "name", "", noPools},
+	"yandex_kubernetes_node_group":         {"Yandex Cloud", "", "cluster_id", yandexPool.read},
+}
+
+// blocksOf returns nested blocks, also the one that the JSON syntax writes without a list.
+func blocksOf(node *document.Node) []*document.Node {
+	if node.Is(model.Map) || node.Is(model.Hole) {
+		return []*document.Node{node}
+	}
+	return node.List()
+}
+
+// mayBeOn holds for a switch that is on, or unknown.
+func mayBeOn(node *document.Node) bool { return node.Scalar().True() || node.Is(model.Hole) }
+
+func readEKSCluster(r *reading) {
+	if mayBeOn(r.Root.At("compute_config.enabled")) {
+		r.group.autoMode()
+	}
+}
+
+func readGKECluster(r *reading) {
+	autopilot, removed := r.Root.Get("enable_autopilot"), r.Root.Get("remove_default_node_pool")
+	if mayBeOn(autopilot) || mayBeOn(r.Root.At("cluster_autoscaling.enabled")) {
+		r.group.onDemand(autoProvisioning)
+	}
+	switch {
+	case autopilot.Scalar().True():
+	case r.Root.Get("node_pool").Filled():
+		gkeNodePool.with("node_pool", "", "").read(r)
+	case !removed.Scalar().True():
+		name := model.Literal("default-pool")
+		d := r.pool(name)
+		gkeNodePool.fill(d, r.Root, name)
+		if removed.Is(model.Hole) {
+			d.gap("whether it exists", removed.Value)
+		}
+	}
+}
+
+func (r *reading) aksProvisioning(mode model.Value) {
+	if mode.Is("Auto") || !mode.Known() {
+		r.group.OpenBecause = "AKS makes pools that are in no file"
+	}
+}
+
+// presumedName adds a pool-name label that is widely seen, and that no primary source confirms.
+func presumedName(key string) func(*draft, model.Value, machine) {
+	return func(d *draft, name model.Value, _ machine) {
+		d.nameLabel(key, name)
+		label := d.Labels[key]
+		label.Presumed = true
+		d.Labels[key] = label
+	}
+}
+
+func addLaunchTemplate(d *draft, spec *document.Node) {
+	reference := d.reading.at(spec, "launch_template.id launch_template.name").Scalar()
+	for _, block := range d.reading.root.Blocks {
+		named := reference.Type == model.String && slices.Contains([]string{block.Body.Str("name"), block.Body.Str("id")}, reference.Text)
+		if block.Type == "aws_launch_template" && (block.Names(reference) || named) {
+			d.userData(block.Body.Get("user_data"))
+		}
+	}
+}
+
+func addScalewayTags(d *draft, spec *document.Node) {
+	for _, tag := range scalars(spec.Get("tags")) {
+		if !tag.Known() && !strings.Contains(blankHoles(tag), "=") {
+			d.unknownNodes(tag)
+			continue
+		}
+		rest, isTaint := strings.CutPrefix(tag.Text, "taint=")
+		rest, bare := strings.CutPrefix(rest, "noprefix=")
+		entry := piece(tag, len(tag.Text)-len(rest), len(tag.Text))
+		if !bare {
+			entry.Text = "k8s.scaleway.com/" + entry.Text
+		}
+		if isTaint {
+			d.adoptAs("Scaleway", document.NewList(tag.Span, &document.Node{Value: entry}), stringTaints)
+		} else if strings.Contains(rest, "=") {
+			d.labelStrings([]*document.Node{{Value: entry}})
+		}
+	}
+}

@@ -1,0 +1,180 @@
+package terraform
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+func (c call) merge() value {
+	result := document.NewMap(c.at)
+	for _, arg := range c.args {
+		if isFailure(arg) {
+			return arg
+		}
+		// What is unknown may replace any earlier entry.
+		for i := 0; arg.Incomplete() && i < len(result.Fields); i++ {
+			result.Fields[i].Value = unknownAs(arg)
+		}
+		mayHoldMore(result, arg)
+		for _, field := range arg.Fields {
+			c.tick(1)
+			result.Put(field.Key, field.Value)
+		}
+	}
+	return result
+}
+
+func (c call) concat() value {
+	result := document.NewList(c.at)
+	for _, arg := range c.args {
+		if isFailure(arg) {
+			return arg
+		}
+		c.tick(len(arg.Items))
+		mayHoldMore(result, arg)
+		result.Items = append(result.Items, arg.Items...)
+	}
+	return result
+}
+
+func (c call) flatten() value {
+	result := document.NewList(c.at)
+	var add func(value)
+	add = func(v value) {
+		if c.tick(1); !v.Is(model.List) && v.Known() {
+			result.Items = append(result.Items, v)
+			return
+		}
+		mayHoldMore(result, v)
+		for _, item := range v.Items {
+			add(item)
+		}
+	}
+	if add(c.args[0]); isFailure(c.args[0]) {
+		return c.args[0]
+	}
+	return result
+}
+
+func (c call) lookup() value {
+	found := c.index(c.args[0], c.args[1], c.at)
+	if isFailure(found) && c.args[0].Is(model.Map) && c.args[1].Known() && len(c.args) > 2 {
+		return c.args[2]
+	}
+	return found
+}
+
+func (c call) element() value {
+	if i, err := strconv.Atoi(c.args[1].Text); err == nil && len(c.args[0].Items) > 0 && !c.args[0].Partial {
+		count := len(c.args[0].Items)
+		return c.args[0].Items[(i%count+count)%count]
+	}
+	return c.index(c.args[0], c.args[1], c.at)
+}
+
+func (c call) length() value {
+	switch v := c.args[0]; {
+	case v.Incomplete():
+		return unknownAs(v)
+	case isCollection(v):
+		return number(len(v.Items)+len(v.Fields), c.at)
+	case v.Is(model.String):
+		return number(utf8.RuneCountInString(v.Text), c.at)
+	}
+	return failure(c.at)
+}
+
+// derived returns a list with what pick returns for each element of the first argument. It leaves out nil.
+func (c call) derived(pick func(result value, each element) value) value {
+	source, result := c.args[0], document.NewList(c.at)
+	if !isCollection(source) {
+		return c.index(source, text("", c.at), c.at)
+	}
+	mayHoldMore(result, source)
+	for _, each := range c.elements(source) {
+		if item := pick(result, each); item != nil {
+			result.Items = append(result.Items, item)
+		}
+	}
+	return result
+}
+
+func (c call) keys() value {
+	return c.derived(func(_ value, each element) value { return each.key })
+}
+
+func (c call) values() value {
+	return c.derived(func(_ value, each element) value { return each.value })
+}
+
+func (c call) toList() value {
+	if !c.args[0].Present() {
+		return c.args[0]
+	}
+	return c.values()
+}
+
+func (c call) compact() value {
+	return c.derived(func(result value, each element) value {
+		if mayHoldMore(result, each.value); each.value.Empty() || !each.value.Known() {
+			return nil
+		}
+		return each.value
+	})
+}
+
+func (c call) distinct() value {
+	return c.derived(func(result value, each element) value {
+		if slices.ContainsFunc(result.Items, func(other value) bool { return c.equal(other, each.value) }) {
+			return nil
+		}
+		return each.value
+	})
+}
+
+func (s scope) toSet(list value) value {
+	if !list.Is(model.List) {
+		return list
+	}
+	set := call{s, list.Span, []value{list}}.distinct()
+	slices.SortStableFunc(set.Items, func(a, b value) int { return strings.Compare(a.Text, b.Text) })
+	s.sets[set] = true
+	return set
+}
+
+func (c call) zipmap() value {
+	keys, values, result := c.args[0], c.args[1], document.NewMap(c.at)
+	switch unknown := c.unknownIn(keys); {
+	case unknown != nil:
+		return unknown
+	case !values.Incomplete() && len(values.Items) != len(keys.Items):
+		return failure(c.at)
+	}
+	for i, key := range keys.Items {
+		result.Put(asText(key).Value, c.index(values, number(i, c.at), c.at))
+	}
+	return result
+}
+
+func (c call) one() value {
+	if list := c.args[0]; list.Is(model.List) && !list.Partial && len(list.Items) == 0 {
+		return null(c.at)
+	}
+	return c.index(c.args[0], number(0, c.at), c.at)
+}
+
+// decide is anytrue for true and alltrue for false: one item with that value decides.
+func (c call) decide(decisive bool) value {
+	if slices.ContainsFunc(c.args[0].Items, func(item value) bool { return item.Known() && item.True() == decisive }) {
+		return boolean(decisive, c.at)
+	}
+	if unknown := c.unknownIn(c.args[0]); unknown != nil {
+		return unknown
+	}
+	return boolean(!decisive, c.at)
+}

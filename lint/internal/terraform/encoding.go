@@ -1,0 +1,87 @@
+package terraform
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"strings"
+
+	ctyyaml "github.com/zclconf/go-cty-yaml"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// encoded returns the text of the first argument. It remembers the argument, so that reading it again loses no position.
+func (c call) encoded(encode func(value) ([]byte, error)) value {
+	source := c.settled(c.args[0])
+	data, err := encode(source)
+	if err != nil || isFailure(c.args[0]) {
+		return failure(c.at)
+	}
+	c.tick(len(data) / bytesPerStep)
+	result := text(string(data), c.at)
+	if c.unknownIn(source) != nil {
+		result.Type = model.Hole
+	}
+	result.Origin = &document.Origin{Encoded: source}
+	return result
+}
+
+// withHoles turns a map that may hold more into a hole, since text cannot say that.
+func withHoles(v value) value {
+	if v.Partial {
+		return unknownAs(v)
+	}
+	result := v.Copy()
+	for i, item := range v.Items {
+		result.Items[i] = withHoles(item)
+	}
+	for i, field := range v.Fields {
+		result.Fields[i].Value = withHoles(field.Value)
+	}
+	return result
+}
+
+func (c call) jsonEncode() value {
+	return c.encoded(func(v value) ([]byte, error) { return json.Marshal(withHoles(v).Plain()) })
+}
+
+func (c call) yamlEncode() value {
+	return c.encoded(func(v value) ([]byte, error) {
+		result, err := ctyyaml.YAMLEncodeFunc.Call([]cty.Value{toCty(withHoles(v))})
+		if err != nil {
+			return nil, err
+		}
+		return []byte(result.AsString()), nil
+	})
+}
+
+func (c call) base64Encode() value {
+	return c.encoded(func(v value) ([]byte, error) { return base64.StdEncoding.AppendEncode(nil, []byte(v.Text)), nil })
+}
+
+func (c call) decodeAll(source value) value {
+	if source.Origin != nil && source.Origin.Encoded != nil {
+		return document.NewList(c.at, source.Origin.Encoded)
+	}
+	docs, broken := document.ParseEmbedded(source)
+	switch {
+	case !source.Known() && (broken != nil || len(docs) == 0 || !isCollection(docs[0].Root) || docs[0].Template):
+		return unknownAs(source)
+	case broken != nil || !source.Is(model.String) && source.Known():
+		return failure(c.at)
+	}
+	result := document.NewList(c.at)
+	for _, doc := range docs {
+		result.Items = append(result.Items, doc.Root)
+	}
+	return result
+}
+
+func (c call) decode() value {
+	if c.args[0].Is(model.String) && strings.TrimSpace(c.args[0].Text) == "" {
+		return null(c.at)
+	}
+	return c.index(c.decodeAll(c.args[0]), number(0, c.at), c.at)
+}

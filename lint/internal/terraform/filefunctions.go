@@ -1,0 +1,117 @@
+package terraform
+
+import (
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// inTree names a path as the tree does. Terraform takes it from the root module's folder.
+func (c call) inTree(v value) string {
+	if path.IsAbs(v.Text) || strings.HasPrefix(v.Text, "~") {
+		return ".."
+	}
+	return path.Join(c.dir, v.Text)
+}
+
+func (c call) file() value {
+	if !c.args[0].Known() {
+		return unknownAs(c.args[0])
+	}
+	name, data, err := c.files.read(c.inTree(c.args[0]))
+	if err != nil {
+		return hole("file()", c.at)
+	}
+	c.tick(len(data) / bytesPerStep)
+	result := text(string(data), model.Span{File: name, Line: 1, Column: 1})
+	result.Origin = document.Verbatim(result.Text, result.Span, 0)
+	return result
+}
+
+// fileExists is unknown for a file that is not here, since a pipeline may write it.
+func (c call) fileExists() value {
+	if c.args[0].Known() && c.files.tree.IsFile(c.inTree(c.args[0])) {
+		return boolean(true, c.at)
+	}
+	return hole("file()", c.at)
+}
+
+func (c call) fileSet() value {
+	if unknown := c.unknownIn(c.args...); unknown != nil {
+		return unknown
+	}
+	dir := c.inTree(c.args[0])
+	pattern := path.Join(dir, c.args[1].Text)
+	base, _ := doublestar.SplitPattern(pattern)
+	if !c.files.tree.IsDir(base) {
+		return hole("file()", c.at)
+	}
+	result := document.NewList(c.at)
+	for _, name := range c.files.tree.Files(base) {
+		if doublestar.MatchUnvalidated(pattern, name) {
+			result.Items = append(result.Items, text(relativeTo(dir, name), c.at))
+		}
+	}
+	c.sets[result] = true
+	return result
+}
+
+func (c call) templateFile() value {
+	source := c.file()
+	if !source.Known() {
+		return source
+	}
+	template, problems := hclsyntax.ParseTemplate([]byte(source.Text), source.Span.File, hcl.InitialPos)
+	if problems.HasErrors() || c.depth > maxDepth {
+		return hole("templatefile()", c.at)
+	}
+	inner := scope{instance: c.instance, names: map[string]value{}}
+	for _, traversal := range template.Variables() {
+		inner.names[traversal.RootName()] = c.index(c.args[1], text(traversal.RootName(), c.at), c.at)
+	}
+	c.depth++
+	defer func() { c.depth-- }()
+	return inner.eval(template)
+}
+
+// dataSource adds what the data sources that only read local files would compute.
+func (s scope) dataSource(kind string, body value) {
+	c := call{scope: s, at: body.Span}
+	put := func(key string, v value) { body.Put(model.Literal(key), v) }
+	var sources []value
+	switch pattern := body.Get("pattern"); {
+	case kind == "local_file" && body.Get("filename") != nil:
+		c.args = []value{body.Get("filename")}
+		put("content", c.file())
+		return
+	case kind == "kubectl_file_documents" && body.Get("content") != nil:
+		sources = []value{body.Get("content")}
+	case kind == "kubectl_path_documents" && pattern.Is(model.String):
+		c.args = []value{text(".", c.at), pattern}
+		for _, name := range c.fileSet().Items {
+			c.args = []value{name, document.Overlay(document.NewMap(c.at), body.Get("vars"))}
+			sources = append(sources, c.templateFile())
+		}
+	default:
+		return
+	}
+	documents, manifests := document.NewList(c.at), document.NewMap(c.at)
+	for _, source := range sources {
+		decoded := c.decodeAll(source)
+		mayHoldMore(documents, decoded)
+		mayHoldMore(manifests, decoded)
+		for _, doc := range decoded.Items {
+			c.args = []value{doc}
+			documents.Items = append(documents.Items, c.yamlEncode())
+			manifests.Put(number(len(documents.Items), c.at).Value, documents.Items[len(documents.Items)-1])
+		}
+	}
+	put("documents", documents)
+	put("manifests", manifests)
+}

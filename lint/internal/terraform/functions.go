@@ -1,0 +1,196 @@
+package terraform
+
+import (
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// stockFunctions behave in go-cty as in Terraform. They need all of their arguments to be known.
+var stockFunctions = map[string]function.Function{
+	"abs": stdlib.AbsoluteFunc, "ceil": stdlib.CeilFunc, "floor": stdlib.FloorFunc, "max": stdlib.MaxFunc, "min": stdlib.MinFunc,
+	"pow": stdlib.PowFunc, "signum": stdlib.SignumFunc, "parseint": stdlib.ParseIntFunc, "range": stdlib.RangeFunc,
+	"lower": stdlib.LowerFunc, "upper": stdlib.UpperFunc, "title": stdlib.TitleFunc, "substr": stdlib.SubstrFunc, "strrev": stdlib.ReverseFunc,
+	"trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc, "trimsuffix": stdlib.TrimSuffixFunc, "split": stdlib.SplitFunc,
+	"format": stdlib.FormatFunc, "formatlist": stdlib.FormatListFunc, "regex": stdlib.RegexFunc, "regexall": stdlib.RegexAllFunc,
+	"chunklist": stdlib.ChunklistFunc, "contains": stdlib.ContainsFunc, "reverse": stdlib.ReverseListFunc, "slice": stdlib.SliceFunc,
+	"sort": stdlib.SortFunc, "csvdecode": stdlib.CSVDecodeFunc,
+	"setintersection": stdlib.SetIntersectionFunc, "setproduct": stdlib.SetProductFunc, "setsubtract": stdlib.SetSubtractFunc,
+	"setunion": stdlib.SetUnionFunc, "tonumber": stdlib.MakeToFunc(cty.Number), "tobool": stdlib.MakeToFunc(cty.Bool),
+}
+
+// call is a call of one of our own functions, which keep known parts and positions.
+type call struct {
+	scope
+	at   model.Span
+	args []value
+}
+
+type ownFunction struct {
+	// least is the number of arguments that it needs.
+	least int
+	run   func(call) value
+}
+
+// ownFunctions is filled by init, since templatefile leads back to it.
+var ownFunctions map[string]ownFunction
+
+func init() {
+	same := ownFunction{1, func(c call) value { return c.args[0] }}
+	ownFunctions = map[string]ownFunction{
+		"try": {1, call.try}, "can": {1, call.can}, "coalesce": {1, call.coalesce}, "coalescelist": {1, call.coalesce},
+		"merge": {0, call.merge}, "concat": {0, call.concat}, "flatten": {1, call.flatten}, "lookup": {2, call.lookup},
+		"element": {2, call.element}, "length": {1, call.length}, "keys": {1, call.keys}, "values": {1, call.values},
+		"zipmap": {2, call.zipmap}, "one": {1, call.one}, "compact": {1, call.compact}, "distinct": {1, call.distinct},
+		"toset": {1, func(c call) value { return c.toSet(c.args[0]) }}, "tolist": {1, call.toList}, "tomap": same,
+		"tostring": {1, func(c call) value { return asText(c.args[0]) }}, "sensitive": same, "nonsensitive": same, "abspath": same,
+		"alltrue": {1, func(c call) value { return c.decide(false) }}, "anytrue": {1, func(c call) value { return c.decide(true) }},
+		"join":    {2, func(c call) value { return c.concatenate(c.args[1], c.args[0], c.at) }},
+		"replace": {3, call.replace}, "indent": {2, call.indent},
+		"trimspace":  {1, func(c call) value { return c.trimmed(strings.TrimSpace(c.args[0].Text)) }},
+		"chomp":      {1, func(c call) value { return c.trimmed(strings.TrimRight(c.args[0].Text, "\r\n")) }},
+		"startswith": predicate(strings.HasPrefix), "endswith": predicate(strings.HasSuffix), "strcontains": predicate(strings.Contains),
+		"basename": onText(path.Base), "dirname": onText(path.Dir),
+		"yamlencode": {1, call.yamlEncode}, "jsonencode": {1, call.jsonEncode}, "base64encode": {1, call.base64Encode},
+		"yamldecode": {1, call.decode}, "jsondecode": {1, call.decode}, "provider::kubernetes::manifest_decode": {1, call.decode},
+		"provider::kubernetes::manifest_decode_multi": {1, func(c call) value { return c.decodeAll(c.args[0]) }},
+		"file": {1, call.file}, "fileexists": {1, call.fileExists}, "fileset": {2, call.fileSet}, "templatefile": {2, call.templateFile},
+	}
+}
+
+func (s scope) call(x *hclsyntax.FunctionCallExpr) value {
+	at, args := computedAt(x.Range()), s.evalAll(x.Args)
+	if x.ExpandFinal {
+		last := args[len(args)-1]
+		if last.Incomplete() {
+			return unknownAs(last)
+		}
+		args = append(args[:len(args)-1], last.Items...)
+	}
+	if stock, found := stockFunctions[x.Name]; found {
+		return s.apply(stock, at, args...)
+	}
+	own, found := ownFunctions[x.Name]
+	switch {
+	case !found:
+		return hole(x.Name+"()", at)
+	case len(args) < own.least:
+		return failure(at)
+	}
+	return own.run(call{s, at, args})
+}
+
+// apply calls a function of go-cty. A string that it passes through keeps its position.
+func (e *evaluator) apply(f function.Function, at model.Span, args ...value) value {
+	if unknown := e.unknownIn(args...); unknown != nil {
+		return unknown
+	}
+	converted, places := make([]cty.Value, len(args)), map[string]model.Span{}
+	for i, arg := range args {
+		parameter := f.VarParam()
+		if i < len(f.Params()) {
+			parameter = &f.Params()[i]
+		}
+		if parameter == nil {
+			return failure(at)
+		}
+		var err error
+		if converted[i], err = convert.Convert(toCty(arg), parameter.Type); err != nil {
+			return failure(at)
+		}
+		e.find(arg, func(part value) bool {
+			places[part.Text] = part.Span
+			return false
+		})
+	}
+	result, err := f.Call(converted)
+	if err != nil {
+		return failure(at)
+	}
+	return e.fromCty(result, func(text string) model.Span {
+		if span, found := places[text]; found && text != "" {
+			return span
+		}
+		return at
+	})
+}
+
+func predicate(holds func(a, b string) bool) ownFunction {
+	return ownFunction{2, func(c call) value {
+		if unknown := c.unknownIn(c.args...); unknown != nil {
+			return unknown
+		}
+		return boolean(holds(c.args[0].Text, c.args[1].Text), c.at)
+	}}
+}
+
+func onText(change func(string) string) ownFunction {
+	return ownFunction{1, func(c call) value {
+		if !c.args[0].Known() {
+			return unknownAs(c.args[0])
+		}
+		return text(change(c.args[0].Text), c.at)
+	}}
+}
+
+func (c call) try() value {
+	for _, arg := range c.args {
+		if c.find(arg, isFailure) == nil {
+			return arg
+		}
+	}
+	return failure(c.at)
+}
+
+func (c call) can() value {
+	if c.args[0].Known() || isFailure(c.args[0]) {
+		return boolean(c.find(c.args[0], isFailure) == nil, c.at)
+	}
+	return unknownAs(c.args[0])
+}
+
+func (c call) coalesce() value {
+	for _, arg := range c.args {
+		if arg.Incomplete() || !arg.Empty() && (!arg.Is(model.List) || arg.Filled()) {
+			return arg
+		}
+	}
+	return failure(c.at)
+}
+
+func (c call) replace() value {
+	if pattern := c.args[1].Text; len(pattern) > 1 && strings.HasPrefix(pattern, "/") && strings.HasSuffix(pattern, "/") {
+		return c.apply(stdlib.RegexReplaceFunc, c.at, c.args[0], text(pattern[1:len(pattern)-1], c.at), c.args[2])
+	}
+	return c.apply(stdlib.ReplaceFunc, c.at, c.args...)
+}
+
+var lineBreak = regexp.MustCompile(`\n`)
+
+// indent and trimmed work on text with holes too, since YAML is passed through them.
+func (c call) indent() value {
+	width, err := strconv.Atoi(c.args[0].Text)
+	if err != nil || width < 0 || width > 1000 {
+		return unknownAs(c.args[0])
+	}
+	return document.NewScalar(c.args[1].Type, lineBreak.ReplaceAllLiteralString(c.args[1].Text, "\n"+strings.Repeat(" ", width)), c.at)
+}
+
+func (c call) trimmed(rest string) value {
+	if whole := c.args[0]; whole.Origin != nil && strings.HasPrefix(whole.Text, rest) {
+		result := whole.Copy()
+		result.Text = rest
+		return result
+	}
+	return document.NewScalar(c.args[0].Type, rest, c.at)
+}

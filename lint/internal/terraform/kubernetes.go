@@ -1,0 +1,107 @@
+package terraform
+
+import (
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// typedResources maps the Kubernetes provider's resources, without "kubernetes_" and a version, to their apiVersion and kind.
+var typedResources = map[string][2]string{
+	"pod": {"v1", "Pod"}, "replication_controller": {"v1", "ReplicationController"},
+	"deployment": {"apps/v1", "Deployment"}, "stateful_set": {"apps/v1", "StatefulSet"},
+	"daemonset": {"apps/v1", "DaemonSet"}, "daemon_set": {"apps/v1", "DaemonSet"},
+	"job": {"batch/v1", "Job"}, "cron_job": {"batch/v1", "CronJob"},
+}
+
+func typedResource(resourceType string) ([2]string, bool) {
+	name, isKubernetes := strings.CutPrefix(resourceType, "kubernetes_")
+	typed, found := typedResources[strings.TrimSuffix(name, "_v1")]
+	return typed, found && isKubernetes
+}
+
+// HoldsObjects reports whether resources of a type hold Kubernetes objects.
+func HoldsObjects(resourceType string) bool {
+	_, typed := typedResource(resourceType)
+	return typed || resourceType == "kubectl_manifest" || resourceType == "kubernetes_manifest"
+}
+
+// Objects returns the Kubernetes objects in a block. unknown is a hole if it may hold others.
+func (b Block) Objects() (docs []document.Document, unknown model.Value, broken *document.Error) {
+	if typed, found := typedResource(b.Type); found {
+		object := asKubernetes(b.Body)
+		object.Put(model.Literal("apiVersion"), text(typed[0], b.Body.Span))
+		object.Put(model.Literal("kind"), text(typed[1], b.Body.Span))
+		return document.New(object), unknown, nil
+	}
+	holder := b.Body.Get("yaml_body")
+	if b.Type == "kubernetes_manifest" {
+		if holder = b.Body.Get("manifest"); holder.Present() {
+			docs = document.New(holder)
+		}
+	} else if docs, broken = document.ParseEmbedded(holder); broken != nil && !holder.Known() {
+		broken.Template = true
+	}
+	if holder.Incomplete() && (len(docs) == 0 || docs[0].Kind == "") {
+		return nil, holder.Value, nil
+	}
+	return docs, unknown, broken
+}
+
+// listFields maps the nested blocks that are lists in Kubernetes to their names there.
+var listFields = map[string]string{
+	"toleration": "tolerations", "container": "containers", "init_container": "initContainers", "node_selector_term": "nodeSelectorTerms",
+	"match_expressions": "matchExpressions", "match_fields": "matchFields", "values": "values",
+	"preferred_during_scheduling_ignored_during_execution": "preferredDuringSchedulingIgnoredDuringExecution",
+}
+
+// asKubernetes respells a block of the provider as the object that it makes, with the provider's conversions.
+func asKubernetes(block value) value {
+	if !block.Is(model.Map) {
+		return asText(block)
+	}
+	object := document.NewMap(block.Span)
+	object.Partial = block.Partial
+	for _, field := range block.Fields {
+		key, v := field.Key, field.Value.Copy()
+		plural, isList := listFields[key.Text]
+		switch {
+		case !v.Filled() || v.Empty():
+			continue
+		case isList && v.Is(model.Map):
+			v = document.NewList(v.Span, asKubernetes(v))
+		case isList:
+			for i, item := range v.Items {
+				v.Items[i] = asKubernetes(item)
+			}
+		case v.Is(model.List):
+			v = asKubernetes(v.Items[0])
+		case key.Text == "toleration_seconds" || key.Text == "weight":
+			if v.Is(model.String) {
+				v.Type = model.Number
+			}
+		case strings.Contains(" labels annotations node_selector limits requests ", " "+key.Text+" "):
+			for i := range v.Fields {
+				v.Fields[i].Value = asText(v.Fields[i].Value)
+			}
+		default:
+			v = asKubernetes(v)
+		}
+		if key.Text = plural; !isList {
+			key.Text = camelCase(field.Key.Text)
+		}
+		object.Put(key, v)
+	}
+	return object
+}
+
+func camelCase(name string) string {
+	words := strings.Split(name, "_")
+	for i, word := range words {
+		if i > 0 && word != "" {
+			words[i] = strings.ToUpper(word[:1]) + word[1:]
+		}
+	}
+	return strings.Join(words, "")
+}

@@ -1,0 +1,239 @@
+// Package terraform evaluates Terraform and OpenTofu statically, with no init and no provider.
+// What only a plan could tell stays a hole.
+package terraform
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
+	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// The limits of one root. A step makes one value, or bytesPerStep bytes of text.
+const (
+	timeLimit    = 10 * time.Second
+	maxSteps     = 5_000_000
+	bytesPerStep = 32
+	maxDepth     = 32
+)
+
+// Block is one instance of a resource, or a call of a module whose source is not here.
+type Block struct {
+	// Type is the resource's type, or "module".
+	Type    string
+	Address string
+	// Body holds the attributes, and a list of maps for each type of nested block.
+	Body *document.Node
+	// Uncertain is the hole that hides how many such blocks there are, if one does.
+	Uncertain model.Value
+	// Missing is set on a call of a local module that is not there, or that calls itself.
+	Missing bool
+	// Source is the root's file through which the block is deployed.
+	Source string
+	// Dir is the root's folder in the tree, from which paths in the block start.
+	Dir string
+}
+
+// Names reports whether a hole stands for an attribute of the block.
+func (b Block) Names(v model.Value) bool {
+	rest, found := strings.CutPrefix(v.Text, "${"+sanitize(b.Address))
+	return found && !v.Known() && (strings.HasPrefix(rest, ".") || rest == "}")
+}
+
+// Root is an evaluated root module, or a state or plan.
+type Root struct {
+	// Name is its folder, or the file of a state or plan.
+	Name   string
+	Blocks []Block
+	Broken []Broken
+	// Stopped is set when it ran past a limit.
+	Stopped *model.Unread
+}
+
+// VarFile is a tfvars file that the user names.
+type VarFile struct {
+	Name string
+	Data []byte
+}
+
+// Request says what to evaluate.
+type Request struct {
+	Tree *source.Tree
+	// Prefix starts every file name in the result.
+	Prefix string
+	// Files are those for which IsFile holds. Their folders are the roots, unless one calls another.
+	Files    []string
+	VarFiles []VarFile
+	// Wants picks the resources to evaluate, by type.
+	Wants func(resourceType string) bool
+}
+
+// Evaluate returns the roots of a request, in the order of their folders.
+func Evaluate(ctx context.Context, request Request) []*Root {
+	f := &files{tree: request.Tree, prefix: request.Prefix}
+	var dirs []string
+	for _, name := range request.Files {
+		dirs = append(dirs, path.Dir(name))
+	}
+	slices.Sort(dirs)
+	dirs = slices.Compact(dirs)
+	parallel.Each(ctx, len(dirs), func(i int) { f.module(dirs[i]) })
+	dirs = f.uncalled(dirs)
+	roots := make([]*Root, len(dirs))
+	parallel.Each(ctx, len(dirs), func(i int) { roots[i] = f.evaluate(ctx, dirs[i], request) })
+	return roots
+}
+
+// uncalled leaves out the folders that another of them calls. Of folders that only call each other, the first stays.
+func (f *files) uncalled(dirs []string) []string {
+	called := map[string]bool{}
+	var mark func(dir, root string)
+	mark = func(dir, root string) {
+		sources := []string{f.terragruntSource(dir)}
+		for _, block := range f.module(dir).blocks {
+			if block.Type == "module" {
+				sources = append(sources, literalOf(block, "source"))
+			}
+		}
+		for _, each := range sources {
+			if target, isLocal := f.localModule(dir, each); isLocal && target != root && !called[target] {
+				called[target] = true
+				mark(target, root)
+			}
+		}
+	}
+	slices.SortStableFunc(dirs, func(a, b string) int { return cmp.Compare(strings.Count(a, "modules"), strings.Count(b, "modules")) })
+	for _, dir := range dirs {
+		if !called[dir] {
+			mark(dir, dir)
+		}
+	}
+	return slices.Sorted(slices.Values(slices.DeleteFunc(dirs, func(dir string) bool { return called[dir] })))
+}
+
+// evaluator holds what the modules of one root share.
+type evaluator struct {
+	files *files
+	// dir is the root's folder.
+	dir          string
+	ctx          context.Context
+	steps, depth int
+	// sets marks the lists that are sets, and lazy holds the objects whose attributes are worked out on demand.
+	sets map[value]bool
+	lazy map[value]func(name string, at model.Span) value
+}
+
+func (f *files) newEvaluator(ctx context.Context, dir string) *evaluator {
+	return &evaluator{files: f, dir: dir, ctx: ctx, sets: map[value]bool{}, lazy: map[value]func(string, model.Span) value{}}
+}
+
+// pastLimit unwinds an evaluation. It says which limit.
+type pastLimit string
+
+func (e *evaluator) tick(steps int) {
+	if e.steps += steps; e.steps > maxSteps {
+		panic(pastLimit("its values grow past the limit of 5,000,000 parts"))
+	}
+	if e.steps%1024 < steps && e.ctx.Err() != nil {
+		panic(pastLimit("it runs past the limit of " + timeLimit.String()))
+	}
+}
+
+func (f *files) evaluate(ctx context.Context, dir string, request Request) (root *Root) {
+	limited, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
+	root = &Root{Name: path.Join(f.prefix, dir)}
+	defer func() {
+		switch stop := recover().(type) {
+		case nil:
+		case pastLimit:
+			first := f.in(dir)[slices.IndexFunc(f.in(dir), IsFile)]
+			root.Blocks, root.Stopped = nil, &model.Unread{
+				Span: model.Span{File: path.Join(f.prefix, first), Line: 1, Column: 1}, Reason: "this Terraform root: " + string(stop), Broken: true,
+				Help: "exclude it, and pass the output of terraform show -json to --pools",
+			}
+		default:
+			panic(stop)
+		}
+	}()
+	e := f.newEvaluator(limited, dir)
+	m, inputs, remote := e.terragrunt(root)
+	if remote != nil {
+		root.Blocks = []Block{*remote}
+		return root
+	}
+	given := e.variableFiles(root, request.VarFiles)
+	top := e.instantiate(m, func(name string) value { return cmp.Or(given[name], inputs(name)) })
+	top.emit(root, request.Wants, "")
+	return root
+}
+
+// variableFiles reads terraform.tfvars, then the .auto.tfvars files, then the named ones. The last value wins.
+func (e *evaluator) variableFiles(root *Root, named []VarFile) map[string]value {
+	values, top := map[string]value{}, scope{instance: e.instantiate(&module{}, nil)}
+	add := func(body *hclsyntax.Body, broken *Broken) {
+		if broken != nil {
+			root.Broken = append(root.Broken, *broken)
+			return
+		}
+		for name, attribute := range body.Attributes {
+			values[name] = top.eval(attribute.Expr)
+		}
+	}
+	for _, suffix := range []string{"/terraform.tfvars", ".auto.tfvars"} {
+		for _, name := range e.files.in(e.dir) {
+			if strings.HasSuffix("/"+strings.TrimSuffix(name, ".json"), suffix) {
+				add(e.files.parse(name))
+			}
+		}
+	}
+	for _, file := range named {
+		e.files.texts.Store(file.Name, file.Data)
+		add(parseBody(file.Name, file.Data))
+	}
+	return values
+}
+
+func (in *instance) emit(root *Root, wants func(string) bool, through string) {
+	root.Broken = append(root.Broken, in.module.broken...)
+	for _, block := range in.module.blocks {
+		isCall := block.Type == "module" && len(block.Labels) == 1
+		if !isCall && (block.Type != "resource" || len(block.Labels) != 2 || !wants(block.Labels[0])) {
+			continue
+		}
+		from := cmp.Or(through, block.TypeRange.Filename)
+		for _, o := range in.occurrences(block) {
+			if o.called != nil {
+				o.called.emit(root, wants, from)
+				continue
+			}
+			result := Block{
+				Type: block.Labels[0], Address: o.address, Body: in.settled(o.body(block.Body, spanOf(block.TypeRange))),
+				Uncertain: cmp.Or(o.uncertain, in.uncertain).Scalar(), Source: from, Dir: in.dir,
+			}
+			if isCall {
+				result.Type = "module"
+				_, result.Missing = in.files.localModule(in.module.dir, literalOf(block, "source"))
+			}
+			root.Blocks = append(root.Blocks, result)
+		}
+	}
+}
+
+func relativeTo(dir, name string) string {
+	relative, err := filepath.Rel(dir, name)
+	if err != nil {
+		return name
+	}
+	return filepath.ToSlash(relative)
+}

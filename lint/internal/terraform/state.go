@@ -1,0 +1,96 @@
+package terraform
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// IsState reports whether a text is a state or a plan. Such a file can hold secrets.
+func IsState(data []byte) bool {
+	return bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) &&
+		(bytes.Contains(data, []byte(`"terraform_version"`)) || bytes.Contains(data, []byte(`"root_module"`)))
+}
+
+// ReadState reads the output of "terraform show -json", or a state file itself.
+func ReadState(name string, data []byte, wants func(resourceType string) bool) *Root {
+	root := &Root{Name: name}
+	docs, broken := document.Chunk{Text: data}.Parse(name)
+	if broken != nil {
+		root.Stopped = &model.Unread{Span: broken.Span, Reason: "a state or plan that is no valid JSON", Help: "write it again with terraform show -json", Broken: true}
+		return root
+	}
+	top, unknown := docs[0].Root, map[string]value{}
+	for _, change := range top.Get("resource_changes").List() {
+		unknown[change.Str("address")] = change.At("change.after_unknown")
+	}
+	add := func(resource value, address string, body value) {
+		if resource.Str("mode") == "managed" && wants(resource.Str("type")) && body.Is(model.Map) {
+			// A GKE cluster's pools are computed unless they are written in it.
+			if pending := unknown[address]; pending.Get("node_pool").Is(model.Bool) {
+				pending.Put(model.Literal("node_pool"), boolean(false, body.Span))
+			}
+			root.Blocks = append(root.Blocks, Block{Type: resource.Str("type"), Address: address, Body: withUnknown(body, unknown[address], body.Span), Source: name})
+		}
+	}
+	var walk func(module value)
+	walk = func(module value) {
+		for _, resource := range module.Get("resources").List() {
+			add(resource, resource.Str("address"), resource.Get("values"))
+			for _, each := range resource.Get("instances").List() {
+				add(resource, strings.TrimPrefix(resource.Str("module")+"."+resource.Str("type")+"."+resource.Str("name"), "."), each.Get("attributes"))
+			}
+		}
+		for _, child := range module.Get("child_modules").List() {
+			walk(child)
+		}
+	}
+	for _, path := range []string{"", "values.root_module", "planned_values.root_module"} {
+		walk(top.At(path))
+	}
+	return root
+}
+
+// withUnknown puts holes where a plan leaves out what only apply tells.
+func withUnknown(known, unknown value, at model.Span) value {
+	if unknown.Scalar().True() {
+		return hole("apply", at)
+	}
+	if known == nil {
+		return nil
+	}
+	for _, field := range unknown.Entries() {
+		if merged := withUnknown(known.Get(field.Key.Text), field.Value, known.Span); merged != nil {
+			known.Put(text(field.Key.Text, merged.Span).Value, merged)
+		}
+	}
+	for i, item := range unknown.List() {
+		if i < len(known.Items) {
+			known.Items[i] = withUnknown(known.Items[i], item, known.Span)
+		}
+	}
+	return known
+}
+
+// Explain says why a hole is unknown, and what would settle it.
+func Explain(unknown model.Value) (why, remedy string) {
+	const showJSON = "pass the output of terraform show -json to --pools"
+	switch cause := strings.Trim(firstHole.FindString(unknown.Text), "${}"); {
+	case strings.HasPrefix(cause, "var."):
+		return cause + " has no value", "give it one with --var-file, or varFiles in the config"
+	case cause == "apply":
+		return "the plan leaves it to apply", "pass the state to --pools in place of the plan"
+	case cause == "file()" || cause == "templatefile()":
+		return "it needs a file that is not in the repository, or does not parse", showJSON
+	case strings.HasSuffix(cause, "()"):
+		return "the function " + cause + " is not evaluated", showJSON
+	case cause == "cycle":
+		return "it depends on itself", "break the cycle"
+	case cause == "" || cause == "error" || cause == "unknown":
+		return "its expression cannot be evaluated", showJSON
+	default:
+		return "only Terraform can tell " + cause, showJSON
+	}
+}
