@@ -13,6 +13,10 @@ var duplicateKey = rule{
 	workload: func(p *workloadPass) {
 		w := p.workload
 		for _, finding := range duplicates(w.Object, w.Oddities) {
+			if w.Strict {
+				finding.Severity, p.refused = model.Error, true
+				finding.Message = fmt.Sprintf("%s has the key %s twice, which kustomize and Flux refuse", w.Title(), finding.Subject)
+			}
 			if len(w.Overridden) > 0 && p.placed() && p.row().Best == placement.Blocked && p.landsWith(slices.Concat(w.Overridden, w.Tolerations)) {
 				finding.Message += ", which leaves it nowhere to run"
 				p.claims = append(p.claims, claim{nowhereToRun, p.rule, model.Error})

@@ -46,6 +46,8 @@ var registry = []*rule{
 	&reservedTaint,
 	&noGeneralPool,
 	&taintDrift,
+	&ignoredValues,
+	&replacedTolerations,
 	&tolerationWithoutSelector,
 	&softTaintOnly,
 	&unusedPool,
@@ -70,6 +72,14 @@ func All() []model.Rule {
 
 // Collapse replaces the findings that share a Group with one, in the place of the first.
 func Collapse(findings []model.Finding) []model.Finding {
+	// A workload that a loss strands has told of it already.
+	stranding := map[model.Span]bool{}
+	for _, finding := range findings {
+		stranding[finding.Span] = stranding[finding.Span] || finding.Rule == unschedulablePod.name
+	}
+	findings = slices.DeleteFunc(findings, func(f model.Finding) bool {
+		return stranding[f.Span] && (f.Rule == ignoredValues.name || f.Rule == replacedTolerations.name)
+	})
 	type groupKey struct{ rule, group string }
 	groups := map[groupKey][]model.Finding{}
 	for _, finding := range findings {

@@ -62,6 +62,12 @@ func (p *workloadPass) blameTaints(finding *model.Finding, perPool [][]poolTaint
 	for _, taint := range all {
 		explains = append(explains, taintTopic(taint.Taint))
 	}
+	for _, loss := range p.workload.Losses {
+		if len(loss.Tolerations) > 0 && p.landsWith(slices.Concat(p.workload.Tolerations, loss.Tolerations)) {
+			pointAtLoss(finding, loss)
+			return explains, true
+		}
+	}
 	if miss, found := p.nearestMiss(all, p.idle); found {
 		miss.pointAt(finding)
 		return append(explains, tolerationTopic(miss.index)), miss.distance <= 2

@@ -28,6 +28,7 @@ type Inventory struct {
 	Clusters       []*Cluster
 	TaintLists     []TaintList
 	Unread         []Unread
+	Losses         []Loss
 	Suppressions   []Suppression
 	// Manifests are kept only when a policy needs them.
 	Manifests []Manifest

@@ -4,6 +4,8 @@ package model
 type Suppression struct {
 	// Rule is empty in a comment that names none.
 	Rule Value
+	// InObject is set on an annotation, which a render reads again.
+	InObject bool
 	// Covers reports whether a finding, of any rule, is within the suppression's reach.
 	Covers func(*Finding) bool
 }

@@ -5,6 +5,8 @@ type Object struct {
 	Kind      string
 	Name      string
 	Namespace string
+	// Part is the path to a pod's fields within a custom resource or some values.
+	Part string
 	// Span is where the name is written.
 	Span Span
 }
@@ -22,6 +24,9 @@ func (o Object) Title() string {
 	name := o.Name
 	if o.Namespace != "" {
 		name = o.Namespace + "/" + name
+	}
+	if o.Part != "" {
+		name += " (" + o.Part + ")"
 	}
 	if o.Kind == "" {
 		return name
@@ -140,6 +145,9 @@ type Workload struct {
 	Certainty   Certainty
 	// Overridden holds tolerations that were written and then lost to a duplicate key.
 	Overridden []Toleration
+	// Strict is set when what deploys it refuses a duplicate key.
+	Strict bool
+	Losses []Loss
 	// Entries are the files through which it is deployed, such as an overlay's kustomization.
 	Entries []string
 	// Via holds the overlays, releases, patches and values files that made it what it is.

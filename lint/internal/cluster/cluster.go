@@ -21,24 +21,41 @@ type Plan struct {
 	FeatureGates []string
 	// Owns reports whether the config sends a file's workloads to this cluster. It may be nil.
 	Owns func(file string) bool
+	// Unit is that of the releases which the config lists for this cluster. It is empty in a cluster that was found.
+	Unit string
 	// Preferred marks the clusters that a workload without a tie meets, if any is marked.
 	Preferred bool
 }
 
 // Build makes the planned clusters, and gives each workload those that it meets.
-func Build(plans []*Plan, workloads []*model.Workload, classes []*model.RuntimeClass) []*model.Cluster {
+func Build(plans []*Plan, workloads []*model.Workload, classes []*model.RuntimeClass, isCluster func(unit string) bool) []*model.Cluster {
 	byName := classesByName(classes)
 	clusters := make([]*model.Cluster, len(plans))
-	taken := map[string]int{}
+	names := distinctNames(plans)
 	for i, plan := range plans {
 		clusters[i] = plan.build()
-		clusters[i].RuntimeClasses = byName
-		if taken[plan.Name]++; taken[plan.Name] > 1 {
-			clusters[i].Name = fmt.Sprintf("%s-%d", plan.Name, taken[plan.Name])
+		clusters[i].Name, clusters[i].RuntimeClasses = names[i], byName
+	}
+	(&ties{plans, clusters, isCluster, map[string][]*model.Cluster{}}).tie(workloads)
+	return clusters
+}
+
+// distinctNames tells clusters with one name apart by their units, as in "main@infra/prod", or else by a number.
+func distinctNames(plans []*Plan) []string {
+	count := map[string]int{}
+	for _, plan := range plans {
+		count[plan.Name]++
+	}
+	names, taken := make([]string, len(plans)), map[string]int{}
+	for i, plan := range plans {
+		if names[i] = plan.Name; count[plan.Name] > 1 && plan.Unit == "" && len(plan.Groups) > 0 && plan.Groups[0].Unit != "" {
+			names[i] += "@" + plan.Groups[0].Unit
+		}
+		if taken[names[i]]++; taken[names[i]] > 1 {
+			names[i] = fmt.Sprintf("%s-%d", names[i], taken[names[i]])
 		}
 	}
-	(&ties{plans, clusters, map[string][]*model.Cluster{}}).tie(workloads)
-	return clusters
+	return names
 }
 
 // classesByName leaves out a name that is defined twice in different ways, since the files do not tell which is applied.

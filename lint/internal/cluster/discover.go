@@ -92,7 +92,7 @@ func (d *discovery) addLoose(groups []*pools.Group, isCluster func(string) bool)
 	for _, group := range groups {
 		beside := d.where(func(p *Plan) bool { return p.has(group.Unit) })
 		if len(beside) == 0 && isCluster(group.Unit) {
-			beside = d.where(func(p *Plan) bool { return p.Name == path.Base(group.Unit) })
+			beside = d.where(func(p *Plan) bool { return p.Name == group.Unit })
 		}
 		name := DefaultName
 		if apart[group.Unit] {
@@ -106,6 +106,11 @@ func (d *discovery) addLoose(groups []*pools.Group, isCluster func(string) bool)
 		}
 		if len(beside) == 0 {
 			own = append(own, &Plan{Name: name, Groups: []*pools.Group{group}})
+		}
+	}
+	for _, plan := range own {
+		if isCluster(plan.Name) {
+			plan.Name = path.Base(plan.Name)
 		}
 	}
 	switch last := slices.IndexFunc(own, func(p *Plan) bool { return p.Name == DefaultName }); {

@@ -8,9 +8,10 @@ import (
 
 // ties decides which clusters each workload meets. plans and clusters are in the same order.
 type ties struct {
-	plans    []*Plan
-	clusters []*model.Cluster
-	byUnit   map[string][]*model.Cluster
+	plans     []*Plan
+	clusters  []*model.Cluster
+	isCluster func(unit string) bool
+	byUnit    map[string][]*model.Cluster
 }
 
 func (t *ties) where(holds func(*Plan) bool) []*model.Cluster {
@@ -28,9 +29,11 @@ func (t *ties) tie(workloads []*model.Workload) {
 	preferred := t.where(func(p *Plan) bool { return p.Preferred })
 	for _, w := range workloads {
 		// A base belongs to the clusters of the overlays that use it, so its own path counts last.
-		w.Clusters = t.where(func(p *Plan) bool { return p.Owns != nil && slices.ContainsFunc(w.Entries, p.Owns) })
-		if w.Clusters == nil {
-			w.Clusters = t.where(func(p *Plan) bool { return p.Owns != nil && p.Owns(w.Span.File) })
+		w.Clusters = t.where(func(p *Plan) bool { return p.Unit != "" && p.Unit == w.Unit })
+		for _, file := range append(slices.Clip(w.Entries), w.Span.File) {
+			if w.Clusters == nil {
+				w.Clusters = t.where(func(p *Plan) bool { return p.Owns != nil && p.Owns(file) })
+			}
 		}
 		switch w.Tied = w.Clusters != nil; {
 		case w.Tied:
@@ -45,7 +48,7 @@ func (t *ties) tie(workloads []*model.Workload) {
 func (t *ties) tieByUnit(w *model.Workload) {
 	beside, seen := t.byUnit[w.Unit]
 	if !seen {
-		beside = t.where(func(p *Plan) bool { return p.has(w.Unit) })
+		beside = t.where(func(p *Plan) bool { return p.has(w.Unit) || p.Name == w.Unit && t.isCluster(w.Unit) })
 		t.byUnit[w.Unit] = beside
 	}
 	if w.Clusters, w.Tied = beside, len(beside) == 1; beside == nil {

@@ -35,8 +35,16 @@ type Cluster struct {
 	Inline       []*document.Node
 	Workloads    Patterns
 	VarFiles     []model.Value
+	Releases     []Release
 	Open         *bool
 	FeatureGates []string
+}
+
+// Release is a chart with the values that a cluster gives it.
+type Release struct {
+	Chart           model.Value
+	Name, Namespace string
+	Values          []model.Value
 }
 
 // PoolSource is a path in this repository, or in the checkout Repo.
@@ -152,6 +160,7 @@ func (d *decoder) clusters(node *document.Node) []Cluster {
 			"name":      func(n *document.Node) { cluster.Name = d.text(n, "name") },
 			"pools":     func(n *document.Node) { cluster.Pools, cluster.Inline = d.poolSources(n) },
 			"workloads": func(n *document.Node) { cluster.Workloads = d.paths(n, "workloads") },
+			"releases":  func(n *document.Node) { cluster.Releases = d.releases(n) },
 			"varFiles":  func(n *document.Node) { cluster.VarFiles = d.paths(n, "varFiles") },
 			"open":      func(n *document.Node) { cluster.Open = new(d.flag(n, "open")) },
 			"featureGates": func(n *document.Node) {
@@ -167,6 +176,21 @@ func (d *decoder) clusters(node *document.Node) []Cluster {
 		clusters = append(clusters, cluster)
 	}
 	return clusters
+}
+
+func (d *decoder) releases(node *document.Node) []Release {
+	var releases []Release
+	for _, item := range d.list(node, "releases") {
+		var release Release
+		d.fields(item, "a release", handlers{
+			"chart":     func(n *document.Node) { release.Chart = d.path(n, "chart") },
+			"values":    func(n *document.Node) { release.Values = d.paths(n, "values") },
+			"name":      func(n *document.Node) { release.Name = d.text(n, "name").Text },
+			"namespace": func(n *document.Node) { release.Namespace = d.text(n, "namespace").Text },
+		}, "chart")
+		releases = append(releases, release)
+	}
+	return releases
 }
 
 func (d *decoder) poolSources(node *document.Node) (sources []PoolSource, inline []*document.Node) {

@@ -2,6 +2,7 @@ package document
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -56,4 +57,36 @@ func Overlay(base, top *Node) *Node {
 		}
 	}
 	return merged
+}
+
+// AsKustomizeType returns a value as kustomize passes it on: it quotes yes, on and their kin.
+func AsKustomizeType(value model.Value) model.Value {
+	if value.Type == model.Bool && !strings.EqualFold(value.Text, "true") && !strings.EqualFold(value.Text, "false") {
+		value.Type = model.String
+	}
+	return value
+}
+
+// AsKustomizeTypes applies AsKustomizeType to a copy of a document.
+func AsKustomizeTypes(doc Document) Document {
+	doc.Root = doc.Root.Map(func(node *Node) *Node {
+		node.Value = AsKustomizeType(node.Value)
+		return node
+	})
+	return doc
+}
+
+// Map returns a copy of a tree in which change has replaced each node, after those below it.
+func (n *Node) Map(change func(copied *Node) *Node) *Node {
+	if n == nil {
+		return nil
+	}
+	copied := n.Copy()
+	for i, item := range n.Items {
+		copied.Items[i] = item.Map(change)
+	}
+	for i, field := range n.Fields {
+		copied.Fields[i].Value = field.Value.Map(change)
+	}
+	return change(copied)
 }

@@ -14,6 +14,8 @@ type Document struct {
 	Kind       string
 	// Template is set when lines of template code had to be left out to parse it.
 	Template bool
+	// Excerpt is set on one block of a template that does not parse as a whole.
+	Excerpt bool
 }
 
 // New returns the objects at a root node: itself, or the items of a List.

@@ -130,3 +130,28 @@ func (c Chunk) Mentions(words ...string) bool {
 	}
 	return false
 }
+
+// Blocks parses, each by itself, the blocks under a key in a template that does not parse as a whole.
+func (c Chunk) Blocks(file, key string) []Document {
+	var docs []Document
+	lines := bytes.SplitAfter(c.Text, []byte("\n"))
+	indentOf := func(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " ")) }
+	for start, line := range lines {
+		if string(bytes.TrimSpace(line)) != key+":" {
+			continue
+		}
+		end := start + 1
+		for ; end < len(lines); end++ {
+			content, indent := bytes.TrimSpace(lines[end]), indentOf(lines[end])
+			if len(content) > 0 && !bytes.ContainsAny(content[:1], "{#%") && (indent < indentOf(line) || indent == indentOf(line) && content[0] != '-') {
+				break
+			}
+		}
+		parsed, _ := Chunk{bytes.Join(lines[start:end], nil), c.Line + start}.Parse(file) // one that does not parse tells nothing
+		for _, doc := range parsed {
+			doc.Template, doc.Excerpt = true, true
+			docs = append(docs, doc)
+		}
+	}
+	return docs
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -43,32 +44,56 @@ func claimOf(f model.Finding) claim {
 
 func agreed(perCluster [][]model.Finding) []model.Finding {
 	var findings []model.Finding
-	first := map[claim]int{}
-	for cluster, found := range perCluster {
+	told := map[claim]int{}
+	for _, found := range perCluster {
 		for _, f := range found {
 			ceiling := model.Error
 			for _, other := range perCluster {
 				ceiling = min(ceiling, worst(other, claimOf(f)))
 			}
+			at, isTold := told[claimOf(f)]
 			switch {
 			case ceiling == model.Off && f.Lack:
 				continue
 			case ceiling == model.Off && f.Severity > model.Note:
 				f.Message += fmt.Sprintf(", if it runs in cluster %s", f.Clusters[0])
 				f.Severity, f.Group = model.Note, regroup(f)
+			case f.Lack && !isTold:
+				told[claimOf(f)] = len(findings)
 			case f.Lack:
-				// The clusters lack it in different ways. The first of the mildest wordings stands for all.
-				if _, told := first[claimOf(f)]; f.Severity > ceiling || told && first[claimOf(f)] != cluster {
-					continue
+				// The clusters lack it in different ways. The most telling wording stands for all.
+				if weight(f) > weight(findings[at]) {
+					findings[at] = f
 				}
-				first[claimOf(f)], f.Clusters = cluster, clustersOf(perCluster)
+				continue
 			case ceiling != model.Off && f.Severity > ceiling:
 				f.Severity, f.Group = ceiling, regroup(f)
 			}
 			findings = append(findings, f)
 		}
 	}
+	for about, at := range told {
+		f := &findings[at]
+		for _, other := range perCluster {
+			if ceiling := worst(other, about); f.Severity > ceiling {
+				f.Severity, f.Group = ceiling, regroup(*f)
+				f.Message = strings.TrimSuffix(f.Message, unsure) + unsure
+			}
+		}
+		f.Clusters = clustersOf(perCluster)
+	}
 	return findings
+}
+
+const unsure = ", in one of the clusters that it may run in"
+
+// weight is higher for a surer finding, and then for one that has a place of its own and shows the pool's side.
+func weight(f model.Finding) int {
+	weight := 4 * int(f.Severity)
+	if f.Group == "" {
+		weight += 2
+	}
+	return weight + min(len(f.Related), 1)
 }
 
 // regroup keeps a lowered finding from sharing a group with one that was not.

@@ -52,10 +52,14 @@ func (j *Judge) tasks(ctx context.Context, s *survey.Survey, checker *rules.Chec
 	}
 	for _, w := range workloads {
 		tasks = append(tasks, func() ([]model.Finding, error) {
-			return acrossClusters(w, func(cluster *model.Cluster) ([]model.Finding, error) {
+			findings, err := acrossClusters(w, func(cluster *model.Cluster) ([]model.Finding, error) {
 				asked, err := j.policies.Workload(ctx, w, cluster, &s.Table)
 				return withoutSymptoms(checker.Workload(w, cluster), asked), err
 			})
+			for i := range findings {
+				findings[i].Related = union(findings[i].Related, route(w, findings[i].Span))
+			}
+			return findings, err
 		})
 	}
 	for _, cluster := range s.Inventory.Clusters {
@@ -75,6 +79,16 @@ func (j *Judge) tasks(ctx context.Context, s *survey.Survey, checker *rules.Chec
 	return tasks
 }
 
+// route returns the places that made a rendered workload what it is, for a finding at a position.
+func route(w *model.Workload, at model.Span) []model.Related {
+	places := slices.DeleteFunc(slices.Clone(w.Via), func(r model.Related) bool { return r.Span.File == at.File && !strings.HasPrefix(r.Message, "seen") })
+	slices.Reverse(places)
+	if len(w.Via) > 0 && w.Span.File != at.File && !w.UnknownKind {
+		places = append(places, model.Related{Span: w.Span, Message: w.Title() + " is defined here"})
+	}
+	return places
+}
+
 // withoutSymptoms joins the findings of rules and policies. An object that is refused lands nowhere.
 func withoutSymptoms(ruled, asked []model.Finding) []model.Finding {
 	if slices.ContainsFunc(ruled, func(f model.Finding) bool {
@@ -86,6 +100,6 @@ func withoutSymptoms(ruled, asked []model.Finding) []model.Finding {
 }
 
 func fingerprint(f model.Finding) string {
-	sum := sha256.Sum256([]byte(strings.Join([]string{f.Rule, f.Object.Namespace, f.Object.ID(), f.Subject}, "\x00")))
+	sum := sha256.Sum256([]byte(strings.Join([]string{f.Rule, f.Object.Namespace, f.Object.ID() + f.Object.Part, f.Subject}, "\x00")))
 	return hex.EncodeToString(sum[:16])
 }

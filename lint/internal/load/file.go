@@ -1,15 +1,16 @@
 package load
 
 import (
-	"encoding/json"
 	"errors"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/suppression"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
@@ -21,25 +22,34 @@ func isManifest(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".yaml", ".yml", ".json":
 		return path.Base(name) != config.FileName
+	case ".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".template", ".gotmpl", ".tftpl", ".envsubst", ".in":
+		return templateName.MatchString(name)
 	}
 	return false
 }
+
+var templateName = regexp.MustCompile(`(?i)\.ya?ml\.\w+$`)
 
 // readable reports whether a file is of a type that is read. One that the user names is read whatever its name.
 func (r Request) readable(name string) bool {
 	return isManifest(name) || pools.IsScript(name) || name == r.Named || slices.Contains(r.Tree.Spec.Named, name)
 }
 
-func (c *Contents) skip(file, reason string) {
-	c.Skipped = append(c.Skipped, model.Skipped{File: file, Reason: reason})
+// chartOf returns the folder of the chart that a file is a template or the default values of, or "".
+func (r Request) chartOf(name string) string {
+	dir, _, isTemplate := strings.Cut("/"+name, "/templates/")
+	if !isTemplate {
+		if dir = path.Dir(name); path.Base(name) != "values.yaml" {
+			return ""
+		}
+	}
+	if dir = path.Clean("./" + dir); r.Tree.IsFile(path.Join(dir, "Chart.yaml")) {
+		return dir
+	}
+	return ""
 }
 
-func (c *Contents) unread(unread model.Unread) {
-	c.Unread = append(c.Unread, unread)
-	c.skip(unread.Span.File, unread.Reason)
-}
-
-func (r Request) readFile(name string) *Contents {
+func (r Request) readFile(name string, onlyComments bool) *Contents {
 	contents, file := &Contents{}, path.Join(r.Prefix, name)
 	// A file and a link to it are one file.
 	if target, err := r.Tree.Resolve(name); err == nil && target != name && r.Wants(target) && r.readable(target) && r.Tree.IsFile(target) {
@@ -52,18 +62,54 @@ func (r Request) readFile(name string) *Contents {
 			Span: model.Span{File: file, Line: 1, Column: 1}, Reason: err.Error(), Broken: true,
 			Help: "split the file, or list it under exclude in " + config.FileName,
 		})
+		return contents
 	case err != nil:
 		contents.skip(file, err.Error())
+		return contents
+	}
+	text := document.Decode(data)
+	contents.Files, contents.Suppressions = 1, suppression.InComments(file, text)
+	switch {
+	case onlyComments:
+	case pools.IsScript(name):
+		contents.TaintLists = pools.ReadScript(file, text)
 	default:
-		text := document.Decode(data)
-		contents.Files, contents.Suppressions = 1, suppression.InComments(file, text)
-		if pools.IsScript(name) {
-			contents.TaintLists = pools.ReadScript(file, text)
-		} else {
-			r.readManifests(contents, file, text)
-		}
+		r.readManifests(contents, file, text)
+		r.underChartDefaults(contents, name)
 	}
 	return contents
+}
+
+// underChartDefaults softens what is said of a values file that lies beside a chart, whose defaults may add tolerations.
+func (r Request) underChartDefaults(contents *Contents, name string) {
+	if len(contents.Workloads) == 0 || !r.Tree.IsFile(path.Join(path.Dir(name), "Chart.yaml")) {
+		return
+	}
+	data, _ := r.Tree.ReadFile(path.Join(path.Dir(name), "values.yaml")) // a chart need not have any
+	defaults, _ := document.ParseFile("", data)
+	for _, doc := range defaults {
+		for _, given := range shaped(doc) {
+			for _, w := range contents.Workloads {
+				if w.Part == given.Part && len(w.Tolerations) == 0 && len(given.Tolerations) > 0 {
+					w.Certainty = model.Fragment
+				}
+			}
+		}
+	}
+}
+
+// interest says why a document is parsed.
+type interest struct{ workload, spec, other bool }
+
+func (r Request) interestIn(chunk document.Chunk, kinds []string) interest {
+	i := interest{workload: slices.ContainsFunc(kinds, workloads.Reads), spec: pools.LooksLikeSpec(chunk, kinds)}
+	i.other = !i.workload && !i.spec && (r.KeepManifests && len(kinds) > 0 || workloads.MayHold(chunk, kinds) || render.MayPoint(chunk, kinds) ||
+		!chunk.HasTopKey("kind") && pools.MayBeSpec(chunk))
+	return i
+}
+
+func (r Request) matters(chunk document.Chunk) bool {
+	return r.interestIn(chunk, chunk.Kinds()) != interest{}
 }
 
 func (r Request) readManifests(into *Contents, file string, text []byte) {
@@ -75,15 +121,15 @@ func (r Request) readManifests(into *Contents, file string, text []byte) {
 	}
 	for chunk := range document.Split(text) {
 		kinds := chunk.Kinds()
-		isWorkload, isSpec := slices.ContainsFunc(kinds, workloads.Reads), pools.LooksLikeSpec(chunk, kinds)
-		if !isWorkload && !isSpec && (!r.KeepManifests || len(kinds) == 0) && (chunk.HasTopKey("kind") || !pools.MayBeSpec(chunk)) {
+		into.holdsValues = into.holdsValues || slices.Contains(kinds, "ConfigMap") || slices.Contains(kinds, "Secret")
+		why := r.interestIn(chunk, kinds)
+		if why == (interest{}) {
 			continue
 		}
 		docs, failure := chunk.Parse(file)
-		if failure != nil && (isWorkload || isSpec) {
-			into.failed(failure, isSpec)
-		} else if failure != nil && len(kinds) > 0 {
-			into.skip(file, failure.Reason)
+		if failure != nil {
+			failure.Template = failure.Template || !failure.Limit && templateName.MatchString(file)
+			into.failed(chunk, failure, why)
 		}
 		for _, doc := range docs {
 			r.extract(into, doc)
@@ -91,47 +137,26 @@ func (r Request) readManifests(into *Contents, file string, text []byte) {
 	}
 }
 
-func mayMatter(chunk document.Chunk, kinds []string) bool {
-	return slices.ContainsFunc(kinds, workloads.Reads) || pools.LooksLikeSpec(chunk, kinds)
-}
-
-func (c *Contents) unreadablePools(file, unit string) {
-	c.Groups = append(c.Groups, &pools.Group{Source: file, Unit: unit, Unreadable: true, OpenBecause: "a pool spec could not be read"})
-}
-
 const renderHelp = "render it and check the output: COMMAND | taintlint -"
 
-func (c *Contents) failed(failure *document.Error, isSpec bool) {
+func (c *Contents) failed(chunk document.Chunk, failure *document.Error, why interest) {
+	file, lists := failure.Span.File, chunk.Blocks(failure.Span.File, "tolerations")
 	unread := model.Unread{Span: failure.Span, Reason: failure.Reason, Broken: true, Help: "mend the syntax here; kubectl would refuse the file too"}
 	switch {
 	case failure.Limit:
 		unread.Help = "simplify the file, or list it under exclude in " + config.FileName
+	case why.other && !chunk.Mentions("tolerations:", "nodeSelector:", "HelmRelease"):
+		return
 	case failure.Template:
 		unread = model.Unread{Span: failure.Span, Reason: "a template that does not parse until it is rendered", Help: renderHelp}
-	}
-	c.unread(unread)
-	if isSpec {
-		c.unreadablePools(failure.Span.File, "")
-	}
-}
-
-// extract takes the small model out of a document, so that its nodes can be dropped.
-func (r Request) extract(c *Contents, doc document.Document) {
-	found := workloads.Read(doc)
-	if r.KeepManifests && doc.Kind != "" && !doc.Template && doc.Group() != "taintlint" {
-		if whole, err := json.Marshal(doc.Root.Plain()); err == nil {
-			c.Manifests = append(c.Manifests, model.Manifest{Object: doc.Object(), JSON: whole})
+		for _, doc := range lists {
+			c.addWorkloads(doc, shaped(doc))
 		}
+	case why.other: // it may be meant for something other than YAML's parser
+		c.skip(file, failure.Reason)
+		return
 	}
-	c.Workloads = append(c.Workloads, found...)
-	c.Suppressions = append(c.Suppressions, suppression.InAnnotation(doc, found)...)
-	if doc.Template && len(found) > 0 {
-		c.unread(model.Unread{Span: found[0].Span, Reason: "a template, so only its literal values are checked", Help: renderHelp})
-	}
-	if class := workloads.ReadRuntimeClass(doc); class != nil {
-		c.RuntimeClasses = append(c.RuntimeClasses, class)
-	}
-	if pools.Concerns(doc) {
-		c.specs = append(c.specs, doc)
+	if c.unread(unread); why.spec {
+		c.unreadablePools(file, "")
 	}
 }

@@ -8,11 +8,10 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
-	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/suppression"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
-	"github.com/taintlint/taintlint/lint/model"
 )
 
 // Request says what to read.
@@ -29,93 +28,72 @@ type Request struct {
 	// ReadsStates is set where the user points at pools, which may be in a Terraform state or plan.
 	ReadsStates bool
 	VarFiles    []terraform.VarFile
+	Releases    []render.Release
+	// Progress is told of each finished build or render. It may be nil.
+	Progress func()
 }
 
-// Contents is what files hold, in the order of their names.
-type Contents struct {
-	Files          int
-	Workloads      []*model.Workload
-	RuntimeClasses []*model.RuntimeClass
-	Groups         []*pools.Group
-	TaintLists     []model.TaintList
-	Unread         []model.Unread
-	Skipped        []model.Skipped
-	Suppressions   []model.Suppression
-	Manifests      []model.Manifest
-
-	// clusters holds the units that are known to be one cluster.
-	clusters []string
-	// specs are kept whole until all are read, since one may refer to another.
-	specs []document.Document
-	// used holds the files that are deployed through something else, and so are not judged alone.
-	used []string
+// listing holds the wanted files by how they are read.
+type listing struct {
+	// inCharts are read last, if no render has judged them.
+	plain, inCharts, modules, renderable []string
 }
 
-// Add appends other contents.
-func (c *Contents) Add(other *Contents) {
-	c.Files += other.Files
-	c.Workloads = append(c.Workloads, other.Workloads...)
-	c.RuntimeClasses = append(c.RuntimeClasses, other.RuntimeClasses...)
-	c.Groups = append(c.Groups, other.Groups...)
-	c.TaintLists = append(c.TaintLists, other.TaintLists...)
-	c.Unread = append(c.Unread, other.Unread...)
-	c.Skipped = append(c.Skipped, other.Skipped...)
-	c.Suppressions = append(c.Suppressions, other.Suppressions...)
-	c.Manifests = append(c.Manifests, other.Manifests...)
-	c.used = append(c.used, other.used...)
-	c.specs = append(c.specs, other.specs...)
-}
-
-// IsCluster reports whether a unit is known to be one cluster.
-func (c *Contents) IsCluster(unit string) bool { return slices.Contains(c.clusters, unit) }
-
-func (c *Contents) readPools() {
-	c.AddPools(pools.Read(c.specs))
-	c.specs = nil
-}
-
-// AddPools appends what was found of pools.
-func (c *Contents) AddPools(found pools.Found) {
-	c.Add(&Contents{Groups: found.Groups, TaintLists: found.TaintLists, Unread: found.Unread})
-}
-
-// Load reads the files of a request.
-func Load(ctx context.Context, request Request) (*Contents, error) {
-	var names, modules []string
-	for _, name := range request.Tree.Files(".") {
+func (r Request) list() listing {
+	var l listing
+	for _, name := range r.Tree.Files(".") {
 		switch {
-		case !request.Wants(name):
+		case !r.Wants(name):
 		case terraform.IsFile(name):
-			modules = append(modules, name)
-		case request.readable(name):
-			names = append(names, name)
+			l.modules = append(l.modules, name)
+		case render.IsKustomization(name) || render.IsChart(name):
+			l.renderable = append(l.renderable, name)
+		case !r.readable(name):
+		case r.chartOf(name) != "":
+			l.inCharts = append(l.inCharts, name)
+		default:
+			l.plain = append(l.plain, name)
 		}
 	}
-	parts := make([]*Contents, len(names))
-	parallel.Each(ctx, len(names), func(i int) { parts[i] = request.readFile(names[i]) })
-	roots := request.evaluateTerraform(ctx, modules)
+	return l
+}
+
+// Load reads the files of a request. A file that is deployed through something else is not judged alone.
+func Load(ctx context.Context, request Request) (*Contents, error) {
+	files := request.list()
+	parts := request.readFiles(ctx, files.plain, nil)
+	roots := request.evaluateTerraform(ctx, files.modules)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	deployed := &Contents{Files: len(modules)}
-	for _, name := range modules {
-		if data, err := request.Tree.ReadFile(name); err == nil {
-			deployed.Suppressions = append(deployed.Suppressions, suppression.InComments(path.Join(request.Prefix, name), document.Decode(data))...)
-		}
-	}
+	deployed := &Contents{}
 	for _, root := range roots {
 		deployed.Add(request.readRoot(root))
 	}
-
-	all, used := &Contents{}, map[string]bool{}
-	for _, file := range deployed.used {
-		used[file] = true
+	outcome, err := request.render(ctx, files, parts, roots, deployed)
+	if err != nil {
+		return nil, err
 	}
-	for i, part := range parts {
-		if used[path.Join(request.Prefix, names[i])] {
-			part = &Contents{Files: part.Files, Suppressions: part.Suppressions}
+	for _, file := range deployed.used {
+		outcome.Used[file] = true
+	}
+	later := slices.Concat(files.inCharts, files.modules, files.renderable)
+	parts = append(parts, request.readFiles(ctx, later, func(name string) bool {
+		return outcome.Used[path.Join(request.Prefix, name)] || !slices.Contains(files.inCharts, name)
+	})...)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	all := &Contents{}
+	for i, name := range slices.Concat(files.plain, later) {
+		switch file := path.Join(request.Prefix, name); {
+		case outcome.Used[file]:
+			all.Add(&Contents{Files: parts[i].Files, Suppressions: slices.DeleteFunc(parts[i].Suppressions, isAnnotation)})
+		case outcome.Unjudged[file]:
+			all.Add(parts[i].validityOnly(request.chartOf(name) == ""))
+		default:
+			all.Add(parts[i])
 		}
-		all.Add(part)
 	}
 	request.skipAll(all, request.Tree.Submodules, "a git submodule; pass its path to read it")
 	request.skipAll(all, request.Tree.Unlisted, "a folder that cannot be opened")
@@ -124,13 +102,19 @@ func Load(ctx context.Context, request Request) (*Contents, error) {
 	return all, nil
 }
 
+// readFiles reads files in parallel. Of those for which onlyComments holds, it takes only the suppressions.
+func (r Request) readFiles(ctx context.Context, names []string, onlyComments func(string) bool) []*Contents {
+	parts := make([]*Contents, len(names))
+	parallel.Each(ctx, len(names), func(i int) { parts[i] = r.readFile(names[i], onlyComments != nil && onlyComments(names[i])) })
+	return parts
+}
+
 // Stream reads text that is in no tree, such as standard input.
 func (r Request) Stream(name string, data []byte) *Contents {
 	text := document.Decode(data)
 	contents := &Contents{Files: 1, Suppressions: suppression.InComments(name, text)}
 	r.readManifests(contents, name, text)
-	contents.readPools()
-	return contents
+	return r.settle(contents)
 }
 
 // Documents reads objects that are parsed already.
@@ -143,6 +127,15 @@ func (r Request) Documents(docs []document.Document) *Contents {
 		}
 	}
 	contents.Files = len(files)
+	return r.settle(contents)
+}
+
+// settle finishes contents for which nothing is rendered: the values in a pointer are found by their shape.
+func (r Request) settle(contents *Contents) *Contents {
+	for _, doc := range contents.pointers {
+		contents.addWorkloads(doc, shaped(doc))
+	}
+	contents.pointers = nil
 	contents.readPools()
 	return contents
 }

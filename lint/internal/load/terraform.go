@@ -62,11 +62,11 @@ func (r Request) readObjects(root *terraform.Root, block terraform.Block) *Conte
 		contents.Groups = append(contents.Groups, &pools.Group{Source: block.Source, OpenBecause: block.Address + " may be a pool, and " + why})
 	case broken != nil:
 		chunk := document.Chunk{Text: []byte(block.Body.Get("yaml_body").Text)}
-		if kinds := chunk.Kinds(); mayMatter(chunk, kinds) {
-			contents.failed(broken, pools.LooksLikeSpec(chunk, kinds))
+		if why := r.interestIn(chunk, chunk.Kinds()); why.workload || why.spec {
+			contents.failed(document.Chunk{}, broken, why)
 		}
 	}
-	contents.readPools()
+	r.settle(contents)
 	for _, group := range contents.Groups {
 		group.Source, group.Unit = block.Source, root.Name
 		for _, pool := range group.Pools {

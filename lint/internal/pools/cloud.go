@@ -146,18 +146,10 @@ var intrinsic = regexp.MustCompile(`^(Ref$|Fn::)`)
 
 // withoutIntrinsics turns the long forms of !Ref and its kin into holes.
 func withoutIntrinsics(node *document.Node) *document.Node {
-	if node == nil {
-		return nil
-	}
-	if len(node.Fields) == 1 && intrinsic.MatchString(node.Fields[0].Key.Text) {
-		return document.NewScalar(model.Hole, "", node.Span)
-	}
-	node = node.Copy()
-	for i, item := range node.Items {
-		node.Items[i] = withoutIntrinsics(item)
-	}
-	for i, field := range node.Fields {
-		node.Fields[i].Value = withoutIntrinsics(field.Value)
-	}
-	return node
+	return node.Map(func(each *document.Node) *document.Node {
+		if len(each.Fields) == 1 && intrinsic.MatchString(each.Fields[0].Key.Text) {
+			return document.NewScalar(model.Hole, "", each.Span)
+		}
+		return each
+	})
 }

@@ -24,7 +24,7 @@ func (r *reading) pool(names ...model.Value) *draft {
 	for _, name := range slices.Backward(names) {
 		if !name.Empty() && (name.Known() || pool.Name == "") {
 			pool.Name = name.Text
-			if !name.Span.IsZero() {
+			if !name.Span.IsZero() && r.standsForPool(name.Span) {
 				pool.Span = name.Span
 			}
 		}
@@ -35,6 +35,17 @@ func (r *reading) pool(names ...model.Value) *draft {
 	d := &draft{Pool: pool, reading: r, owner: owner}
 	r.drafts = append(r.drafts, d)
 	return d
+}
+
+// standsForPool reports whether a name is written at its pool, or at the call of its module, and not in a far variable.
+func (r *reading) standsForPool(name model.Span) bool {
+	switch block := r.Root.Span; {
+	case r.block == nil || r.block.Type == "module":
+		return true
+	case name.File == block.File:
+		return name.Line >= block.Line
+	}
+	return name.File == r.block.Source
 }
 
 // objectPool starts a pool that is the document's object.

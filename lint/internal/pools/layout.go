@@ -53,7 +53,7 @@ func (r *reading) at(spec *document.Node, paths string) *document.Node {
 func lastPart(id string) string { return id[strings.LastIndexByte(id, '/')+1:] }
 
 func (l layout) read(r *reading) {
-	if cluster := r.at(r.Root, l.cluster).Scalar(); cluster.Known() {
+	if cluster := r.at(r.Root, l.cluster).Scalar(); cluster.Type == model.String {
 		r.group.Cluster = lastPart(cluster.Text)
 	}
 	r.group.Whole = r.group.Whole || l.whole

@@ -16,6 +16,8 @@ type Group struct {
 	Pools    []*model.Pool
 	// Source is the file through which the group is deployed.
 	Source string
+	// Entries are the overlays and releases through which it is deployed, if it is rendered.
+	Entries []string
 	// Unit names what the group is deployed with: a Terraform root, a rendered tree or a GitOps cluster. It may be empty.
 	Unit string
 	// Whole is set when the spec describes a whole cluster.

@@ -102,3 +102,11 @@ func (s Spec) commit(ctx context.Context, rev string) (string, error) {
 	}
 	return strings.TrimSpace(id), err
 }
+
+// PathInRepository returns the path from the top of the git repository to the tree, which is "." without one.
+func (t *Tree) PathInRepository() string {
+	if within, err := filepath.Rel(RepositoryOf(t.Spec.Dir), t.Spec.Dir); err == nil {
+		return filepath.ToSlash(within)
+	}
+	return "."
+}

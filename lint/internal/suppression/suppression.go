@@ -4,6 +4,7 @@ package suppression
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -86,11 +87,9 @@ func InAnnotation(doc document.Document, workloads []*model.Workload) []model.Su
 	if list.Type != model.String {
 		return nil
 	}
-	objects := map[model.Object]bool{}
-	for _, w := range workloads {
-		objects[w.Object] = true
+	covers := func(f *model.Finding) bool {
+		return slices.ContainsFunc(workloads, func(w *model.Workload) bool { return w.Object == f.Object })
 	}
-	covers := func(f *model.Finding) bool { return objects[f.Object] }
 	if len(workloads) == 0 {
 		last := 0
 		doc.Root.Walk(func(_ string, at model.Span) { last = max(last, at.Line) })
@@ -99,7 +98,7 @@ func InAnnotation(doc document.Document, workloads []*model.Workload) []model.Su
 	var found []model.Suppression
 	for _, list.Text = range strings.Split(list.Text, ",") {
 		if list.Text = strings.TrimSpace(list.Text); list.Text != "" {
-			found = append(found, model.Suppression{Rule: list, Covers: covers})
+			found = append(found, model.Suppression{Rule: list, InObject: true, Covers: covers})
 		}
 	}
 	return found

@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -12,6 +13,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/load"
 	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
 	"github.com/taintlint/taintlint/lint/model"
@@ -43,8 +45,36 @@ func (s *Survey) plan(ctx context.Context, contents *load.Contents) ([]*cluster.
 	return append(configured, found...), nil
 }
 
+// unitOf names what a configured cluster's releases are deployed with. No folder has such a name.
+func unitOf(each config.Cluster) string { return "/" + each.Name.Text }
+
+func (s *Survey) releases() ([]render.Release, error) {
+	var releases []render.Release
+	for _, each := range s.Config.Clusters {
+		for _, written := range each.Releases {
+			release := render.Release{
+				Chart: written.Chart.Text, Name: cmp.Or(written.Name, path.Base(written.Chart.Text)), Namespace: written.Namespace, Unit: unitOf(each), At: written.Chart.Span,
+			}
+			release.At.File = s.Config.File
+			for _, file := range written.Values {
+				if release.Values = append(release.Values, file.Text); !s.tree.IsFile(file.Text) && s.later == nil {
+					return nil, config.Errorf(file.Span, "%s: no such file", s.Display(file.Text))
+				}
+			}
+			releases = append(releases, release)
+		}
+	}
+	return releases, nil
+}
+
 func (s *Survey) configuredPlan(ctx context.Context, contents *load.Contents, each config.Cluster) (plan *cluster.Plan, err error) {
-	plan = &cluster.Plan{Name: each.Name.Text, Open: each.Open, FeatureGates: each.FeatureGates}
+	plan = &cluster.Plan{Name: each.Name.Text, Open: each.Open, FeatureGates: each.FeatureGates, Unit: unitOf(each)}
+	contents.Groups = slices.DeleteFunc(contents.Groups, func(group *pools.Group) bool {
+		if group.Unit == plan.Unit {
+			plan.Groups = append(plan.Groups, group)
+		}
+		return group.Unit == plan.Unit
+	})
 	if len(each.Workloads) > 0 {
 		plan.Owns = each.Workloads.Match
 	}
@@ -127,7 +157,7 @@ func (s *Survey) claimPools(ctx context.Context, contents *load.Contents, from c
 	if isStream(from.Path) {
 		name = from.Path
 	}
-	loaded, err := s.loadPools(ctx, from, name, load.Request{Tree: s.tree, VarFiles: varFiles, ReadsStates: true})
+	loaded, err := s.loadPools(ctx, from, name, load.Request{Tree: s.tree, VarFiles: varFiles, ReadsStates: true, Progress: s.options.Progress})
 	if err != nil {
 		return nil, err
 	}
@@ -138,7 +168,9 @@ func (s *Survey) claimPools(ctx context.Context, contents *load.Contents, from c
 		contents.Files += loaded.Files
 		contents.Suppressions = append(contents.Suppressions, inFilesOf(loaded.Groups, loaded.Suppressions)...)
 	}
-	contents.Groups = slices.DeleteFunc(contents.Groups, func(group *pools.Group) bool { return patternOf(name).Match(group.Source) })
+	contents.Groups = slices.DeleteFunc(contents.Groups, func(group *pools.Group) bool {
+		return patternOf(name).Match(group.Source) || slices.ContainsFunc(group.Entries, patternOf(name).Match)
+	})
 	// What both loads saw gives the same findings, which are reported once.
 	contents.Add(&load.Contents{RuntimeClasses: loaded.RuntimeClasses, TaintLists: loaded.TaintLists, Unread: loaded.Unread, Skipped: loaded.Skipped})
 	return loaded.Groups, nil

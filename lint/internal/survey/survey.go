@@ -31,6 +31,8 @@ type Options struct {
 	Config   string
 	Mode     source.Mode
 	Rev      string
+	// Progress is told of each finished build or render, from several goroutines. It may be nil.
+	Progress func()
 	// Configured is called once the config is read, and before any other file is. It may be nil.
 	Configured func(context.Context, *Survey) error
 }
@@ -103,8 +105,8 @@ func (s *Survey) settle(ctx context.Context, contents *load.Contents) error {
 	s.Skipped = slices.DeleteFunc(contents.Skipped, func(skipped model.Skipped) bool { return !s.Selects(skipped.File) })
 	s.Inventory = model.Inventory{
 		Workloads: contents.Workloads, RuntimeClasses: contents.RuntimeClasses, TaintLists: contents.TaintLists, Unread: contents.Unread,
-		Suppressions: append(contents.Suppressions, s.Config.Ignore...), Manifests: contents.Manifests,
-		Clusters: cluster.Build(plans, contents.Workloads, contents.RuntimeClasses),
+		Suppressions: append(contents.Suppressions, s.Config.Ignore...), Manifests: contents.Manifests, Losses: contents.Losses,
+		Clusters: cluster.Build(plans, contents.Workloads, contents.RuntimeClasses, contents.IsCluster),
 	}
 	return nil
 }
@@ -128,9 +130,14 @@ func (s *Survey) loadRoot(ctx context.Context) (*load.Contents, error) {
 		}
 		streamed.Add(contents)
 	}
+	releases, err := s.releases()
+	if err != nil {
+		return nil, err
+	}
 	read := func(wants func(string) bool) (*load.Contents, error) {
 		contents, err := load.Load(ctx, load.Request{
-			Tree: s.tree, KeepManifests: s.KeepManifests, VarFiles: s.varFiles, Wants: func(name string) bool { return wants(name) && !s.excludes(name) },
+			Tree: s.tree, KeepManifests: s.KeepManifests, VarFiles: s.varFiles, Releases: releases, Progress: s.options.Progress,
+			Wants: func(name string) bool { return wants(name) && !s.excludes(name) },
 		})
 		if err == nil {
 			contents.Add(streamed)
@@ -156,7 +163,9 @@ func (s *Survey) excludes(name string) bool { return s.Config.Exclude.Match(name
 
 // Workloads returns the workloads under the paths.
 func (s *Survey) Workloads() []*model.Workload {
-	return slices.DeleteFunc(slices.Clone(s.Inventory.Workloads), func(w *model.Workload) bool { return !s.Selects(w.Span.File) })
+	return slices.DeleteFunc(slices.Clone(s.Inventory.Workloads), func(w *model.Workload) bool {
+		return !s.Selects(w.Span.File) && !slices.ContainsFunc(w.Entries, s.underPaths)
+	})
 }
 
 // Close releases the survey's files. Line works no longer after it.

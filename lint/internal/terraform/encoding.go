@@ -30,17 +30,12 @@ func (c call) encoded(encode func(value) ([]byte, error)) value {
 
 // withHoles turns a map that may hold more into a hole, since text cannot say that.
 func withHoles(v value) value {
-	if v.Partial {
-		return unknownAs(v)
-	}
-	result := v.Copy()
-	for i, item := range v.Items {
-		result.Items[i] = withHoles(item)
-	}
-	for i, field := range v.Fields {
-		result.Fields[i].Value = withHoles(field.Value)
-	}
-	return result
+	return v.Map(func(part value) value {
+		if part.Partial {
+			return unknownAs(part)
+		}
+		return part
+	})
 }
 
 func (c call) jsonEncode() value {

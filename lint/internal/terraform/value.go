@@ -190,17 +190,11 @@ func (e *evaluator) either(a, b, cause value) value {
 
 // settled returns a value as readers of documents take it: a list that may hold more ends in a hole.
 func (e *evaluator) settled(v value) value {
-	e.tick(1)
-	result := v.Copy()
-	for i, item := range v.Items {
-		result.Items[i] = e.settled(item)
-	}
-	for i, field := range v.Fields {
-		result.Fields[i].Value = e.settled(field.Value)
-	}
-	if v.Is(model.List) && v.Partial {
-		result.Items, result.Text = append(result.Items, unknownAs(v)), ""
-	}
-	result.Partial = v.Partial && v.Is(model.Map)
-	return result
+	return v.Map(func(part value) value {
+		if e.tick(1); part.Is(model.List) && part.Partial {
+			part.Items, part.Text = append(part.Items, unknownAs(part)), ""
+		}
+		part.Partial = part.Partial && part.Is(model.Map)
+		return part
+	})
 }

@@ -29,6 +29,11 @@ func readScheduling(spec *document.Node) model.Scheduling {
 	return scheduling
 }
 
+// ReadTolerations reads the items of a list of tolerations.
+func ReadTolerations(items []*document.Node) []model.Toleration {
+	return readTolerations(document.NewList(model.Span{}, items...), new([]model.Oddity))
+}
+
 func readTolerations(list *document.Node, oddities *[]model.Oddity) []model.Toleration {
 	shapes := document.Shapes{Section: model.InTolerations, Oddities: oddities}
 	if list.Is(model.Hole) {

@@ -37,11 +37,14 @@ var (
 // Reads reports whether documents of this kind may be workloads or RuntimeClasses.
 func Reads(kind string) bool {
 	_, found := builtIns[kind]
-	return found || kind == "RuntimeClass"
+	return found || kind == "RuntimeClass" || kind == "Plan"
 }
 
 // Read returns the workloads in a document.
 func Read(doc document.Document) []*model.Workload {
+	if doc.Is("upgrade.cattle.io", "Plan") {
+		return []*model.Workload{readPlan(doc)}
+	}
 	kind, found := builtIns[doc.Kind]
 	if !found || doc.APIVersion != "" && !slices.Contains(kind.groups, doc.Group()) {
 		return nil

@@ -1,0 +1,207 @@
+package render
+
+import (
+	"bytes"
+	"cmp"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v4/pkg/ignore"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/render/worker"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// chart is a local chart.
+type chart struct {
+	dir      string
+	metadata *document.Node
+	// files are its own, and those of its subcharts under charts/.
+	files     []worker.File
+	templates []*template
+	subcharts []subchart
+	// absent are the dependencies that are not in the repository, and packed those that are archives.
+	absent, packed []*document.Node
+}
+
+// subchart is a local dependency, under the key that holds its values.
+type subchart struct {
+	*chart
+	key string
+}
+
+func (c *chart) file() string { return path.Join(c.dir, "Chart.yaml") }
+
+// localChart returns the chart in a folder, or nil if there is none.
+func (r *renderer) localChart(dir string) *chart {
+	if dir == "" || !r.Tree.IsFile(path.Join(dir, "Chart.yaml")) {
+		return nil
+	}
+	return r.chart(dir)
+}
+
+func (r *renderer) chart(dir string) *chart {
+	return remembered(&r.charts, dir, func() *chart { return r.readChart(dir, nil) })
+}
+
+func (r *renderer) readChart(dir string, above []string) *chart {
+	c := &chart{dir: dir}
+	c.metadata = r.root(c.file())
+	rules, err := ignore.Parse(bytes.NewReader(r.text(path.Join(dir, ".helmignore"))))
+	if err != nil {
+		rules = ignore.Empty()
+	}
+	rules.AddDefaults()
+	inner := map[string]string{}
+	for _, name := range r.filesUnder(dir, 0) {
+		within := strings.TrimPrefix(name, dir+"/")
+		folder, rest, _ := strings.Cut(strings.TrimPrefix(within, "charts/"), "/")
+		switch {
+		case ignored(rules, within) || strings.HasPrefix(within, "crds/") || within == "values.schema.json" || strings.EqualFold(within, "README.md"):
+		case strings.HasPrefix(within, "charts/") && rest != "":
+			if sub := r.resolve(dir, "charts/"+folder); r.Tree.IsFile(path.Join(sub, "Chart.yaml")) {
+				inner[folder] = sub
+			}
+		default:
+			data, _ := r.Tree.ReadFile(name) // a file that cannot be read is left empty, and Helm says if that matters
+			if c.files = append(c.files, worker.File{Name: within, Data: data}); strings.HasPrefix(within, "templates/") {
+				c.templates = append(c.templates, &template{name: within, file: r.shown(r.resolve(".", name)), text: document.Decode(data)})
+			}
+		}
+	}
+	dependencies := slices.Concat(c.metadata.Get("dependencies").List(), r.root(path.Join(dir, "requirements.yaml")).Get("dependencies").List())
+	for _, dependency := range dependencies {
+		if local, found := strings.CutPrefix(dependency.Str("repository"), "file://"); found && r.Tree.IsFile(path.Join(r.resolve(dir, local), "Chart.yaml")) {
+			inner[dependency.Str("name")] = r.resolve(dir, local)
+		}
+	}
+	for _, folder := range sortedKeys(inner) {
+		if !slices.Contains(above, inner[folder]) && inner[folder] != dir && len(above) < 8 {
+			c.addSubchart(r.readChart(inner[folder], append(above, dir)), dependencies)
+		}
+	}
+	c.sortOut(dependencies)
+	return c
+}
+
+// filesUnder lists a folder's files, also those behind a link to another folder.
+func (r *renderer) filesUnder(dir string, links int) []string {
+	var names []string
+	target := r.resolve(".", dir)
+	for _, name := range r.Tree.Files(target) {
+		if name = path.Join(dir, strings.TrimPrefix(name, target+"/")); r.Tree.IsFile(name) {
+			names = append(names, name)
+		} else if links < 2 && r.Tree.IsDir(name) {
+			names = append(names, r.filesUnder(name, links+1)...)
+		}
+	}
+	return names
+}
+
+func (c *chart) addSubchart(sub *chart, dependencies []*document.Node) {
+	name := sub.metadata.Str("name")
+	// A packed copy is older than the folder that it was made from.
+	c.files = slices.DeleteFunc(c.files, func(file worker.File) bool { return isArchiveOf(file.Name, name) })
+	for _, file := range sub.files {
+		c.files = append(c.files, worker.File{Name: path.Join("charts", name, file.Name), Data: file.Data})
+	}
+	first := len(c.subcharts)
+	for _, dependency := range dependencies {
+		if dependency.Str("name") == name {
+			c.subcharts = append(c.subcharts, subchart{sub, keyOf(dependency)})
+		}
+	}
+	if len(c.subcharts) == first {
+		c.subcharts = append(c.subcharts, subchart{sub, name})
+	}
+}
+
+func keyOf(dependency *document.Node) string {
+	return cmp.Or(dependency.Str("alias"), dependency.Str("name"))
+}
+
+func isArchiveOf(file, name string) bool {
+	version, found := strings.CutPrefix(file, "charts/"+name+"-")
+	return found && strings.HasSuffix(version, ".tgz") && strings.ContainsAny(version[:1], "v0123456789")
+}
+
+func (c *chart) sortOut(dependencies []*document.Node) {
+	for _, dependency := range dependencies {
+		switch {
+		case slices.ContainsFunc(c.subcharts, func(sub subchart) bool { return sub.key == keyOf(dependency) }):
+		case slices.ContainsFunc(c.files, func(file worker.File) bool { return isArchiveOf(file.Name, dependency.Str("name")) }):
+			c.packed = append(c.packed, dependency)
+		default:
+			c.absent = append(c.absent, dependency)
+		}
+	}
+}
+
+// template returns the template that gave an output, with the chart that holds it. It is nil for one in an archive.
+func (c *chart) template(output string) (*template, *chart) {
+	if at := slices.IndexFunc(c.templates, func(t *template) bool { return t.name == output }); at >= 0 {
+		return c.templates[at], c
+	}
+	for _, sub := range c.subcharts {
+		if rest, found := strings.CutPrefix(output, "charts/"+sub.key+"/"); found {
+			return sub.template(rest)
+		}
+	}
+	return nil, c
+}
+
+// allTemplates returns those of the chart and its subcharts.
+func (c *chart) allTemplates() []*template {
+	all := slices.Clip(c.templates)
+	for _, sub := range c.subcharts {
+		all = append(all, sub.allTemplates()...)
+	}
+	return all
+}
+
+// defaults returns the layers of values that the chart brings, lowest first.
+func (c *chart) defaults(r *renderer) []*document.Node {
+	var layers []*document.Node
+	for _, sub := range c.subcharts {
+		for _, layer := range sub.defaults(r) {
+			layers = append(layers, document.NewMap(layer.Span, document.Field{Key: model.Value{Text: sub.key, Type: model.String, Span: layer.Span}, Value: layer}))
+		}
+	}
+	if own := r.root(path.Join(c.dir, "values.yaml")); own.Is(model.Map) {
+		layers = append(layers, own)
+	}
+	return layers
+}
+
+// judged returns the names of the files that a render judges.
+func (c *chart) judged(r *renderer) []string {
+	names := []string{r.shown(c.file()), r.shown(path.Join(c.dir, "values.yaml"))}
+	for _, t := range c.templates {
+		names = append(names, t.file)
+	}
+	for _, sub := range c.subcharts {
+		names = append(names, sub.judged(r)...)
+	}
+	return names
+}
+
+// ignored applies .helmignore to a file and each folder above it.
+func ignored(rules *ignore.Rules, name string) bool {
+	for each := name; each != "."; each = path.Dir(each) {
+		if rules.Ignore(each, fileKind{isDir: each != name}) {
+			return true
+		}
+	}
+	return false
+}
+
+// fileKind is all that Helm's rules ask of a file.
+type fileKind struct {
+	fs.FileInfo
+	isDir bool
+}
+
+func (k fileKind) IsDir() bool { return k.isDir }

@@ -1,0 +1,88 @@
+package render
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/render/worker"
+	"github.com/taintlint/taintlint/lint/internal/workloads"
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/spelling"
+)
+
+// ignoredIn finds the scheduling values that no template reads. It goes by the templates' text, so that a part of
+// the chart that is switched off still counts, and errs on the side of silence. parents are the templates of the charts above.
+func (c *chart) ignoredIn(values *document.Node, parents []*template, outputs []worker.File) []Loss {
+	var losses []Loss
+	var text []byte
+	for _, t := range slices.Concat(c.allTemplates(), parents) {
+		text = append(text, t.text...)
+	}
+	for _, file := range c.files {
+		if strings.HasSuffix(file.Name, ".tgz") && slices.ContainsFunc(c.packed, func(d *document.Node) bool { return values.Get(keyOf(d)) == nil }) {
+			return nil // a packed library may read anything
+		}
+		if !strings.Contains(file.Name, "templates/") && bytes.Contains(file.Data, []byte(".Values")) { // it may go through tpl
+			text = append(text, file.Data...)
+		}
+	}
+	var chains []string
+	for _, chain := range valuesChain.FindAllSubmatch(text, -1) {
+		chains = append(chains, string(chain[1]))
+	}
+	var walk func(node *document.Node, above string)
+	walk = func(node *document.Node, above string) {
+		for _, field := range node.Entries() {
+			key, here := field.Key.Text, above+"."+field.Key.Text
+			meant, schedules := workloads.SchedulingField(key)
+			at := slices.IndexFunc(c.subcharts, func(sub subchart) bool { return sub.key == key })
+			switch {
+			case above == "" && (key == "global" || slices.ContainsFunc(slices.Concat(c.absent, c.packed), func(d *document.Node) bool { return keyOf(d) == key })):
+			case above == "" && at >= 0:
+				losses = append(losses, c.subcharts[at].ignoredIn(field.Value, slices.Concat(parents, c.templates), outputs)...)
+			case !schedules && !workloads.HoldsTolerations(key):
+				walk(field.Value, here)
+			case field.Value.Filled() && !field.Value.Empty() && !isRead(here, chains, text, len(parents) > 0) && !passesThrough(field, here, chains, outputs):
+				loss := Loss{Loss: model.Loss{Span: field.Key.Span, Field: here[1:], Ignored: true, Instead: instead(here, meant, chains)}}
+				if meant == "tolerations" || !schedules {
+					loss.Tolerations = field.Value.Items
+				}
+				losses = append(losses, loss)
+			}
+		}
+	}
+	walk(values, "")
+	return losses
+}
+
+// isRead reports whether a template may name the value: by its whole path, or by its key below a part of the path.
+func isRead(path string, chains []string, text []byte, inSubchart bool) bool {
+	key := path[strings.LastIndexByte(path, '.')+1:]
+	named := bytes.Contains(text, []byte("."+key)) || bytes.Contains(text, []byte(`"`+key+`"`))
+	return slices.ContainsFunc(chains, func(chain string) bool {
+		return strings.HasPrefix(chain+".", path+".") || named && strings.HasPrefix(path, chain+".") || inSubchart && strings.HasSuffix(chain, path)
+	}) || bytes.Contains(text, []byte(".Values)"+path[:strings.IndexByte(path[1:]+".", '.')+1]))
+}
+
+// passesThrough reports whether a template may print the value as a part of a whole map.
+func passesThrough(field document.Field, path string, chains []string, outputs []worker.File) bool {
+	below := slices.ContainsFunc(chains, func(chain string) bool { return strings.HasPrefix(path, chain+".") })
+	meant, _ := workloads.SchedulingField(field.Key.Text)
+	return below && (meant == field.Key.Text || slices.ContainsFunc(outputs, func(output worker.File) bool { return bytes.Contains(output.Data, []byte(field.Key.Text)) }))
+}
+
+// instead returns the path that the chart reads, and that the author may have meant.
+func instead(path, meant string, chains []string) string {
+	var candidates []string
+	for _, chain := range chains {
+		if meant != "" && strings.HasSuffix(strings.ToLower(chain), strings.ToLower(meant)) {
+			candidates = append(candidates, chain[1:])
+		}
+	}
+	if nearest, found := spelling.Nearest(path[1:], candidates); found || len(candidates) == 0 {
+		return nearest
+	}
+	return candidates[0]
+}

@@ -1,0 +1,120 @@
+package render
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// patch is a strategic merge patch or a JSON patch, as the parts of an object that it sets.
+type patch struct {
+	written document.Document
+	// file is set unless the patch is inline.
+	file string
+	// kind and name are regular expressions, and the others label selectors. An empty one matches all.
+	kind, name, labels, annotations string
+	// parts are sparse objects, in the order in which they apply.
+	parts []*document.Node
+}
+
+// patches returns the kustomization's patches in the order in which kustomize applies them.
+func (k *kustomization) patches(r *renderer) []*patch {
+	entries := slices.Concat(k.list("patchesStrategicMerge"), k.list("patches"), k.list("patchesJson6902"))
+	for _, entry := range k.list("transformers") {
+		for _, config := range k.configs(r, entry) {
+			if strings.HasPrefix(config.Kind, "Patch") {
+				entries = append(append(entries, config.Root), config.Root.Get("paths").List()...)
+			}
+		}
+	}
+	var patches []*patch
+	for _, entry := range entries {
+		patches = append(patches, k.patchesOf(r, entry)...)
+	}
+	return patches
+}
+
+func (k *kustomization) patchesOf(r *renderer, entry *document.Node) []*patch {
+	reference, inline := entry.Get("path"), entry.Get("patch")
+	if !entry.Is(model.Map) {
+		reference, inline = entry, entry
+	}
+	file := r.resolve(k.dir, reference.Scalar().Text)
+	docs := r.parse(file).docs
+	if file == "" {
+		docs, _ = document.ParseEmbedded(inline) // kustomize says what is wrong with it
+	} else {
+		file = r.shown(file)
+	}
+	var patches []*patch
+	for _, doc := range docs {
+		p := &patch{written: doc, file: file, kind: doc.Kind, name: regexp.QuoteMeta(doc.Object().Name)}
+		if target := entry.Get("target"); target.Present() {
+			p.kind, p.name = target.Str("kind"), target.Get("name").Scalar().Text
+			p.labels, p.annotations = target.Str("labelSelector"), target.Str("annotationSelector")
+		}
+		for _, operation := range doc.Root.Items {
+			if op := operation.Str("op"); (op == "add" || op == "replace") && operation.Get("value") != nil {
+				p.parts = append(p.parts, sparse(operation.Get("path").Scalar(), operation.Get("value")))
+			}
+		}
+		if doc.Root.Is(model.Map) {
+			p.parts = []*document.Node{withoutName(doc.Root)}
+		}
+		if len(p.parts) > 0 {
+			patches = append(patches, p)
+		}
+	}
+	return patches
+}
+
+// withoutName leaves out what only picks a patch's target.
+func withoutName(root *document.Node) *document.Node {
+	without := func(node *document.Node, keys ...string) *document.Node {
+		node = node.Copy()
+		node.Fields = slices.DeleteFunc(node.Fields, func(f document.Field) bool { return slices.Contains(keys, f.Key.Text) })
+		return node
+	}
+	root = without(root, "apiVersion", "kind")
+	if metadata := root.Field("metadata"); metadata != nil {
+		metadata.Value = without(metadata.Value, "name")
+	}
+	return root
+}
+
+// sparse returns an object that holds nothing but a value at a JSON pointer. A list on the way is Partial.
+func sparse(pointer model.Value, value *document.Node) *document.Node {
+	at := pointer.Span
+	at.Derived = true
+	for _, step := range slices.Backward(strings.Split(strings.TrimPrefix(pointer.Text, "/"), "/")) {
+		if _, err := strconv.Atoi(step); err == nil || step == "-" {
+			value = document.NewList(at, value)
+			value.Partial = true
+			continue
+		}
+		key := model.Value{Text: strings.NewReplacer("~1", "/", "~0", "~").Replace(step), Type: model.String, Span: at}
+		value = document.NewMap(at, document.Field{Key: key, Value: value})
+	}
+	return value
+}
+
+// appliesTo reports whether the patch is for an object, which had another name at first if it was given a prefix.
+func (p *patch) appliesTo(built, original document.Document) bool {
+	matches := func(pattern string, texts ...string) bool {
+		compiled, err := regexp.Compile("^(?:" + pattern + ")$")
+		return pattern == "" || err == nil && slices.ContainsFunc(texts, compiled.MatchString)
+	}
+	selects := func(selector, field string) bool {
+		parsed, err := labels.Parse(selector)
+		return err == nil && parsed.Matches(labels.Set(built.Root.Get("metadata", field).Strings()))
+	}
+	first, last := original.Object().Name, built.Object().Name
+	between := strings.Contains(p.name, first) && strings.Contains(last, p.name)
+	return (p.kind == built.Kind || matches(p.kind, built.Kind)) && (between || matches(p.name, first, last)) && selects(p.labels, "labels") && selects(p.annotations, "annotations")
+}

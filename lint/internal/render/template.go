@@ -1,0 +1,220 @@
+package render
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// template is one file under a chart's templates.
+type template struct {
+	// name is its path in the chart, and file its name in positions.
+	name, file string
+	text       []byte
+
+	indexOnce sync.Once
+	byKey     map[string][]textLine
+}
+
+// textLine is a line of YAML, or of a template of it.
+type textLine struct {
+	number int
+	// column is where the content starts, after the indentation and any dashes.
+	column  int
+	content string
+	// key is the text before the colon, or the whole content.
+	key string
+}
+
+func splitLine(number int, line string) textLine {
+	content := strings.TrimLeft(line, " ")
+	for strings.HasPrefix(content, "- ") {
+		content = strings.TrimLeft(content[1:], " ")
+	}
+	result := textLine{number: number, column: len(line) - len(content) + 1, content: strings.TrimSpace(content)}
+	result.key, _, _ = strings.Cut(result.content+" ", ": ")
+	return result
+}
+
+func (t *template) lines(key string) []textLine {
+	t.indexOnce.Do(func() {
+		t.byKey = map[string][]textLine{}
+		for i, text := range strings.Split(string(t.text), "\n") {
+			line := splitLine(i+1, text)
+			t.byKey[line.key] = append(t.byKey[line.key], line)
+		}
+	})
+	return t.byKey[key]
+}
+
+// match is the template line that printed a line of output.
+type match struct {
+	textLine
+	file string
+	// shift is added to a column of the output. literal is set if the whole line is written as it was printed.
+	shift          int
+	found, literal bool
+}
+
+// templateLocator finds where the lines of one template's output were written. Helm does not tell, so it goes by their text.
+type templateLocator struct {
+	// template is nil if it is in an archive.
+	template *template
+	chart    *chart
+	values   *valueIndex
+	output   []byte
+	fallback model.Span
+	matches  []match
+}
+
+func (l *templateLocator) matchAll() {
+	lines := bytes.Split(l.output, []byte("\n"))
+	l.matches = make([]match, len(lines)+1)
+	previous, cursor := match{file: l.fallback.File, textLine: textLine{number: 1, column: 1}}, 0
+	if l.template != nil {
+		previous.file = l.template.file
+	}
+	helpers := slices.DeleteFunc(l.chart.allTemplates(), func(t *template) bool { return !strings.Contains(t.name, "/_") })
+	for i, text := range lines {
+		printed := splitLine(i+1, string(text))
+		best := bestLine(l.template, printed, cursor, true)
+		if best.found {
+			cursor = best.number
+		}
+		for _, helper := range helpers {
+			if !best.found {
+				best = bestLine(helper, printed, previous.number, false)
+			}
+		}
+		if !best.found {
+			best = match{file: previous.file, textLine: previous.textLine}
+		}
+		l.matches[i+1], previous = best, best
+	}
+}
+
+// bestLine prefers the same text, then the same indentation, then the first line after the cursor.
+func bestLine(t *template, printed textLine, cursor int, own bool) (best match) {
+	if t == nil || printed.content == "" {
+		return best
+	}
+	bestScore := 0
+	for _, line := range t.lines(printed.key) {
+		literal, indented := line.content == printed.content, line.column == printed.column
+		score := 1
+		switch {
+		case literal && (indented || !own):
+			score += 2
+		case !strings.Contains(line.content, "{{") || own && !indented:
+			continue
+		}
+		if line.number > cursor {
+			score += 3
+		}
+		if score > bestScore {
+			best, bestScore = match{line, t.file, line.column - printed.column, true, literal}, score
+		}
+	}
+	return best
+}
+
+// line returns the position of a whole line of output.
+func (l *templateLocator) line(number int) model.Span {
+	if l.matches == nil {
+		l.matchAll()
+	}
+	m := l.matches[min(number, len(l.matches)-1)]
+	return model.Span{File: m.file, Line: m.number, Column: m.column, Width: utf8.RuneCountInString(m.content), Derived: true}
+}
+
+func (l *templateLocator) span(printed model.Span) model.Span {
+	span, m := l.line(printed.Line), l.matches[min(printed.Line, len(l.matches)-1)]
+	column, valueAt := printed.Column+m.shift, m.column+utf8.RuneCountInString(m.key)+2
+	switch {
+	case !m.found || column < 1:
+	case m.literal || column < valueAt:
+		span.Column, span.Width, span.Derived = column, printed.Width, printed.Derived
+	default:
+		span.Column, span.Width = valueAt, max(span.Width-(valueAt-m.column), 0)
+	}
+	return span
+}
+
+// locate moves a rendered object's positions to its template and values, and returns the places in the values.
+func (l *templateLocator) locate(doc document.Document) []model.Span {
+	l.line(1)
+	moves := map[model.Span]model.Span{}
+	var places []model.Span
+	l.findValues(doc.Root, "", func(rendered *document.Node, from *document.Node, place model.Span) {
+		pair(rendered, from, moves)
+		if !slices.ContainsFunc(places, func(other model.Span) bool { return other.File == place.File }) {
+			places = append(places, place)
+		}
+	})
+	doc.Root.Relocate(func(printed model.Span) model.Span {
+		if written, found := moves[printed]; found {
+			return written
+		}
+		return l.span(printed)
+	})
+	return places
+}
+
+// isLiteral reports whether every line of a node is written in a template as it was printed.
+func (l *templateLocator) isLiteral(node *document.Node) bool {
+	literal := true
+	node.Walk(func(_ string, at model.Span) {
+		literal = literal && at.Line < len(l.matches) && l.matches[at.Line].literal
+	})
+	return literal
+}
+
+var valuesChain = regexp.MustCompile(`\.Values((?:\.\w+)*)`)
+
+// findValues calls found for each toleration, taint, selector entry and such that came from the values.
+func (l *templateLocator) findValues(node *document.Node, key string, found func(rendered, from *document.Node, place model.Span)) {
+	for _, item := range node.Items {
+		if from := l.values.item(item, l.template); from.node != nil && item.Get("key").Present() || from.node != nil && key == "tolerations" {
+			if !l.isLiteral(item) {
+				found(item, from.node, from.place)
+			}
+		}
+		l.findValues(item, key, found)
+	}
+	for _, field := range node.Fields {
+		entry := document.NewMap(field.Key.Span, field)
+		line := l.matches[min(field.Key.Span.Line, len(l.matches)-1)]
+		if len(field.Value.Fields)+len(field.Value.Items) > 0 {
+			l.findValues(field.Value, field.Key.Text, found)
+		} else if from := l.values.entry(field, l.template); from.node != nil && !line.literal && (key == "nodeSelector" || key == "labels") {
+			found(entry, from.node, from.place)
+		} else if chain := valuesChain.FindStringSubmatch(line.content); line.found && chain != nil && (key == "nodeSelector" || key == "tolerations" || key == "taints") {
+			if from := l.values.at(chain[1], field.Value); from != nil {
+				found(field.Value, from, from.Span)
+			}
+		}
+	}
+}
+
+// pair notes the written position of each part of a rendered tree that is the same in both.
+func pair(rendered, written *document.Node, moves map[model.Span]model.Span) {
+	if written == nil || rendered.Text != written.Text || rendered.Type != written.Type {
+		return
+	}
+	moves[rendered.Span] = written.Span
+	for _, field := range rendered.Fields {
+		if theirs := written.Field(field.Key.Text); theirs != nil {
+			moves[field.Key.Span] = theirs.Key.Span
+			pair(field.Value, theirs.Value, moves)
+		}
+	}
+	for i, item := range rendered.Items[:min(len(rendered.Items), len(written.Items))] {
+		pair(item, written.Items[i], moves)
+	}
+}

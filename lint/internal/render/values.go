@@ -1,0 +1,115 @@
+package render
+
+import (
+	"encoding/base64"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// merged lays values over each other as Helm does: maps merge, and anything else replaces.
+func merged(layers []*document.Node) *document.Node {
+	result := document.NewMap(model.Span{})
+	for _, layer := range layers {
+		result = mergeValues(result, layer)
+	}
+	return result
+}
+
+// mergeValues also merges a list that --set made, which is Partial with a nil for each item that it leaves alone.
+func mergeValues(base, top *document.Node) *document.Node {
+	switch {
+	case top == nil:
+		return base
+	case top.Is(model.List) && top.Text == setList:
+		result := document.NewList(top.Span, slices.Clone(base.List())...)
+		for i, item := range top.Items {
+			if i == len(result.Items) {
+				result.Items = append(result.Items, document.NewScalar(model.Null, "", top.Span))
+			}
+			if item.Present() {
+				result.Items[i] = mergeValues(result.Items[i], item)
+			}
+		}
+		return result
+	case !top.Is(model.Map):
+		return top
+	}
+	result := document.NewMap(top.Span)
+	if result.Partial = top.Partial; base.Is(model.Map) {
+		result.Fields, result.Partial = slices.Clone(base.Fields), base.Partial || top.Partial
+	}
+	for _, field := range top.Fields {
+		var below *document.Node
+		if earlier := result.Field(field.Key.Text); earlier != nil {
+			below = earlier.Value
+		}
+		result.Put(field.Key, mergeValues(below, field.Value))
+		result.Field(field.Key.Text).Earlier = field.Earlier
+	}
+	return result
+}
+
+const setList = "set by index"
+
+var setStep = regexp.MustCompile(`\[(\d{1,3})\]|((?:\\.|[^.\[\\])+)`)
+
+// assignment returns the layer that "--set name=value" makes.
+func assignment(name model.Value, value *document.Node, asText bool) *document.Node {
+	if value == nil || !name.Known() {
+		return document.NewScalar(model.Hole, name.Text, name.Span)
+	}
+	if value = value.Copy(); value.Is(model.String) && !asText {
+		if _, err := strconv.ParseInt(value.Text, 10, 64); err == nil && (value.Text == "0" || value.Text[0] != '0') {
+			value.Type = model.Number
+		} else if kind, found := map[string]model.Type{"true": model.Bool, "false": model.Bool, "null": model.Null}[strings.ToLower(value.Text)]; found {
+			value.Type = kind
+		}
+		value.Span.Derived = value.Span.Derived || !value.Is(model.String)
+	} else if asText && (value.Is(model.Bool) || value.Is(model.Number)) {
+		value.Type = model.String
+	}
+	at := derived(name.Span)
+	for _, step := range slices.Backward(setStep.FindAllStringSubmatch(name.Text, -1)) {
+		if index, err := strconv.Atoi(step[1]); err == nil {
+			list := &document.Node{Value: model.Value{Type: model.List, Text: setList, Span: at}, Partial: true}
+			for range index {
+				list.Items = append(list.Items, document.NewScalar(model.Null, "", at))
+			}
+			list.Items, value = append(list.Items, value), list
+		} else {
+			value = document.NewMap(at, document.Field{Key: model.Value{Text: strings.ReplaceAll(step[2], `\`, ""), Type: model.String, Span: at}, Value: value})
+		}
+	}
+	return value
+}
+
+// hasHole reports whether the files leave a part of some values open. Helm's own {{ }} is for tpl to fill.
+func hasHole(node *document.Node) bool {
+	return node.Partial && node.Text != setList || !node.Known() && (!strings.Contains(node.Text, "{{") || !strings.Contains(node.Text, ".Values") && !strings.Contains(node.Text, ".Release")) && wholeHole.MatchString(node.Text) ||
+		slices.ContainsFunc(node.Items, hasHole) || slices.ContainsFunc(node.Fields, func(f document.Field) bool { return hasHole(f.Value) })
+}
+
+// wholeHole is a hole that may stand for a switch or a whole map, and not just for a part of a name.
+var wholeHole = regexp.MustCompile(`^(|\$\{[^}]*\}|\{\{[^}]*\}\}|\$\w+)$`)
+
+// HoldsValues reports whether a document is a ConfigMap or a Secret.
+func HoldsValues(chunk document.Chunk) bool {
+	return slices.ContainsFunc(chunk.Kinds(), func(kind string) bool { return kind == "ConfigMap" || kind == "Secret" })
+}
+
+// valuesText returns the text of an entry of a ConfigMap's or a Secret's data.
+func valuesText(holder document.Document, entry *document.Node) *document.Node {
+	if holder.Kind != "Secret" || entry == nil || entry.Origin != nil {
+		return entry
+	}
+	data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(entry.Text), ""))
+	if err != nil {
+		return document.NewScalar(model.Hole, "", entry.Span)
+	}
+	return document.NewScalar(model.String, string(data), model.Span{File: entry.Span.File, Line: entry.Span.Line, Column: entry.Span.Column, Derived: true})
+}

@@ -1,0 +1,105 @@
+package worker
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"text/template"
+	"time"
+
+	"helm.sh/helm/v4/pkg/chart/common"
+	"helm.sh/helm/v4/pkg/chart/common/util"
+	"helm.sh/helm/v4/pkg/chart/loader/archive"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+	"helm.sh/helm/v4/pkg/engine"
+)
+
+var kubeVersion = common.KubeVersion{Version: "v1.34.0", Major: "1", Minor: "34"}
+
+func renderChart(job Job) Result {
+	var result Result
+	outputs, err := renderTemplates(job, &result)
+	if err != nil {
+		return Result{Failure: err.Error()}
+	}
+	for _, name := range slices.Sorted(maps.Keys(outputs)) {
+		// A name starts with that of the chart.
+		if _, within, _ := strings.Cut(name, "/"); !strings.HasSuffix(name, "NOTES.txt") && strings.TrimSpace(outputs[name]) != "" {
+			result.Files = append(result.Files, File{within, []byte(outputs[name])})
+		}
+	}
+	return result
+}
+
+func renderTemplates(job Job, result *Result) (map[string]string, error) {
+	files := make([]*archive.BufferedFile, len(job.Chart))
+	for i, file := range job.Chart {
+		files[i] = &archive.BufferedFile{Name: file.Name, Data: file.Data}
+	}
+	loaded, err := loader.LoadFiles(files)
+	if err != nil {
+		return nil, err
+	}
+	values := map[string]any{}
+	if err := json.Unmarshal(job.Values, &values); err != nil {
+		return nil, err
+	}
+	acceptVendored(loaded)
+	if err := chartutil.ProcessDependencies(loaded, values); err != nil {
+		return nil, err
+	}
+	capabilities := *common.DefaultCapabilities
+	capabilities.KubeVersion = kubeVersion
+	release := common.ReleaseOptions{Name: job.Release, Namespace: job.Namespace, Revision: 1, IsInstall: true}
+	// Validation would fetch the references of values.schema.json.
+	input, err := util.ToRenderValuesWithSchemaValidation(loaded, values, release, &capabilities, true)
+	if err != nil {
+		return nil, err
+	}
+	return engine.Engine{CustomTemplateFuncs: functions(result)}.Render(loaded, input)
+}
+
+// acceptVendored drops the dependencies that are not here.
+func acceptVendored(parent *chart.Chart) {
+	parent.Metadata.Dependencies = slices.DeleteFunc(parent.Metadata.Dependencies, func(wanted *chart.Dependency) bool {
+		return wanted == nil || !slices.ContainsFunc(parent.Dependencies(), func(c *chart.Chart) bool { return c.Name() == wanted.Name })
+	})
+	for _, child := range parent.Dependencies() {
+		acceptVendored(child)
+	}
+}
+
+// certificate has the fields of the one that sprig makes.
+type certificate struct{ Cert, Key string }
+
+// functions replaces those of Helm that are random or slow, so that output is the same from run to run. A missing
+// value that the chart requires is noted, and the rest is rendered.
+func functions(result *Result) template.FuncMap {
+	filler := func(length int) string { return strings.Repeat("x", length) }
+	digits := func(length int) string { return strings.Repeat("1", length) }
+	secret := func(...any) string { return "secret" }
+	signed := func(...any) certificate { return certificate{"certificate", "key"} }
+	complain := func(message string) string {
+		result.Failure = cmp.Or(result.Failure, strings.TrimSpace(message), "a required value is missing")
+		return "unknown"
+	}
+	return template.FuncMap{
+		"randAlpha": filler, "randAlphaNum": filler, "randAscii": filler, "randBytes": filler, "randNumeric": digits,
+		"randInt": func(least, _ int) int { return least }, "shuffle": func(text string) string { return text },
+		"uuidv4": func() string { return "00000000-0000-4000-8000-000000000000" }, "now": func() time.Time { return time.Unix(0, 0).UTC() },
+		"genPrivateKey": secret, "htpasswd": secret, "bcrypt": secret, "derivePassword": secret,
+		"genCA": signed, "genCAWithKey": signed, "genSelfSignedCert": signed, "genSelfSignedCertWithKey": signed,
+		"genSignedCert": signed, "genSignedCertWithKey": signed, "buildCustomCert": signed,
+		"fail": func(message string) string { return complain(message)[:0] },
+		"required": func(message string, value any) any {
+			if value == nil || value == "" {
+				return complain(message)
+			}
+			return value
+		},
+	}
+}

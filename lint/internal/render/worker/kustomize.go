@@ -1,0 +1,71 @@
+package worker
+
+import (
+	"bytes"
+	"io/fs"
+	"path"
+	"path/filepath"
+
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+	"sigs.k8s.io/kustomize/kyaml/openapi"
+)
+
+func build(dir string, read func(string) Entry) Result {
+	files := &askedFiles{FileSystem: filesys.MakeFsInMemory(), read: read, known: map[string]Entry{}}
+	defer func() {
+		if files.setsSchema { // it is global, and would change the next build
+			openapi.ResetOpenAPI()
+		}
+	}()
+	options := krusty.MakeDefaultOptions()
+	options.LoadRestrictions = types.LoadRestrictionsNone // as in Flux; the files end at the repository all the same
+	objects, err := krusty.MakeKustomizer(options).Run(files, dir)
+	var output []byte
+	if err == nil {
+		output, err = objects.AsYaml()
+	}
+	if err != nil {
+		return Result{Failure: err.Error()}
+	}
+	return Result{Files: []File{{Data: output}}}
+}
+
+// askedFiles has the methods that a build uses. The embedded file system is empty.
+type askedFiles struct {
+	filesys.FileSystem
+	read       func(string) Entry
+	known      map[string]Entry
+	setsSchema bool
+}
+
+func (f *askedFiles) entry(name string) Entry {
+	name = path.Join("/", filepath.ToSlash(name))
+	if _, asked := f.known[name]; !asked {
+		f.known[name] = f.read(name)
+		f.setsSchema = f.setsSchema || bytes.Contains(f.known[name].Data, []byte("openapi"))
+	}
+	return f.known[name]
+}
+
+func (f *askedFiles) Exists(name string) bool { return f.entry(name).Exists }
+
+func (f *askedFiles) IsDir(name string) bool { return f.entry(name).IsDir }
+
+func (f *askedFiles) ReadFile(name string) ([]byte, error) {
+	if entry := f.entry(name); entry.Exists && !entry.IsDir {
+		return entry.Data, nil
+	}
+	return nil, &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist}
+}
+
+func (f *askedFiles) CleanedAbs(name string) (filesys.ConfirmedDir, string, error) {
+	switch name = filepath.Clean(name); {
+	case f.IsDir(name):
+		return filesys.ConfirmedDir(name), "", nil
+	case f.Exists(name):
+		return filesys.ConfirmedDir(filepath.Dir(name)), filepath.Base(name), nil
+	}
+	return "", "", &fs.PathError{Op: "find", Path: name, Err: fs.ErrNotExist}
+}

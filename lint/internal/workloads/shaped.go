@@ -1,0 +1,176 @@
+package workloads
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// lookAlikes are the API groups whose tolerations and selectors are not a pod's: those of devices, seeds, clusters,
+// a node's own settings, and patterns in policies.
+var lookAlikes = []string{
+	"apiextensions.k8s.io", "resource.k8s.io", "node.k8s.io", "kustomize.config.k8s.io", "taintlint", "gardener.cloud",
+	"open-cluster-management.io", "karmada.io", "kubernetes-fleet.io", "kubefed.io", "kubeadmiral.io", "clusternet.io", "fleet.cattle.io",
+	"kyverno.io", "gatekeeper.sh", "kubewarden.io", "admissionregistration.k8s.io",
+	"sriovnetwork.openshift.io", "machineconfiguration.openshift.io", "performance.openshift.io", "nmstate.io", "cilium.io", "projectcalico.org", "metallb.io",
+}
+
+// HoldsTolerations reports whether a key of some values names a list of tolerations, as extraTolerations does.
+func HoldsTolerations(key string) bool {
+	return key == "tolerations" || strings.HasSuffix(key, "Tolerations") && key != "clusterTolerations"
+}
+
+// MayHold reports, without parsing, whether ReadShaped may find anything.
+func MayHold(chunk document.Chunk, kinds []string) bool {
+	if len(kinds) == 1 && slices.Contains([]string{"CustomResourceDefinition", "ConfigMap", "Secret", "Service"}, kinds[0]) && chunk.HasTopKey("kind") {
+		return false
+	}
+	return chunk.Mentions("olerations", "nodeSelector", "nodeAffinity")
+}
+
+// ReadShaped finds the maps that hold a pod's scheduling fields, in a custom resource or in values.
+func ReadShaped(doc document.Document, owner model.Object) []*model.Workload {
+	group := "." + doc.Group()
+	isTest := doc.Root.Get("tests").Is(model.List) && doc.Root.Get("suite").Present()
+	if isTest || slices.ContainsFunc(lookAlikes, func(domain string) bool { return strings.HasSuffix(group, "."+domain) }) {
+		return nil
+	}
+	if owner.Kind == "" && owner.Name == "" {
+		owner.Name = path.Base(doc.File())
+	}
+	finder := shapeFinder{doc: doc, owner: owner}
+	finder.walk(doc.Root, "", tolerationsIn(doc.Root.Get("global")) != nil)
+	return finder.found
+}
+
+type shapeFinder struct {
+	doc   document.Document
+	owner model.Object
+	found []*model.Workload
+}
+
+// walk visits a node at a path. inherits is set below tolerations that a chart may pass down.
+func (f *shapeFinder) walk(node *document.Node, at string, inherits bool) {
+	for i, item := range node.Items {
+		f.walk(item, at+"["+strconv.Itoa(i)+"]", inherits)
+	}
+	if enabled := node.Get("enabled").Scalar(); !node.Is(model.Map) || node.Get("properties").Is(model.Map) && node.Str("type") == "object" {
+		return
+	} else if spec := podSpecIn(node); spec != nil {
+		f.add(spec, at, inherits, enabled.Type == model.Bool && !enabled.True())
+		inherits = inherits || spec.Get("tolerations") != nil
+	}
+	for _, field := range node.Fields {
+		below := strings.TrimPrefix(at+"."+field.Key.Text, ".")
+		switch key := field.Key.Text; {
+		case key == "valuesContent":
+			docs, _ := document.ParseEmbedded(field.Value) // text that is no YAML holds no pod
+			for _, doc := range docs {
+				f.walk(doc.Root, below, inherits)
+			}
+		case key != "status" && key != "managedFields" && key != "openAPIV3Schema" && key != "affinity" && !HoldsTolerations(key):
+			f.walk(field.Value, below, inherits)
+		}
+	}
+}
+
+// tolerationsIn joins the lists of a map that are shaped like tolerations. It returns nil if there are none.
+func tolerationsIn(node *document.Node) *document.Node {
+	var joined *document.Node
+	for _, field := range node.Entries() {
+		list := field.Value
+		if !HoldsTolerations(field.Key.Text) || !list.Filled() || list.Empty() {
+			continue
+		}
+		if docs, _ := document.ParseEmbedded(list); strings.Contains(list.Text, "\n") && len(docs) == 1 {
+			list = docs[0].Root
+		}
+		if !slices.ContainsFunc(list.Items, isToleration) {
+			list = document.NewList(list.Span, document.NewScalar(model.Hole, "", list.Span)) // the chart's own form
+		}
+		if joined == nil {
+			joined = document.NewList(field.Key.Span)
+		}
+		joined.Items, joined.Partial = append(joined.Items, list.Items...), joined.Partial || list.Partial
+	}
+	return joined
+}
+
+func isToleration(item *document.Node) bool {
+	return slices.ContainsFunc(item.Fields, func(field document.Field) bool { return slices.Contains(tolerationFields, field.Key.Text) })
+}
+
+// podSpecIn returns a map with those scheduling fields of a node that have a pod's shape, or nil.
+func podSpecIn(node *document.Node) *document.Node {
+	spec := document.NewMap(model.Span{})
+	put := func(field document.Field) {
+		if spec.Fields = append(spec.Fields, field); spec.Span.IsZero() {
+			spec.Span = field.Key.Span
+		}
+	}
+	selector, affinity := node.Field("nodeSelector"), node.Field("affinity")
+	if selector != nil && selector.Value.Filled() && (selector.Value.Is(model.Hole) || selector.Value.Is(model.Map) &&
+		!slices.ContainsFunc(selector.Value.Fields, func(f document.Field) bool { return f.Value.Is(model.Map) || f.Value.Is(model.List) })) {
+		put(*selector)
+	}
+	if own := node.Get("affinity", "nodeAffinity"); affinity != nil && (own.Get(required).Present() || own.Get(preferred).Present()) {
+		put(document.Field{Key: affinity.Key, Value: document.NewMap(own.Span, document.Field{Key: model.Literal("nodeAffinity"), Value: own})})
+	}
+	if list := tolerationsIn(node); list != nil {
+		field := document.Field{Key: model.Value{Text: "tolerations", Type: model.String, Span: list.Span}, Value: list}
+		if written := node.Field("tolerations"); written != nil {
+			field.Earlier = written.Earlier
+		}
+		put(field)
+	}
+	if len(spec.Fields) == 0 {
+		return nil
+	}
+	for _, key := range []string{"runtimeClassName", "containers", "resources"} {
+		if field := node.Field(key); field != nil {
+			spec.Fields = append(spec.Fields, *field)
+		}
+	}
+	return spec
+}
+
+func (f *shapeFinder) add(spec *document.Node, at string, inherits, disabled bool) {
+	w := newWorkload(f.doc)
+	w.Object, w.UnknownKind = f.owner, true
+	if w.Part = at; w.Kind == "" || w.Span.File != spec.Span.File || len(f.found) > 0 || f.doc.Kind == "" {
+		w.Span = spec.Span
+	}
+	readPodSpec(w, spec)
+	readRequests(w, spec.Get("resources"))
+	if inherits && spec.Get("tolerations") == nil {
+		w.Tolerations = append(w.Tolerations, unknownToleration(spec))
+	}
+	// A map that sets defaults for others is no pod, and a chart may take shapes of its own.
+	if disabled || at == "global" || strings.HasSuffix(at, ".global") {
+		w.Certainty = model.Fragment
+	}
+	w.Oddities = slices.DeleteFunc(w.Oddities, func(o model.Oddity) bool { return o.Kind == model.WrongShape && f.doc.Kind == "" })
+	f.found = append(f.found, w)
+}
+
+// readPlan reads a Plan of the system upgrade controller, whose nodeSelector is a label selector.
+func readPlan(doc document.Document) *model.Workload {
+	w, spec := newWorkload(doc), doc.Root.Get("spec")
+	w.PerNode, w.Tolerations = true, readTolerations(spec.Get("tolerations"), &w.Oddities)
+	reader := selectorReader{&w.Scheduling, document.Shapes{Section: model.InSelector, Oddities: &w.Oddities}}
+	selector := spec.Get("nodeSelector")
+	reader.nodeSelector(selector.Get("matchLabels"))
+	if expressions := selector.Get("matchExpressions"); expressions.Filled() {
+		term := model.Term{Span: expressions.Span}
+		term.Expressions = reader.requirements(&term, expressions, "matchExpressions")
+		w.Required, w.RequiredAt = []model.Term{term}, expressions.Span
+	}
+	if !selector.Present() {
+		w.Certainty = model.Fragment
+	}
+	return w
+}

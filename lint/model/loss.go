@@ -1,0 +1,15 @@
+package model
+
+// Loss is scheduling that was written and does not reach the pod.
+type Loss struct {
+	// Span is the key that is ignored, or the list that replaces another.
+	Span  Span
+	Field string
+	// Ignored is set when a chart never reads the key. Instead is one that it reads, if any is alike.
+	Ignored bool
+	Instead string
+	// Tolerations are those that are lost.
+	Tolerations []Toleration
+	// Owner is the object or release that loses them.
+	Owner Object
+}

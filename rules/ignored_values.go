@@ -1,0 +1,33 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+var ignoredValues = rule{name: "ignored-values", severity: model.Warning, inventory: func(p *pass) {
+	for _, loss := range p.inventory.Losses {
+		if loss.Ignored {
+			finding := model.Finding{Message: fmt.Sprintf("the chart never reads %s, so these values move no pod", loss.Field), Subject: loss.Field}
+			pointAtLoss(&finding, loss)
+			p.report(finding)
+		}
+	}
+}}
+
+// pointAtLoss moves a finding to the place where scheduling is lost, and says how to keep it.
+func pointAtLoss(finding *model.Finding, loss model.Loss) {
+	finding.Span = loss.Span
+	switch {
+	case !loss.Ignored:
+		finding.Label, finding.Help = "replaces the whole list", "repeat the dropped tolerations here; in kustomize, a JSON patch can add to the list"
+		for _, t := range loss.Tolerations {
+			finding.Related = append(finding.Related, model.Related{Span: t.Anchor(), Message: "this toleration is dropped"})
+		}
+	case loss.Instead != "":
+		finding.Label, finding.Help = "no template reads this", "the chart reads "+loss.Instead+"; rename or move it"
+	default:
+		finding.Label, finding.Help = "no template reads this", "pass it to the pod in the chart's templates, or remove it"
+	}
+}

@@ -1,0 +1,22 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+var replacedTolerations = rule{name: "replaced-tolerations", severity: model.Note, inventory: func(p *pass) {
+	for _, loss := range p.inventory.Losses {
+		if loss.Ignored {
+			continue
+		}
+		var lost []string
+		for _, t := range loss.Tolerations {
+			lost = append(lost, t.String())
+		}
+		finding := model.Finding{Message: fmt.Sprintf("%s loses the toleration of %s that a lower layer set", loss.Owner.Title(), someOf(lost)), Object: loss.Owner, Subject: lost[0]}
+		pointAtLoss(&finding, loss)
+		p.report(finding)
+	}
+}}
