@@ -51,10 +51,17 @@ func (p *workloadPass) judgeValueless(index int) {
 		explains = append(explains, nowhereToRun)
 	case t.Operator.Empty() && (matches || len(missed) == 0):
 		return
-	case matches || len(missed) == 0 && usuallyValueless(t.Key.Text):
+	case matches || len(missed) == 0 && (usuallyValueless(t.Key.Text) || p.matchesElsewhere(t)):
 		finding.Severity = model.Note
 	}
 	p.reportOn(tolerationTopic(index), finding, explains...)
+}
+
+// matchesElsewhere reports whether a toleration matches a taint of any cluster, whose pools this one may share.
+func (p *workloadPass) matchesElsewhere(t *model.Toleration) bool {
+	return !p.cluster.Closed() && slices.ContainsFunc(p.inventory.Clusters, func(cluster *model.Cluster) bool {
+		return slices.ContainsFunc(p.pooled[cluster][t.Key.Text], func(taint poolTaint) bool { return placement.Tolerates(t, taint.Taint) == placement.Yes })
+	})
 }
 
 func usuallyValueless(key string) bool {

@@ -18,11 +18,11 @@ var (
 
 // writeExample completes the YAML of a page's section. A block that starts with a file's name is that file.
 // In any other, a document is a pod's spec, a list of pools, or a whole object.
-func writeExample(t *testing.T, page, heading string) string {
+func writeExample(t *testing.T, dir, page, heading string) string {
 	t.Helper()
 	_, section, _ := strings.Cut(page, "\n## "+heading+"\n")
 	section, _, _ = strings.Cut(section, "\n## ")
-	blocks, dir := yamlBlock.FindAllStringSubmatch(section, -1), t.TempDir()
+	blocks := yamlBlock.FindAllStringSubmatch(section, -1)
 	if len(blocks) == 0 {
 		t.Fatalf("the page has no %s example", heading)
 	}
@@ -60,11 +60,12 @@ func TestPages(t *testing.T) {
 			if !strings.HasPrefix(rule.Page, "# "+rule.Name+"\n") || rule.Summary == "" || !strings.Contains(rule.Page, "\n## Fix or suppress\n") {
 				t.Errorf("the page lacks its title, summary or remedy")
 			}
+			dir := t.TempDir() // the good example may replace only some files of the bad one
 			own := func(f model.Finding) bool { return f.Rule == rule.Name }
-			if !slices.ContainsFunc(check(t, writeExample(t, rule.Page, "Bad")), own) {
+			if !slices.ContainsFunc(check(t, writeExample(t, dir, rule.Page, "Bad")), own) {
 				t.Error("the bad example passes")
 			}
-			for _, f := range check(t, writeExample(t, rule.Page, "Good")) {
+			for _, f := range check(t, writeExample(t, dir, rule.Page, "Good")) {
 				if own(f) || f.Severity > model.Note {
 					t.Errorf("the good example draws %s: %s", f.Rule, f.Message)
 				}

@@ -32,6 +32,11 @@ func Main(args []string) int {
 	app := newApp()
 	ended := make(chan error, 1)
 	go func() {
+		defer func() {
+			if problem := recover(); problem != nil {
+				ended <- fmt.Errorf("this is a fault in taintlint; please report it: %v", problem)
+			}
+		}()
 		arranged, err := arrange(app, args[1:])
 		if err == nil {
 			err = app.RunContext(ctx, append([]string{app.Name}, arranged...))
@@ -52,7 +57,7 @@ func Main(args []string) int {
 }
 
 func newApp() *cli.App {
-	commands := []*cli.Command{checkCommand(), poolsCommand(), matrixCommand(), rulesCommand(), policyCommand(), fnCommand(), completionCommand()}
+	commands := []*cli.Command{checkCommand(), poolsCommand(), matrixCommand(), rulesCommand(), policyCommand(), fnCommand(), initCommand(), completionCommand()}
 	prepare(commands)
 	return &cli.App{
 		Name:      "taintlint",

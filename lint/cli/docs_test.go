@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/taintlint/taintlint/lint/internal/pools"
 )
 
 var (
@@ -16,7 +18,7 @@ var (
 )
 
 // generators make the tables that the docs mark as generated.
-var generators = map[string]func(*testing.T) string{"rules": rulesTable}
+var generators = map[string]func(*testing.T) string{"rules": rulesTable, "formats": formatsTable}
 
 // TestDocs runs every console block of the manual, and checks its generated tables and its links.
 func TestDocs(t *testing.T) {
@@ -55,6 +57,14 @@ func replay(t *testing.T, block string) string {
 		}
 	}
 	return "```console\n" + run(t, filepath.Dir(copyOf(t, project, "examples")), "sh", "-c", script).stdout + "```\n"
+}
+
+func formatsTable(*testing.T) string {
+	table := "| Format | Recognised by | Labels and taints come from |\n|---|---|---|\n"
+	for _, format := range pools.Describe() {
+		table += fmt.Sprintf("| %s | %s | %s |\n", format.Name, format.What, format.Reads)
+	}
+	return table
 }
 
 func rulesTable(t *testing.T) string {

@@ -71,7 +71,10 @@ func withSurvey(c *cli.Context, paths []string, use func(*survey.Survey) error) 
 }
 
 func using(c *cli.Context, options survey.Options, use func(*survey.Survey) error) error {
+	progress := startProgress()
+	options.Progress = progress.step
 	s, err := survey.Take(c.Context, options)
+	progress.stop()
 	if err != nil {
 		return err
 	}

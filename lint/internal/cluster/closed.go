@@ -7,6 +7,11 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
+func (p *Plan) lacksKarpenterPools() bool {
+	return slices.ContainsFunc(p.Groups, func(g *pools.Group) bool { return g.RunsKarpenter }) &&
+		!slices.ContainsFunc(p.Groups, func(g *pools.Group) bool { return slices.ContainsFunc(g.Pools, pools.IsKarpenter) })
+}
+
 // openBecause says why the cluster may have more pools than those found, or returns "".
 func (p *Plan) openBecause(all []*model.Pool) string {
 	if at := slices.IndexFunc(p.Groups, func(g *pools.Group) bool { return g.Unreadable }); at >= 0 {
@@ -21,11 +26,8 @@ func (p *Plan) openBecause(all []*model.Pool) string {
 	hasSpecs := slices.ContainsFunc(all, func(pool *model.Pool) bool { return !pool.IsNode() })
 	whole := false
 	for _, group := range p.Groups {
-		switch {
-		case group.OpenBecause != "":
+		if group.OpenBecause != "" {
 			return group.OpenBecause
-		case group.RunsKarpenter && !slices.ContainsFunc(all, pools.IsKarpenter):
-			return "it runs Karpenter, and no NodePool was found"
 		}
 		typedNodes := len(group.Pools) > 0 && group.Pools[0].Type == model.TypedNode
 		whole = whole || group.Whole && (!typedNodes || !hasSpecs)
@@ -36,6 +38,8 @@ func (p *Plan) openBecause(all []*model.Pool) string {
 	switch {
 	case len(all) == 0:
 		return "none of its pools was found"
+	case p.lacksKarpenterPools():
+		return "it runs Karpenter, and no NodePool was found"
 	case whole:
 		return ""
 	}

@@ -127,7 +127,7 @@ func (d *discovery) addLoose(groups []*pools.Group, isCluster func(string) bool)
 // Choose returns the groups that belong to a configured cluster. Where they name several clusters and it is one of them, it gets only its own.
 func Choose(groups []*pools.Group, name string) []*pools.Group {
 	plans := Discover(groups, func(string) bool { return false })
-	if at := slices.IndexFunc(plans, func(p *Plan) bool { return p.Name == name }); at >= 0 && len(plans) > 1 {
+	if at := slices.IndexFunc(plans, func(p *Plan) bool { return p.Name == name || p.Name+"@"+p.Groups[0].Unit == name }); at >= 0 && len(plans) > 1 {
 		for _, plan := range plans {
 			if plan.Name == DefaultName && plan != plans[at] {
 				return append(plans[at].Groups, plan.Groups...)

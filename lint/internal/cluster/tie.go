@@ -3,6 +3,7 @@ package cluster
 import (
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -49,6 +50,12 @@ func (t *ties) tieByUnit(w *model.Workload) {
 	beside, seen := t.byUnit[w.Unit]
 	if !seen {
 		beside = t.where(func(p *Plan) bool { return p.has(w.Unit) || p.Name == w.Unit && t.isCluster(w.Unit) })
+		if slices.ContainsFunc(t.plans, func(p *Plan) bool { return p.has(w.Unit) && p.lacksKarpenterPools() }) {
+			// Any loose NodePools may be this cluster's.
+			beside = t.where(func(p *Plan) bool {
+				return p.has(w.Unit) || !slices.ContainsFunc(p.Groups, func(g *pools.Group) bool { return g.Whole })
+			})
+		}
 		t.byUnit[w.Unit] = beside
 	}
 	if w.Clusters, w.Tied = beside, len(beside) == 1; beside == nil {

@@ -121,6 +121,13 @@ func (c Chunk) HasTopKey(key string) bool {
 	return bytes.HasPrefix(c.Text, []byte(key+":")) || bytes.Contains(c.Text, []byte("\n"+key+":"))
 }
 
+// HasKind reports, without parsing, whether the text seems to be a Kubernetes object.
+func (c Chunk) HasKind() bool {
+	return c.HasTopKey("kind") || c.HasTopKey(`"kind"`) || flowStart.Match(c.Text) && c.Mentions("apiVersion") && len(c.Kinds()) > 0
+}
+
+var flowStart = regexp.MustCompile(`\A(?:---|\s|#.*)*\{`)
+
 // Mentions reports whether the text holds any of the words.
 func (c Chunk) Mentions(words ...string) bool {
 	for _, word := range words {

@@ -27,7 +27,7 @@ func (r Request) extract(into *Contents, doc document.Document) {
 		into.RuntimeClasses = append(into.RuntimeClasses, class)
 	case pools.Concerns(doc):
 		into.specs = append(into.specs, doc)
-	case render.Points(doc):
+	case render.Points(doc) && (!doc.Template || doc.Kind == ""):
 		into.pointers = append(into.pointers, doc)
 		return
 	default:

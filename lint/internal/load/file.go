@@ -104,7 +104,7 @@ type interest struct{ workload, spec, other bool }
 func (r Request) interestIn(chunk document.Chunk, kinds []string) interest {
 	i := interest{workload: slices.ContainsFunc(kinds, workloads.Reads), spec: pools.LooksLikeSpec(chunk, kinds)}
 	i.other = !i.workload && !i.spec && (r.KeepManifests && len(kinds) > 0 || workloads.MayHold(chunk, kinds) || render.MayPoint(chunk, kinds) ||
-		!chunk.HasTopKey("kind") && pools.MayBeSpec(chunk))
+		!chunk.HasKind() && pools.MayBeSpec(chunk))
 	return i
 }
 
@@ -152,7 +152,7 @@ func (c *Contents) failed(chunk document.Chunk, failure *document.Error, why int
 		for _, doc := range lists {
 			c.addWorkloads(doc, shaped(doc))
 		}
-	case why.other: // it may be meant for something other than YAML's parser
+	case why.other && !chunk.HasKind(): // it may be meant for something other than YAML's parser
 		c.skip(file, failure.Reason)
 		return
 	}

@@ -3,21 +3,31 @@ package parallel
 
 import (
 	"context"
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 )
 
-// Each calls work for each index below count, until the context ends.
+// Each calls work for each index below count, until the context ends. A panic in it goes on in the caller.
 func Each(ctx context.Context, count int, work func(i int)) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
+	var fault atomic.Pointer[string]
 	for range min(count, runtime.GOMAXPROCS(0)) {
 		workers.Go(func() {
+			defer func() {
+				if problem := recover(); problem != nil {
+					fault.Store(new(fmt.Sprintf("%v\n%s", problem, debug.Stack())))
+				}
+			}()
 			for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 				work(i)
 			}
 		})
 	}
-	workers.Wait()
+	if workers.Wait(); fault.Load() != nil {
+		panic(*fault.Load())
+	}
 }

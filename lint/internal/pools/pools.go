@@ -20,6 +20,8 @@ type Group struct {
 	Entries []string
 	// Unit names what the group is deployed with: a Terraform root, a rendered tree or a GitOps cluster. It may be empty.
 	Unit string
+	// VarFiles are the tfvars files that its Terraform root could be given.
+	VarFiles []string
 	// Whole is set when the spec describes a whole cluster.
 	Whole bool
 	// ForTests is set on a cluster that counts only if it is named, or the only one.

@@ -54,7 +54,7 @@ func ReadTerraform(root *terraform.Root) Found {
 			}
 			r := &reading{
 				Document: document.Document{Root: block.Body}, format: &format{name: "terraform", consumer: kind.consumer}, found: &found,
-				group: &Group{Source: block.Source, Unit: root.Name}, block: &block, root: root,
+				group: &Group{Source: block.Source, Unit: root.Name, VarFiles: root.VarFiles}, block: &block, root: root,
 				fallbackName: model.Value{Text: block.Address, Type: model.String, Span: block.Body.Span},
 			}
 			if creating {
@@ -74,6 +74,9 @@ func ReadTerraform(root *terraform.Root) Found {
 
 func (r *reading) startCluster(kind resource, earlier int) {
 	r.group.Whole, r.group.Instance = true, r.root.Name+" "+r.block.Address
+	if r.root.Unchosen != "" {
+		r.group.OpenBecause = r.root.Unchosen + " may set other pools; choose it with --var-file, or varFiles in the config"
+	}
 	if name := r.at(r.Root, kind.creates).Scalar(); name.Known() {
 		r.group.Cluster = name.Text
 	}

@@ -185,6 +185,9 @@ func readGKEModule(r *reading) {
 	if mayBeOn(r.Root.At("cluster_autoscaling.enabled")) {
 		r.group.onDemand(autoProvisioning)
 	}
+	if count := r.Root.Get("initial_node_count"); count.Present() && !isZero(count) && !r.Root.Get("remove_default_node_pool").Scalar().True() {
+		r.group.OpenBecause = "the module's own default-pool has nodes"
+	}
 	read := func(key model.Value, spec *document.Node) {
 		name, labels := spec.Get("name").Scalar().Or(key), r.Root.Get("node_pools_labels")
 		d := r.pool(name, r.fallbackName)

@@ -63,9 +63,7 @@ func (s *step) build(b build) {
 	})
 	if s.unread, s.err = append(s.unread, built.unread...), cmp.Or(s.err, built.err); len(built.Files) == 0 {
 		s.unjudged = append(s.unjudged, all.files...)
-		for _, each := range all.patches {
-			s.unjudged = append(s.unjudged, each.file)
-		}
+		s.finishPatches(all, b.route, nil)
 		return
 	}
 	output := built.Files[0].Data
@@ -135,8 +133,10 @@ func (all *sources) serve(r *renderer, wrapperText []byte, name string) worker.E
 		return worker.Entry{}
 	case !served && IsKustomization(within) && r.kustomization(path.Dir(within)).root != nil:
 		data = asJSON(r.kustomization(path.Dir(within)).root)
-	case !served:
+	case !served && isManifest(within):
 		data = r.text(within)
+	case !served:
+		data, _ = r.Tree.ReadFile(within) // one that cannot be read is empty, and kustomize says if that matters
 	}
 	return worker.Entry{Exists: true, Data: data}
 }
@@ -175,6 +175,7 @@ func (s *step) deployBuilt(all *sources, b build, output []byte) map[*patch]bool
 
 // finishPatches leaves the patches that met no object to the validity rules.
 func (s *step) finishPatches(all *sources, route Route, applied map[*patch]bool) {
+	route.Strict = true
 	for _, each := range all.patches {
 		if s.used = append(s.used, each.file); applied[each] {
 			continue

@@ -155,7 +155,7 @@ func (c *chart) template(output string) (*template, *chart) {
 
 // allTemplates returns those of the chart and its subcharts.
 func (c *chart) allTemplates() []*template {
-	all := slices.Clip(c.templates)
+	all := slices.Clone(c.templates)
 	for _, sub := range c.subcharts {
 		all = append(all, sub.allTemplates()...)
 	}

@@ -36,17 +36,21 @@ func NewCheck(s *survey.Survey, rules func() []model.Rule, findings []model.Find
 		}
 		c.Findings = append(c.Findings, f)
 	}
-	for _, skipped := range s.Skipped {
-		c.Skipped = append(c.Skipped, model.Skipped{File: s.Display(skipped.File), Reason: skipped.Reason})
-	}
-	slices.SortFunc(c.Skipped, func(a, b model.Skipped) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Reason, b.Reason))
-	})
-	c.Skipped = slices.Compact(c.Skipped)
+	c.Skipped = skippedIn(s)
 	for _, cluster := range c.Clusters {
 		c.Pools += len(cluster.Pools)
 	}
 	return c
+}
+
+func skippedIn(s *survey.Survey) []model.Skipped {
+	all := mapped(s.Skipped, func(each model.Skipped) model.Skipped {
+		return model.Skipped{File: s.Display(each.File), Reason: each.Reason}
+	})
+	slices.SortFunc(all, func(a, b model.Skipped) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Reason, b.Reason))
+	})
+	return slices.Compact(all)
 }
 
 func (c *Check) shown(span model.Span) model.Span {

@@ -20,6 +20,7 @@ type jsonPools struct {
 	Version  int           `json:"version"`
 	Pools    []jsonPool    `json:"pools"`
 	Clusters []jsonCluster `json:"clusters"`
+	Skipped  []jsonSkipped `json:"skipped"`
 }
 
 type jsonPool struct {
@@ -61,6 +62,7 @@ func taintTexts(pool *model.Pool, transient bool) []string {
 
 func writePoolsJSON(w io.Writer, s *survey.Survey, _ Style) error {
 	result := jsonPools{Version: jsonVersion, Pools: []jsonPool{}, Clusters: []jsonCluster{}}
+	result.Skipped = mapped(skippedIn(s), func(each model.Skipped) jsonSkipped { return jsonSkipped(each) })
 	for _, cluster := range s.Inventory.Clusters {
 		result.Clusters = append(result.Clusters, jsonCluster{cluster.Name, cluster.Closed(), cluster.OpenBecause})
 		for _, pool := range cluster.Pools {
@@ -87,11 +89,7 @@ func writePoolsText(w io.Writer, s *survey.Survey, style Style) error {
 			p.pool(s, pool)
 		}
 	}
-	for _, skipped := range s.Skipped {
-		if p.Verbose || len(s.Inventory.Clusters) == 0 {
-			p.hang("skipped: ", color.FgBlue, s.Display(skipped.File)+": "+skipped.Reason, 2)
-		}
-	}
+	p.skipped(skippedIn(s))
 	if len(s.Inventory.Clusters) == 0 {
 		p.hang("no pools: ", color.FgYellow, noPools, 2)
 	}

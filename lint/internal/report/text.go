@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,6 +29,9 @@ func writeText(w io.Writer, c *Check, style Style) error {
 			p.finding(c, f)
 		}
 	}
+	// What was not rendered is in the summary too, and must not crowd out the rest.
+	rendered := func(f model.Finding) bool { return f.Rule != "not-rendered" }
+	notes = slices.Concat(filtered(notes, rendered, true), filtered(notes, rendered, false))
 	for _, f := range notes[:min(len(notes), shownNotes)] {
 		p.hang("note["+Clean(f.Rule)+"]: ", color.FgCyan, f.Span.String()+": "+f.Message, 2)
 	}
@@ -39,6 +43,10 @@ func writeText(w io.Writer, c *Check, style Style) error {
 	}
 	p.summary(c)
 	return p.Flush()
+}
+
+func filtered[T any](items []T, test func(T) bool, want bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return test(item) != want })
 }
 
 func (p page) finding(c *Check, f model.Finding) {
@@ -116,14 +124,18 @@ func window(line []rune, span model.Span, room int) (text string, before int, ma
 	return strings.TrimRight(string(shown), " "), width(string(line[from:start])), strings.Repeat("^", max(width(string(line[start:end])), 1))
 }
 
-func (p page) summary(c *Check) {
-	for i, skipped := range c.Skipped {
+func (p page) skipped(all []model.Skipped) {
+	for i, skipped := range all {
 		if i == shownSkipped && !p.Verbose {
-			p.printf("... and %d more; --verbose shows all that was skipped\n", len(c.Skipped)-i)
+			p.printf("... and %d more; --verbose shows all that was skipped\n", len(all)-i)
 			break
 		}
 		p.hang("skipped: ", color.FgBlue, skipped.File+": "+skipped.Reason, 2)
 	}
+}
+
+func (p page) summary(c *Check) {
+	p.skipped(c.Skipped)
 	if c.Pools == 0 {
 		p.hang("no pools: ", color.FgYellow, noPools, 2)
 	}

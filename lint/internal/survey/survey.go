@@ -42,9 +42,11 @@ type Survey struct {
 	*Scope
 	Config    *config.Config
 	Inventory model.Inventory
-	Table     placement.Table
-	Files     int
-	Skipped   []model.Skipped
+	// Plans are what the inventory's clusters were made from, in the same order.
+	Plans   []*cluster.Plan
+	Table   placement.Table
+	Files   int
+	Skipped []model.Skipped
 	// KeepManifests, if Options.Configured sets it, keeps whole objects in the inventory.
 	KeepManifests bool
 
@@ -101,7 +103,7 @@ func (s *Survey) settle(ctx context.Context, contents *load.Contents) error {
 	if err != nil {
 		return err
 	}
-	s.Files = contents.Files
+	s.Files, s.Plans = contents.Files, plans
 	s.Skipped = slices.DeleteFunc(contents.Skipped, func(skipped model.Skipped) bool { return !s.Selects(skipped.File) })
 	s.Inventory = model.Inventory{
 		Workloads: contents.Workloads, RuntimeClasses: contents.RuntimeClasses, TaintLists: contents.TaintLists, Unread: contents.Unread,

@@ -56,6 +56,10 @@ type Root struct {
 	Name   string
 	Blocks []Block
 	Broken []Broken
+	// VarFiles are the tfvars files under its folder that Terraform reads only when told to. Unchosen is one
+	// that sets a variable on which the blocks depend, if none was given.
+	VarFiles []string
+	Unchosen string
 	// Stopped is set when it ran past a limit.
 	Stopped *model.Unread
 }
@@ -175,7 +179,34 @@ func (f *files) evaluate(ctx context.Context, dir string, request Request) (root
 	given := e.variableFiles(root, request.VarFiles)
 	top := e.instantiate(m, func(name string) value { return cmp.Or(given[name], inputs(name)) })
 	top.emit(root, request.Wants, "")
+	if len(request.VarFiles) == 0 && len(root.Blocks) > 0 {
+		top.findUnchosen(root)
+	}
 	return root
+}
+
+func isAutomatic(name string) bool {
+	name = "/" + strings.TrimSuffix(name, ".json")
+	return strings.HasSuffix(name, "/terraform.tfvars") || strings.HasSuffix(name, ".auto.tfvars")
+}
+
+func (in *instance) findUnchosen(root *Root) {
+	for _, name := range in.files.tree.Files(in.dir) {
+		if path.Ext(strings.TrimSuffix(name, ".json")) != ".tfvars" || isAutomatic(name) {
+			continue
+		}
+		body, broken := in.files.parse(name)
+		if broken != nil {
+			continue
+		}
+		root.VarFiles = append(root.VarFiles, path.Join(in.files.prefix, name))
+		for variable := range body.Attributes {
+			// A string is a name or a size. What makes pools is a list, a map or a switch.
+			if used := in.known["var."+variable]; isCollection(used) || used.Is(model.Bool) {
+				root.Unchosen = cmp.Or(root.Unchosen, path.Join(in.files.prefix, name))
+			}
+		}
+	}
 }
 
 // variableFiles reads terraform.tfvars, then the .auto.tfvars files, then the named ones. The last value wins.

@@ -26,7 +26,7 @@ func HoldsTolerations(key string) bool {
 
 // MayHold reports, without parsing, whether ReadShaped may find anything.
 func MayHold(chunk document.Chunk, kinds []string) bool {
-	if len(kinds) == 1 && slices.Contains([]string{"CustomResourceDefinition", "ConfigMap", "Secret", "Service"}, kinds[0]) && chunk.HasTopKey("kind") {
+	if len(kinds) == 1 && slices.Contains([]string{"CustomResourceDefinition", "ConfigMap", "Secret", "Service"}, kinds[0]) && chunk.HasKind() {
 		return false
 	}
 	return chunk.Mentions("olerations", "nodeSelector", "nodeAffinity")

@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/taintlint/taintlint/lint/internal/config"
+	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/starter"
+	"github.com/taintlint/taintlint/lint/internal/survey"
+)
+
+func initCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "init",
+		Usage:       "write a starter " + config.FileName + " from what is found",
+		Description: "It guesses which workloads go where, so read the file before you commit it.\n\ntaintlint init\ntaintlint init --pools ../infra",
+		Flags:       []cli.Flag{poolsFlag()},
+		Action: func(c *cli.Context) error {
+			if c.NArg() > 0 {
+				return errors.New("init takes no paths")
+			}
+			return withSurvey(c, nil, writeStarter)
+		},
+	}
+}
+
+func writeStarter(s *survey.Survey) error {
+	name := s.Display(config.FileName)
+	file, err := os.OpenFile(s.OnDisk(config.FileName), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists already, and is left as it is", name)
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", name, source.WithoutPath(err))
+	}
+	_, err = file.WriteString(starter.Config(s))
+	if err = errors.Join(err, file.Close()); err == nil {
+		fmt.Fprintf(os.Stderr, "Wrote %s. Read it before you commit it: which workloads go where is a guess.\n", name)
+	}
+	return err
+}

@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/term"
+)
+
+// progress keeps one line on a terminal's standard error, once a run has passed a second.
+type progress struct {
+	rendered atomic.Int64
+	done     chan struct{}
+	shown    sync.WaitGroup
+}
+
+func startProgress() *progress {
+	p := &progress{done: make(chan struct{})}
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		p.shown.Go(p.show)
+	}
+	return p
+}
+
+func (p *progress) step() { p.rendered.Add(1) }
+
+func (p *progress) show() {
+	line := ""
+	for start, wait := time.Now(), time.Second; ; wait = 200 * time.Millisecond {
+		select {
+		case <-p.done:
+			if line != "" {
+				fmt.Fprintf(os.Stderr, "\r%*s\r", len(line), "")
+			}
+			return
+		case <-time.After(wait):
+			line = fmt.Sprintf("taintlint: %d s, %d charts and kustomizations rendered", int(time.Since(start).Seconds()), p.rendered.Load())
+			fmt.Fprint(os.Stderr, "\r"+line)
+		}
+	}
+}
+
+func (p *progress) stop() {
+	close(p.done)
+	p.shown.Wait()
+}

@@ -1,0 +1,110 @@
+// Package starter writes a first config from a survey. It is the only place that guesses.
+package starter
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/cluster"
+	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/survey"
+)
+
+// Config returns the text of a config.
+func Config(s *survey.Survey) string {
+	var text strings.Builder
+	line := func(format string, args ...any) { fmt.Fprintf(&text, format+"\n", args...) }
+	line("# Paths are relative to this file, and may be files, folders or globs.\nversion: 1\n")
+	if slices.ContainsFunc(s.FilesUnder("."), func(name string) bool { return strings.Contains("/"+name, "/testdata/") }) {
+		line("exclude: [\"**/testdata/**\"]\n")
+	}
+	if len(s.Plans) == 0 {
+		line("# No pools were found. Name the files that hold them, or write them here:")
+		line("# clusters:\n#   - name: prod\n#     pools:\n#       - {repo: ../infra, path: eks}\n#       - {name: gpu, labels: {pool: gpu}, taints: [\"dedicated=gpu:NoSchedule\"]}")
+	} else {
+		line("clusters:")
+	}
+	sources := poolSources(s.Plans)
+	guessed := guessWorkloads(s, sources)
+	for i, each := range s.Inventory.Clusters {
+		line("  - name: %s", strconv.Quote(each.Name))
+		if len(sources[i]) > 0 {
+			line("    pools: %s", list(sources[i]))
+		}
+		if choices := varFilesOf(s.Plans[i]); len(choices) > 0 {
+			line("    # Terraform reads these only when told to. Keep this cluster's, and repeat the cluster for the others.")
+			line("    # varFiles: %s", list(choices))
+		}
+		switch {
+		case len(guessed[i]) > 0:
+			line("    workloads: %s # guessed", list(guessed[i]))
+		case len(s.Plans) > 1:
+			line("    # workloads: [] # a workload that no cluster lists is judged against all")
+		}
+		if !each.Closed() {
+			line("    # It is open: %s.\n    # open: false # if these are all of its pools", strings.Join(strings.Fields(each.OpenBecause), " "))
+		}
+	}
+	line("\n# rules: {unused-pool: \"off\"}\n# policies:\n#   reserved-pool: [{pool: production, namespaces: [\"prod-*\"]}]")
+	return text.String()
+}
+
+func list(items []string) string {
+	quoted := make([]string, len(items))
+	for i, item := range items {
+		quoted[i] = strconv.Quote(item)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
+func distinct(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }
+
+func varFilesOf(plan *cluster.Plan) []string {
+	var files []string
+	for _, group := range plan.Groups {
+		files = append(files, group.VarFiles...)
+	}
+	return distinct(files)
+}
+
+// poolSources returns few paths for each cluster that hold its pools and no other's.
+func poolSources(plans []*cluster.Plan) [][]string {
+	sources := make([][]string, len(plans))
+	for i, plan := range plans {
+		for _, group := range plan.Groups {
+			switch {
+			case group.Unreadable || strings.HasPrefix(group.Source, "<"):
+			case len(group.Entries) > 0:
+				sources[i] = append(sources[i], group.Entries[0])
+			case group.Unit != "":
+				sources[i] = append(sources[i], group.Unit)
+			default:
+				sources[i] = append(sources[i], group.Source)
+			}
+		}
+		sources[i] = distinct(sources[i])
+	}
+	for i, own := range sources {
+		others := slices.Concat(slices.Delete(slices.Clone(sources), i, i+1)...)
+		if dir := commonFolder(own); len(own) > 3 && dir != "." && !slices.ContainsFunc(others, func(other string) bool { return source.Under(other, dir) }) {
+			sources[i] = []string{dir}
+		}
+	}
+	return sources
+}
+
+func commonFolder(paths []string) string {
+	dir := "."
+	for i, each := range paths {
+		if i == 0 {
+			dir = each
+		}
+		for dir != "." && dir != "/" && !source.Under(each, dir) {
+			dir = path.Dir(dir)
+		}
+	}
+	return dir
+}

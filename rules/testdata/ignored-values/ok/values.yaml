@@ -1,0 +1,6 @@
+affinity: {}
+podSpec:
+  nodeSelector: {pool: web}
+job:
+  enabled: false
+  tolerations: [{key: a, operator: Exists}]
