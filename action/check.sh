@@ -38,6 +38,7 @@ find_base() {
 
 add --pools= "${INPUT_POOLS:-}"
 [[ -z ${INPUT_CONFIG:-} ]] || args+=("--config=$INPUT_CONFIG")
+context=(${args[@]+"${args[@]}"})
 add --policy= "${INPUT_POLICY:-}"
 # The first push of a branch names a commit of zeros as the one before it.
 if [[ ! ${INPUT_BASE:-} =~ ^0*$ ]]; then
@@ -52,6 +53,10 @@ status=0
 "$taintlint" check --format=github --report="json=$scratch/json" --report="markdown=$scratch/markdown" "${args[@]}" || status=$?
 if ((status <= 1)); then
   cat "$scratch/markdown" >>"$GITHUB_STEP_SUMMARY"
+  # The findings decide the step's result, so the diff's own exit 1 does not.
+  if [[ -n ${base:-} ]]; then
+    "$taintlint" diff --format=markdown ${context[@]+"${context[@]}"} -- "$base..." >>"$GITHUB_STEP_SUMMARY" || (($? == 1))
+  fi
   sed -nE 's/^    "(errors|warnings)": ([0-9]+),$/\1=\2/p' "$scratch/json" >>"$GITHUB_OUTPUT"
 fi
 exit "$status"

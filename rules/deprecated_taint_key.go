@@ -21,6 +21,9 @@ var deprecatedTaintKey = rule{name: "deprecated-taint-key", severity: model.Note
 			Span:    t.Key.Span, Label: "no longer set", Help: fmt.Sprintf("change the key to %q, or tolerate both", replacement),
 			Related: relatedTaints(p.taintsWithKey(replacement)), Subject: t.String(),
 		}
+		if t.Value.Empty() { // the new taint need not have the old one's value
+			finding.Fix = unsafeFix(setField(&t, "key", t.Key, replacement))
+		}
 		if len(finding.Related) > 0 {
 			finding.Severity = model.Warning
 		}

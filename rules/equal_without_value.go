@@ -39,7 +39,7 @@ func (p *workloadPass) judgeValueless(index int) {
 	var explains []topic
 	if len(missed) > 0 {
 		finding.Message += ", so it misses " + missed[0].String()
-		finding.Help = fmt.Sprintf("add value: %q, or use operator: Exists to tolerate any value", missed[0].Value.Text)
+		finding.Help = fmt.Sprintf("use operator: Exists to tolerate any value, or add value: %q", missed[0].Value.Text)
 		for _, taint := range missed {
 			explains = append(explains, taintTopic(taint.Taint))
 		}
@@ -53,6 +53,9 @@ func (p *workloadPass) judgeValueless(index int) {
 		return
 	case matches || len(missed) == 0 && (usuallyValueless(t.Key.Text) || p.matchesElsewhere(t)):
 		finding.Severity = model.Note
+	}
+	if finding.Severity != model.Note {
+		finding.Fix = unsafeFix(setField(t, "operator", t.Operator, "Exists"))
 	}
 	p.reportOn(tolerationTopic(index), finding, explains...)
 }

@@ -11,14 +11,14 @@ var invalidEffect = rule{
 	workload: func(p *workloadPass) {
 		for i, toleration := range p.workload.Tolerations {
 			if wrongEffect(toleration.Effect, model.CamelCase) {
-				p.refuse(tolerationTopic(i), notOneOf("toleration effect", toleration.Effect, model.CamelCase.Effects(), toleration.String()))
+				p.refuse(tolerationTopic(i), misspelled("toleration effect", toleration.Effect, model.CamelCase.Effects(), toleration.String()))
 			}
 		}
 	},
 	taints: func(p *pass, list *model.TaintList) {
 		for _, taint := range slices.Concat(list.Taints, list.Removals) {
 			if wrongEffect(taint.Effect, taint.Spelling) {
-				p.report(notOneOf("taint effect", taint.Effect, taint.Spelling.Effects(), taint.String()).finding(list.Owner, list.Consumer))
+				p.report(misspelled("taint effect", taint.Effect, taint.Spelling.Effects(), taint.String()).finding(list.Owner, list.Consumer))
 			}
 		}
 	},

@@ -97,7 +97,7 @@ func (s *selectorMistakes) operator(r model.Requirement, allowed ...string) {
 	switch operator := r.Operator.Text; {
 	case !r.Operator.Known():
 	case !slices.Contains(allowed, operator):
-		m := notOneOf("node selector operator", r.Operator, allowed, r.Key.Text)
+		m := misspelled("node selector operator", r.Operator, allowed, r.Key.Text)
 		if m.at.IsZero() {
 			m.at = r.Span
 		}

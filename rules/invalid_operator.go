@@ -13,7 +13,7 @@ var invalidOperator = rule{name: "invalid-operator", severity: model.Error, work
 		if operator.Type != model.String || p.allowsOperator(operator) {
 			continue
 		}
-		m := notOneOf("toleration operator", operator, []string{"Equal", "Exists"}, toleration.String())
+		m := misspelled("toleration operator", operator, []string{"Equal", "Exists"}, toleration.String())
 		switch {
 		case isComparison(operator):
 			m.has += " without the feature gate " + placement.ComparisonGate

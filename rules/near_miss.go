@@ -95,7 +95,9 @@ func (m nearMiss) pointAt(finding *model.Finding) {
 	first := m.differences[0]
 	finding.Span, finding.Label = first.have.Or(m.toleration.Key).Span, "tolerates "+m.toleration.String()
 	var edits []string
+	finding.Fix = unsafeFix()
 	for _, each := range m.differences {
+		finding.Fix.Edits = append(finding.Fix.Edits, setField(m.toleration, each.field, each.have, each.wants.Text))
 		switch {
 		case each.wants.Empty():
 			edits = append(edits, "remove the "+each.field)
@@ -106,6 +108,9 @@ func (m nearMiss) pointAt(finding *model.Finding) {
 		}
 	}
 	finding.Help = joinWords(edits, "and")
+	if m.toleration.Seconds.Set() && m.taint.KubernetesEffect() != model.NoExecute { // the API server would refuse the result
+		finding.Fix = model.Fix{}
+	}
 	// The pool's side comes first, at the field that differs.
 	theirs := m.taint.related()
 	others := finding.Related

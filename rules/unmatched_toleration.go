@@ -80,5 +80,8 @@ func (p *workloadPass) judgeUnmatched(index int) {
 	default:
 		finding.Severity, finding.Help = model.Note, "remove it, unless the taint is set somewhere that is not in these files"
 	}
+	if finding.Severity == model.Note {
+		finding.Fix = model.Fix{}
+	}
 	p.reportOn(tolerationTopic(index), finding)
 }

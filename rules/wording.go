@@ -23,6 +23,7 @@ type mistake struct {
 	label   string
 	help    string
 	subject string
+	fix     model.Fix
 }
 
 func (m mistake) finding(owner model.Object, consumer string) model.Finding {
@@ -31,7 +32,7 @@ func (m mistake) finding(owner model.Object, consumer string) model.Finding {
 	}
 	return model.Finding{
 		Message: fmt.Sprintf("%s has %s, so %s refuses it", owner.Title(), m.has, consumer),
-		Span:    m.at, Label: m.label, Help: m.help, Object: owner, Subject: m.subject,
+		Span:    m.at, Label: m.label, Help: m.help, Object: owner, Subject: m.subject, Fix: m.fix,
 	}
 }
 

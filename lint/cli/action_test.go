@@ -109,8 +109,10 @@ func TestActionFetchesItsBase(t *testing.T) {
 	for _, rev := range []string{"main", "origin/main", base, "HEAD~2"} {
 		workspace := t.TempDir()
 		succeed(t, workspace, "git", "clone", "-q", "--depth=1", "--branch=topic", "file://"+origin, ".")
-		if got := runAction(t, workspace, map[string]string{"base": rev}); got.code != 1 || got.outputs != "errors=0\nwarnings=1\n" {
+		got := runAction(t, workspace, map[string]string{"base": rev})
+		if got.code != 1 || got.outputs != "errors=0\nwarnings=1\n" {
 			t.Errorf("%s: %+v", rev, got)
 		}
+		contains(t, got.summary, "## What this change does to pods", "| Deployment shop/shop | apps/shop.yaml:4 | gains: general, gpu, spot |")
 	}
 }

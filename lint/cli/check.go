@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"os"
 	"slices"
 
@@ -27,7 +28,7 @@ taintlint check --staged --fail-on error`,
 			&cli.StringFlag{Name: "base", Usage: "report only what is new since the merge base with `REV`"},
 			choiceFlag("fail-on", "exit 1 at this `LEVEL` or above", config.FailLevels...),
 			&cli.StringSliceFlag{Name: "report", Usage: "also write a report as `FORMAT=FILE`"},
-		}, outputFlags(report.CheckFormats)),
+		}, fixFlags(), outputFlags(report.CheckFormats)),
 		Action: check,
 	}
 }
@@ -57,6 +58,16 @@ func check(c *cli.Context) error {
 	}
 	j := newJudge(c)
 	options.Configured = j.Configure
+	switch {
+	case c.Bool("dry-run"):
+		return mend(c, j, options)
+	case c.Bool("fix"):
+		if err := mend(c, j, options); err != nil {
+			return err
+		}
+	case c.Bool("unsafe-fixes"):
+		return errors.New("--unsafe-fixes needs --fix or --dry-run")
+	}
 	return using(c, options, func(s *survey.Survey) error { return reportOn(c, j, s) })
 }
 

@@ -57,7 +57,10 @@ func Main(args []string) int {
 }
 
 func newApp() *cli.App {
-	commands := []*cli.Command{checkCommand(), poolsCommand(), matrixCommand(), rulesCommand(), policyCommand(), fnCommand(), initCommand(), completionCommand()}
+	commands := []*cli.Command{
+		checkCommand(), poolsCommand(), matrixCommand(), whyCommand(), diffCommand(), whatIfCommand(),
+		rulesCommand(), policyCommand(), fnCommand(), initCommand(), completionCommand(),
+	}
 	prepare(commands)
 	return &cli.App{
 		Name:      "taintlint",
@@ -66,6 +69,7 @@ func newApp() *cli.App {
 		Description: `taintlint                         check the current folder
 taintlint apps --pools ../infra   check against pools that are kept elsewhere
 helm template ./web | taintlint - check standard input
+taintlint why deploy/web          explain where a workload can land
 taintlint rules invalid-effect    explain a rule
 
 Exit 0: nothing at or above --fail-on. Exit 1: findings. Exit 2: it could not do the job.`,

@@ -12,7 +12,7 @@ func matrixCommand() *cli.Command {
 		Name:        "matrix",
 		Usage:       "show which workload can land on which pool",
 		ArgsUsage:   "[PATH...]",
-		Description: "taintlint matrix apps\ntaintlint matrix --format json",
+		Description: "taintlint matrix apps\ntaintlint matrix --format html --output matrix.html",
 		Flags:       append(inputFlags(), outputFlags(report.MatrixFormats)...),
 		Action: func(c *cli.Context) error {
 			return withSurvey(c, c.Args().Slice(), func(s *survey.Survey) error { return show(c, report.MatrixFormats, s) })

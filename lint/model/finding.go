@@ -55,6 +55,7 @@ type Finding struct {
 	// Label says what is wrong with the text at Span.
 	Label   string
 	Related []Related
+	Fix     Fix
 	Object  Object
 	// Subject is the taint, toleration or pool that the finding is about.
 	Subject string

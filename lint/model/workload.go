@@ -140,6 +140,8 @@ type Workload struct {
 	Requests map[string]string
 	// PerNode is set on DaemonSets, their pods and static pods.
 	PerNode bool
+	// Controlled is set on a Pod that is bound to a node, and that a controller would replace.
+	Controlled bool
 	// UnknownKind is set when the pod's fields were found by their shape alone.
 	UnknownKind bool
 	Certainty   Certainty

@@ -85,3 +85,12 @@ func distance(a, b string) int {
 	}
 	return levenshtein.ComputeDistance(a, b)
 }
+
+// Misspells reports whether a word can only be meant as the keyword: it has a slip, another case, or another ending.
+// One with more at its start, as NotExists has, may mean the opposite.
+func Misspells(word, keyword string) bool {
+	word, keyword = fold(word), fold(keyword)
+	stem := keyword[:max(len(keyword)-1, 0)]
+	return word == keyword || len(keyword) > 4 && word != "" && word[0] == keyword[0] &&
+		(Typo(word, keyword) || strings.HasPrefix(word, stem) && len(word) <= len(keyword)+2)
+}

@@ -28,6 +28,30 @@ func Decode(data []byte) []byte {
 	return []byte(string(bytes.Runes(data)))
 }
 
+// IsUTF16 reports whether Decode reads the data as UTF-16.
+func IsUTF16(data []byte) bool {
+	_, found := utf16Order(data)
+	return found
+}
+
+// Rewrite changes a file's text, and keeps its encoding and its byte order mark.
+func Rewrite(data []byte, change func(text []byte) []byte) []byte {
+	order, found := utf16Order(data)
+	if !found {
+		text := bytes.TrimPrefix(data, utf8Mark)
+		return slices.Concat(data[:len(data)-len(text)], change(text))
+	}
+	mark := unicode.IgnoreBOM
+	if data[0] >= 0xFE {
+		mark = unicode.UseBOM
+	}
+	encoded, err := unicode.UTF16(order, mark).NewEncoder().Bytes(change(Decode(data)))
+	if err != nil {
+		return data
+	}
+	return encoded
+}
+
 func utf16Order(data []byte) (unicode.Endianness, bool) {
 	switch {
 	case len(data) < 2:

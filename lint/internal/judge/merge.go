@@ -57,7 +57,7 @@ func agreed(perCluster [][]model.Finding) []model.Finding {
 				continue
 			case ceiling == model.Off && f.Severity > model.Note:
 				f.Message += fmt.Sprintf(", if it runs in cluster %s", f.Clusters[0])
-				f.Severity, f.Group = model.Note, regroup(f)
+				f.Severity, f.Group, f.Fix = model.Note, regroup(f), model.Fix{}
 			case f.Lack && !isTold:
 				told[claimOf(f)] = len(findings)
 			case f.Lack:
@@ -135,10 +135,21 @@ func inOrderOnce(findings []model.Finding) []model.Finding {
 			result = append(result, f)
 			continue
 		}
+		// A fix must be right for all that share the text, and must not reach through an alias.
+		if f.Span.Derived || !slices.EqualFunc(f.Fix.Edits, result[last].Fix.Edits, sameEdit) {
+			result[last].Fix = model.Fix{}
+		}
 		result[last].Clusters = union(result[last].Clusters, f.Clusters)
 		result[last].Related = union(result[last].Related, f.Related)
 	}
 	return result
+}
+
+func sameEdit(a, b model.Edit) bool {
+	if a.Taint != nil && b.Taint != nil && a.Taint.String() == b.Taint.String() {
+		a.Taint = b.Taint
+	}
+	return a == b
 }
 
 func union[T comparable](a, b []T) []T {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/taintlint/taintlint/lint/internal/fix"
 	"github.com/taintlint/taintlint/lint/internal/survey"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -22,6 +23,8 @@ type Check struct {
 	Version string
 
 	survey *survey.Survey
+	// fixes holds the changes that mend a finding, by its index.
+	fixes map[int][]fix.Change
 	// names maps each shown file name to the survey's.
 	names map[string]string
 }
@@ -36,7 +39,7 @@ func NewCheck(s *survey.Survey, rules func() []model.Rule, findings []model.Find
 		}
 		c.Findings = append(c.Findings, f)
 	}
-	c.Skipped = skippedIn(s)
+	c.Skipped, c.fixes = skippedIn(s), fix.Plan(findings, s.Editable)
 	for _, cluster := range c.Clusters {
 		c.Pools += len(cluster.Pools)
 	}

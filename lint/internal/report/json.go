@@ -35,6 +35,7 @@ type jsonFinding struct {
 	Clusters    []string      `json:"clusters"`
 	Fingerprint string        `json:"fingerprint"`
 	Related     []jsonRelated `json:"related"`
+	Fix         string        `json:"fix,omitempty"`
 }
 
 type jsonRelated struct {
@@ -49,6 +50,7 @@ type jsonSummary struct {
 	Errors    int           `json:"errors"`
 	Warnings  int           `json:"warnings"`
 	Notes     int           `json:"notes"`
+	Fixable   int           `json:"fixable"`
 	Skipped   []jsonSkipped `json:"skipped"`
 }
 
@@ -87,7 +89,7 @@ func JSON(w io.Writer, value any) error {
 }
 
 func writeJSON(w io.Writer, c *Check, _ Style) error {
-	return JSON(w, jsonCheck{
+	result := jsonCheck{
 		Version: jsonVersion,
 		Findings: mapped(c.Findings, func(f model.Finding) jsonFinding {
 			return jsonFinding{
@@ -98,8 +100,12 @@ func writeJSON(w io.Writer, c *Check, _ Style) error {
 		}),
 		Summary: jsonSummary{
 			Files: c.Files, Workloads: c.Workloads, Pools: c.Pools,
-			Errors: c.Count(model.Error), Warnings: c.Count(model.Warning), Notes: c.Count(model.Note),
+			Errors: c.Count(model.Error), Warnings: c.Count(model.Warning), Notes: c.Count(model.Note), Fixable: len(c.fixes),
 			Skipped: mapped(c.Skipped, func(s model.Skipped) jsonSkipped { return jsonSkipped(s) }),
 		},
-	})
+	}
+	for i := range c.fixes {
+		result.Findings[i].Fix = c.fixKind(i)
+	}
+	return JSON(w, result)
 }

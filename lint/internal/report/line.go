@@ -17,8 +17,12 @@ func writeLines(w io.Writer, c *Check, style Style) error {
 }
 
 func oneLine(f model.Finding) string {
-	line := Clean(fmt.Sprintf("%s: %s: %s [%s]", f.Span, f.Severity, f.Message, f.Rule))
-	if strings.HasPrefix(strings.TrimSpace(line), "::") { // GitHub's runner would take the file's name for a command
+	return notCommand(Clean(fmt.Sprintf("%s: %s: %s [%s]", f.Span, f.Severity, f.Message, f.Rule)))
+}
+
+// notCommand keeps GitHub's runner from taking a line that starts with a name for a command.
+func notCommand(line string) string {
+	if strings.HasPrefix(strings.TrimSpace(line), "::") {
 		return "./" + line
 	}
 	return line

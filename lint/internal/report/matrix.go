@@ -10,7 +10,7 @@ import (
 )
 
 // MatrixFormats are the formats of "taintlint matrix".
-var MatrixFormats = []Format[*survey.Survey]{{"text", writeMatrixText}, {"json", writeMatrixJSON}}
+var MatrixFormats = []Format[*survey.Survey]{{"text", writeMatrixText}, {"json", writeMatrixJSON}, {"markdown", writeMatrixMarkdown}, {"html", writeMatrixHTML}}
 
 type jsonMatrix struct {
 	Version   int       `json:"version"`

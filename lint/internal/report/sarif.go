@@ -53,6 +53,7 @@ type sarifResult struct {
 	Locations    []sarifLocation   `json:"locations"`
 	Related      []sarifLocation   `json:"relatedLocations,omitempty"`
 	Fingerprints map[string]string `json:"partialFingerprints"`
+	Fixes        []sarifFix        `json:"fixes,omitempty"`
 }
 
 type sarifLocation struct {
@@ -98,7 +99,7 @@ func writeSARIF(w io.Writer, c *Check, _ Style) error {
 		result := sarifResult{
 			RuleID: f.Rule, RuleIndex: slices.IndexFunc(rules, func(r model.Rule) bool { return r.Name == f.Rule }),
 			Level: f.Severity.String(), Message: sarifMessage(withHelp(f)), Locations: []sarifLocation{c.sarifLocation(f.Span)},
-			Fingerprints: map[string]string{"taintlint/v1": fingerprints[i]},
+			Fingerprints: map[string]string{"taintlint/v1": fingerprints[i]}, Fixes: c.sarifFixes(i, f),
 		}
 		for id, related := range f.Related {
 			location := c.sarifLocation(related.Span)

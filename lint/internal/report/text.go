@@ -22,7 +22,8 @@ const (
 func writeText(w io.Writer, c *Check, style Style) error {
 	p := newPage(w, style)
 	var notes []model.Finding
-	for _, f := range c.Findings {
+	for i, f := range c.Findings {
+		f.Help += fixNotes[c.fixKind(i)]
 		if f.Severity == model.Note && !style.Verbose {
 			notes = append(notes, f)
 		} else {
@@ -155,5 +156,5 @@ func (c *Check) totals() string {
 	if len(c.Skipped) > 0 {
 		text += fmt.Sprintf(". Skipped %d", len(c.Skipped))
 	}
-	return text + "."
+	return text + "." + c.fixHint()
 }

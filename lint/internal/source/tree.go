@@ -63,6 +63,8 @@ type Spec struct {
 	OnlyNamed bool
 	// Foreign marks a repository other than the one whose hook may be running.
 	Foreign bool
+	// Snapshot stands between the tree and the disk, unless it is nil.
+	Snapshot *Snapshot
 }
 
 type entry struct {
@@ -199,6 +201,8 @@ func (t *Tree) ReadFile(name string) ([]byte, error) {
 		return nil, fs.ErrNotExist
 	case file.special:
 		return nil, ErrSpecial
+	case t.Spec.Snapshot != nil:
+		return t.Spec.Snapshot.read(target, func() ([]byte, error) { return t.content.read(target, file) })
 	}
 	return t.content.read(target, file)
 }

@@ -19,6 +19,7 @@ func (s *Survey) At(ctx context.Context, rev string) (*Survey, error) {
 	scope.streams, scope.extra = nil, slices.Clone(scope.extra)
 	earlier := &Survey{Scope: &scope, Config: s.Config, KeepManifests: s.KeepManifests, options: s.options, later: s}
 	earlier.options.Mode, earlier.options.Rev, earlier.texts.streams = source.Revision, rev, s.texts.streams
+	earlier.options.Snapshot = nil
 	if err := earlier.take(ctx); err != nil {
 		return nil, errors.Join(err, earlier.Close())
 	}

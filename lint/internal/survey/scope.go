@@ -51,6 +51,9 @@ func newScope(options Options) (*Scope, error) {
 		}
 	}
 	s.findRoot(absolute)
+	if options.Everything {
+		absolute = []string{s.Root}
+	}
 	if options.Config != "" {
 		s.configFile = s.Abs(options.Config)
 	}

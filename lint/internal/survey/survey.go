@@ -31,6 +31,10 @@ type Options struct {
 	Config   string
 	Mode     source.Mode
 	Rev      string
+	// Everything reports on the whole root, wherever the current folder is.
+	Everything bool
+	// Snapshot holds changes to the root's files that are not written yet. It may be nil.
+	Snapshot *source.Snapshot
 	// Progress is told of each finished build or render, from several goroutines. It may be nil.
 	Progress func()
 	// Configured is called once the config is read, and before any other file is. It may be nil.
@@ -114,7 +118,7 @@ func (s *Survey) settle(ctx context.Context, contents *load.Contents) error {
 }
 
 func (s *Survey) openRoot(ctx context.Context) (*source.Tree, error) {
-	spec := source.Spec{Dir: s.Root, Mode: s.options.Mode, Rev: s.options.Rev, Named: s.paths, OnlyNamed: s.onlyNamed}
+	spec := source.Spec{Dir: s.Root, Mode: s.options.Mode, Rev: s.options.Rev, Named: s.paths, OnlyNamed: s.onlyNamed, Snapshot: s.options.Snapshot}
 	tree, err := s.texts.open(ctx, spec, "")
 	if err != nil {
 		return nil, err

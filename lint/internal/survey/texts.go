@@ -88,6 +88,26 @@ func (s *Survey) FilesUnder(path string) []string {
 	return s.tree.Files(path)
 }
 
+// Editable returns a file's bytes if a fix may change it: it is the root's own, and under the paths.
+func (s *Survey) Editable(name string) ([]byte, bool) {
+	if s.tree == nil || !s.Selects(name) {
+		return nil, false
+	}
+	data, err := s.tree.ReadFile(name)
+	return data, err == nil
+}
+
+// Target returns the file that a name of the root leads to.
+func (s *Survey) Target(name string) string {
+	target, _ := s.tree.Resolve(name) // only names that were read are asked about
+	return target
+}
+
+// ReadsStreams reports whether anything came from standard input or a pipe, which cannot be read twice.
+func (s *Survey) ReadsStreams() bool {
+	return len(s.streams) > 0 || slices.ContainsFunc(s.extra, isStream)
+}
+
 // ReadFile returns the bytes of a file of the run.
 func (s *Survey) ReadFile(name string) ([]byte, error) {
 	if data, found := s.texts.streams[name]; found {

@@ -55,6 +55,8 @@ func Read(doc document.Document) []*model.Workload {
 	workload.PodLabels = pod.Get("metadata", "labels").Strings()
 	workload.PerNode = doc.Kind == "DaemonSet" || ownedPerNode(doc.Root)
 	readPodSpec(workload, spec)
+	workload.Controlled = doc.Kind == "Pod" && !workload.NodeName.Empty() &&
+		slices.ContainsFunc(doc.Root.Get("metadata", "ownerReferences").List(), func(owner *document.Node) bool { return owner.Str("kind") != "Node" })
 	// Without containers it is a patch, which means nothing until it is applied.
 	if !spec.Get("containers").Present() || spec.Incomplete() {
 		workload.Certainty = model.Fragment

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/taintlint/taintlint/lint/internal/impact"
+	"github.com/taintlint/taintlint/lint/internal/report"
+	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/survey"
+)
+
+func diffCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "diff",
+		Usage:       "show what a change strands, evicts or admits",
+		ArgsUsage:   "BASE [HEAD]   (HEAD is the work tree by default)",
+		Description: "\"BASE...\" stands for the merge base with BASE. Exit 1 if a workload is stranded or evicted.\n\ntaintlint diff HEAD\ntaintlint diff main... --format markdown",
+		Flags:       append(contextFlags(), outputFlags(report.ChangeFormats)...),
+		Action:      diff,
+	}
+}
+
+func diff(c *cli.Context) error {
+	base, head, sinceParting := strings.Cut(c.Args().First(), "...")
+	if head += c.Args().Get(1); base == "" || c.NArg() > 2 {
+		return errors.New("diff takes BASE, and HEAD if it is not the work tree")
+	}
+	options, err := surveyOptions(c, nil)
+	if err != nil {
+		return err
+	}
+	if options.Rev, options.Everything = head, true; head != "" {
+		options.Mode = source.Revision
+	}
+	return using(c, options, func(s *survey.Survey) error {
+		if sinceParting {
+			if base, err = s.MergeBase(c.Context, base); err != nil {
+				return err
+			}
+		}
+		earlier, err := s.At(c.Context, base)
+		if err != nil {
+			return err
+		}
+		return errors.Join(earlier.Close(), showChanges(c, s, impact.Between(&earlier.Inventory, &s.Inventory)))
+	})
+}
+
+func showChanges(c *cli.Context, s *survey.Survey, changes []impact.Change) error {
+	if err := show(c, report.ChangeFormats, report.Changes{Survey: s, Changes: changes}); err != nil || !slices.ContainsFunc(changes, impact.Change.Harms) {
+		return err
+	}
+	return errFindings
+}

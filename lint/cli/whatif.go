@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/taintlint/taintlint/lint/internal/impact"
+	"github.com/taintlint/taintlint/lint/internal/report"
+	"github.com/taintlint/taintlint/lint/internal/survey"
+)
+
+func whatIfCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "whatif",
+		Usage:     "show what a taint would strand, evict or admit",
+		ArgsUsage: "POOL TAINT... [PATH...]",
+		Description: `Taints are written as for kubectl taint. Exit 1 if a workload is stranded or evicted.
+
+taintlint whatif general maintenance=true:NoExecute
+taintlint whatif gpu dedicated-
+kubectl get nodes,pods -A -o yaml | taintlint whatif node-1 drain:NoExecute -`,
+		// A taint always overwrites, and kubectl's flag is taken so that its command can be pasted.
+		Flags:  slices.Concat(inputFlags(), []cli.Flag{clusterFlag(), &cli.BoolFlag{Name: "overwrite", Hidden: true}}, outputFlags(report.ChangeFormats)),
+		Action: whatIf,
+	}
+}
+
+func isPath(argument string) bool {
+	_, err := os.Stat(argument)
+	return argument == "-" || err == nil && !strings.HasSuffix(argument, "-")
+}
+
+func whatIf(c *cli.Context) error {
+	taints, paths := c.Args().Tail(), []string(nil)
+	for last := len(taints) - 1; last > 0 && isPath(taints[last]); last-- {
+		taints, paths = taints[:last], append(paths, taints[last])
+	}
+	if len(taints) == 0 {
+		return errors.New("whatif needs a pool and at least one taint")
+	}
+	options, err := surveyOptions(c, paths)
+	if err != nil {
+		return err
+	}
+	options.Everything = len(paths) == 0
+	return using(c, options, func(s *survey.Survey) error {
+		pool, cluster, err := s.FindPool(c.Args().First(), c.String("cluster"))
+		if err != nil {
+			return err
+		}
+		changes, err := impact.WhatIf(s.Workloads(), cluster, pool, taints)
+		if err != nil {
+			return err
+		}
+		return showChanges(c, s, changes)
+	})
+}

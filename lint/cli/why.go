@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/taintlint/taintlint/lint/internal/report"
+	"github.com/taintlint/taintlint/lint/internal/survey"
+)
+
+func whyCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "why",
+		Usage:       "explain, pool by pool, where a workload can land",
+		ArgsUsage:   "KIND/NAME [PATH...]",
+		Description: "taintlint why deploy/trainer\ntaintlint why sts/db --namespace shop --cluster prod",
+		Flags:       slices.Concat(inputFlags(), []cli.Flag{namespaceFlag(), clusterFlag()}, outputFlags(report.WhyFormats)),
+		Action: func(c *cli.Context) error {
+			if c.NArg() == 0 {
+				return errors.New("why needs KIND/NAME")
+			}
+			return withSurvey(c, c.Args().Tail(), func(s *survey.Survey) error {
+				found, err := s.FindWorkload(c.Args().First(), c.String("namespace"), c.String("cluster"))
+				if err != nil {
+					return err
+				}
+				return show(c, report.WhyFormats, report.Why{Survey: s, Placed: found})
+			})
+		},
+	}
+}

@@ -1,0 +1,92 @@
+package fix
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// Apply returns the new bytes of each file that the planned fixes change, and how many it made. Of two fixes that touch, the
+// second is left for another pass.
+func Apply(planned map[int][]Change, read func(name string) ([]byte, bool)) (files map[string][]byte, made int) {
+	byFile, taken := map[string][]Change{}, map[model.Span]bool{}
+	lineOf := func(c Change) model.Span { return model.Span{File: c.Span.File, Line: c.Span.Line} }
+	for _, i := range slices.Sorted(maps.Keys(planned)) {
+		clashes := func(c Change) bool {
+			return taken[lineOf(c)] && slices.ContainsFunc(byFile[c.Span.File], func(other Change) bool {
+				return other.Span.Line == c.Span.Line && other.Span.Column <= c.Span.Column+c.Span.Width && c.Span.Column <= other.Span.Column+other.Span.Width
+			})
+		}
+		if slices.ContainsFunc(planned[i], clashes) {
+			continue
+		}
+		for _, change := range planned[i] {
+			byFile[change.Span.File], taken[lineOf(change)] = append(byFile[change.Span.File], change), true
+		}
+		made++
+	}
+	files = map[string][]byte{}
+	for name, changes := range byFile {
+		data, _ := read(name) // Plan has read it
+		files[name] = document.Rewrite(data, func(text []byte) []byte { return splice(text, changes) })
+	}
+	return files, made
+}
+
+func splice(text []byte, changes []Change) []byte {
+	lines := bytes.SplitAfter(text, []byte("\n"))
+	slices.SortStableFunc(changes, func(a, b Change) int { return b.Span.Compare(a.Span) })
+	for _, change := range changes {
+		line := lines[change.Span.Line-1]
+		start := skip(line, 0, change.Span.Column-1)
+		lines[change.Span.Line-1] = slices.Concat(line[:start], []byte(change.Text), line[skip(line, start, change.Span.Width):])
+	}
+	return bytes.Join(lines, nil)
+}
+
+// skip returns the offset some characters further on. A byte that is no UTF-8 counts as one, as it does in positions.
+func skip(line []byte, offset, characters int) int {
+	for range characters {
+		_, size := utf8.DecodeRune(line[offset:])
+		offset += size
+	}
+	return offset
+}
+
+// ErrChanged says that a file is not as it was read.
+var ErrChanged = errors.New("it has changed since it was read, and is left as it is")
+
+// Write replaces a file atomically and keeps its mode, if it still holds the old bytes.
+func Write(path string, old, fixed []byte) (err error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	temporary, err := os.CreateTemp(filepath.Dir(path), ".taintlint-*")
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if leftOver := os.Remove(temporary.Name()); !errors.Is(leftOver, fs.ErrNotExist) {
+			err = errors.Join(err, leftOver)
+		}
+	}()
+	_, err = temporary.Write(fixed)
+	if err = errors.Join(err, temporary.Chmod(info.Mode()), temporary.Sync(), temporary.Close()); err != nil {
+		return err
+	}
+	if now, err := os.ReadFile(path); err != nil {
+		return err
+	} else if !bytes.Equal(now, old) {
+		return ErrChanged
+	}
+	return os.Rename(temporary.Name(), path)
+}

@@ -1,0 +1,135 @@
+package fix
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/terraform"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// holders returns the maps and lists around a position, innermost first. It finds none in a template.
+func (f *file) holders(at model.Span) []*document.Node {
+	if f.docs == nil && !terraform.IsFile(f.name) && !strings.Contains("/"+f.name, "/templates/") {
+		f.docs, _ = document.ParseFile(f.name, f.text) // the documents before a broken one will do
+	}
+	var find func(node *document.Node) []*document.Node
+	find = func(node *document.Node) []*document.Node {
+		children := slices.Clone(node.Items)
+		for _, field := range node.Fields {
+			if field.Key.Span.Compare(at) == 0 && !field.Key.Span.Derived || field.Value.Span.Compare(at) == 0 && !field.Value.Span.Derived && field.Value.Span.Width > 0 {
+				return []*document.Node{node}
+			}
+			children = append(children, field.Value)
+		}
+		for _, child := range children {
+			if around := find(child); around != nil {
+				return append(around, node)
+			}
+		}
+		return nil
+	}
+	for _, doc := range f.docs {
+		if around := find(doc.Root); around != nil && !doc.Template && !at.Derived {
+			return around
+		}
+	}
+	return nil
+}
+
+func (f *file) isFlow(node *document.Node) bool {
+	return strings.HasPrefix(f.from(node.Span), "{") || strings.HasPrefix(f.from(node.Span), "[")
+}
+
+func (f *file) newline(indent int) string {
+	if strings.HasSuffix(f.lines[0], "\r") {
+		return "\r\n" + strings.Repeat(" ", indent)
+	}
+	return "\n" + strings.Repeat(" ", indent)
+}
+
+func before(span model.Span, text string) Change {
+	span.Width = 0
+	return Change{span, text}
+}
+
+func after(span model.Span, text string) Change {
+	span.Column += span.Width
+	return before(span, text)
+}
+
+// endOfLine is the place after a line's comment, and before its line end.
+func (f *file) endOfLine(span model.Span) model.Span {
+	span.Column, span.Width = utf8.RuneCountInString(strings.TrimSuffix(f.lines[span.Line-1], "\r"))+1, 0
+	return span
+}
+
+func (f *file) field(name, text string) string { return f.scalar(name) + ": " + f.scalar(text) }
+
+func (f *file) addField(edit model.Edit) (Change, bool) {
+	around := f.holders(edit.At.Span)
+	switch {
+	case around == nil || around[0].Span.Derived || around[0].Field(edit.Name) != nil:
+		return Change{}, false
+	case f.isFlow(around[0]):
+		return after(edit.At.Span, ", "+f.field(edit.Name, edit.Text)), true
+	}
+	return after(f.endOfLine(edit.At.Span), f.newline(around[0].Span.Column-1)+f.field(edit.Name, edit.Text)), true
+}
+
+// addToleration puts the new one first, so that it is the one that counts for eviction.
+func (f *file) addToleration(edit model.Edit) (Change, bool) {
+	around := f.holders(edit.At.Span)
+	at := slices.IndexFunc(around, func(node *document.Node) bool {
+		return node.Get("nodeSelector").Filled() || node.Get("affinity").Filled()
+	})
+	if at < 0 || around[at].Span.Derived {
+		return Change{}, false
+	}
+	spec, fields := around[at], []string{f.field("key", edit.Taint.Key.Text), f.field("value", edit.Taint.Value.Text), f.field("effect", edit.Taint.KubernetesEffect())}
+	if edit.Taint.Value.Empty() {
+		fields[1] = f.field("operator", "Exists")
+	}
+	inline := "{" + strings.Join(fields, ", ") + "}"
+	block := func(indent int) string { return "- " + strings.Join(fields, f.newline(indent+2)) }
+	written, sibling := spec.Field("tolerations"), spec.Field("nodeSelector")
+	if sibling == nil {
+		sibling = spec.Field("affinity")
+	}
+	indent := sibling.Key.Span.Column - 1
+	switch {
+	case written == nil && f.isFlow(spec):
+		return before(sibling.Key.Span, f.scalar("tolerations")+": ["+inline+"], "), !sibling.Key.Span.Derived
+	case written == nil:
+		return before(sibling.Key.Span, "tolerations:"+f.newline(indent+2)+block(indent+2)+f.newline(indent)), !sibling.Key.Span.Derived
+	case written.Value.Span.Derived || !written.Value.Is(model.List):
+		return Change{}, false
+	case !f.isFlow(written.Value):
+		return before(written.Value.Span, block(written.Value.Span.Column-1)+f.newline(written.Value.Span.Column-1)), true
+	case len(written.Value.Items) > 0:
+		inline += ", "
+	}
+	bracket := written.Value.Span
+	bracket.Width = 1
+	return after(bracket, inline), true
+}
+
+// mergeLists makes one of two changes that each start the list of tolerations.
+func mergeLists(first, second Change) (Change, bool) {
+	switch {
+	case first.Span != second.Span || first.Span.Width > 0:
+		return first, false
+	case strings.HasPrefix(first.Text, "tolerations:\r") || strings.HasPrefix(first.Text, "tolerations:\n"):
+		first.Text = strings.TrimRight(first.Text, " \r\n") + strings.TrimPrefix(second.Text, "tolerations:")
+	case strings.HasSuffix(first.Text, "], "):
+		_, item, _ := strings.Cut(second.Text, "[")
+		first.Text = strings.TrimSuffix(first.Text, "], ") + ", " + item
+	case strings.HasSuffix(first.Text, "}") && strings.HasPrefix(second.Text, "{"):
+		first.Text += ", " + second.Text
+	default:
+		first.Text += second.Text
+	}
+	return first, true
+}

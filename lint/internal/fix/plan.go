@@ -1,0 +1,140 @@
+// Package fix turns a finding's fix into changes of text, and applies those to files.
+package fix
+
+import (
+	"encoding/json"
+	"path"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/terraform"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// Change replaces the characters of a span, which may be none, with a text.
+type Change struct {
+	Span model.Span
+	Text string
+}
+
+// Plan returns the changes of each finding's fix, by the finding's index. It leaves out a fix that cannot be made exactly.
+// read returns the files that may be changed.
+func Plan(findings []model.Finding, read func(name string) ([]byte, bool)) map[int][]Change {
+	planned := map[int][]Change{}
+	var current *file
+	for i, f := range findings {
+		var changes []Change
+		for _, edit := range f.Fix.Edits {
+			if name := edit.At.Span.File; current == nil || current.name != name {
+				data, _ := read(name) // one that may not be changed has no text, so no edit fits it
+				current = newFile(name, data)
+			}
+			if change, fits := current.change(edit); fits {
+				changes = append(changes, change)
+			}
+		}
+		if len(changes) > 0 && len(changes) == len(f.Fix.Edits) {
+			planned[i] = joined(changes)
+		}
+	}
+	return planned
+}
+
+// joined keeps a fix from adding the key "tolerations" twice.
+func joined(changes []Change) []Change {
+	result := changes[:1]
+	for _, next := range changes[1:] {
+		last := &result[len(result)-1]
+		if merged, found := mergeLists(*last, next); found {
+			*last = merged
+		} else {
+			result = append(result, next)
+		}
+	}
+	return result
+}
+
+// file is the text of a file that is being planned for.
+type file struct {
+	name  string
+	text  []byte
+	lines []string
+	// docs is filled when an edit first needs them.
+	docs []document.Document
+}
+
+func newFile(name string, data []byte) *file {
+	text := document.Decode(data)
+	if terraform.IsState(text) {
+		text = nil
+	}
+	return &file{name: name, text: text, lines: strings.Split(string(text), "\n")}
+}
+
+// from returns the rest of a line from a span on.
+func (f *file) from(span model.Span) string {
+	if span.Line < 1 || span.Line > len(f.lines) || span.Column < 1 {
+		return ""
+	}
+	line := []rune(f.lines[span.Line-1])
+	return string(line[min(span.Column-1, len(line)):])
+}
+
+// written returns the quote that a value is written in. It fails unless the file holds just that value there.
+func (f *file) written(value model.Value) (quote string, exact bool) {
+	for _, quote := range []string{"", `"`, "'"} {
+		if whole := quote + value.Text + quote; !value.Span.Derived && value.Span.Width == utf8.RuneCountInString(whole) && whole != "" &&
+			strings.HasPrefix(f.from(value.Span), whole) {
+			return quote, true
+		}
+	}
+	return "", false
+}
+
+func (f *file) change(edit model.Edit) (Change, bool) {
+	quote, exact := f.written(edit.At)
+	switch edit.Kind {
+	case model.AddToleration:
+		return f.addToleration(edit)
+	case model.AddField:
+		change, fits := f.addField(edit)
+		return change, fits && exact
+	case model.Quote:
+		return Change{edit.At.Span, quoted(edit.At.Text)}, exact && quote == "" && !f.insideString(edit.At.Span)
+	}
+	if quote == "" && !isPlain(edit.Text) {
+		return Change{edit.At.Span, quoted(edit.Text)}, exact && !f.insideString(edit.At.Span)
+	}
+	return Change{edit.At.Span, quote + edit.Text + quote}, exact && !strings.ContainsAny(edit.Text, `"'\$`)
+}
+
+// insideString reports whether a span lies within quotes that start on its line.
+func (f *file) insideString(span model.Span) bool {
+	before := strings.TrimSuffix(f.lines[span.Line-1], f.from(span))
+	return strings.Count(before, `"`)%2 == 1 || strings.Count(before, "'")%2 == 1
+}
+
+var (
+	plainText = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)
+	keyword   = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|true|false|null)$`)
+)
+
+func isPlain(text string) bool { return plainText.MatchString(text) && !keyword.MatchString(text) }
+
+func quoted(text string) string {
+	data, _ := json.Marshal(text) // a string always has an encoding
+	return string(data)
+}
+
+func (f *file) scalar(text string) string {
+	if isPlain(text) && !f.isJSON() {
+		return text
+	}
+	return quoted(text)
+}
+
+func (f *file) isJSON() bool {
+	return strings.EqualFold(path.Ext(f.name), ".json") || json.Valid(f.text)
+}

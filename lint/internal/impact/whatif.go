@@ -1,0 +1,69 @@
+package impact
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/rules"
+)
+
+// WhatIf returns what would happen if kubectl taint were run with these arguments on every node of a pool.
+func WhatIf(workloads []*model.Workload, cluster *model.Cluster, pool *model.Pool, arguments []string) ([]Change, error) {
+	taints, err := retaint(pool, arguments)
+	if err != nil {
+		return nil, err
+	}
+	changedPool, changed := *pool, *cluster
+	changedPool.Taints, changed.Pools = taints, slices.Clone(cluster.Pools)
+	changed.Pools[slices.Index(cluster.Pools, pool)] = &changedPool
+	var c comparer
+	var changes []Change
+	for _, w := range workloads {
+		if !placed(w) || !slices.Contains(w.Clusters, cluster) {
+			continue
+		}
+		if change, differs := c.compare(side{w, cluster}, side{w, &changed}); differs {
+			changes = append(changes, change)
+		}
+	}
+	return changes, nil
+}
+
+func retaint(pool *model.Pool, arguments []string) ([]model.Taint, error) {
+	list := model.TaintList{Owner: model.Object{Name: "the command"}, Consumer: "kubectl"}
+	for _, argument := range arguments {
+		if taint, removes := pools.ParseTaintChange(model.Literal(argument)); removes {
+			list.Removals = append(list.Removals, taint)
+		} else {
+			list.Taints = append(list.Taints, taint)
+		}
+	}
+	checker := rules.NewChecker(&model.Inventory{TaintLists: []model.TaintList{list}}, new(placement.Table), func(string) bool { return false })
+	if mistakes := checker.Rest(); len(mistakes) > 0 {
+		return nil, errors.New(mistakes[0].Message + "; " + mistakes[0].Help)
+	}
+	// A value never counts, and a removal without an effect stands for all.
+	like := func(given model.Taint) func(model.Taint) bool {
+		return func(other model.Taint) bool {
+			return other.Key.Is(given.Key.Text) && (given.Effect.Empty() || other.KubernetesEffect() == given.Effect.Text)
+		}
+	}
+	taints := slices.Clone(pool.Taints)
+	for _, removal := range list.Removals {
+		switch {
+		case slices.ContainsFunc(list.Taints, like(removal)):
+			return nil, fmt.Errorf("the command both sets and removes the taint %s, so kubectl refuses it", removal.Key.Text)
+		case !slices.ContainsFunc(taints, like(removal)):
+			return nil, fmt.Errorf("%s has no taint %s to remove", pool.Title(), removal.Key.Text+map[bool]string{false: ":"}[removal.Effect.Empty()]+removal.Effect.Text)
+		}
+		taints = slices.DeleteFunc(taints, like(removal))
+	}
+	for _, taint := range list.Taints {
+		taints = append(slices.DeleteFunc(taints, like(taint)), taint)
+	}
+	return taints, nil
+}

@@ -1,0 +1,27 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/spelling"
+)
+
+func unsafeFix(edits ...model.Edit) model.Fix { return model.Fix{Edits: edits, Unsafe: true} }
+
+// setField returns the edit that gives a toleration's field a text, whether or not the field is written.
+func setField(t *model.Toleration, name string, field model.Value, text string) model.Edit {
+	if field.Type == model.Absent {
+		return model.Edit{Kind: model.AddField, At: t.Key, Name: name, Text: text}
+	}
+	return model.Edit{Kind: model.Replace, At: field, Text: text}
+}
+
+// misspelled is notOneOf for a keyword, with a fix if it can only be meant as one of the allowed ones.
+func misspelled(what string, value model.Value, allowed []string, subject string) mistake {
+	m := notOneOf(what, value, allowed, subject)
+	if meant := slices.DeleteFunc(slices.Clone(allowed), func(word string) bool { return !spelling.Misspells(value.Text, word) }); len(meant) == 1 {
+		m.fix.Edits = []model.Edit{{Kind: model.Replace, At: value, Text: meant[0]}}
+	}
+	return m
+}
