@@ -157,3 +157,26 @@ func TestAgreesWithTheEvictionController(t *testing.T) {
 		})
 	}
 }
+
+func TestWhatIfAgreesWithTheEvictionController(t *testing.T) {
+	for _, row := range recorded[evictionRow](t, "eviction") {
+		t.Run(row.ID, func(t *testing.T) {
+			t.Parallel()
+			args := []string{"whatif", "node"}
+			for _, taint := range row.Taints {
+				args = append(args, taint["key"]+"="+taint["value"]+":"+taint["effect"])
+			}
+			var after *int
+			for _, change := range ask[struct {
+				Changes []struct{ Evicted []struct{ After int } }
+			}](t, row.bound(t, nil), args...).Changes {
+				for _, eviction := range change.Evicted {
+					after = &eviction.After
+				}
+			}
+			if !reflect.DeepEqual(after, row.Seconds) {
+				t.Errorf("evicted after %v, want %+v", after, row)
+			}
+		})
+	}
+}

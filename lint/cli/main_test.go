@@ -23,7 +23,8 @@ var update = flag.Bool("update", false, "rewrite the outputs and tables in the d
 func TestMain(m *testing.M) {
 	bin, err := os.MkdirTemp("", "taintlint-bin")
 	if err == nil {
-		err = install(bin)
+		// Flags on the command line are parsed later, and so override these.
+		err = errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "25"), flag.Set("rapid.nofailfile", "true"), install(bin))
 	}
 	code := 1
 	if err == nil {

@@ -42,12 +42,10 @@ func whatIf(c *cli.Context) error {
 	if len(taints) == 0 {
 		return errors.New("whatif needs a pool and at least one taint")
 	}
-	options, err := surveyOptions(c, paths)
-	if err != nil {
-		return err
-	}
-	options.Everything = len(paths) == 0
-	return using(c, options, func(s *survey.Survey) error {
+	return withSurvey(c, paths, func(s *survey.Survey) error {
+		if len(paths) == 0 {
+			s.SelectAll()
+		}
 		pool, cluster, err := s.FindPool(c.Args().First(), c.String("cluster"))
 		if err != nil {
 			return err

@@ -22,6 +22,9 @@ func whyCommand() *cli.Command {
 				return errors.New("why needs KIND/NAME")
 			}
 			return withSurvey(c, c.Args().Tail(), func(s *survey.Survey) error {
+				if c.NArg() == 1 {
+					s.SelectAll()
+				}
 				found, err := s.FindWorkload(c.Args().First(), c.String("namespace"), c.String("cluster"))
 				if err != nil {
 					return err

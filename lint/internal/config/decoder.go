@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
@@ -36,8 +38,15 @@ func Unknown(what, name string, known []string) string {
 	if nearest, found := spelling.Nearest(name, known); found {
 		return fmt.Sprintf("unknown %s %q; did you mean %q?", what, name, nearest)
 	}
-	if len(known) == 0 || len(known) > 12 {
+	if len(known) == 0 {
 		return fmt.Sprintf("unknown %s %q", what, name)
+	}
+	if len(known) > 12 {
+		nearest := slices.Compact(slices.Sorted(slices.Values(known)))
+		slices.SortStableFunc(nearest, func(a, b string) int {
+			return levenshtein.ComputeDistance(name, a) - levenshtein.ComputeDistance(name, b)
+		})
+		return fmt.Sprintf("unknown %s %q; the nearest are %s", what, name, strings.Join(nearest[:min(3, len(nearest))], ", "))
 	}
 	return fmt.Sprintf("unknown %s %q; use one of %s", what, name, strings.Join(known, ", "))
 }

@@ -61,8 +61,7 @@ func skip(line []byte, offset, characters int) int {
 	return offset
 }
 
-// ErrChanged says that a file is not as it was read.
-var ErrChanged = errors.New("it has changed since it was read, and is left as it is")
+var errChanged = errors.New("it has changed since it was read, and is left as it is")
 
 // Write replaces a file atomically and keeps its mode, if it still holds the old bytes.
 func Write(path string, old, fixed []byte) (err error) {
@@ -86,7 +85,7 @@ func Write(path string, old, fixed []byte) (err error) {
 	if now, err := os.ReadFile(path); err != nil {
 		return err
 	} else if !bytes.Equal(now, old) {
-		return ErrChanged
+		return errChanged
 	}
 	return os.Rename(temporary.Name(), path)
 }

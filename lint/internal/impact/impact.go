@@ -69,7 +69,9 @@ func (c *comparer) compare(old, now side) (Change, bool) {
 	after, stuck := c.byPool(w, now.cluster)
 	// What today's pod would meet on the old pools tells a new taint from a toleration that was taken away.
 	unchanged, _ := c.byPool(w, old.cluster)
-	change := Change{Workload: w, Cluster: now.cluster, New: old.workload == nil, Stranded: stuck && !wasStuck}
+	change := Change{Workload: w, Cluster: now.cluster, New: old.workload == nil}
+	// A new workload in an open cluster may be meant for a pool that is not known.
+	change.Stranded = stuck && !wasStuck && (!change.New || now.cluster.Closed())
 	concerns := func(pool string) bool { return !w.Controlled || w.NodeName.Is(pool) || change.Stranded }
 	for _, name := range poolNames(old.cluster, now.cluster) {
 		was, existed := before[name]

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/model"
@@ -58,7 +59,7 @@ func retaint(pool *model.Pool, arguments []string) ([]model.Taint, error) {
 		case slices.ContainsFunc(list.Taints, like(removal)):
 			return nil, fmt.Errorf("the command both sets and removes the taint %s, so kubectl refuses it", removal.Key.Text)
 		case !slices.ContainsFunc(taints, like(removal)):
-			return nil, fmt.Errorf("%s has no taint %s to remove", pool.Title(), removal.Key.Text+map[bool]string{false: ":"}[removal.Effect.Empty()]+removal.Effect.Text)
+			return nil, fmt.Errorf("%s has no taint %s to remove", pool.Title(), strings.TrimSuffix(removal.Key.Text+":"+removal.Effect.Text, ":"))
 		}
 		taints = slices.DeleteFunc(taints, like(removal))
 	}

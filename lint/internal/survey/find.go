@@ -91,7 +91,15 @@ func (s *Survey) candidates(found []Placed) string {
 	for _, each := range found {
 		names = append(names, fmt.Sprintf("%s (%s:%d)", each.Title(), s.Display(each.Span.File), each.Span.Line))
 	}
-	return strings.Join(slices.Compact(names), ", ")
+	return firstFew(slices.Compact(names))
+}
+
+func firstFew(names []string) string {
+	const shown = 8
+	if len(names) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	}
+	return strings.Join(names, ", ")
 }
 
 // clustersNamed returns the cluster with a name, or all for "".
@@ -129,5 +137,5 @@ func (s *Survey) FindPool(name, cluster string) (pool *model.Pool, in *model.Clu
 	case 1:
 		return pool, in, nil
 	}
-	return nil, nil, fmt.Errorf("pool %s is ambiguous; choose with --cluster or --pools: %s", name, strings.Join(places, ", "))
+	return nil, nil, fmt.Errorf("pool %s is ambiguous; choose with --cluster or --pools: %s", name, firstFew(places))
 }

@@ -170,6 +170,9 @@ func (s *Scope) InRepository(name string) string {
 	return s.Display(name)
 }
 
+// SelectAll widens the report to all that was read, so that a run in the folder of the pools still sees the workloads.
+func (s *Scope) SelectAll() { s.everything = true }
+
 // Selects reports whether findings in a file are reported.
 func (s *Scope) Selects(name string) bool {
 	return s.underPaths(name) || slices.ContainsFunc(s.extra, func(path string) bool { return source.Under(name, path) })
