@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"syscall"
 	"testing"
@@ -93,9 +94,71 @@ func parseOnly(b *testing.B, dir string) contender {
 	}}
 }
 
+const threeRules = `package main
+
+tolerations := input.spec.template.spec.tolerations
+
+deny contains "effect" if { some t in tolerations; not object.get(t, "effect", "") in {"", "NoSchedule", "PreferNoSchedule", "NoExecute"} }
+deny contains "Equal without a value" if { some t in tolerations; t.operator == "Equal"; not t.value }
+deny contains "catch-all" if { some t in tolerations; t.operator == "Exists"; not t.key }
+`
+
+// onPath leaves out the peers that are not installed.
+func onPath(b *testing.B, peers ...contender) []contender {
+	return slices.DeleteFunc(peers, func(peer contender) bool {
+		_, err := exec.LookPath(peer.name)
+		if err != nil {
+			b.Logf("%s is not on PATH", peer.name)
+		}
+		return err != nil
+	})
+}
+
 func BenchmarkCheck(b *testing.B) {
-	dir := generated(b, 10_000, 20)
-	race(b, program(b, "taintlint", dir, "taintlint"), parseOnly(b, dir))
+	dir, policy := generated(b, 10_000, 20), b.TempDir()
+	writeFile(b, policy, "rules.rego", threeRules)
+	peers := onPath(b,
+		program(b, "kube-linter", dir, "kube-linter", "lint", "."),
+		program(b, "conftest", dir, "conftest", "test", "--policy", policy, "--ignore", `\.json$`, "."))
+	race(b, append([]contender{program(b, "taintlint", dir, "taintlint"), parseOnly(b, dir)}, peers...)...)
+}
+
+func BenchmarkMoreWorkloads(b *testing.B) {
+	race(b, program(b, "100000", generated(b, 100_000, 20), "taintlint"), program(b, "10000", generated(b, 10_000, 20), "taintlint"))
+}
+
+func BenchmarkMorePools(b *testing.B) {
+	race(b, program(b, "200", generated(b, 10_000, 200), "taintlint"), program(b, "20", generated(b, 10_000, 20), "taintlint"))
+}
+
+func BenchmarkOneFile(b *testing.B) {
+	dir := b.TempDir()
+	writeFile(b, dir, "trainer.yaml", readFile(b, project, "examples/shop/broken/apps/trainer.yaml"))
+	writeFile(b, dir, "pools.yaml", `{apiVersion: taintlint/v1, kind: NodePools, metadata: {name: prod}, pools: [{name: general},
+  {name: gpu, labels: {pool: gpu}, taints: ["dedicated=gpu:NoSchedule"]}]}`)
+	race(b, append([]contender{program(b, "taintlint", dir, "taintlint")}, onPath(b, program(b, "kube-linter", dir, "kube-linter", "lint", "."))...)...)
+}
+
+// BenchmarkCharts checks the repository in TAINTLINT_BENCH_CHARTS, beside helm template on each of its charts, on all cores.
+func BenchmarkCharts(b *testing.B) {
+	needs(b, "helm")
+	dir := os.Getenv("TAINTLINT_BENCH_CHARTS")
+	if dir == "" {
+		b.Skip("set TAINTLINT_BENCH_CHARTS to a repository of charts")
+	}
+	var charts []string
+	must(b, filepath.WalkDir(dir, func(file string, _ fs.DirEntry, err error) error {
+		if _, missing := os.Stat(filepath.Join(file, "Chart.yaml")); missing == nil {
+			charts = append(charts, file)
+			return fs.SkipDir // its subcharts are rendered with it
+		}
+		return err
+	}))
+	race(b, program(b, "taintlint", dir, "taintlint"), contender{"helm", func() float64 {
+		parallel.Each(b.Context(), len(charts), func(i int) { program(b, "helm", charts[i], "helm", "template", "x", ".").run() })
+		return 0
+	}})
+	b.ReportMetric(float64(len(charts)), "charts")
 }
 
 func BenchmarkPolicies(b *testing.B) {

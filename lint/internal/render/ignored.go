@@ -14,7 +14,7 @@ import (
 
 // ignoredIn finds the scheduling values that no template reads. It goes by the templates' text, so that a part of
 // the chart that is switched off still counts, and errs on the side of silence. parents are the templates of the charts above.
-func (c *chart) ignoredIn(values *document.Node, parents []*template, outputs []worker.File) []Loss {
+func (c *chart) ignoredIn(values *document.Node, parents []*template, outputs []worker.File, aliased func(*document.Node) bool) []Loss {
 	var losses []Loss
 	var text []byte
 	for _, t := range slices.Concat(c.allTemplates(), parents) {
@@ -41,10 +41,11 @@ func (c *chart) ignoredIn(values *document.Node, parents []*template, outputs []
 			switch {
 			case above == "" && (key == "global" || slices.ContainsFunc(slices.Concat(c.absent, c.packed), func(d *document.Node) bool { return keyOf(d) == key })):
 			case above == "" && at >= 0:
-				losses = append(losses, c.subcharts[at].ignoredIn(field.Value, slices.Concat(parents, c.templates), outputs)...)
+				losses = append(losses, c.subcharts[at].ignoredIn(field.Value, slices.Concat(parents, c.templates), outputs, aliased)...)
 			case !schedules && !workloads.HoldsTolerations(key):
 				walk(field.Value, here)
-			case field.Value.Filled() && !field.Value.Empty() && !isRead(here, chains, text, len(parents) > 0) && !passesThrough(field, here, chains, outputs):
+			case field.Value.Filled() && !field.Value.Empty() && !isRead(here, chains, text, len(parents) > 0) && !passesThrough(field, here, chains, outputs) &&
+				!aliased(field.Value):
 				loss := Loss{Loss: model.Loss{Span: field.Key.Span, Field: here[1:], Ignored: true, Instead: instead(here, meant, chains)}}
 				if meant == "tolerations" || !schedules {
 					loss.Tolerations = field.Value.Items
@@ -55,6 +56,30 @@ func (c *chart) ignoredIn(values *document.Node, parents []*template, outputs []
 	}
 	walk(values, "")
 	return losses
+}
+
+// aliasedIn returns a test of whether a value stands in several places of the values. One of them may only hold its anchor.
+func aliasedIn(values *document.Node) func(*document.Node) bool {
+	return func(wanted *document.Node) bool {
+		places := 0
+		var count func(node *document.Node)
+		count = func(node *document.Node) {
+			if node.Type == wanted.Type && node.Span.Compare(wanted.Span) == 0 && len(node.Fields) == len(wanted.Fields) {
+				places++
+				return
+			}
+			for _, field := range node.Fields {
+				count(field.Value)
+			}
+			for _, item := range node.Items {
+				count(item)
+			}
+		}
+		for _, field := range values.Entries() {
+			count(field.Value)
+		}
+		return places > 1
+	}
 }
 
 // isRead reports whether a template may name the value: by its whole path, or by its key below a part of the path.

@@ -120,7 +120,7 @@ func (s *step) release(rel release) {
 	for _, dependency := range c.absent {
 		s.absentSubchart(rel, dependency, values, layers)
 	}
-	index, losses := indexValues(values), slices.Concat(replacedIn(values, layers), c.ignoredIn(values, nil, result.Files))
+	index, losses := indexValues(values), slices.Concat(replacedIn(values, layers), c.ignoredIn(values, nil, result.Files, aliasedIn(values)))
 	losses = slices.DeleteFunc(losses, func(loss Loss) bool {
 		return slices.ContainsFunc(s.objects, func(o Object) bool { return o.has(loss) })
 	})

@@ -12,7 +12,10 @@ const (
 	patchDirective = "$patch"
 )
 
-var tolerationFields = []string{"key", "operator", "value", "effect", "tolerationSeconds"}
+var (
+	tolerationFields = []string{"key", "operator", "value", "effect", "tolerationSeconds"}
+	affinityFields   = []string{"nodeAffinity", "podAffinity", "podAntiAffinity"}
+)
 
 // readScheduling reads the tolerations, nodeSelector and affinity of a pod spec.
 func readScheduling(spec *document.Node) model.Scheduling {
@@ -23,7 +26,7 @@ func readScheduling(spec *document.Node) model.Scheduling {
 	}
 	scheduling.Tolerations = readTolerations(spec.Get("tolerations"), &scheduling.Oddities)
 	selector.nodeSelector(spec.Get("nodeSelector"))
-	if affinity := spec.Get("affinity"); selector.isStruct(affinity, "affinity", "nodeAffinity", "podAffinity", "podAntiAffinity") {
+	if affinity := spec.Get("affinity"); selector.isStruct(affinity, "affinity", affinityFields...) {
 		selector.nodeAffinity(affinity.Get("nodeAffinity"))
 	}
 	return scheduling

@@ -63,7 +63,7 @@ func (f *strayFinder) walk(node *document.Node, inFreeForm bool) {
 		field := &node.Fields[i]
 		key := field.Key.Text
 		isScalar := len(field.Value.Items)+len(field.Value.Fields) == 0
-		if inFreeForm && isScalar || key == "status" || key == "managedFields" || f.record(field, inPodSpec) || isScalar {
+		if inFreeForm && isScalar || key == "status" || key == "managedFields" || f.record(field, inPodSpec) || isScalar || f.refused(field) {
 			continue
 		}
 		f.path = append(f.path, key)
@@ -91,7 +91,7 @@ func (f *strayFinder) record(field *document.Field, inPodSpec bool) bool {
 		oddity.Kind, oddity.Want = model.Misspelled, "tolerations"
 	case !scheduling:
 		return false
-	case meant == "nodeAffinity" && f.inAffinity():
+	case meant == "nodeAffinity" && f.in("affinity"):
 		return true // readScheduling knows the fields of affinity
 	case meant == "nodeAffinity":
 		oddity.Want = strings.Join(f.podSpec, ".") + ".affinity.nodeAffinity"
@@ -108,8 +108,14 @@ func (f *strayFinder) record(field *document.Field, inPodSpec bool) bool {
 	return true
 }
 
-func (f *strayFinder) inAffinity() bool {
-	return len(f.path) == len(f.podSpec)+1 && f.path[len(f.podSpec)] == "affinity"
+// in reports whether the walk is right below one of the pod's fields.
+func (f *strayFinder) in(field string) bool {
+	return len(f.path) == len(f.podSpec)+1 && f.path[len(f.podSpec)] == field
+}
+
+// refused reports a map or list that is itself the mistake, whatever it holds.
+func (f *strayFinder) refused(field *document.Field) bool {
+	return f.in("nodeSelector") || f.in("affinity") && !slices.Contains(affinityFields, field.Key.Text)
 }
 
 // recordLostSpec notes a second "spec" or "template" that wipes out the scheduling fields of the first.
