@@ -80,6 +80,12 @@ func (c Chunk) Parse(file string) ([]Document, *Error) {
 	return nil, failure
 }
 
+// ParseVerbatim returns the chunk's objects, or none if it does not parse as it is.
+func (c Chunk) ParseVerbatim(file string) []Document {
+	docs, _ := c.parse(file, c.Text, nil)
+	return docs
+}
+
 func parseEach(file string, chunks []Chunk) ([]Document, *Error) {
 	var all []Document
 	for _, chunk := range chunks {

@@ -126,7 +126,7 @@ func (r Request) readManifests(into *Contents, file string, text []byte) {
 		if why == (interest{}) {
 			continue
 		}
-		docs, failure := chunk.Parse(file)
+		docs, failure := r.parse(chunk, file, why)
 		if failure != nil {
 			failure.Template = failure.Template || !failure.Limit && templateName.MatchString(file)
 			into.failed(chunk, failure, why)
@@ -135,6 +135,15 @@ func (r Request) readManifests(into *Contents, file string, text []byte) {
 			r.extract(into, doc)
 		}
 	}
+}
+
+func (r Request) parse(chunk document.Chunk, file string, why interest) ([]document.Document, *document.Error) {
+	if why.workload && !r.KeepManifests {
+		if docs := workloads.Skim(chunk, file); docs != nil {
+			return docs, nil
+		}
+	}
+	return chunk.Parse(file)
 }
 
 const renderHelp = "render it and check the output: COMMAND | taintlint -"

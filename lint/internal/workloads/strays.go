@@ -43,6 +43,8 @@ func SchedulingField(key string) (string, bool) {
 	return "", false
 }
 
+func isTaintsKey(key string) bool { return key == "taints" || key == "taint" }
+
 // freeForm names the maps whose keys are the author's own.
 func freeForm(key string) bool {
 	switch key {
@@ -87,7 +89,7 @@ func (f *strayFinder) record(field *document.Field, inPodSpec bool) bool {
 		if last := len(f.workload.Tolerations) - 1; last >= 0 {
 			f.workload.Tolerations[last].Partial = true
 		}
-	case key == "taints" || key == "taint":
+	case isTaintsKey(key):
 		oddity.Kind, oddity.Want = model.Misspelled, "tolerations"
 	case !scheduling:
 		return false

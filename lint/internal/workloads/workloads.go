@@ -40,13 +40,18 @@ func Reads(kind string) bool {
 	return found || kind == "RuntimeClass" || kind == "Plan"
 }
 
+func builtInOf(doc document.Document) (builtIn, bool) {
+	kind, found := builtIns[doc.Kind]
+	return kind, found && (doc.APIVersion == "" || slices.Contains(kind.groups, doc.Group()))
+}
+
 // Read returns the workloads in a document.
 func Read(doc document.Document) []*model.Workload {
 	if doc.Is("upgrade.cattle.io", "Plan") {
 		return []*model.Workload{readPlan(doc)}
 	}
-	kind, found := builtIns[doc.Kind]
-	if !found || doc.APIVersion != "" && !slices.Contains(kind.groups, doc.Group()) {
+	kind, found := builtInOf(doc)
+	if !found {
 		return nil
 	}
 	spec := doc.Root.Get(kind.podSpec...)
