@@ -157,6 +157,9 @@ func (p *workloadPass) refuse(about topic, m mistake) {
 // whole reports whether the workload is deployed as it stands.
 func (p *workloadPass) whole() bool { return !p.refused && p.workload.Certainty != model.Fragment }
 
+// untied reports whether the workload is judged against several clusters, for want of knowing its own.
+func (p *workloadPass) untied() bool { return !p.workload.Tied && len(p.workload.Clusters) > 1 }
+
 // placed reports whether the workload's verdicts can support a finding.
 func (p *workloadPass) placed() bool {
 	w := p.workload

@@ -62,9 +62,7 @@ func (p *workloadPass) judgeValueless(index int) {
 
 // matchesElsewhere reports whether a toleration matches a taint of any cluster, whose pools this one may share.
 func (p *workloadPass) matchesElsewhere(t *model.Toleration) bool {
-	return !p.cluster.Closed() && slices.ContainsFunc(p.inventory.Clusters, func(cluster *model.Cluster) bool {
-		return slices.ContainsFunc(p.pooled[cluster][t.Key.Text], func(taint poolTaint) bool { return placement.Tolerates(t, taint.Taint) == placement.Yes })
-	})
+	return !p.cluster.Closed() && slices.ContainsFunc(p.inventory.Clusters, func(cluster *model.Cluster) bool { return p.matchesIn(cluster, t) })
 }
 
 func usuallyValueless(key string) bool {

@@ -80,16 +80,19 @@ func Collapse(findings []model.Finding) []model.Finding {
 	findings = slices.DeleteFunc(findings, func(f model.Finding) bool {
 		return stranding[f.Span] && (f.Rule == ignoredValues.name || f.Rule == replacedTolerations.name)
 	})
-	type groupKey struct{ rule, group string }
+	type groupKey struct {
+		rule, group string
+		severity    model.Severity
+	}
 	groups := map[groupKey][]model.Finding{}
 	for _, finding := range findings {
-		if key := (groupKey{finding.Rule, finding.Group}); finding.Group != "" {
+		if key := (groupKey{finding.Rule, finding.Group, finding.Severity}); finding.Group != "" {
 			groups[key] = append(groups[key], finding)
 		}
 	}
 	var result []model.Finding
 	for _, finding := range findings {
-		key := groupKey{finding.Rule, finding.Group}
+		key := groupKey{finding.Rule, finding.Group, finding.Severity}
 		owner := slices.IndexFunc(registry, func(r *rule) bool { return r.name == finding.Rule })
 		switch members := groups[key]; {
 		case finding.Group == "" || len(members) == 1 || owner < 0 || registry[owner].collapse == nil:

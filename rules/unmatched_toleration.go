@@ -11,7 +11,9 @@ import (
 	"github.com/taintlint/taintlint/lint/spelling"
 )
 
-var unmatchedToleration = rule{name: "unmatched-toleration", severity: model.Warning, workload: func(p *workloadPass) {
+const unmatchedName = "unmatched-toleration"
+
+var unmatchedToleration = rule{name: unmatchedName, severity: model.Warning, workload: func(p *workloadPass) {
 	for i := range p.workload.Tolerations {
 		t := &p.workload.Tolerations[i]
 		if p.whole() && t.Known() && !t.Key.Empty() && replacementKey(t.Key.Text) == "" && !p.mayMatch(t) {
@@ -29,8 +31,7 @@ var managedKeys = []string{
 
 func (p *workloadPass) mayMatch(t *model.Toleration) bool {
 	matches := func(taint *model.Taint) bool { return placement.Tolerates(t, taint) != placement.No }
-	if slices.ContainsFunc(p.scripted[t.Key.Text], matches) ||
-		slices.ContainsFunc(p.taintsWithKey(t.Key.Text), func(taint poolTaint) bool { return matches(taint.Taint) }) {
+	if slices.ContainsFunc(p.scripted[t.Key.Text], matches) || p.matchesIn(p.cluster, t) {
 		return true
 	}
 	// A taint with an unknown key counts only where the workload could go.
@@ -40,6 +41,29 @@ func (p *workloadPass) mayMatch(t *model.Toleration) bool {
 		}
 	}
 	return false
+}
+
+// typoAnywhere keeps a typo from hiding behind the other clusters of an untied workload. It is a warning if none of
+// them has a taint that the toleration matches, and otherwise a note.
+func (p *workloadPass) typoAnywhere(miss nearMiss) *model.Finding {
+	t, slip := miss.toleration, miss.differences[0]
+	if !p.untied() || p.off(unmatchedName) || len(miss.differences) > 1 || !spelling.Typo(slip.have.Text, slip.wants.Text) {
+		return nil
+	}
+	finding := &model.Finding{
+		Rule: unmatchedName, Severity: model.Warning, Object: p.workload.Object, Subject: t.String(),
+		Message: fmt.Sprintf("%s tolerates %s, which matches no taint", p.workload.Title(), t),
+	}
+	miss.pointAt(finding)
+	if miss.taint.pool.Alternative || slices.ContainsFunc(p.workload.Clusters, func(cluster *model.Cluster) bool { return p.matchesIn(cluster, t) }) {
+		finding.Severity, finding.Fix, finding.Help = model.Note, model.Fix{}, "spell the two alike, if the workload runs there"
+		finding.Message = fmt.Sprintf("%s tolerates %s, and so just misses the taint %s of cluster %s", p.workload.Title(), t, miss.taint, p.cluster.Name)
+	}
+	return finding
+}
+
+func (c *Checker) matchesIn(cluster *model.Cluster, t *model.Toleration) bool {
+	return slices.ContainsFunc(c.pooled[cluster][t.Key.Text], func(taint poolTaint) bool { return placement.Tolerates(t, taint.Taint) != placement.No })
 }
 
 func (p *workloadPass) judgeUnmatched(index int) {
@@ -70,6 +94,7 @@ func (p *workloadPass) judgeUnmatched(index int) {
 	switch {
 	case near:
 		miss.pointAt(&finding)
+		finding.Fallback = p.typoAnywhere(miss)
 		if miss.taint.pool.Alternative {
 			finding.Severity = model.Note
 		}

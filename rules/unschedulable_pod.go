@@ -31,8 +31,11 @@ func checkUnschedulable(p *workloadPass) {
 	case stuck.elsewhere && w.PerNode:
 		return // daemonset-misses-pool says more
 	case stuck.elsewhere && !specific:
-		finding.Span, finding.Label, finding.Help, finding.Group = w.Span, "", declarePools, p.cluster.Name
-		finding.Message, finding.Fix = finding.Message+" of cluster "+p.cluster.Name, model.Fix{}
+		finding.Span, finding.Label, finding.Help, finding.Group = w.Span, "", declarePools, "cluster "+p.cluster.Name
+		if p.untied() {
+			finding.Group = "any cluster"
+		}
+		finding.Message, finding.Fix = finding.Message+" of "+finding.Group, model.Fix{}
 	case stuck.doubt != "":
 		finding.Help += " (not proven: " + stuck.doubt + ")"
 	}
@@ -70,6 +73,7 @@ func (p *workloadPass) blameTaints(finding *model.Finding, perPool [][]poolTaint
 	}
 	if miss, found := p.nearestMiss(all, p.idle); found {
 		miss.pointAt(finding)
+		finding.Fallback = p.typoAnywhere(miss)
 		return append(explains, tolerationTopic(miss.index)), miss.distance <= 2
 	}
 	nearest := slices.MinFunc(perPool, func(a, b []poolTaint) int { return len(a) - len(b) })
@@ -189,6 +193,6 @@ func collapseHomeless(members []model.Finding) model.Finding {
 		finding.Related = append(finding.Related, model.Related{Span: member.Span, Message: member.Object.Title() + " fits none either"})
 	}
 	finding.Related = append(finding.Related, related...)
-	finding.Message = fmt.Sprintf("%d workloads fit no known pool of cluster %s: %s", len(members), finding.Group, someOf(names))
+	finding.Message = fmt.Sprintf("%d workloads fit no known pool of %s: %s", len(members), finding.Group, someOf(names))
 	return finding
 }

@@ -67,6 +67,8 @@ type Finding struct {
 	// Lack is set when the finding rests on something that a cluster lacks. It means nothing unless
 	// every cluster that the workload may run in lacks it.
 	Lack bool
+	// Fallback is what is left to say if only some of those clusters lack it. It may be nil.
+	Fallback *Finding
 	// Group is shared by findings that are reported as one.
 	Group string
 }

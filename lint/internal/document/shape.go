@@ -34,11 +34,18 @@ func (s Shapes) List(node *Node, field string) []*Node {
 
 // Struct reports whether a node is a map, and records its duplicate keys and those that are not allowed.
 func (s Shapes) Struct(node *Node, field string, allowed ...string) bool {
+	var unknown []model.Value
 	for _, entry := range node.Entries() {
 		if entry.Key.Known() && !slices.Contains(allowed, entry.Key.Text) {
-			s.Record(model.Oddity{Kind: model.UnknownField, Field: field, Found: entry.Key, Allowed: allowed})
+			unknown = append(unknown, entry.Key)
 		}
 		s.Once(&entry)
+	}
+	if len(unknown) > 3 { // the wrong map stands here, which is one mistake
+		unknown = unknown[:1]
+	}
+	for _, key := range unknown {
+		s.Record(model.Oddity{Kind: model.UnknownField, Field: field, Found: key, Allowed: allowed})
 	}
 	return s.Expect(node, field, model.Map)
 }

@@ -29,7 +29,20 @@ func acrossClusters(w *model.Workload, judge func(*model.Cluster) ([]model.Findi
 	if w.Tied || len(w.Clusters) == 1 {
 		return slices.Concat(perCluster...), nil
 	}
-	return agreed(perCluster), nil
+	return withFallbacks(agreed(perCluster), slices.Concat(perCluster...)), nil
+}
+
+// withFallbacks adds the fallback of each finding that is not told as loudly, in place of a softer word on its subject.
+func withFallbacks(told, all []model.Finding) []model.Finding {
+	for _, f := range all {
+		if f.Fallback == nil || max(worst(told, claimOf(f)), worst(told, claimOf(*f.Fallback))) >= f.Fallback.Severity {
+			continue
+		}
+		fallback := *f.Fallback
+		fallback.Clusters = f.Clusters
+		told = append(slices.DeleteFunc(told, func(other model.Finding) bool { return claimOf(other) == claimOf(fallback) }), fallback)
+	}
+	return told
 }
 
 // claim is what a finding says, whichever cluster it is said of.
@@ -57,7 +70,7 @@ func agreed(perCluster [][]model.Finding) []model.Finding {
 				continue
 			case ceiling == model.Off && f.Severity > model.Note:
 				f.Message += fmt.Sprintf(", if it runs in cluster %s", f.Clusters[0])
-				f.Severity, f.Group, f.Fix = model.Note, regroup(f), model.Fix{}
+				f.Severity, f.Fix = model.Note, model.Fix{}
 			case f.Lack && !isTold:
 				told[claimOf(f)] = len(findings)
 			case f.Lack:
@@ -67,7 +80,7 @@ func agreed(perCluster [][]model.Finding) []model.Finding {
 				}
 				continue
 			case ceiling != model.Off && f.Severity > ceiling:
-				f.Severity, f.Group = ceiling, regroup(f)
+				f.Severity = ceiling
 			}
 			findings = append(findings, f)
 		}
@@ -76,7 +89,7 @@ func agreed(perCluster [][]model.Finding) []model.Finding {
 		f := &findings[at]
 		for _, other := range perCluster {
 			if ceiling := worst(other, about); f.Severity > ceiling {
-				f.Severity, f.Group = ceiling, regroup(*f)
+				f.Severity = ceiling
 				f.Message = strings.TrimSuffix(f.Message, unsure) + unsure
 			}
 		}
@@ -96,13 +109,6 @@ func weight(f model.Finding) int {
 	return weight + min(len(f.Related), 1)
 }
 
-// regroup keeps a lowered finding from sharing a group with one that was not.
-func regroup(f model.Finding) string {
-	if f.Group == "" {
-		return ""
-	}
-	return f.Group + " lowered"
-}
 
 func worst(findings []model.Finding, about claim) model.Severity {
 	severity := model.Off
