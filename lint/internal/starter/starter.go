@@ -48,8 +48,24 @@ func Config(s *survey.Survey) string {
 			line("    # It is open: %s.\n    # open: false # if these are all of its pools", strings.Join(strings.Fields(each.OpenBecause), " "))
 		}
 	}
+	if values := valuesBesideAChart(s); values != "" {
+		line("\n# A chart is rendered only with the values that a file here gives it. List others under a cluster:")
+		line("#     releases: [{chart: %s, values: %s}]", strconv.Quote(path.Dir(values)), list([]string{values}))
+	}
 	line("\n# rules: {unused-pool: \"off\"}\n# policies:\n#   reserved-pool: [{pool: production, namespaces: [\"prod-*\"]}]")
 	return text.String()
+}
+
+// valuesBesideAChart returns a file such as values-prod.yaml of the outermost chart that has one, or "".
+func valuesBesideAChart(s *survey.Survey) (found string) {
+	files := s.FilesUnder(".")
+	for _, name := range files {
+		if strings.HasPrefix(path.Base(name), "values-") && (found == "" || strings.Count(name, "/") < strings.Count(found, "/")) &&
+			slices.Contains(files, path.Join(path.Dir(name), "Chart.yaml")) {
+			found = name
+		}
+	}
+	return found
 }
 
 func list(items []string) string {
