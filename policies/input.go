@@ -108,7 +108,9 @@ func answersTerm(w *model.Workload, cluster *model.Cluster) *ast.Term {
 	for _, pool := range cluster.Pools {
 		var indexes []int
 		for i := range tolerations {
-			matches := func(t model.Taint) bool { return !t.Transient && placement.Tolerates(&tolerations[i], &t) == placement.Yes }
+			matches := func(t model.Taint) bool {
+				return !t.Transient && placement.Tolerates(&tolerations[i], &t) == placement.Yes
+			}
 			if slices.ContainsFunc(pool.Taints, matches) {
 				indexes = append(indexes, i)
 				byPool[pool.Name] = listOf(indexes, ast.IntNumberTerm)

@@ -53,7 +53,9 @@ func (b browser) text(selector string) string {
 	return b.eval(fmt.Sprintf("document.querySelector(%q).innerText", selector))
 }
 
-func clickOn(selector string) chromedp.Action[chromedp.Void] { return chromedp.Click(chromedp.CSS(selector)) }
+func clickOn(selector string) chromedp.Action[chromedp.Void] {
+	return chromedp.Click(chromedp.CSS(selector))
+}
 
 func TestTheMatrixPage(t *testing.T) {
 	t.Parallel()

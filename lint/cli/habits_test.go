@@ -9,7 +9,9 @@ import (
 )
 
 // tree is a YAML value: pairs, items, a word, or a raw scalar.
-type tree interface{ written(h habits, column int) string }
+type tree interface {
+	written(h habits, column int) string
+}
 
 type (
 	pair struct {

@@ -3,7 +3,6 @@ package placement
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
@@ -197,81 +196,3 @@ func fieldVerdict(field *model.Requirement, pool *model.Pool) Verdict {
 	}
 	return Blocked
 }
-
-// satisfiable tells whether some node of a pool can meet all requirements on one label.
-func satisfiable(key string, label model.Label, requirements []requirement) Verdict {
-	if label.State == model.LabelUnknown {
-		return Unknown
-	}
-	verdict := Blocked
-	if label.State == model.LabelAbsent || label.Optional {
-		verdict = meets(nodeLabel{}, requirements)
-	}
-	values := label.Values
-	if label.State == model.LabelOpen {
-		values = Allowed(key, candidates(label.Limits, requirements), label.Limits)
-	}
-	for _, value := range values {
-		verdict = min(verdict, meets(nodeLabel{value, true}, requirements))
-	}
-	return verdict
-}
-
-func meets(label nodeLabel, requirements []requirement) Verdict {
-	verdict := Fits
-	for _, each := range requirements {
-		switch {
-		case each.matcher != nil:
-			if !each.matcher.Matches(label) {
-				return Blocked
-			}
-		case label.present:
-			verdict = Unknown
-		case !each.written.Operator.Is("NotIn"):
-			return Blocked
-		}
-	}
-	return verdict
-}
-
-// candidates returns enough values to find one that meets the requirements, if any does: those
-// named, the numbers around them, and one that nobody named.
-func candidates(limits []model.Requirement, requirements []requirement) []string {
-	var named []model.Value
-	for _, limit := range limits {
-		named = append(named, limit.Values...)
-	}
-	for _, each := range requirements {
-		named = append(named, each.written.Values...)
-	}
-	values := []string{"any.other.value"}
-	for _, value := range named {
-		values = append(values, value.Text)
-		if number, err := strconv.ParseInt(value.Text, 10, 64); err == nil {
-			values = append(values, strconv.FormatInt(number-1, 10), strconv.FormatInt(number+1, 10))
-		}
-	}
-	return values
-}
-
-// Allowed returns those values of a label that meet all limits. A limit that cannot be read allows any.
-func Allowed(key string, values []string, limits []model.Requirement) []string {
-	values = slices.Clone(values)
-	for _, limit := range limits {
-		limit.Key = model.Literal(key)
-		if matcher, err := compileRequirement(&limit); err == nil && matcher != nil {
-			values = slices.DeleteFunc(values, func(value string) bool { return !matcher.Matches(nodeLabel{value, true}) })
-		}
-	}
-	return values
-}
-
-// nodeLabel is a label set for one key, which spares a map for each test.
-type nodeLabel struct {
-	value   string
-	present bool
-}
-
-func (l nodeLabel) Has(string) bool              { return l.present }
-func (l nodeLabel) Get(string) string            { return l.value }
-func (l nodeLabel) Lookup(string) (string, bool) { return l.value, l.present }

@@ -103,3 +103,28 @@ func (m *masking) blankCodeLines() {
 		m.withoutCode = append(m.withoutCode, '\n')
 	}
 }
+
+// codeTouches reports whether template code lies in or right after the collection that was just converted.
+func (c *converter) codeTouches(start int, closersCount bool) bool {
+	if c.codeLines == nil {
+		return false
+	}
+	for number := start; number < c.lastLine; number++ {
+		if c.codeLines[number] != notCode {
+			return true
+		}
+	}
+	return c.codeFollows(c.lastLine, closersCount)
+}
+
+func (c *converter) codeFollows(after int, closersCount bool) bool {
+	for number := after + 1; c.codeLines != nil; number++ {
+		if kind := c.codeLines[number]; kind != notCode {
+			return closersCount || kind != closer
+		}
+		if line, more := c.line(number); !more || len(line) > 0 {
+			break
+		}
+	}
+	return false
+}

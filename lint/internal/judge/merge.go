@@ -109,7 +109,6 @@ func weight(f model.Finding) int {
 	return weight + min(len(f.Related), 1)
 }
 
-
 func worst(findings []model.Finding, about claim) model.Severity {
 	severity := model.Off
 	for _, f := range findings {

@@ -66,7 +66,7 @@ func (r Request) readObject(object render.Object) *Contents {
 	}
 	var losses []model.Loss
 	for _, each := range object.Losses {
-		each.Loss.Owner, each.Loss.Tolerations = owner, workloads.ReadTolerations(each.Tolerations)
+		each.Owner, each.Loss.Tolerations = owner, workloads.ReadTolerations(each.Tolerations)
 		losses = append(losses, each.Loss)
 	}
 	contents.Losses = losses

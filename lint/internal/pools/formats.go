@@ -43,6 +43,9 @@ var formatsByKind, hints = func() (byKind map[string][]*format, hints []string) 
 }()
 
 func formatOf(doc document.Document) *format {
+	if doc.Group() == ownGroup && doc.Kind != "Config" { // whatever its kind, so that a misspelled one is refused
+		return &ownFormat
+	}
 	for _, f := range formatsByKind[doc.Kind] {
 		if slices.Contains(f.groups, doc.Group()) {
 			return f
@@ -66,7 +69,7 @@ func LooksLikeSpec(chunk document.Chunk, kinds []string) bool {
 			return true
 		}
 	}
-	return len(kinds) == 0 && (chunk.Mentions("AWS::EKS::Nodegroup") || chunk.HasTopKey("node-taint") ||
+	return chunk.Mentions("apiVersion: "+ownVersion) && !slices.Contains(kinds, "Config") || len(kinds) == 0 && (chunk.Mentions("AWS::EKS::Nodegroup") || chunk.HasTopKey("node-taint") ||
 		chunk.HasTopKey("machine") && chunk.Mentions("nodeTaints") || chunk.HasTopKey("clusterName") && chunk.HasTopKey("nodes"))
 }
 

@@ -65,11 +65,9 @@ func (l layout) read(r *reading) {
 	}
 }
 
-func (l layout) pool(r *reading, spec *document.Node) *draft {
+func (l layout) pool(r *reading, spec *document.Node) {
 	name := r.at(spec, l.name).Scalar()
-	d := r.pool(name, r.fallbackName)
-	l.fill(d, spec, name)
-	return d
+	l.fill(r.pool(name, r.fallbackName), spec, name)
 }
 
 func (l layout) fill(d *draft, spec *document.Node, exactName model.Value) {

@@ -11,14 +11,21 @@ import (
 )
 
 // ownFormat is for pools that exist only in a provider's console.
-var ownFormat = format{name: "taintlint", consumer: "Kubernetes", groups: []string{"taintlint"}, kinds: []string{"NodePools"}, read: readOwn, reads: "`labels`, `taints`"}
+var ownFormat = format{name: "taintlint", consumer: "Kubernetes", groups: []string{ownGroup}, kinds: []string{"NodePools"}, read: readOwn, reads: "`labels`, `taints`"}
 
-const ownVersion = "taintlint/v1"
+const (
+	ownGroup   = "taintlint"
+	ownVersion = ownGroup + "/v1"
+)
 
 func readOwn(r *reading) {
 	r.group.Cluster, r.group.Whole = r.Root.Str("metadata.name"), true
 	if r.APIVersion != ownVersion {
 		r.refuse(r.Root.Get("apiVersion").Span, "this taintlint reads only "+ownVersion, "upgrade taintlint")
+		return
+	}
+	if r.Kind != "NodePools" {
+		r.refuse(r.Root.Get("kind").Scalar().Or(r.Root.Value).Span, fmt.Sprintf("%s has no kind %q", ownVersion, r.Kind), "write kind: NodePools")
 		return
 	}
 	r.allowOnly(r.Root, "apiVersion", "kind", "metadata", "pools")

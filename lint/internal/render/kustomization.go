@@ -64,7 +64,7 @@ func (r *renderer) generated(dir string) *document.Node {
 				entry = above
 			}
 		}
-		if slices.Contains(taken, entry) || entry == name && !(isManifest(name) && (document.Chunk{Text: r.text(name)}).HasKind()) {
+		if slices.Contains(taken, entry) || entry == name && (!isManifest(name) || !(document.Chunk{Text: r.text(name)}).HasKind()) {
 			continue
 		}
 		taken = append(taken, entry)

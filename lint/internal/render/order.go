@@ -30,7 +30,7 @@ func (r *renderer) waves() []func() []task {
 	below := r.belowOthers(kustomizations)
 	return []func() []task{
 		wave(func(s *step) {
-			s.startPointers(func(doc document.Document) bool { return r.bootstraps(doc) })
+			s.startPointers(r.bootstraps)
 			s.startGiven()
 		}),
 		wave(func(s *step) { s.startCharts(charts, r.makesPointers) }),
@@ -43,7 +43,7 @@ func (r *renderer) waves() []func() []task {
 			s.startKustomizations(kustomizations, func(k *kustomization) bool { return !k.isComponent() })
 		}),
 		wave(func(s *step) {
-			s.startPointers(func(doc document.Document) bool { return true })
+			s.startPointers(func(document.Document) bool { return true })
 			s.startKustomizations(kustomizations, func(*kustomization) bool { return true })
 		}),
 		wave(func(s *step) { s.startCharts(charts, func(*chart) bool { return true }) }),

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/terraform"
-	"github.com/taintlint/taintlint/lint/model"
 )
 
 func isFluxKustomization(doc document.Document) bool {
@@ -87,72 +85,4 @@ func (r *renderer) fromTop(doc document.Document, name string) string {
 // queue defers a release, so that those of one file are rendered side by side.
 func (s *step) queue(rel release) {
 	s.later(strings.Join(append([]string{"release", rel.route.Unit, rel.at.String(), rel.name, rel.route.Namespace}, rel.route.Entries...), "\n"), func(s *step) { s.release(rel) })
-}
-
-func (s *step) helmfile(pointer Object) {
-	dir := path.Dir(s.inTree(pointer.File()))
-	for _, entry := range pointer.Root.Get("releases").List() {
-		name, source := entry.Get("name").Scalar(), entry.Get("chart").Scalar()
-		if installed := entry.Get("installed").Scalar(); !source.Set() || installed.Type == model.Bool && !installed.True() {
-			continue
-		}
-		target := s.resolve(dir, source.Text)
-		rel := release{chart: s.localChart(target), source: source.Text, name: name.Text, at: source.Span}
-		rel.route = pointer.through(name.Or(source).Span, "release "+name.Text)
-		rel.route.Namespace = entry.Str("namespace")
-		if rel.chart == nil && s.Tree.IsDir(target) && strings.HasPrefix(source.Text, ".") { // helmfile takes a folder of manifests too
-			s.later("folder "+source.Span.String(), func(s *step) { s.build(build{dir: target, route: rel.route}) })
-			continue
-		}
-		rel.owner = model.Object{Kind: "Release", Name: name.Text, Namespace: rel.route.Namespace, Span: name.Or(source).Span}
-		rel.route.Partial = rel.route.Partial || entry.Partial || entry.Get("values").Incomplete() ||
-			slices.ContainsFunc([]string{"secrets", "inherit", "strategicMergePatches", "jsonPatches", "transformers"}, func(key string) bool { return entry.Get(key).Filled() })
-		for _, values := range entry.Get("values").List() {
-			if values.Is(model.Map) {
-				rel.add(values)
-			} else {
-				rel.addFile(s, dir, values)
-			}
-		}
-		for _, field := range []string{"set", "setString"} {
-			for _, each := range entry.Get(field).List() {
-				rel.add(assignment(each.Get("name").Scalar(), each.Get("value"), field == "setString"))
-			}
-		}
-		s.queue(rel)
-	}
-}
-
-func (s *step) helmRelease(root *terraform.Root, block terraform.Block) {
-	body := block.Body
-	name, source := body.Get("name").Scalar(), body.Get("chart").Scalar()
-	rel := release{source: source.Text, name: name.Text, at: body.Span}
-	if !body.Get("repository").Present() && source.Known() {
-		rel.chart = s.localChart(s.resolve(block.Dir, source.Text))
-	}
-	rel.route = Route{Unit: root.Name, Entries: []string{block.Source}, Namespace: body.Str("namespace"), Partial: body.Get("postrender").Filled()}.
-		noting(body.Span, "seen through "+block.Address)
-	rel.owner = model.Object{Kind: "Release", Name: name.Text, Namespace: rel.route.Namespace, Span: body.Span}
-	for _, text := range blocksOf(body.Get("values")) {
-		rel.addText(s, text)
-		for _, piece := range text.Pieces() {
-			if !terraform.IsFile(piece.Span.File) {
-				s.used = append(s.used, piece.Span.File)
-			}
-		}
-	}
-	for _, field := range []string{"set", "set_list", "set_sensitive"} {
-		for _, each := range blocksOf(body.Get(field)) {
-			rel.add(assignment(each.Get("name").Scalar(), each.Get("value"), each.Str("type") == "string" || each.Str("type") == "literal"))
-		}
-	}
-	s.release(rel)
-}
-
-// blocksOf returns a list's items, or anything else that is there as a list of one.
-func blocksOf(node *document.Node) []*document.Node {
-	if node.Present() && !node.Is(model.List) {
-		return []*document.Node{node}
-	}
-	return node.List()
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/model"
 )
 
 // Fixed says what --fix did, or would do.
@@ -66,37 +65,6 @@ func (c *Check) fixHint() string {
 		return fmt.Sprintf(" %d fixable with --fix --unsafe-fixes.", unsafe)
 	}
 	return ""
-}
-
-type sarifFix struct {
-	Description sarifText     `json:"description"`
-	Changes     []sarifChange `json:"artifactChanges"`
-}
-
-type sarifChange struct {
-	Artifact     sarifArtifact      `json:"artifactLocation"`
-	Replacements []sarifReplacement `json:"replacements"`
-}
-
-type sarifReplacement struct {
-	Deleted  sarifRegion `json:"deletedRegion"`
-	Inserted sarifText   `json:"insertedContent"`
-}
-
-func (c *Check) sarifFixes(index int, f model.Finding) []sarifFix {
-	if c.fixes[index] == nil {
-		return nil
-	}
-	fix := sarifFix{Description: sarifMessage(f.Help + fixNotes[c.fixKind(index)])}
-	for _, change := range c.fixes[index] {
-		at := c.shown(change.Span)
-		if last := len(fix.Changes) - 1; last < 0 || fix.Changes[last].Artifact != c.sarifArtifact(at) {
-			fix.Changes = append(fix.Changes, sarifChange{Artifact: c.sarifArtifact(at)})
-		}
-		last := &fix.Changes[len(fix.Changes)-1]
-		last.Replacements = append(last.Replacements, sarifReplacement{sarifRegion{at.Line, at.Column, at.Column + at.Width}, sarifText{Text: change.Text}})
-	}
-	return []sarifFix{fix}
 }
 
 var fixNotes = map[string]string{"safe": " (--fix does it)", "unsafe": " (an unsafe fix: it changes where the pods run)"}

@@ -44,7 +44,7 @@ func (s *Survey) FindWorkload(reference, namespace, cluster string) ([]Placed, e
 			continue
 		}
 		known = append(known, w.ID())
-		if !(hasKind && w.Name == name && isKind(kind, w.Kind) || w.Name == reference) {
+		if named := hasKind && w.Name == name && isKind(kind, w.Kind) || w.Name == reference; !named {
 			continue
 		}
 		for _, each := range w.Clusters {

@@ -162,7 +162,7 @@ func (in *instance) occurrences(block *hclsyntax.Block) []occurrence {
 }
 
 func (o occurrence) callModule(block *hclsyntax.Block) *instance {
-	dir, isLocal := o.files.localModule(o.module.dir, literalOf(block, "source"))
+	dir, isLocal := o.files.localModule(o.module.dir, sourceOf(block))
 	if block.Type != "module" || !isLocal || !slices.ContainsFunc(o.files.in(dir), IsFile) {
 		return nil
 	}

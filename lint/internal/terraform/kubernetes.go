@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
@@ -81,7 +82,7 @@ func asKubernetes(block value) value {
 			if v.Is(model.String) {
 				v.Type = model.Number
 			}
-		case strings.Contains(" labels annotations node_selector limits requests ", " "+key.Text+" "):
+		case slices.Contains([]string{"labels", "annotations", "node_selector", "limits", "requests"}, key.Text):
 			for i := range v.Fields {
 				v.Fields[i].Value = asText(v.Fields[i].Value)
 			}

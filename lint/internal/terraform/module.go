@@ -173,8 +173,8 @@ func typeOf(block *hclsyntax.Block) string {
 	return block.Type
 }
 
-func literalOf(block *hclsyntax.Block, name string) string {
-	if attribute := block.Body.Attributes[name]; attribute != nil {
+func sourceOf(block *hclsyntax.Block) string {
+	if attribute := block.Body.Attributes["source"]; attribute != nil {
 		if template, isText := attribute.Expr.(*hclsyntax.TemplateExpr); isText && template.IsStringLiteral() {
 			written, _ := template.Value(nil)
 			return written.AsString()

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/source"
@@ -106,7 +104,7 @@ func (f *files) uncalled(dirs []string) []string {
 		sources := []string{f.terragruntSource(dir)}
 		for _, block := range f.module(dir).blocks {
 			if block.Type == "module" {
-				sources = append(sources, literalOf(block, "source"))
+				sources = append(sources, sourceOf(block))
 			}
 		}
 		for _, each := range sources {
@@ -185,56 +183,6 @@ func (f *files) evaluate(ctx context.Context, dir string, request Request) (root
 	return root
 }
 
-func isAutomatic(name string) bool {
-	name = "/" + strings.TrimSuffix(name, ".json")
-	return strings.HasSuffix(name, "/terraform.tfvars") || strings.HasSuffix(name, ".auto.tfvars")
-}
-
-func (in *instance) findUnchosen(root *Root) {
-	for _, name := range in.files.tree.Files(in.dir) {
-		if path.Ext(strings.TrimSuffix(name, ".json")) != ".tfvars" || isAutomatic(name) {
-			continue
-		}
-		body, broken := in.files.parse(name)
-		if broken != nil {
-			continue
-		}
-		root.VarFiles = append(root.VarFiles, path.Join(in.files.prefix, name))
-		for variable := range body.Attributes {
-			// A string is a name or a size. What makes pools is a list, a map or a switch.
-			if used := in.known["var."+variable]; isCollection(used) || used.Is(model.Bool) {
-				root.Unchosen = cmp.Or(root.Unchosen, path.Join(in.files.prefix, name))
-			}
-		}
-	}
-}
-
-// variableFiles reads terraform.tfvars, then the .auto.tfvars files, then the named ones. The last value wins.
-func (e *evaluator) variableFiles(root *Root, named []VarFile) map[string]value {
-	values, top := map[string]value{}, scope{instance: e.instantiate(&module{}, nil)}
-	add := func(body *hclsyntax.Body, broken *Broken) {
-		if broken != nil {
-			root.Broken = append(root.Broken, *broken)
-			return
-		}
-		for name, attribute := range body.Attributes {
-			values[name] = top.eval(attribute.Expr)
-		}
-	}
-	for _, suffix := range []string{"/terraform.tfvars", ".auto.tfvars"} {
-		for _, name := range e.files.in(e.dir) {
-			if strings.HasSuffix("/"+strings.TrimSuffix(name, ".json"), suffix) {
-				add(e.files.parse(name))
-			}
-		}
-	}
-	for _, file := range named {
-		e.files.texts.Store(file.Name, file.Data)
-		add(parseBody(file.Name, file.Data))
-	}
-	return values
-}
-
 func (in *instance) emit(root *Root, wants func(string) bool, through string) {
 	root.Broken = append(root.Broken, in.module.broken...)
 	for _, block := range in.module.blocks {
@@ -254,7 +202,7 @@ func (in *instance) emit(root *Root, wants func(string) bool, through string) {
 			}
 			if isCall {
 				result.Type = "module"
-				_, result.Missing = in.files.localModule(in.module.dir, literalOf(block, "source"))
+				_, result.Missing = in.files.localModule(in.module.dir, sourceOf(block))
 			}
 			root.Blocks = append(root.Blocks, result)
 		}

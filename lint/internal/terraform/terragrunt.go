@@ -14,7 +14,7 @@ const terragruntFile = "terragrunt.hcl"
 func sourceIn(body *hclsyntax.Body) string {
 	for _, block := range body.Blocks {
 		if block.Type == "terraform" {
-			return literalOf(block, "source")
+			return sourceOf(block)
 		}
 	}
 	return ""

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -60,7 +61,7 @@ func renderTemplates(job Job, result *Result) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return engine.Engine{CustomTemplateFuncs: functions(result)}.Render(loaded, input)
+	return engine.Engine{CustomTemplateFuncs: functions(result)}.RenderWithContext(context.Background(), loaded, input)
 }
 
 // acceptVendored drops the dependencies that are not here.

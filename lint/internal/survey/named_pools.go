@@ -1,0 +1,106 @@
+package survey
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/config"
+	"github.com/taintlint/taintlint/lint/internal/load"
+	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/terraform"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+func (s *Survey) givenPools(ctx context.Context, contents *load.Contents) ([]*pools.Group, error) {
+	var given []*pools.Group
+	for _, argument := range s.options.Pools {
+		name := streamName(argument)
+		if name == "" {
+			name = s.Relative(s.Abs(argument))
+		}
+		s.extra = append(s.extra, name)
+		groups, err := s.claimPools(ctx, contents, config.PoolSource{Path: name}, s.varFiles)
+		if err != nil {
+			return nil, fmt.Errorf("--pools: %w", err)
+		}
+		given = append(given, groups...)
+	}
+	return given, nil
+}
+
+// claimPools reads the pools at a place, and takes them out of those that the root supplies.
+func (s *Survey) claimPools(ctx context.Context, contents *load.Contents, from config.PoolSource, varFiles []terraform.VarFile) ([]*pools.Group, error) {
+	name := path.Join(from.Repo, from.Path)
+	if isStream(from.Path) {
+		name = from.Path
+	}
+	loaded, err := s.loadPools(ctx, from, name, load.Request{Tree: s.tree, VarFiles: varFiles, ReadsStates: true, Progress: s.options.Progress})
+	if err != nil {
+		return nil, err
+	}
+	if len(loaded.Groups) == 0 && s.later == nil {
+		return nil, fmt.Errorf("no pools were found in %s", s.Display(name))
+	}
+	if !s.inRoot(name) {
+		contents.Files += loaded.Files
+		contents.Suppressions = append(contents.Suppressions, inFilesOf(loaded.Groups, loaded.Suppressions)...)
+	}
+	contents.Groups = slices.DeleteFunc(contents.Groups, func(group *pools.Group) bool {
+		return patternOf(name).Match(group.Source) || slices.ContainsFunc(group.Entries, patternOf(name).Match)
+	})
+	// What both loads saw gives the same findings, which are reported once.
+	contents.Add(&load.Contents{RuntimeClasses: loaded.RuntimeClasses, TaintLists: loaded.TaintLists, Unread: loaded.Unread, Skipped: loaded.Skipped})
+	return loaded.Groups, nil
+}
+
+// inFilesOf keeps the suppressions beside pools. The workloads of another checkout are not judged, so theirs would seem unused.
+func inFilesOf(groups []*pools.Group, suppressions []model.Suppression) []model.Suppression {
+	return slices.DeleteFunc(suppressions, func(each model.Suppression) bool {
+		return !slices.ContainsFunc(groups, func(group *pools.Group) bool { return group.Source == each.Rule.Span.File })
+	})
+}
+
+func patternOf(name string) config.Patterns { return config.Patterns{model.Literal(name)} }
+
+func (s *Survey) inRoot(name string) bool {
+	return s.tree.IsFile(name) || s.tree.IsDir(name) || source.Under(name, ".") && strings.ContainsAny(name, "*?[{")
+}
+
+func (s *Survey) loadPools(ctx context.Context, from config.PoolSource, name string, request load.Request) (*load.Contents, error) {
+	switch {
+	case isStream(name):
+		return s.loadStream(name)
+	case from.Repo == "" && s.inRoot(name):
+		request.Wants = func(file string) bool { return patternOf(name).Match(file) && (!s.excludes(file) || s.excludes(name)) }
+		request.Named = name
+		return load.Load(ctx, request)
+	case from.Repo == "" && s.addedLater(ctx, name):
+		return &load.Contents{}, nil
+	}
+	target := s.OnDisk(name)
+	spec := source.Spec{Dir: source.RepositoryOf(target), Foreign: true}
+	switch {
+	case from.Rev != "" && isDir(s.OnDisk(from.Repo)):
+		spec.Dir, spec.Mode, spec.Rev = s.OnDisk(from.Repo), source.Revision, from.Rev
+	case !exists(target):
+		return nil, fmt.Errorf("%s: no such file or folder", s.Display(name))
+	case spec.Dir == "" && isDir(target):
+		spec.Dir = target
+	case spec.Dir == "":
+		spec.Dir, spec.OnlyNamed = filepath.Dir(target), true
+	}
+	within := relative(spec.Dir, target)
+	spec.Named = []string{within}
+	prefix := s.Relative(spec.Dir)
+	tree, err := s.texts.open(ctx, spec, prefix)
+	if err != nil {
+		return nil, err
+	}
+	request.Tree, request.Prefix, request.Wants = tree, prefix, patternOf(within).Match
+	return load.Load(ctx, request)
+}
