@@ -53,9 +53,9 @@ status=0
 "$taintlint" check --format=github --report="json=$scratch/json" --report="markdown=$scratch/markdown" "${args[@]}" || status=$?
 if ((status <= 1)); then
   cat "$scratch/markdown" >>"$GITHUB_STEP_SUMMARY"
-  # The findings decide the step's result, so the diff's own exit 1 does not.
+  # The findings decide the step's result, so the diff's own exit code does not.
   if [[ -n ${base:-} ]]; then
-    "$taintlint" diff --format=markdown ${context[@]+"${context[@]}"} -- "$base..." >>"$GITHUB_STEP_SUMMARY" || (($? == 1))
+    "$taintlint" diff --format=markdown ${context[@]+"${context[@]}"} -- "$base..." >>"$GITHUB_STEP_SUMMARY" || true
   fi
   sed -nE 's/^    "(errors|warnings)": ([0-9]+),$/\1=\2/p' "$scratch/json" >>"$GITHUB_OUTPUT"
 fi

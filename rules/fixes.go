@@ -17,6 +17,24 @@ func setField(t *model.Toleration, name string, field model.Value, text string) 
 	return model.Edit{Kind: model.Replace, At: field, Text: text}
 }
 
+// tolerating returns the fix that adds tolerations beside a workload's selector. There is none if its
+// tolerations are in another layer, since a new list would replace them.
+func tolerating(w *model.Workload, taints []poolTaint) model.Fix {
+	selector := model.Value{Span: w.RequiredAt}
+	if len(w.NodeSelector) > 0 {
+		selector = w.NodeSelector[0].Key
+	}
+	if slices.ContainsFunc(taints, func(t poolTaint) bool { return t.Transient || !t.Known() }) ||
+		slices.ContainsFunc(w.Tolerations, func(t model.Toleration) bool { return t.Span.File != selector.Span.File }) {
+		return model.Fix{}
+	}
+	fix := unsafeFix()
+	for _, taint := range taints {
+		fix.Edits = append(fix.Edits, model.Edit{Kind: model.AddToleration, At: selector, Taint: taint.Taint})
+	}
+	return fix
+}
+
 // misspelled is notOneOf for a keyword, with a fix if it can only be meant as one of the allowed ones.
 func misspelled(what string, value model.Value, allowed []string, subject string) mistake {
 	m := notOneOf(what, value, allowed, subject)

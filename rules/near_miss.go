@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/model"
@@ -18,6 +19,8 @@ type nearMiss struct {
 	differences []difference
 	// distance is lower for a likelier slip.
 	distance int
+	// unsure is set when the toleration may as well be meant for another taint.
+	unsure bool
 }
 
 // difference is a field of a toleration, and the taint's field that it should equal.
@@ -71,10 +74,17 @@ func (p *workloadPass) nearestMiss(taints []poolTaint, eligible func(index int) 
 			continue
 		}
 		for _, taint := range taints {
-			if miss, near := compare(&p.workload.Tolerations[index], taint); near && (!found || miss.distance < best.distance) {
+			switch miss, near := compare(&p.workload.Tolerations[index], taint); {
+			case near && (!found || miss.distance < best.distance):
 				best, best.index, found = miss, index, true
+			case near && miss.distance == best.distance && index == best.index:
+				best.unsure = best.unsure || taint.String() != best.taint.String()
 			}
 		}
+	}
+	// Overlays share a base's tolerations, and another may need this one as it is.
+	if found && len(p.workload.Entries)+len(p.workload.Clusters) > 1 {
+		best.unsure = best.unsure || slices.ContainsFunc(p.inventory.Clusters, func(cluster *model.Cluster) bool { return p.matchesIn(cluster, best.toleration) })
 	}
 	return best, found
 }
@@ -108,7 +118,8 @@ func (m nearMiss) pointAt(finding *model.Finding) {
 		}
 	}
 	finding.Help = joinWords(edits, "and")
-	if m.toleration.Seconds.Set() && m.taint.KubernetesEffect() != model.NoExecute { // the API server would refuse the result
+	// The API server would refuse seconds with another effect.
+	if m.unsure || m.toleration.Seconds.Set() && m.taint.KubernetesEffect() != model.NoExecute {
 		finding.Fix = model.Fix{}
 	}
 	// The pool's side comes first, at the field that differs.

@@ -79,15 +79,8 @@ func (p *workloadPass) blameTaints(finding *model.Finding, perPool [][]poolTaint
 	nearest := slices.MinFunc(perPool, func(a, b []poolTaint) int { return len(a) - len(b) })
 	finding.Label = "does not tolerate " + nearest[0].String()
 	finding.Help = fmt.Sprintf("to run on %s, %s", nearest[0].pool.Name, addTolerations(nearest))
-	if w := p.workload; p.pinnedBy(func(label model.Label) bool { return label.Own }) && !slices.ContainsFunc(nearest, func(t poolTaint) bool { return t.Transient || !t.Known() }) {
-		selector := model.Value{Span: w.RequiredAt}
-		if len(w.NodeSelector) > 0 {
-			selector = w.NodeSelector[0].Key
-		}
-		finding.Fix = unsafeFix()
-		for _, taint := range nearest {
-			finding.Fix.Edits = append(finding.Fix.Edits, model.Edit{Kind: model.AddToleration, At: selector, Taint: taint.Taint})
-		}
+	if p.pinnedBy(func(label model.Label) bool { return label.Own }) {
+		finding.Fix = tolerating(p.workload, nearest)
 	}
 	return explains, false
 }

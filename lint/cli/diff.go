@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/taintlint/taintlint/lint/internal/impact"
+	"github.com/taintlint/taintlint/lint/internal/judge"
 	"github.com/taintlint/taintlint/lint/internal/report"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/survey"
@@ -45,6 +46,9 @@ func diff(c *cli.Context) error {
 		earlier, err := s.At(c.Context, base)
 		if err != nil {
 			return err
+		}
+		if err := judge.Comparable(earlier, s); err != nil {
+			return errors.Join(err, earlier.Close())
 		}
 		return errors.Join(earlier.Close(), showChanges(c, s, impact.Between(&earlier.Inventory, &s.Inventory)))
 	})

@@ -44,7 +44,10 @@ func mend(c *cli.Context, j *judge.Judge, options survey.Options) error {
 	}
 	f := &fixing{}
 	options.Snapshot = &f.snapshot
-	for pass, more := 0, true; more && pass < maxPasses; pass++ {
+	for pass, more := 0, true; more; pass++ {
+		if pass == maxPasses {
+			return errors.New("the fixes undo each other, since one value serves two uses, so nothing was changed")
+		}
 		err := using(c, options, func(s *survey.Survey) (err error) {
 			more, err = f.pass(c, j, s)
 			return err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/taintlint/taintlint/lint/internal/judge"
 	"github.com/taintlint/taintlint/lint/internal/report"
 	"github.com/taintlint/taintlint/lint/internal/survey"
 )
@@ -29,7 +30,7 @@ func whyCommand() *cli.Command {
 				if err != nil {
 					return err
 				}
-				return show(c, report.WhyFormats, report.Why{Survey: s, Placed: found})
+				return show(c, report.WhyFormats, report.Why{Survey: s, Placed: found, Refusals: judge.Refusals(s, found)})
 			})
 		},
 	}

@@ -142,6 +142,8 @@ type Workload struct {
 	PerNode bool
 	// Controlled is set on a Pod that is bound to a node, and that a controller would replace.
 	Controlled bool
+	// Waiting is set on a Pod from a cluster that is bound to no node yet.
+	Waiting bool
 	// UnknownKind is set when the pod's fields were found by their shape alone.
 	UnknownKind bool
 	Certainty   Certainty

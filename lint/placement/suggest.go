@@ -1,10 +1,12 @@
 package placement
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/spelling"
 )
 
 // TolerationFor returns the narrowest toleration of a taint, as one line of YAML.
@@ -18,15 +20,19 @@ func TolerationFor(taint *model.Taint) string {
 // Way is a change to a workload that lets it land on a pool.
 type Way struct {
 	Pool *model.Pool
-	// Tolerate holds the taints to tolerate, and Select the nodeSelector entries to set.
+	// Tolerate holds the taints to tolerate, and Select the selector entries and affinity expressions with their new value.
 	Tolerate []*model.Taint
 	Select   []model.Requirement
 	// Drop holds the selector entries and affinity expressions to remove.
 	Drop []model.Requirement
+	// DropAffinity is set when a term would be left empty, and so match nothing.
+	DropAffinity bool
+
+	typos int
 }
 
-// size counts a selector's change double, since a selector says what the author wants.
-func (w Way) size() int { return len(w.Tolerate) + 2*len(w.Select) + 3*len(w.Drop) }
+// size counts a selector's change double, since a selector says what the author wants, unless it mends a typo.
+func (w Way) size() int { return 2*len(w.Tolerate) + 4*len(w.Select) - 3*w.typos + 6*len(w.Drop) }
 
 // NearestWay returns the smallest change that opens one of the pools that block a workload, if any does.
 func NearestWay(workload *model.Workload, cluster *model.Cluster) (nearest Way, found bool) {
@@ -61,23 +67,32 @@ func wayTo(w model.Workload, cluster *model.Cluster, pool *model.Pool) (Way, boo
 
 func (w *Way) loosen(workload *model.Workload, entry model.Requirement, label model.Label) bool {
 	same := func(other model.Requirement) bool { return other.Span == entry.Span && other.Key == entry.Key }
-	if at := slices.IndexFunc(workload.NodeSelector, same); at >= 0 {
-		workload.NodeSelector = slices.Delete(slices.Clone(workload.NodeSelector), at, at+1)
-		if len(label.Values) == 0 || slices.ContainsFunc(w.Select, same) {
+	// changed returns the entries with this one given the pool's value, or else without it.
+	changed := func(entries []model.Requirement) []model.Requirement {
+		entries = slices.DeleteFunc(slices.Clone(entries), same)
+		if len(label.Values) == 0 || len(entry.Values) == 0 || !entry.Operator.Is("In") || slices.ContainsFunc(w.Select, same) {
 			w.Select, w.Drop = slices.DeleteFunc(w.Select, same), append(w.Drop, entry)
-			return true
+			return entries
 		}
-		entry.Values = []model.Value{model.Literal(label.Values[0])}
-		workload.NodeSelector, w.Select = append(workload.NodeSelector, entry), append(w.Select, entry)
+		value, near := spelling.Nearest(entry.Values[0].Text, label.Values)
+		if near {
+			w.typos++
+		}
+		entry.Values = []model.Value{model.Literal(cmp.Or(value, label.Values[0]))}
+		w.Select = append(w.Select, entry)
+		return append(entries, entry)
+	}
+	if slices.ContainsFunc(workload.NodeSelector, same) {
+		workload.NodeSelector = changed(workload.NodeSelector)
 		return true
 	}
 	for i, term := range workload.Required {
 		if !slices.ContainsFunc(term.Expressions, same) {
 			continue
 		}
-		workload.Required, w.Drop = slices.Clone(workload.Required), append(w.Drop, entry)
-		if workload.Required[i].Expressions = slices.DeleteFunc(slices.Clone(term.Expressions), same); len(term.Expressions)+len(term.Fields) == 1 {
-			workload.Required = nil // an empty term would match nothing
+		workload.Required = slices.Clone(workload.Required)
+		if workload.Required[i].Expressions = changed(term.Expressions); len(workload.Required[i].Expressions)+len(term.Fields) == 0 {
+			workload.Required, w.DropAffinity = nil, true
 		}
 		return true
 	}

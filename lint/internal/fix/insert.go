@@ -1,12 +1,14 @@
 package fix
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
+	"github.com/taintlint/taintlint/lint/internal/workloads"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -100,10 +102,14 @@ func (f *file) addToleration(edit model.Edit) (Change, bool) {
 	}
 	indent := sibling.Key.Span.Column - 1
 	switch {
+	case written == nil && !spec.Get("containers").Present() && !isPodOf(around[at:]):
+		return Change{}, false // these are values, and the chart may not read the key
 	case written == nil && f.isFlow(spec):
 		return before(sibling.Key.Span, f.scalar("tolerations")+": ["+inline+"], "), !sibling.Key.Span.Derived
 	case written == nil:
-		return before(sibling.Key.Span, "tolerations:"+f.newline(indent+2)+block(indent+2)+f.newline(indent)), !sibling.Key.Span.Derived
+		return before(f.withComments(sibling.Key.Span), "tolerations:"+f.newline(indent+2)+block(indent+2)+f.newline(indent)), !sibling.Key.Span.Derived
+	case written.Value.Is(model.Null) && !f.isFlow(spec) && bareKey.MatchString(f.from(written.Key.Span)):
+		return after(f.endOfLine(written.Key.Span), f.newline(indent+2)+block(indent+2)), !written.Key.Span.Derived
 	case written.Value.Span.Derived || !written.Value.Is(model.List):
 		return Change{}, false
 	case !f.isFlow(written.Value):
@@ -114,6 +120,22 @@ func (f *file) addToleration(edit model.Edit) (Change, bool) {
 	bracket := written.Value.Span
 	bracket.Width = 1
 	return after(bracket, inline), true
+}
+
+var bareKey = regexp.MustCompile(`^tolerations:\s*(#.*)?$`)
+
+// isPodOf reports whether the innermost of some maps is the pod's spec in a built-in object, or in a patch of one.
+func isPodOf(around []*document.Node) bool {
+	return workloads.Reads(around[len(around)-1].Str("kind"))
+}
+
+// withComments moves the position of a key up to the comments that belong to it.
+func (f *file) withComments(key model.Span) model.Span {
+	indent := strings.Repeat(" ", key.Column-1)
+	for key.Line > 1 && strings.HasPrefix(f.lines[key.Line-1], indent) && strings.HasPrefix(f.lines[key.Line-2], indent+"#") {
+		key.Line--
+	}
+	return key
 }
 
 // mergeLists makes one of two changes that each start the list of tolerations.

@@ -95,6 +95,7 @@ func (f *file) written(value model.Value) (quote string, exact bool) {
 
 func (f *file) change(edit model.Edit) (Change, bool) {
 	quote, exact := f.written(edit.At)
+	exact = exact && !f.mayBeShared(edit.At.Span)
 	switch edit.Kind {
 	case model.AddToleration:
 		return f.addToleration(edit)
@@ -108,6 +109,14 @@ func (f *file) change(edit model.Edit) (Change, bool) {
 		return Change{edit.At.Span, quoted(edit.Text)}, exact && !f.insideString(edit.At.Span)
 	}
 	return Change{edit.At.Span, quote + edit.Text + quote}, exact && !strings.ContainsAny(edit.Text, `"'\$`)
+}
+
+var ownAttribute = regexp.MustCompile(`(?i)(key|value|effect|operator)"?\s*[=:]\s*$`)
+
+// mayBeShared reports a Terraform value that is not written under a taint's or toleration's own field. Like an anchor, it may have other uses.
+func (f *file) mayBeShared(span model.Span) bool {
+	isTerraform := terraform.IsFile(f.name) || strings.Contains(f.name, ".tfvars")
+	return isTerraform && !f.insideString(span) && !ownAttribute.MatchString(strings.TrimSuffix(f.lines[span.Line-1], f.from(span)))
 }
 
 // insideString reports whether a span lies within quotes that start on its line.

@@ -85,7 +85,7 @@ func (c *comparer) compare(old, now side) (Change, bool) {
 		case landed && (!exists || is.Verdict == placement.Blocked):
 			change.Lost = append(change.Lost, name)
 		}
-		runs := landed && is.Selector != placement.Blocked && !w.Controlled || w.Controlled && w.NodeName.Is(name)
+		runs := landed && is.Selector != placement.Blocked && !w.Controlled && !w.Waiting || w.Controlled && w.NodeName.Is(name)
 		if runs && (sooner(is, unchanged[name]) || lands && sooner(is, was)) {
 			change.Evicted = append(change.Evicted, Eviction{name, is.EvictedAfter})
 		}

@@ -9,6 +9,19 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
+// countable counts a mistake in a shared text once, and each workload that has nowhere to run by itself.
+func countable(findings []model.Finding) []model.Finding {
+	var stranded, others []model.Finding
+	for _, f := range findings {
+		if f.Rule == "unschedulable-pod" {
+			stranded = append(stranded, f)
+		} else {
+			others = append(others, f)
+		}
+	}
+	return append(stranded, inOrderOnce(others)...)
+}
+
 // newSinceBase drops the findings that the merge base has too.
 func (j *Judge) newSinceBase(ctx context.Context, s *survey.Survey, findings []model.Finding) ([]model.Finding, error) {
 	commit, err := s.MergeBase(ctx, j.Base)
@@ -21,14 +34,21 @@ func (j *Judge) newSinceBase(ctx context.Context, s *survey.Survey, findings []m
 	}
 	before, err := j.all(ctx, base)
 	old := map[string][]model.Finding{}
-	for _, f := range before {
+	for _, f := range countable(before) {
 		old[f.Fingerprint] = append(old[f.Fingerprint], f)
 	}
-	// Each old finding excuses one, so a copy of an old mistake is new. One that stayed in its file goes first.
-	for _, mayMove := range []bool{false, true} {
+	// Each old finding excuses one, so a copy of an old mistake is new. The most alike goes first.
+	findings = countable(findings)
+	for _, alike := range []func(a, b model.Finding) bool{
+		func(a, b model.Finding) bool {
+			return a.Span.File == b.Span.File && a.Label == b.Label && slices.Equal(a.Clusters, b.Clusters)
+		},
+		func(a, b model.Finding) bool { return a.Span.File == b.Span.File },
+		func(_, _ model.Finding) bool { return true },
+	} {
 		findings = slices.DeleteFunc(findings, func(f model.Finding) bool {
 			at := slices.IndexFunc(old[f.Fingerprint], func(was model.Finding) bool {
-				return was.Severity >= f.Severity && was.Variant == f.Variant && (mayMove || was.Span.File == f.Span.File)
+				return was.Severity >= f.Severity && was.Variant == f.Variant && alike(was, f)
 			})
 			if at >= 0 {
 				old[f.Fingerprint] = slices.Delete(old[f.Fingerprint], at, at+1)

@@ -106,5 +106,5 @@ func (j *Judge) Findings(ctx context.Context, s *survey.Survey) ([]model.Finding
 	if err != nil {
 		return nil, err
 	}
-	return rules.Collapse(slices.DeleteFunc(findings, func(f model.Finding) bool { return !s.Shows(f) || s.Config.Exclude.Match(f.Span.File) })), nil
+	return rules.Collapse(slices.DeleteFunc(inOrderOnce(findings), func(f model.Finding) bool { return !s.Shows(f) || s.Config.Exclude.Match(f.Span.File) })), nil
 }

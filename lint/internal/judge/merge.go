@@ -127,10 +127,18 @@ func clustersOf(perCluster [][]model.Finding) []string {
 	return names
 }
 
+// obstacle tells apart the overlays that strand one base in different ways.
+func obstacle(f model.Finding) string {
+	if f.Lack && f.Subject == "" {
+		return f.Label
+	}
+	return f.Subject
+}
+
 // inOrderOnce sorts findings by position, and makes one of those that tell the same mistake.
 func inOrderOnce(findings []model.Finding) []model.Finding {
 	same := func(a, b model.Finding) int {
-		return cmp.Or(a.Span.Compare(b.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Variant, b.Variant))
+		return cmp.Or(a.Span.Compare(b.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(obstacle(a), obstacle(b)), cmp.Compare(a.Variant, b.Variant))
 	}
 	slices.SortStableFunc(findings, func(a, b model.Finding) int { return cmp.Or(same(a, b), cmp.Compare(b.Severity, a.Severity)) })
 	var result []model.Finding

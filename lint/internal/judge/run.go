@@ -17,7 +17,7 @@ import (
 // task judges one thing.
 type task func() ([]model.Finding, error)
 
-// all returns every finding of the survey, whatever its path.
+// all returns every finding of the survey, whatever its path, and once for each workload that it is true of.
 func (j *Judge) all(ctx context.Context, s *survey.Survey) ([]model.Finding, error) {
 	checker := rules.NewChecker(&s.Inventory, &s.Table, j.off)
 	tasks := j.tasks(ctx, s, checker)
@@ -39,7 +39,7 @@ func (j *Judge) all(ctx context.Context, s *survey.Survey) ([]model.Finding, err
 		}
 		findings[i].Fingerprint = fingerprint(findings[i])
 	}
-	return inOrderOnce(findings), nil
+	return findings, nil
 }
 
 func (j *Judge) tasks(ctx context.Context, s *survey.Survey, checker *rules.Checker) []task {
@@ -91,9 +91,7 @@ func route(w *model.Workload, at model.Span) []model.Related {
 
 // withoutSymptoms joins the findings of rules and policies. An object that is refused lands nowhere.
 func withoutSymptoms(ruled, asked []model.Finding) []model.Finding {
-	if slices.ContainsFunc(ruled, func(f model.Finding) bool {
-		return strings.HasPrefix(f.Rule, "invalid-") || f.Rule == "misplaced-field"
-	}) {
+	if slices.ContainsFunc(ruled, refuses) {
 		asked = slices.DeleteFunc(asked, func(f model.Finding) bool { return f.Rule == "reserved-pool" || f.Rule == "required-pool" })
 	}
 	return append(ruled, asked...)

@@ -196,7 +196,10 @@ func (l *templateLocator) findValues(node *document.Node, key string, found func
 			found(entry, from.node, from.place)
 		} else if chain := valuesChain.FindStringSubmatch(line.content); line.found && chain != nil && (key == "nodeSelector" || key == "tolerations" || key == "taints") {
 			if from := l.values.at(chain[1], field.Value); from != nil {
-				found(field.Value, from, from.Span)
+				// The template decides how it is printed, and may print it elsewhere too.
+				printed := *from
+				printed.Span.Derived = true
+				found(field.Value, &printed, from.Span)
 			}
 		}
 	}

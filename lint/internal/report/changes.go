@@ -40,8 +40,9 @@ type jsonEviction struct {
 
 func writeChangesJSON(w io.Writer, c Changes, _ Style) error {
 	return JSON(w, struct {
-		Version int          `json:"version"`
-		Changes []jsonChange `json:"changes"`
+		Version int           `json:"version"`
+		Changes []jsonChange  `json:"changes"`
+		Skipped []jsonSkipped `json:"skipped"`
 	}{jsonVersion, mapped(c.Changes, func(change impact.Change) jsonChange {
 		workload := change.Workload
 		return jsonChange{
@@ -49,7 +50,7 @@ func writeChangesJSON(w io.Writer, c Changes, _ Style) error {
 			append([]string{}, change.Gained...), append([]string{}, change.Lost...), change.Stranded,
 			mapped(change.Evicted, func(e impact.Eviction) jsonEviction { return jsonEviction(e) }),
 		}
-	})})
+	}), jsonSkips(skippedIn(c.Survey))})
 }
 
 // effect is one line about a change.

@@ -54,6 +54,10 @@ type jsonSummary struct {
 	Skipped   []jsonSkipped `json:"skipped"`
 }
 
+func jsonSkips(all []model.Skipped) []jsonSkipped {
+	return mapped(all, func(each model.Skipped) jsonSkipped { return jsonSkipped(each) })
+}
+
 type jsonSkipped struct {
 	File   string `json:"file"`
 	Reason string `json:"reason"`
@@ -101,7 +105,7 @@ func writeJSON(w io.Writer, c *Check, _ Style) error {
 		Summary: jsonSummary{
 			Files: c.Files, Workloads: c.Workloads, Pools: c.Pools,
 			Errors: c.Count(model.Error), Warnings: c.Count(model.Warning), Notes: c.Count(model.Note), Fixable: len(c.fixes),
-			Skipped: mapped(c.Skipped, func(s model.Skipped) jsonSkipped { return jsonSkipped(s) }),
+			Skipped: jsonSkips(c.Skipped),
 		},
 	}
 	for i := range c.fixes {

@@ -62,7 +62,7 @@ func taintTexts(pool *model.Pool, transient bool) []string {
 
 func writePoolsJSON(w io.Writer, s *survey.Survey, _ Style) error {
 	result := jsonPools{Version: jsonVersion, Pools: []jsonPool{}, Clusters: []jsonCluster{}}
-	result.Skipped = mapped(skippedIn(s), func(each model.Skipped) jsonSkipped { return jsonSkipped(each) })
+	result.Skipped = jsonSkips(skippedIn(s))
 	for _, cluster := range s.Inventory.Clusters {
 		result.Clusters = append(result.Clusters, jsonCluster{cluster.Name, cluster.Closed(), cluster.OpenBecause})
 		for _, pool := range cluster.Pools {

@@ -17,6 +17,8 @@ import (
 type Why struct {
 	Survey *survey.Survey
 	Placed []survey.Placed
+	// Refusals holds the mistakes for which a workload never reaches the scheduler.
+	Refusals map[*model.Workload][]model.Finding
 }
 
 // WhyFormats are the formats of Why.
@@ -29,6 +31,7 @@ type jsonWhy struct {
 	File       string        `json:"file"`
 	Line       int           `json:"line"`
 	Pools      []jsonWhyPool `json:"pools"`
+	Refused    []string      `json:"refused"`
 	Suggestion *jsonWay      `json:"suggestion,omitempty"`
 }
 
@@ -49,10 +52,14 @@ type jsonWay struct {
 	YAML string `json:"yaml"`
 }
 
+func (why Why) refusals(each survey.Placed) []string {
+	return mapped(why.Refusals[each.Workload], func(f model.Finding) string { return fileLine(why.Survey, f.Span) + ": " + f.Message + "; " + f.Help })
+}
+
 func (why Why) explain(each survey.Placed) jsonWhy {
 	s, pod := why.Survey, placement.Admit(each.Workload, each.Cluster)
 	place := func(span model.Span) jsonPlace { return jsonPlace{s.Display(span.File), span.Line, span.Column} }
-	result := jsonWhy{each.ID(), each.Namespace, each.Cluster.Name, s.Display(each.Span.File), each.Span.Line, []jsonWhyPool{}, nil}
+	result := jsonWhy{each.ID(), each.Namespace, each.Cluster.Name, s.Display(each.Span.File), each.Span.Line, []jsonWhyPool{}, why.refusals(each), nil}
 	for i, cell := range (cells{}).of(s, each.Workload, each.Cluster) {
 		result.Pools = append(result.Pools, jsonWhyPool{cell, mapped(pod.Explain(each.Cluster.Pools[i]), func(r placement.Reason) jsonTest {
 			if r.Taint != nil && r.Toleration == nil {
@@ -64,29 +71,9 @@ func (why Why) explain(each survey.Placed) jsonWhy {
 	// Where it runs already, only a pool that it selects is worth a suggestion.
 	if way, found := placement.NearestWay(each.Workload, each.Cluster); found &&
 		(s.Table.Row(each.Workload, each.Cluster).Best == placement.Blocked || len(way.Select)+len(way.Drop) == 0) {
-		result.Suggestion = &jsonWay{way.Pool.Name, why.yaml(way)}
+		result.Suggestion = &jsonWay{way.Pool.Name, why.yaml(each.Workload, way)}
 	}
 	return result
-}
-
-func (why Why) yaml(way placement.Way) string {
-	var lines []string
-	for _, entry := range way.Drop {
-		lines = append(lines, fmt.Sprintf("# remove %s, at %s", placement.Describe(&entry), fileLine(why.Survey, entry.Span)))
-	}
-	for i, entry := range way.Select {
-		if i == 0 {
-			lines = append(lines, "nodeSelector:")
-		}
-		lines = append(lines, fmt.Sprintf("  %s: %q", entry.Key.Text, entry.Values[0].Text))
-	}
-	for i, taint := range way.Tolerate {
-		if i == 0 {
-			lines = append(lines, "tolerations:")
-		}
-		lines = append(lines, "  - "+placement.TolerationFor(taint))
-	}
-	return strings.Join(mapped(lines, Clean), "\n") + "\n"
 }
 
 func writeWhyJSON(w io.Writer, why Why, _ Style) error {
@@ -105,6 +92,9 @@ func writeWhyText(w io.Writer, why Why, style Style) error {
 		p.hang(notCommand(Clean(each.Title()))+"  ", color.Reset, fileLine(why.Survey, each.Span), 2)
 		for _, via := range each.Via {
 			p.hang("  ", color.Reset, fileLine(why.Survey, via.Span)+": "+via.Message, 4)
+		}
+		for _, refusal := range why.refusals(each) {
+			p.hang("refused: ", color.FgRed, refusal, 2)
 		}
 		if len(each.Cluster.Pools) == 0 {
 			p.hang("no pools: ", color.FgYellow, noPools, 2)
@@ -136,7 +126,7 @@ func (p page) explanation(result jsonWhy, row *placement.Row) {
 	}
 	if way := result.Suggestion; way != nil {
 		p.printf("\n")
-		p.hang("help: ", color.FgGreen, "to let it land on "+way.Pool+", merge this into its pod's spec:", 6)
+		p.hang("help: ", color.FgGreen, "to let it land on "+way.Pool+", give its pod's spec:", 6)
 		p.printf("\n%s", way.YAML)
 	}
 }

@@ -39,12 +39,14 @@ func (s *Survey) FindWorkload(reference, namespace, cluster string) ([]Placed, e
 	kind, name, hasKind := strings.Cut(reference, "/")
 	var found []Placed
 	var known []string
+	var unplaced bool
 	for _, w := range s.Workloads() {
+		named := hasKind && w.Name == name && isKind(kind, w.Kind) || w.Name == reference
 		if w.Certainty == model.Fragment {
+			unplaced = unplaced || named
 			continue
 		}
-		known = append(known, w.ID())
-		if named := hasKind && w.Name == name && isKind(kind, w.Kind) || w.Name == reference; !named {
+		if known = append(known, w.ID()); !named {
 			continue
 		}
 		for _, each := range w.Clusters {
@@ -55,6 +57,9 @@ func (s *Survey) FindWorkload(reference, namespace, cluster string) ([]Placed, e
 		if len(w.Clusters) == 0 {
 			found = append(found, Placed{w, model.NoCluster()})
 		}
+	}
+	if len(found) == 0 && unplaced {
+		return nil, fmt.Errorf("%s is not placed: it has no containers, is a template that was not rendered, or has ended", reference)
 	}
 	if len(found) == 0 {
 		return nil, unknownWorkload(reference, known, cluster)

@@ -62,8 +62,10 @@ func Read(doc document.Document) []*model.Workload {
 	readPodSpec(workload, spec)
 	workload.Controlled = doc.Kind == "Pod" && !workload.NodeName.Empty() &&
 		slices.ContainsFunc(doc.Root.Get("metadata", "ownerReferences").List(), func(owner *document.Node) bool { return owner.Str("kind") != "Node" })
-	// Without containers it is a patch, which means nothing until it is applied.
-	if !spec.Get("containers").Present() || spec.Incomplete() {
+	phase := doc.Root.Str("status.phase")
+	workload.Waiting = phase == "Pending" && workload.NodeName.Empty()
+	// Without containers it is a patch, which means nothing until it is applied. A pod that has ended needs no node.
+	if !spec.Get("containers").Present() || spec.Incomplete() || phase == "Succeeded" || phase == "Failed" {
 		workload.Certainty = model.Fragment
 	}
 	findStrays(workload, doc.Root, kind.podSpec)

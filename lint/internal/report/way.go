@@ -1,0 +1,67 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+)
+
+// yaml writes a way as whole fields, since a second tolerations or nodeSelector would replace the first.
+func (why Why) yaml(w *model.Workload, way placement.Way) string {
+	var lines []string
+	selector := slices.Clone(w.NodeSelector)
+	indexOf := func(entry model.Requirement) int {
+		return slices.IndexFunc(selector, func(other model.Requirement) bool { return other.Key == entry.Key })
+	}
+	if way.DropAffinity {
+		lines = append(lines, "# remove the required node affinity, at "+fileLine(why.Survey, w.RequiredAt))
+	}
+	for _, entry := range way.Drop {
+		at := indexOf(entry)
+		if at >= 0 {
+			selector = slices.Delete(selector, at, at+1)
+		}
+		if at >= 0 || !way.DropAffinity {
+			lines = append(lines, fmt.Sprintf("# remove %s, at %s", placement.Describe(&entry), fileLine(why.Survey, entry.Span)))
+		}
+	}
+	var reselects bool
+	for _, entry := range way.Select {
+		if at := indexOf(entry); at >= 0 {
+			selector[at], reselects = entry, true
+		} else {
+			lines = append(lines, fmt.Sprintf("# add %q to the values of %s, at %s", entry.Values[0].Text, entry.Key.Text, fileLine(why.Survey, entry.Span)))
+		}
+	}
+	if reselects {
+		lines = append(lines, "nodeSelector:")
+		for _, entry := range selector {
+			lines = append(lines, fmt.Sprintf("  %s: %q", entry.Key.Text, entry.Values[0].Text))
+		}
+	}
+	if len(way.Tolerate) > 0 {
+		lines = append(lines, "tolerations:")
+		for _, item := range append(mapped(way.Tolerate, placement.TolerationFor), mapped(w.Tolerations, asWritten)...) {
+			lines = append(lines, "  - "+item)
+		}
+	}
+	return strings.Join(mapped(lines, Clean), "\n") + "\n"
+}
+
+func asWritten(t model.Toleration) string {
+	var fields []string
+	add := func(format string, value model.Value) {
+		if value.Text != "" {
+			fields = append(fields, fmt.Sprintf(format, value.Text))
+		}
+	}
+	add("key: %q", t.Key)
+	add("operator: %s", t.Operator)
+	add("value: %q", t.Value)
+	add("effect: %s", t.Effect)
+	add("tolerationSeconds: %s", t.Seconds)
+	return "{" + strings.Join(fields, ", ") + "}"
+}
