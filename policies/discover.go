@@ -93,6 +93,9 @@ func findPolicies(modules []*ast.Module) ([]*policy, error) {
 			name := nameOf(rule)
 			meant := slices.IndexFunc(ownEntries, func(entry string) bool { return name == entry || spelling.Typo(name, entry) })
 			asked := slices.ContainsFunc(entriesOf(module), func(e entry) bool { return e.at == rule.Location })
+			if field := missingInput(rule); asked && field != "" && module.Package.Path.HasPrefix(ownPath) {
+				return nil, fmt.Errorf("%s: %s gets no input.%s; deny, warn and note get a workload, and their _pool forms a pool", place(rule.Location), name, field)
+			}
 			switch {
 			case asked || meant < 0 && !conftestEntry.MatchString(name) || len(rule.Head.Args) > 0:
 			case slices.Contains(used, module) && mentioned(used, name):
@@ -109,6 +112,21 @@ func findPolicies(modules []*ast.Module) ([]*policy, error) {
 		return nil, fmt.Errorf("%s: no policy has a rule named deny, warn or note", place(modules[0].Package.Location))
 	}
 	return found, nil
+}
+
+// missingInput returns a field that a rule reads and that is only in the input of the other kind of rule, or "".
+func missingInput(rule *ast.Rule) (field string) {
+	absent := []string{"pool"}
+	if strings.HasSuffix(nameOf(rule), "_pool") {
+		absent = []string{"workload", "placement"}
+	}
+	ast.WalkRefs(rule, func(ref ast.Ref) bool {
+		if len(ref) > 1 && ref.HasPrefix(ast.InputRootRef) && slices.Contains(absent, textOf(ref[1])) {
+			field = textOf(ref[1])
+		}
+		return false
+	})
+	return field
 }
 
 // mentioned reports whether the body of any rule uses a name.

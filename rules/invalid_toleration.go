@@ -68,12 +68,15 @@ func (p *workloadPass) fieldMistakes(t model.Toleration) []mistake {
 func (p *workloadPass) combinationMistakes(index int) []mistake {
 	t := p.workload.Tolerations[index]
 	var mistakes []mistake
-	if t.Operator.Is("Exists") && t.Value.Known() && !t.Value.Empty() {
+	// In a template, fields on lines apart may be those of two branches.
+	apart := t.Partial && max(t.Value.Span.Line-t.Operator.Span.Line, t.Operator.Span.Line-t.Value.Span.Line) > 1
+	if t.Operator.Is("Exists") && t.Value.Known() && !t.Value.Empty() && !apart {
 		mistakes = append(mistakes, mistake{
 			at: t.Value.Span, has: "a toleration with both Exists and a value", label: "Exists takes no value",
 			help: "remove the value to tolerate any, or change the operator to Equal",
 		})
 	}
+
 	if t.Partial {
 		return mistakes
 	}

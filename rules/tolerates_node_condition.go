@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/taintlint/taintlint/lint/model"
@@ -21,8 +23,12 @@ var toleratesNodeCondition = rule{name: "tolerates-node-condition", severity: mo
 	for i := range w.Tolerations {
 		t := &w.Tolerations[i]
 		condition, found := nodeConditions[t.Key.Text]
-		if !found || w.PerNode || t.Seconds.Set() || !t.Known() ||
-			placement.Tolerates(t, &model.Taint{Key: t.Key, Effect: model.Literal(condition.effect)}) != placement.Yes {
+		taint := &model.Taint{Key: t.Key, Effect: model.Literal(condition.effect)}
+		if !found || w.PerNode || t.Seconds.Set() || !t.Known() || placement.Tolerates(t, taint) != placement.Yes {
+			continue
+		}
+		// The first toleration that matches sets the time.
+		if first := slices.IndexFunc(w.Tolerations, func(other model.Toleration) bool { return placement.Tolerates(&other, taint) == placement.Yes }); w.Tolerations[first].Seconds.Set() {
 			continue
 		}
 		finding := model.Finding{

@@ -31,7 +31,7 @@ func (c *Checker) Suppress(findings []model.Finding, known []string) []model.Fin
 	findings = slices.DeleteFunc(findings, hidden)
 	p := &pass{Checker: c, rule: &unusedSuppression}
 	for _, each := range c.inventory.Suppressions {
-		if !settled[each.Rule] && c.ran(each.Rule.Text) && !c.off(p.rule.name) {
+		if !settled[each.Rule] && !each.InString && c.ran(each.Rule.Text) && !c.off(p.rule.name) {
 			settled[each.Rule] = true
 			p.report(unused(each.Rule, known))
 		}

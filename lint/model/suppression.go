@@ -6,6 +6,8 @@ type Suppression struct {
 	Rule Value
 	// InObject is set on an annotation, which a render reads again.
 	InObject bool
+	// InString is set on a comment inside a string, which may be YAML that is read, or mere data.
+	InString bool
 	// Covers reports whether a finding, of any rule, is within the suppression's reach.
 	Covers func(*Finding) bool
 }

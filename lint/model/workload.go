@@ -22,6 +22,9 @@ func (o Object) ID() string {
 // Title names the object in a sentence: "Deployment ml/trainer".
 func (o Object) Title() string {
 	name := o.Name
+	if name == "" && o.Part == "" && o.Kind != "" {
+		return "an unnamed " + o.Kind
+	}
 	if o.Namespace != "" {
 		name = o.Namespace + "/" + name
 	}
@@ -138,6 +141,8 @@ type Workload struct {
 	HostNetwork  Value
 	// Requests holds the resources that containers ask for, by name. A limit implies a request.
 	Requests map[string]string
+	// PartialRequests is set when a hole may hide more.
+	PartialRequests bool
 	// PerNode is set on DaemonSets, their pods and static pods.
 	PerNode bool
 	// Controlled is set on a Pod that is bound to a node, and that a controller would replace.

@@ -54,7 +54,7 @@ func (t *Table) Row(workload *model.Workload, cluster *model.Cluster) *Row {
 // schedulingKey encodes all that Admit and On read from a workload, positions aside.
 func schedulingKey(w *model.Workload) string {
 	key := make(keyBuffer, 0, 128)
-	key.flags(w.Kind == daemonSet, w.PerNode, w.PartialSelector)
+	key.flags(w.Kind == daemonSet, w.PerNode, w.PartialSelector, w.PartialRequests)
 	key.values(w.NodeName, w.RuntimeClass, w.HostNetwork)
 	for _, t := range w.Tolerations {
 		key.flags(t.Partial)

@@ -1,6 +1,7 @@
 package placement
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -145,7 +146,11 @@ func (p *Pod) gains(pool *model.Pool, taint *model.Taint) (Match, string) {
 	}
 	_, requested := p.workload.Requests[taint.Key.Text]
 	// Admission comes after the DaemonSet controller has picked the nodes.
-	if requested && p.workload.Kind != daemonSet && IsExtendedResource(taint.Key.Text) && taint.KubernetesEffect() == model.NoSchedule {
+	earned := p.workload.Kind != daemonSet && IsExtendedResource(taint.Key.Text) && taint.KubernetesEffect() == model.NoSchedule
+	if earned && !requested && p.workload.PartialRequests && acceleratorKey.MatchString(taint.Key.Text) {
+		return Maybe, "a hole in its resources may ask for it, and so add a toleration"
+	}
+	if earned && requested {
 		switch pool.Platform {
 		case model.EKS, model.GKE, model.AKS:
 			return Yes, ", by a toleration that the platform adds for the requested resource"
@@ -159,6 +164,9 @@ func (p *Pod) gains(pool *model.Pool, taint *model.Taint) (Match, string) {
 	}
 	return No, ""
 }
+
+// acceleratorKey tells the keys that name a resource from all the others that could.
+var acceleratorKey = regexp.MustCompile(`/(gpu|tpu|neuron|efa)`)
 
 // selectsValue reports whether the pod asks for this label value by name.
 func (p *Pod) selectsValue(key, value string) bool {

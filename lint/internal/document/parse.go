@@ -186,9 +186,19 @@ var jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
 
 func startsLikeJSON(text []byte) bool { return jsonStart.Match(text) }
 
-var surrogate = regexp.MustCompile(`(?i)\\ud[89a-f][0-9a-f]{2}`)
+var jsonEscape = regexp.MustCompile(`(?i)\\(?:ud[89a-f][0-9a-f]{2}|[\\/])`)
 
-// jsonValues mends the JSON that a YAML parser refuses: several values in a row, and escaped surrogate pairs.
+func asYAMLEscape(escape []byte) []byte {
+	switch escape[1] {
+	case '\\':
+		return escape
+	case '/':
+		return escape[1:]
+	}
+	return []byte(`\uFFFD`)
+}
+
+// jsonValues mends the JSON that a YAML parser refuses: several values in a row, escaped slashes and surrogate pairs.
 func (c Chunk) jsonValues() []Chunk {
 	if !startsLikeJSON(c.Text) {
 		return nil
@@ -205,6 +215,6 @@ func (c Chunk) jsonValues() []Chunk {
 		start := int(decoder.InputOffset()) - len(value)
 		line += bytes.Count(c.Text[done:start], []byte("\n"))
 		done = start
-		chunks = append(chunks, Chunk{surrogate.ReplaceAllLiteral(value, []byte(`\uFFFD`)), line})
+		chunks = append(chunks, Chunk{jsonEscape.ReplaceAllFunc(value, asYAMLEscape), line})
 	}
 }

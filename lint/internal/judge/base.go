@@ -9,20 +9,43 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// countable counts a mistake in a shared text once, and each workload that has nowhere to run by itself.
-func countable(findings []model.Finding) []model.Finding {
-	var stranded, others []model.Finding
-	for _, f := range findings {
-		if f.Rule == "unschedulable-pod" {
-			stranded = append(stranded, f)
-		} else {
-			others = append(others, f)
-		}
-	}
-	return append(stranded, inOrderOnce(others)...)
+// mistake holds the findings that count as one against the base: those on one text, which overlays may share.
+type mistake struct {
+	findings []model.Finding
+	matched  bool
 }
 
-// newSinceBase drops the findings that the merge base has too.
+// mistakesIn counts each workload that has nowhere to run by itself, so that one stranded overlay excuses no other.
+func mistakesIn(findings []model.Finding) []*mistake {
+	slices.SortStableFunc(findings, byMistake)
+	var all []*mistake
+	for i, f := range findings {
+		if i == 0 || byMistake(findings[i-1], f) != 0 || f.Rule == "unschedulable-pod" {
+			all = append(all, &mistake{})
+		}
+		all[len(all)-1].findings = append(all[len(all)-1].findings, f)
+	}
+	return all
+}
+
+// identity survives a moved file also where the finding is about the file itself.
+func identity(f model.Finding) string {
+	if f.Rule == "unreadable-file" {
+		return f.Message
+	}
+	return f.Fingerprint
+}
+
+// likenesses are the ways in which an old finding may stand for a new one, the closest first.
+var likenesses = []func(was, is model.Finding) bool{
+	func(was, is model.Finding) bool {
+		return was.Span.File == is.Span.File && was.Label == is.Label && slices.Equal(was.Clusters, is.Clusters)
+	},
+	func(was, is model.Finding) bool { return was.Span.File == is.Span.File },
+	func(_, _ model.Finding) bool { return true },
+}
+
+// newSinceBase drops the findings that the merge base has too. Each old mistake excuses one, so a copy of it is new.
 func (j *Judge) newSinceBase(ctx context.Context, s *survey.Survey, findings []model.Finding) ([]model.Finding, error) {
 	commit, err := s.MergeBase(ctx, j.Base)
 	if err != nil {
@@ -33,28 +56,33 @@ func (j *Judge) newSinceBase(ctx context.Context, s *survey.Survey, findings []m
 		return nil, err
 	}
 	before, err := j.all(ctx, base)
-	old := map[string][]model.Finding{}
-	for _, f := range countable(before) {
-		old[f.Fingerprint] = append(old[f.Fingerprint], f)
+	old, now := map[string][]*mistake{}, mistakesIn(findings)
+	for _, each := range mistakesIn(before) {
+		for _, f := range each.findings {
+			old[identity(f)] = append(old[identity(f)], each)
+		}
 	}
-	// Each old finding excuses one, so a copy of an old mistake is new. The most alike goes first.
-	findings = countable(findings)
-	for _, alike := range []func(a, b model.Finding) bool{
-		func(a, b model.Finding) bool {
-			return a.Span.File == b.Span.File && a.Label == b.Label && slices.Equal(a.Clusters, b.Clusters)
-		},
-		func(a, b model.Finding) bool { return a.Span.File == b.Span.File },
-		func(_, _ model.Finding) bool { return true },
-	} {
-		findings = slices.DeleteFunc(findings, func(f model.Finding) bool {
-			at := slices.IndexFunc(old[f.Fingerprint], func(was model.Finding) bool {
-				return was.Severity >= f.Severity && was.Variant == f.Variant && alike(was, f)
-			})
-			if at >= 0 {
-				old[f.Fingerprint] = slices.Delete(old[f.Fingerprint], at, at+1)
+	for _, alike := range likenesses {
+		now = slices.DeleteFunc(now, func(each *mistake) bool { return each.excusedBy(old, alike) })
+	}
+	var fresh []model.Finding
+	for _, each := range now {
+		fresh = append(fresh, each.findings...)
+	}
+	return fresh, errors.Join(err, base.Close())
+}
+
+func (m *mistake) excusedBy(old map[string][]*mistake, alike func(was, is model.Finding) bool) bool {
+	worst := slices.MaxFunc(m.findings, func(a, b model.Finding) int { return int(a.Severity) - int(b.Severity) })
+	for _, f := range m.findings {
+		for _, candidate := range old[identity(f)] {
+			if !candidate.matched && slices.ContainsFunc(candidate.findings, func(was model.Finding) bool {
+				return was.Severity >= worst.Severity && was.Variant == f.Variant && alike(was, worst)
+			}) {
+				candidate.matched = true
+				return true
 			}
-			return at >= 0
-		})
+		}
 	}
-	return findings, errors.Join(err, base.Close())
+	return false
 }

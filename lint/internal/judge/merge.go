@@ -135,16 +135,17 @@ func obstacle(f model.Finding) string {
 	return f.Subject
 }
 
+func byMistake(a, b model.Finding) int {
+	return cmp.Or(a.Span.Compare(b.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(obstacle(a), obstacle(b)), cmp.Compare(a.Variant, b.Variant))
+}
+
 // inOrderOnce sorts findings by position, and makes one of those that tell the same mistake.
 func inOrderOnce(findings []model.Finding) []model.Finding {
-	same := func(a, b model.Finding) int {
-		return cmp.Or(a.Span.Compare(b.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(obstacle(a), obstacle(b)), cmp.Compare(a.Variant, b.Variant))
-	}
-	slices.SortStableFunc(findings, func(a, b model.Finding) int { return cmp.Or(same(a, b), cmp.Compare(b.Severity, a.Severity)) })
+	slices.SortStableFunc(findings, func(a, b model.Finding) int { return cmp.Or(byMistake(a, b), cmp.Compare(b.Severity, a.Severity)) })
 	var result []model.Finding
 	for _, f := range findings {
 		last := len(result) - 1
-		if last < 0 || same(result[last], f) != 0 {
+		if last < 0 || byMistake(result[last], f) != 0 {
 			result = append(result, f)
 			continue
 		}

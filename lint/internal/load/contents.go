@@ -1,10 +1,13 @@
 package load
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/workloads"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -27,6 +30,8 @@ type Contents struct {
 	specs, pointers []document.Document
 	// holdsValues is set on a file with a ConfigMap or a Secret.
 	holdsValues bool
+	// tolerant holds the Namespaces that give their pods tolerations, if an optional admission plug-in is on.
+	tolerant []model.Object
 	// used holds the files that Terraform deploys.
 	used []string
 }
@@ -46,10 +51,33 @@ func (c *Contents) Add(other *Contents) {
 	c.clusters = append(c.clusters, other.clusters...)
 	c.specs = append(c.specs, other.specs...)
 	c.used = append(c.used, other.used...)
+	c.tolerant = append(c.tolerant, other.tolerant...)
 }
 
 // IsCluster reports whether a unit is known to be one cluster.
 func (c *Contents) IsCluster(unit string) bool { return slices.Contains(c.clusters, unit) }
+
+// joinClusterFolders gives plain files the unit of the cluster whose folder they lie in.
+func (c *Contents) joinClusterFolders(units []string) {
+	for _, unit := range slices.Compact(slices.Sorted(slices.Values(units))) {
+		for _, group := range c.Groups {
+			if group.Unit == "" && source.Under(group.Source, unit) {
+				group.Unit = unit
+			}
+		}
+	}
+}
+
+// AddNamespaceDefaults leaves open what a Namespace's annotation may add to its pods.
+func (c *Contents) AddNamespaceDefaults() {
+	for _, w := range c.Workloads {
+		for _, namespace := range c.tolerant {
+			if namespace.Name == cmp.Or(w.Namespace, "default") {
+				w.Tolerations = append(slices.Clip(w.Tolerations), workloads.UnknownToleration(namespace.Span))
+			}
+		}
+	}
+}
 
 func (c *Contents) readPools() {
 	c.AddPools(pools.Read(c.specs))

@@ -25,6 +25,8 @@ func (r Request) extract(into *Contents, doc document.Document) {
 	case found != nil:
 	case class != nil:
 		into.RuntimeClasses = append(into.RuntimeClasses, class)
+	case doc.Is("", "Namespace") && doc.Root.Get("metadata", "annotations", "scheduler.alpha.kubernetes.io/defaultTolerations").Present():
+		into.tolerant = append(into.tolerant, doc.Object())
 	case pools.Concerns(doc):
 		into.specs = append(into.specs, doc)
 	case render.Points(doc) && (!doc.Template || doc.Kind == ""):

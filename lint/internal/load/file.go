@@ -82,6 +82,12 @@ func (r Request) readFile(name string, onlyComments bool) *Contents {
 
 // underChartDefaults softens what is said of a values file that lies beside a chart, whose defaults may add tolerations.
 func (r Request) underChartDefaults(contents *Contents, name string) {
+	// No cluster gets the values with which chart-testing tries a chart.
+	if dir := path.Dir(name); path.Base(dir) == "ci" && r.Tree.IsFile(path.Join(dir, "../Chart.yaml")) {
+		for _, w := range contents.Workloads {
+			w.Certainty = model.Fragment
+		}
+	}
 	if len(contents.Workloads) == 0 || !r.Tree.IsFile(path.Join(path.Dir(name), "Chart.yaml")) {
 		return
 	}

@@ -98,6 +98,7 @@ func Load(ctx context.Context, request Request) (*Contents, error) {
 	request.skipAll(all, request.Tree.Submodules, "a git submodule; pass its path to read it")
 	request.skipAll(all, request.Tree.Unlisted, "a folder that cannot be opened")
 	all.readPools()
+	all.joinClusterFolders(deployed.clusters)
 	all.Add(deployed)
 	return all, nil
 }

@@ -77,6 +77,8 @@ func (r Request) readObject(object render.Object) *Contents {
 		}
 		if object.Fragment {
 			w.Certainty, contents.Manifests = model.Fragment, nil
+		} else if object.Unplaced {
+			w.Certainty = model.Fragment
 		} else if object.Partial {
 			w.Certainty = max(w.Certainty, model.Likely)
 		}

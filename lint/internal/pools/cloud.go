@@ -75,6 +75,10 @@ func crossplane(name, consumer, groups, kind, cluster string, l layout) format {
 	f := laidOut(name, consumer, groups, kind, l)
 	f.read = func(r *reading) {
 		spec := document.Overlay(r.Root.At("spec.initProvider"), r.Root.At("spec.forProvider"))
+		if first := r.Root.At("spec.initProvider.labels"); first.Is(model.Map) {
+			spec = spec.Copy()
+			spec.Put(model.Literal("labels"), document.Overlay(first, r.Root.At("spec.forProvider.labels")))
+		}
 		if named := r.at(spec, cluster+"Ref.name "+cluster).Scalar(); named.Known() {
 			r.group.Cluster = lastPart(named.Text)
 		}

@@ -40,6 +40,11 @@ var openShiftLayout = layout{
 var kOpsLayout = layout{
 	spec: "spec", name: "/metadata.name", whole: true, labels: "nodeLabels kubelet.nodeLabels", taints: "taints kubelet.taints", shape: stringTaints,
 	maxSize: "maxSize", machine: machineLayout{types: "mixedInstancesPolicy.instances machineType"},
+	more: func(d *draft, spec *document.Node) {
+		if spec.At("mixedInstancesPolicy.instanceRequirements").Present() {
+			d.Labels[instanceTypeKey] = model.Label{State: model.LabelUnknown}
+		}
+	},
 }
 
 func (r *reading) label(key string) string {

@@ -19,6 +19,7 @@ func readEksctl(r *reading) {
 		d.labels(group.Get("labels"))
 		d.taints(group, "taints", shape)
 		d.userData(group.Get("overrideBootstrapCommand"))
+		d.taints(group.Get("kubeletExtraConfig"), "registerWithTaints", kubernetesTaints)
 		d.findStrayTaints(group, "taints")
 		d.nameLabel(eksctlGroupKey, name)
 		d.derive("alpha.eksctl.io/cluster-name", listed(cluster))

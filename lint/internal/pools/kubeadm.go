@@ -76,6 +76,11 @@ func readKind(r *reading) {
 				}
 			}
 		}
+		for _, patch := range slices.Concat(r.Root.Get("kubeadmConfigPatchesJSON6902").List(), node.Get("kubeadmConfigPatchesJSON6902").List()) {
+			if strings.Contains(patch.Get("patch").Scalar().Text, "nodeRegistration") {
+				d.unknownBecause(patch.Span, "a JSON patch changes them", "write the patch as a merge")
+			}
+		}
 		d.register(registration, role == "control-plane")
 		if len(nodes.Items) == 1 {
 			d.Taints = slices.DeleteFunc(d.Taints, func(t model.Taint) bool { return t.Key.Is(controlPlaneKey) })

@@ -110,7 +110,13 @@ func (d *draft) addMachine(m machine) {
 		d.derive(osKey, fixed("windows", m.image.Span))
 	}
 	d.derive(zoneKey, listed(m.zones...))
-	types := listed(m.types...)
+	var names []model.Value
+	for _, each := range m.types {
+		for each.Text = range strings.SplitSeq(each.Text, ",") { // as kOps lists them
+			names = append(names, each)
+		}
+	}
+	types := listed(names...)
 	d.derive(instanceTypeKey, types)
 	if types.State != model.LabelListed {
 		return

@@ -143,6 +143,9 @@ func (r *reading) eksGroup(key model.Value, spec *document.Node, managed bool) {
 		d.gap("whether it exists", created)
 	}
 	hardware := machine{types: scalars(r.at(spec, "instance_types instance_type")), image: spec.Get("ami_type").Scalar(), spot: spec.Get("capacity_type").Scalar()}
+	if spec.Get("mixed_instances_policy").Filled() {
+		hardware.types = nil
+	}
 	// The template of AL2023, the default from v21 on, ignores bootstrap_extra_args.
 	if al2023 := strings.HasPrefix(hardware.image.Text, "AL2023") || !hardware.image.Set() && fromV21.MatchString(r.Root.Str("version")+" "+r.Root.Str("source")); !al2023 {
 		d.userData(spec.Get("bootstrap_extra_args"))

@@ -1,6 +1,8 @@
 package pools
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -99,6 +101,8 @@ func readEKSCluster(r *reading) {
 	}
 }
 
+var region = regexp.MustCompile(`^[a-z]+-[a-z]+\d+$`)
+
 func readGKECluster(r *reading) {
 	autopilot, removed := r.Root.Get("enable_autopilot"), r.Root.Get("remove_default_node_pool")
 	if mayBeOn(autopilot) || mayBeOn(r.Root.At("cluster_autoscaling.enabled")) {
@@ -111,7 +115,13 @@ func readGKECluster(r *reading) {
 	case !removed.Scalar().True():
 		name := model.Literal("default-pool")
 		d := r.pool(name)
-		gkeNodePool.fill(d, r.Root, name)
+		spec := r.Root
+		// A zonal cluster lists only its other zones.
+		if zones, location := spec.Get("node_locations"), spec.Get("location"); zones.Filled() && !region.MatchString(location.Scalar().Text) {
+			spec = spec.Copy()
+			spec.Put(model.Literal("node_locations"), document.NewList(zones.Span, append(blocksOf(zones), cmp.Or(location, document.NewScalar(model.Hole, "", zones.Span)))...))
+		}
+		gkeNodePool.fill(d, spec, name)
 		if removed.Is(model.Hole) {
 			d.gap("whether it exists", removed.Value)
 		}

@@ -3,47 +3,12 @@ package render
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
 )
-
-// applicationSpecs returns the Application, or those that an ApplicationSet makes from a list. Other generators leave holes.
-func applicationSpecs(doc document.Document) []*document.Node {
-	if doc.Kind == "Application" {
-		return []*document.Node{doc.Root}
-	}
-	template, generators := doc.Root.At("spec.template"), doc.Root.At("spec.generators").List()
-	var applications []*document.Node
-	for _, generator := range generators {
-		for _, element := range generator.Get("list", "elements").List() {
-			applications = append(applications, filledIn(template, element))
-		}
-	}
-	if template != nil && (len(applications) == 0 || slices.ContainsFunc(generators, func(g *document.Node) bool { return g.Get("list") == nil })) {
-		applications = append(applications, template)
-	}
-	return slices.DeleteFunc(applications, func(application *document.Node) bool { return application == nil })
-}
-
-var generatorVariable = regexp.MustCompile(`\{\{\s*\.?([\w.]+)\s*\}\}`)
-
-func filledIn(template, element *document.Node) *document.Node {
-	return template.Map(func(node *document.Node) *document.Node {
-		if !node.Known() {
-			node.Text = generatorVariable.ReplaceAllStringFunc(node.Text, func(hole string) string {
-				return cmp.Or(element.Str(generatorVariable.FindStringSubmatch(hole)[1]), hole)
-			})
-			if node.Span.Derived = true; !document.HasHole(node.Text) {
-				node.Type = model.String
-			}
-		}
-		return node
-	})
-}
 
 func sourcesOf(application *document.Node) []*document.Node {
 	if several := application.Get("spec", "sources"); several.Filled() {
@@ -53,10 +18,10 @@ func sourcesOf(application *document.Node) []*document.Node {
 }
 
 func (s *step) application(pointer Object) {
-	for _, application := range applicationSpecs(pointer.Document) {
+	for _, application := range s.applicationSpecs(pointer.Document) {
 		object := document.Document{Root: application, Kind: "Application"}.Object()
 		route := pointer.through(object.Span, "Application "+object.Name)
-		route.Strict, route.Partial, route.Namespace = false, false, application.Str("spec.destination.namespace")
+		route.Strict, route.Partial, route.Unplaced, route.Namespace = false, false, false, application.Str("spec.destination.namespace")
 		destination := cmp.Or(application.Str("spec.destination.name"), application.Str("spec.destination.server"))
 		if destination != "" && destination != "in-cluster" && !strings.Contains(destination, "kubernetes.default.svc") {
 			route.Unit, s.clusters = destination, append(s.clusters, destination)
@@ -77,6 +42,7 @@ func (s *step) applicationSource(doc document.Document, object model.Object, sou
 	if dir == "." && s.localChart(dir) == nil && s.kustomizationIn(dir) == "" {
 		dir = ""
 	}
+	source = s.withOverrides(source, dir, object.Name)
 	key := strings.Join([]string{"argo", route.Unit, dir, object.Name, source.Span.String()}, "\n")
 	switch chart := s.localChart(dir); {
 	case !written.Set():
@@ -87,6 +53,8 @@ func (s *step) applicationSource(doc document.Document, object model.Object, sou
 		s.queue(rel)
 	case dir == "" || !s.Tree.IsDir(dir) || source.Get("plugin").Present():
 		s.note(written.Span, "the path "+written.Text+" is not in the repository, or is for a plug-in")
+		s.unresolved = append(s.unresolved, written.Text)
+		s.unapplied(source.At("kustomize.patches").List(), route)
 	case s.kustomizationIn(dir) != "":
 		extra := picked(source.Get("kustomize"), map[string]string{
 			"namespace": "namespace", "namePrefix": "namePrefix", "nameSuffix": "nameSuffix", "patches": "patches", "components": "components",
@@ -95,6 +63,19 @@ func (s *step) applicationSource(doc document.Document, object model.Object, sou
 	default:
 		s.later(key, func(s *step) { s.folder(dir, source.At("directory.recurse").Scalar().True(), route) })
 	}
+}
+
+// withOverrides applies the files by which a folder overrides the settings of its Applications.
+func (r *renderer) withOverrides(source *document.Node, dir, application string) *document.Node {
+	for _, name := range []string{".argocd-source.yaml", ".argocd-source-" + application + ".yaml"} {
+		if file := r.resolve(dir, name); dir != "" && file != "" {
+			source = source.Copy()
+			for _, tool := range r.root(file).Entries() {
+				source.Put(tool.Key, document.Overlay(source.Get(tool.Key.Text), tool.Value))
+			}
+		}
+	}
+	return source
 }
 
 func (s *step) applicationValues(rel *release, doc document.Document, dir string, helm *document.Node) {

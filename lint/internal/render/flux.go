@@ -39,13 +39,14 @@ func (s *step) fluxKustomization(pointer Object) {
 	spec, object, dir := pointer.Root.Get("spec"), pointer.Object(), s.fluxPath(pointer.Document)
 	if dir == "" || !s.Tree.IsDir(dir) {
 		s.note(object.Span, "the path of Kustomization "+object.Name+" is not in the repository")
+		s.unapplied(spec.Get("patches").List(), pointer.Route)
 		return
 	}
 	b := build{dir: dir, route: pointer.through(object.Span, "Flux Kustomization "+object.Name), extra: picked(spec, map[string]string{
 		"targetNamespace": "namespace", "namePrefix": "namePrefix", "nameSuffix": "nameSuffix", "patches": "patches", "components": "components",
 	})}
 	// What could not be rendered above it leaves this build whole.
-	b.route.Strict, b.route.Partial = true, false
+	b.route.Strict, b.route.Partial, b.route.Unplaced = true, false, false
 	if post := spec.Get("postBuild"); post.Filled() {
 		b.substitute = func(output []byte) []byte {
 			return substitute(output, post.Get("substitute"), post.Get("substituteFrom").Filled())
@@ -119,8 +120,12 @@ func (s *step) fluxRelease(pointer Object, siblings func() []document.Document) 
 	for _, layer := range append([]*document.Node{spec.Get("values")}, targeted...) {
 		rel.add(layer)
 	}
-	if rel.chart != nil && spec.Get("postRenderers").Filled() {
-		rel.lacks(s, spec.Field("postRenderers").Key.Span, "postRenderers are not applied")
+	for _, renderer := range spec.Get("postRenderers").List() {
+		if at := spec.Field("postRenderers").Key.Span; s.unapplied(renderer.At("kustomize.patches").List(), rel.route) {
+			rel.unplaced(s, at, "postRenderers are not applied")
+		} else if rel.chart != nil {
+			rel.lacks(s, at, "postRenderers are not applied")
+		}
 	}
 	if len(pointer.Losses) > 0 || pointer.Root.Get("metadata", "annotations").Filled() {
 		rel.route.Annotated = pointer.Document

@@ -39,7 +39,7 @@ func (c *chart) ignoredIn(values *document.Node, parents []*template, outputs []
 			meant, schedules := workloads.SchedulingField(key)
 			at := slices.IndexFunc(c.subcharts, func(sub subchart) bool { return sub.key == key })
 			switch {
-			case above == "" && (key == "global" || slices.ContainsFunc(slices.Concat(c.absent, c.packed), func(d *document.Node) bool { return keyOf(d) == key })):
+			case above == "" && (key == "global" && (len(parents) > 0 || !c.isWhole()) || slices.ContainsFunc(slices.Concat(c.absent, c.packed), func(d *document.Node) bool { return keyOf(d) == key })):
 			case above == "" && at >= 0:
 				losses = append(losses, c.subcharts[at].ignoredIn(field.Value, slices.Concat(parents, c.templates), outputs, aliased)...)
 			case !schedules && !workloads.HoldsTolerations(key):
@@ -56,6 +56,11 @@ func (c *chart) ignoredIn(values *document.Node, parents []*template, outputs []
 	}
 	walk(values, "")
 	return losses
+}
+
+// isWhole reports whether every template that can read the chart's global values is here as text.
+func (c *chart) isWhole() bool {
+	return len(c.absent)+len(c.packed) == 0 && !slices.ContainsFunc(c.subcharts, func(sub subchart) bool { return !sub.isWhole() })
 }
 
 // aliasedIn returns a test of whether a value stands in several places of the values. One of them may only hold its anchor.

@@ -129,7 +129,11 @@ func (s *step) startKustomizations(dirs []string, wanted func(*kustomization) bo
 		if k := s.kustomization(dir); !s.handled(k.file) && wanted(k) {
 			s.later("kustomization "+dir, func(s *step) {
 				if k.isComponent() {
-					s.unjudged = s.survey(k, nil).files
+					all := s.survey(k, nil)
+					s.unjudged = all.files
+					for _, each := range all.patches {
+						s.unjudged = append(s.unjudged, each.file)
+					}
 					return
 				}
 				s.build(build{dir: dir, route: Route{Unit: s.shown(dir)}})
@@ -147,9 +151,7 @@ func (s *step) startCharts(dirs []string, wanted func(*chart) bool) {
 	}
 	for _, dir := range dirs {
 		if c := s.chart(dir); !inner[dir] && !s.handled(c.file()) && c.metadata.Str("type") != "library" && c.metadata.Get("name").Present() && wanted(c) {
-			s.later("chart "+dir, func(s *step) {
-				s.release(release{chart: c, name: c.metadata.Str("name"), route: Route{Unit: s.shown(dir), Entries: []string{s.shown(c.file())}}})
-			})
+			s.later("chart "+dir, func(s *step) { s.unusedChart(c) })
 		}
 	}
 }

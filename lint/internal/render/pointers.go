@@ -21,7 +21,7 @@ func isApplication(doc document.Document) bool {
 }
 
 func isHelmfile(doc document.Document) bool {
-	return doc.Kind == "" && slices.ContainsFunc(doc.Root.Get("releases").List(), func(entry *document.Node) bool { return entry.Get("chart").Present() })
+	return doc.Kind == "" && slices.ContainsFunc(doc.Root.Get("releases").List(), func(entry *document.Node) bool { return entry.Get("chart").Present() || entry.Get("inherit").Present() })
 }
 
 // Points reports whether a document deploys a chart or a folder.
@@ -56,7 +56,7 @@ func (r *renderer) pathsOf(doc document.Document) []string {
 	if isFluxKustomization(doc) {
 		dirs = append(dirs, r.fluxPath(doc))
 	} else if isApplication(doc) {
-		for _, spec := range applicationSpecs(doc) {
+		for _, spec := range r.applicationSpecs(doc) {
 			for _, source := range sourcesOf(spec) {
 				dirs = append(dirs, r.fromTop(doc, source.Str("path")))
 			}
@@ -80,6 +80,18 @@ func (r *renderer) fromTop(doc document.Document, name string) string {
 		return r.resolve(".", within)
 	}
 	return ""
+}
+
+// unapplied leaves inline patches to the validity rules, and reports whether any may move a pod.
+func (s *step) unapplied(entries []*document.Node, route Route) (places bool) {
+	all := &sources{}
+	for _, entry := range entries {
+		if inline := entry.Get("patch").Scalar(); (document.Chunk{Text: []byte(inline.Text)}).Mentions(placingWord...) {
+			all.patches, places = append(all.patches, (&kustomization{}).patchesOf(s.renderer, entry)...), true
+		}
+	}
+	s.finishPatches(all, route, nil)
+	return places
 }
 
 // queue defers a release, so that those of one file are rendered side by side.

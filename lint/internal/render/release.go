@@ -45,6 +45,9 @@ func (rel *release) add(values *document.Node) {
 // addText adds values that are YAML in a string.
 func (rel *release) addText(s *step, text *document.Node) {
 	docs, failure := document.ParseEmbedded(text)
+	if text.Is(model.Hole) && (len(docs) == 0 || !docs[0].Root.Is(model.Map)) {
+		rel.unplaced(s, text.Span, "these values are not known until they are applied")
+	}
 	if failure != nil {
 		rel.lacks(s, failure.Span, "these values do not parse: "+failure.Reason)
 	}
@@ -60,6 +63,10 @@ func (rel *release) addFile(s *step, dir string, reference *document.Node) {
 		return
 	}
 	name := s.resolve(dir, reference.Text)
+	if document.HasHole(reference.Text) {
+		rel.unplaced(s, reference.Span, "the files do not tell which values file "+reference.Text+" is")
+		return
+	}
 	if !s.Tree.IsFile(name) {
 		rel.lacks(s, reference.Span, "the values file "+reference.Text+" is not in the repository")
 		return
@@ -72,8 +79,16 @@ func (rel *release) addFile(s *step, dir string, reference *document.Node) {
 	s.used, rel.route.Entries = append(s.used, s.shown(name)), append(slices.Clip(rel.route.Entries), s.shown(name))
 	for _, doc := range file.docs {
 		rel.add(doc.Root)
+		if doc.Template && len(doc.Root.Fields) == 0 || doc.Root.Is(model.Hole) {
+			rel.unplaced(s, reference.Span, "the values file "+reference.Text+" is a template")
+		}
 		rel.route.Partial = rel.route.Partial || doc.Template
 	}
+}
+
+func (rel *release) unplaced(s *step, at model.Span, reason string) {
+	rel.route.Unplaced = true
+	rel.lacks(s, at, reason+", so its pods are not placed")
 }
 
 func (rel *release) lacks(s *step, at model.Span, reason string) {
@@ -95,6 +110,7 @@ func (s *step) release(rel release) {
 	if rel.chart == nil {
 		s.note(rel.at, "the chart "+rel.source+" is not in the repository, so only its values are checked")
 		s.emitValues(rel, rel.layers)
+		s.unresolved = append(s.unresolved, rel.source)
 		return
 	}
 	c, layers := rel.chart, slices.Concat(rel.chart.defaults(s.renderer), rel.layers)

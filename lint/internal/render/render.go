@@ -51,6 +51,8 @@ type Route struct {
 	Namespace string
 	// Partial is set when something that could not be rendered may change the object.
 	Partial bool
+	// Unplaced is set when that very likely changes where its pods run.
+	Unplaced bool
 	// Strict is set when what deploys the object refuses a duplicate key.
 	Strict bool
 	// Annotated is the HelmRelease or Application whose annotations hold for the object, if it has any.
@@ -111,6 +113,7 @@ type step struct {
 	used, unjudged []string
 	unread         []model.Unread
 	clusters       []string
+	unresolved     []string
 	next           []task
 	err            error
 }
@@ -123,6 +126,8 @@ type renderer struct {
 	// parsed, kustomizations, charts and builds remember work, by a name.
 	parsed, kustomizations, charts, builds sync.Map
 	started                                map[string]bool
+	// unresolved holds the charts and paths that something deploys, and that were not found here.
+	unresolved []string
 }
 
 // remembered does some work once for each key.
@@ -181,6 +186,7 @@ func (r *renderer) runAll(tasks []task) (next []task, err error) {
 				r.Unjudged[file] = true
 			}
 			r.Unread, r.Clusters, next = append(r.Unread, s.unread...), append(r.Clusters, s.clusters...), append(next, s.next...)
+			r.unresolved = append(r.unresolved, s.unresolved...)
 		}
 	}
 	return next, nil

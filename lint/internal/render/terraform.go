@@ -26,6 +26,10 @@ func (s *step) helmRelease(root *terraform.Root, block terraform.Block) {
 	}
 	for _, field := range []string{"set", "set_list", "set_sensitive"} {
 		for _, each := range blocksOf(body.Get(field)) {
+			if each.Is(model.Hole) || each.Get("name").Is(model.Hole) {
+				rel.unplaced(s, each.Span, "the files do not tell what is set here")
+				break
+			}
 			rel.add(assignment(each.Get("name").Scalar(), each.Get("value"), each.Str("type") == "string" || each.Str("type") == "literal"))
 		}
 	}

@@ -47,11 +47,28 @@ func InComments(file string, text []byte) []model.Suppression {
 		for _, name := range strings.Split(line[start:end], ",") {
 			rule := strings.TrimSpace(name)
 			span := model.Span{File: file, Line: i + 1, Column: column + len(name) - len(rule), Width: len(rule)}
-			found = append(found, model.Suppression{Rule: model.Value{Text: rule, Type: model.String, Span: span}, Covers: covers})
+			found = append(found, model.Suppression{Rule: model.Value{Text: rule, Type: model.String, Span: span}, Covers: covers, InString: inString(lines, i, match[0])})
 			column += len(name) + 1
 		}
 	}
 	return found
+}
+
+var blockScalarStart = regexp.MustCompile(`(:|-)\s+[|>][-+\d]*\s*(#.*)?$`)
+
+// inString reports whether a place lies within quotes on its line, or in a block scalar.
+func inString(lines []string, line, offset int) bool {
+	if before := lines[line][:offset]; strings.Count(before, `"`)%2 == 1 || strings.Count(before, "'")%2 == 1 {
+		return true
+	}
+	for indent := indentOf(lines[line]); line > 0 && indent > 0; {
+		if line--; !isBlank(lines[line]) && indentOf(lines[line]) < indent {
+			if indent = indentOf(lines[line]); blockScalarStart.MatchString(lines[line]) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 var blankOrComment = regexp.MustCompile(`^\s*(?:$|#|//|\{#|(?:\{\{-? *)?/\*)`)

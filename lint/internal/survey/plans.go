@@ -5,12 +5,14 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/cluster"
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/load"
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/internal/source"
 )
 
 // plan decides the clusters: those of the config, then those of --pools, then those that are left.
@@ -40,6 +42,18 @@ func (s *Survey) plan(ctx context.Context, contents *load.Contents) ([]*cluster.
 }
 
 // unitOf names what a configured cluster's releases are deployed with. No folder has such a name.
+// checkWorkloadPaths refuses a path that ties nothing, since its workloads would lose their errors in silence.
+func (s *Survey) checkWorkloadPaths() error {
+	for _, each := range s.Config.Clusters {
+		for _, written := range each.Workloads {
+			if s.later == nil && s.options.Mode != source.Revision && !strings.ContainsAny(written.Text, "*?[{") && !exists(s.OnDisk(written.Text)) {
+				return config.Errorf(written.Span, "%s: no such file or folder", s.Display(written.Text))
+			}
+		}
+	}
+	return nil
+}
+
 func unitOf(each config.Cluster) string { return "/" + each.Name.Text }
 
 func (s *Survey) releases() ([]render.Release, error) {

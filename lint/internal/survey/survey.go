@@ -94,6 +94,9 @@ func (s *Survey) take(ctx context.Context) (err error) {
 			return fmt.Errorf("--var-file: %w", err)
 		}
 	}
+	if err := s.checkWorkloadPaths(); err != nil {
+		return err
+	}
 	contents, err := s.loadRoot(ctx)
 	if err != nil {
 		return err
@@ -107,7 +110,11 @@ func (s *Survey) settle(ctx context.Context, contents *load.Contents) error {
 	if err != nil {
 		return err
 	}
+	contents.AddNamespaceDefaults()
 	s.Files, s.Plans = contents.Files, plans
+	for _, name := range slices.DeleteFunc(slices.Clone(s.paths), func(name string) bool { return !s.excludes(name) }) {
+		contents.Skipped = append(contents.Skipped, model.Skipped{File: name, Reason: "the config excludes it"})
+	}
 	s.Skipped = slices.DeleteFunc(contents.Skipped, func(skipped model.Skipped) bool { return !s.Selects(skipped.File) })
 	s.Inventory = model.Inventory{
 		Workloads: contents.Workloads, RuntimeClasses: contents.RuntimeClasses, TaintLists: contents.TaintLists, Unread: contents.Unread,

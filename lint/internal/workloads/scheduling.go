@@ -1,6 +1,8 @@
 package workloads
 
 import (
+	"slices"
+
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -40,31 +42,33 @@ func ReadTolerations(items []*document.Node) []model.Toleration {
 func readTolerations(list *document.Node, oddities *[]model.Oddity) []model.Toleration {
 	shapes := document.Shapes{Section: model.InTolerations, Oddities: oddities}
 	if list.Is(model.Hole) {
-		return []model.Toleration{unknownToleration(list)}
+		return []model.Toleration{UnknownToleration(list.Span)}
 	}
 	var tolerations []model.Toleration
 	for _, item := range shapes.List(list, "tolerations") {
 		switch {
 		case item.Is(model.Hole):
-			tolerations = append(tolerations, unknownToleration(item))
+			tolerations = append(tolerations, UnknownToleration(item.Span))
 		case item.Field(patchDirective) != nil:
 		case shapes.Struct(item, "toleration", tolerationFields...) || item.Is(model.Null):
 			tolerations = append(tolerations, model.Toleration{
 				Key: item.Get("key").Scalar(), Operator: item.Get("operator").Scalar(), Value: item.Get("value").Scalar(),
 				Effect: item.Get("effect").Scalar(), Seconds: item.Get("tolerationSeconds").Scalar(),
-				Span: item.Span, Partial: item.Partial,
+				// An unknown field is probably a misspelled one, whose absence must not be judged.
+				Span: item.Span, Partial: item.Partial || slices.ContainsFunc(item.Fields, func(f document.Field) bool { return !slices.Contains(tolerationFields, f.Key.Text) }),
 			})
 		}
 	}
 	if list.Incomplete() {
-		tolerations = append(tolerations, unknownToleration(list))
+		tolerations = append(tolerations, UnknownToleration(list.Span))
 	}
 	return tolerations
 }
 
-func unknownToleration(at *document.Node) model.Toleration {
-	hole := model.Value{Type: model.Hole, Span: at.Span}
-	return model.Toleration{Key: hole, Operator: hole, Value: hole, Effect: hole, Span: at.Span}
+// UnknownToleration stands for any that the files do not tell.
+func UnknownToleration(at model.Span) model.Toleration {
+	hole := model.Value{Type: model.Hole, Span: at}
+	return model.Toleration{Key: hole, Operator: hole, Value: hole, Effect: hole, Span: at}
 }
 
 type selectorReader struct {

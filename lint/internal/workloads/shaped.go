@@ -44,7 +44,38 @@ func ReadShaped(doc document.Document, owner model.Object) []*model.Workload {
 	}
 	finder := shapeFinder{doc: doc, owner: owner}
 	finder.walk(doc.Root, "", tolerationsIn(doc.Root.Get("global")) != nil)
+	if doc.Kind != "" {
+		shareTolerations(finder.found)
+	}
 	return finder.found
+}
+
+// shareTolerations leaves open what an operator may merge into a part from another part of its resource.
+func shareTolerations(parts []*model.Workload) {
+	if len(parts) > 100 { // a list of jobs, and not the parts of one
+		return
+	}
+	givers := slices.DeleteFunc(slices.Clone(parts), func(w *model.Workload) bool { return len(w.Tolerations) == 0 })
+	for _, w := range parts {
+		if slices.ContainsFunc(givers, func(giver *model.Workload) bool { return giver != w && mayReach(giver, w, slices.Contains(givers, w)) }) {
+			w.Tolerations = append(w.Tolerations, UnknownToleration(w.Span))
+		}
+	}
+}
+
+func mayReach(giver, w *model.Workload, hasOwn bool) bool {
+	theirs := strings.Split(giver.Part, ".")
+	if slices.Contains([]string{"all", "global", "common", "default", "defaults"}, theirs[len(theirs)-1]) {
+		return !hasOwn || theirs[len(theirs)-1] == "all"
+	}
+	// A common template has the path of the part, less the part's name. A common selector lies above the parts.
+	rest := theirs
+	for step := range strings.SplitSeq(w.Part, ".") {
+		if len(rest) > 0 && rest[0] == step {
+			rest = rest[1:]
+		}
+	}
+	return !hasOwn && (len(rest) == 0 || strings.HasPrefix(giver.Part, w.Part+".") && len(giver.NodeSelector)+len(giver.Required) == 0)
 }
 
 type shapeFinder struct {
@@ -72,7 +103,7 @@ func (f *shapeFinder) walk(node *document.Node, at string, inherits bool) {
 			for _, doc := range docs {
 				f.walk(doc.Root, below, inherits)
 			}
-		case key != "status" && key != "managedFields" && key != "openAPIV3Schema" && key != "affinity" && !HoldsTolerations(key):
+		case key != "status" && key != "managedFields" && key != "openAPIV3Schema" && !strings.HasSuffix(strings.ToLower(key), "affinity") && !HoldsTolerations(key):
 			f.walk(field.Value, below, inherits)
 		}
 	}
@@ -117,8 +148,12 @@ func podSpecIn(node *document.Node) *document.Node {
 		!slices.ContainsFunc(selector.Value.Fields, func(f document.Field) bool { return f.Value.Is(model.Map) || f.Value.Is(model.List) })) {
 		put(*selector)
 	}
-	if own := node.Get("affinity", "nodeAffinity"); affinity != nil && (own.Get(required).Present() || own.Get(preferred).Present()) {
-		put(document.Field{Key: affinity.Key, Value: document.NewMap(own.Span, document.Field{Key: model.Literal("nodeAffinity"), Value: own})})
+	own := node.Get("affinity", "nodeAffinity")
+	if affinity == nil { // as in Rook's placements
+		affinity, own = node.Field("nodeAffinity"), node.Get("nodeAffinity")
+	}
+	if affinity != nil && (own.Get(required).Present() || own.Get(preferred).Present()) {
+		put(document.Field{Key: model.Value{Text: "affinity", Type: model.String, Span: affinity.Key.Span}, Value: document.NewMap(own.Span, document.Field{Key: model.Literal("nodeAffinity"), Value: own})})
 	}
 	if list := tolerationsIn(node); list != nil {
 		field := document.Field{Key: model.Value{Text: "tolerations", Type: model.String, Span: list.Span}, Value: list}
@@ -147,7 +182,7 @@ func (f *shapeFinder) add(spec *document.Node, at string, inherits, disabled boo
 	readPodSpec(w, spec)
 	readRequests(w, spec.Get("resources"))
 	if inherits && spec.Get("tolerations") == nil {
-		w.Tolerations = append(w.Tolerations, unknownToleration(spec))
+		w.Tolerations = append(w.Tolerations, UnknownToleration(spec.Span))
 	}
 	// A map that sets defaults for others is no pod, and a chart may take shapes of its own.
 	if disabled || at == "global" || strings.HasSuffix(at, ".global") {

@@ -109,6 +109,7 @@ func readPodSpec(workload *model.Workload, spec *document.Node) {
 // readRequests keeps a quantity of the last container that asks for each resource.
 func readRequests(workload *model.Workload, resources *document.Node) {
 	for _, list := range []string{"limits", "requests"} {
+		workload.PartialRequests = workload.PartialRequests || resources.Incomplete() || resources.Get(list).Incomplete()
 		for _, field := range resources.Get(list).Entries() {
 			if workload.Requests == nil {
 				workload.Requests = map[string]string{}

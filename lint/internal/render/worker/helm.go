@@ -86,7 +86,7 @@ func functions(result *Result) template.FuncMap {
 	signed := func(...any) certificate { return certificate{"certificate", "key"} }
 	complain := func(message string) string {
 		result.Failure = cmp.Or(result.Failure, strings.TrimSpace(message), "a required value is missing")
-		return "unknown"
+		return "$MISSING" // a hole, so that no rule judges it
 	}
 	return template.FuncMap{
 		"randAlpha": filler, "randAlphaNum": filler, "randAscii": filler, "randBytes": filler, "randNumeric": digits,
