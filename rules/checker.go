@@ -17,6 +17,8 @@ type Checker struct {
 	scripted map[string][]*model.Taint
 	// pooled holds the taints of each cluster, by key.
 	pooled map[*model.Cluster]map[string][]poolTaint
+	// refusedClasses holds the RuntimeClasses with a mistake of their own, which explains their pods' too.
+	refusedClasses map[*model.RuntimeClass]bool
 }
 
 // poolTaint is a taint with its pool, and the pool's place in its cluster.
@@ -45,6 +47,11 @@ func NewChecker(inventory *model.Inventory, table *placement.Table, off func(rul
 			byKey[taint.Key.Text] = append(byKey[taint.Key.Text], taint)
 		}
 		checker.pooled[cluster] = byKey
+	}
+	checker.refusedClasses = map[*model.RuntimeClass]bool{}
+	for _, class := range inventory.RuntimeClasses {
+		findings := checker.Workload(&model.Workload{Object: class.Object, Scheduling: class.Scheduling, Certainty: model.Fragment}, model.NoCluster())
+		checker.refusedClasses[class] = slices.ContainsFunc(findings, func(f model.Finding) bool { return f.Severity == model.Error })
 	}
 	return checker
 }
@@ -163,7 +170,12 @@ func (p *workloadPass) untied() bool { return !p.workload.Tied && len(p.workload
 // placed reports whether the workload's verdicts can support a finding.
 func (p *workloadPass) placed() bool {
 	w := p.workload
-	return p.whole() && len(p.cluster.Pools) > 0 && (!w.UnknownKind || len(w.NodeSelector)+len(w.Required) > 0)
+	return p.whole() && len(p.cluster.Pools) > 0 && (!w.UnknownKind || len(w.NodeSelector)+len(w.Required) > 0) && !p.refusedClasses[p.class()]
+}
+
+// class returns the workload's RuntimeClass, or nil.
+func (p *workloadPass) class() *model.RuntimeClass {
+	return p.cluster.RuntimeClasses[p.workload.RuntimeClass.Text]
 }
 
 func (p *workloadPass) row() *placement.Row {

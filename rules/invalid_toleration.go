@@ -65,6 +65,10 @@ func (p *workloadPass) fieldMistakes(t model.Toleration) []mistake {
 	return mistakes
 }
 
+func lacksKey(t model.Toleration) bool {
+	return t.Key.Empty() && t.Operator.Known() && !t.Operator.Is("Exists")
+}
+
 func (p *workloadPass) combinationMistakes(index int) []mistake {
 	t := p.workload.Tolerations[index]
 	var mistakes []mistake
@@ -80,7 +84,8 @@ func (p *workloadPass) combinationMistakes(index int) []mistake {
 	if t.Partial {
 		return mistakes
 	}
-	if t.Key.Empty() && t.Operator.Known() && !t.Operator.Is("Exists") {
+	// A dash on every line of one toleration is one mistake.
+	if lacksKey(t) && (index == 0 || !lacksKey(p.workload.Tolerations[index-1]) || t.Span.Line != p.workload.Tolerations[index-1].Span.Line+1) {
 		mistakes = append(mistakes, mistake{
 			at: t.Anchor(), has: "a toleration without a key", label: "only Exists may go without a key",
 			help: `add the taint's key; if these lines belong to the toleration above, remove the "-"`,

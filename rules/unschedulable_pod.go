@@ -76,6 +76,11 @@ func (p *workloadPass) blameTaints(finding *model.Finding, perPool [][]poolTaint
 		finding.Fallback = p.typoAnywhere(miss)
 		return append(explains, tolerationTopic(miss.index)), miss.distance <= 2
 	}
+	if miss, found := p.missInClass(all); found {
+		miss.pointAt(finding)
+		finding.Fix = model.Fix{} // other pods name the class too
+		return explains, miss.distance <= 2
+	}
 	nearest := slices.MinFunc(perPool, func(a, b []poolTaint) int { return len(a) - len(b) })
 	finding.Label = "does not tolerate " + nearest[0].String()
 	finding.Help = fmt.Sprintf("to run on %s, %s", nearest[0].pool.Name, addTolerations(nearest))
@@ -83,6 +88,18 @@ func (p *workloadPass) blameTaints(finding *model.Finding, perPool [][]poolTaint
 		finding.Fix = tolerating(p.workload, nearest)
 	}
 	return explains, false
+}
+
+// missInClass returns a toleration of the workload's RuntimeClass that nearly matches one of the taints.
+func (p *workloadPass) missInClass(taints []poolTaint) (nearMiss, bool) {
+	for i := 0; p.class() != nil && i < len(p.class().Tolerations); i++ {
+		for _, taint := range taints {
+			if miss, near := compare(&p.class().Tolerations[i], taint); near {
+				return miss, true
+			}
+		}
+	}
+	return nearMiss{}, false
 }
 
 // blameSelector points at the entry that rules out the most pools, and reports whether it looks like a typo.

@@ -20,8 +20,12 @@ type Policy struct {
 	Targets []Target
 }
 
-// Target is the cluster and pool that an entry names. Either may be absent.
-type Target struct{ Cluster, Pool model.Value }
+// Target is the cluster and pools that an entry names. Any part may be absent.
+type Target struct {
+	Cluster, Pool model.Value
+	PoolLabels    map[string]string
+	Span          model.Span
+}
 
 // entryShape says which keys an entry of a bundled policy takes, beside "cluster".
 type entryShape struct{ required, oneOf, optional []string }
@@ -42,7 +46,7 @@ func (d *decoder) policies(node *document.Node) []Policy {
 			var entries []any
 			for _, item := range d.list(field.Value, field.Key.Text) {
 				entries = append(entries, d.policyEntry(item, shape))
-				policy.Targets = append(policy.Targets, Target{item.Get("cluster").Scalar(), item.Get("pool").Scalar()})
+				policy.Targets = append(policy.Targets, Target{item.Get("cluster").Scalar(), item.Get("pool").Scalar(), item.Get("poolLabels").Strings(), item.Span})
 			}
 			policy.Data = entries
 		}

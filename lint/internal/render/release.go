@@ -1,8 +1,10 @@
 package render
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -175,9 +177,13 @@ func (s *step) absentSubchart(rel release, dependency, values *document.Node, la
 	s.emitValues(rel, own)
 }
 
+// asksTheCluster finds scheduling fields that depend on which APIs a cluster has.
+var asksTheCluster = regexp.MustCompile(`\.Capabilities\.APIVersions.*\s*(tolerations:|nodeSelector:|affinity:|- key:)`)
+
 func (s *step) emitOutput(rel release, output worker.File, index *valueIndex, losses []Loss) {
 	source, holder := rel.chart.template(output.Name)
 	locator := templateLocator{template: source, chart: rel.chart, values: index, output: output.Data, fallback: derived(s.start(holder.file()))}
+	rel.route.Partial = rel.route.Partial || source != nil && bytes.Contains(source.text, []byte("APIVersions")) && asksTheCluster.Match(source.text)
 	for chunk := range document.Split(output.Data) {
 		if !rel.keepAll && !s.Matters(chunk) {
 			continue
