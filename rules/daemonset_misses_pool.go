@@ -16,6 +16,9 @@ func checkDaemonSet(p *workloadPass) {
 		return
 	}
 	for i, result := range p.row().Results {
+		if result.Selector.Lands() {
+			p.checkStartUp(i)
+		}
 		if !result.Selector.Lands() || result.Verdict != placement.Blocked {
 			continue
 		}
@@ -39,6 +42,25 @@ func checkDaemonSet(p *workloadPass) {
 		}
 		finding.Group = fmt.Sprint(finding.Span, w.Title(), finding.Severity)
 		p.reportOn(taintTopic(taints[0].Taint), finding, explains...)
+	}
+}
+
+// startUpAgents maps well-known DaemonSets to the start-up taint that each removes.
+var startUpAgents = map[string]string{
+	"cilium": "node.cilium.io/agent-not-ready", "ebs-csi-node": "ebs.csi.aws.com/agent-not-ready", "efs-csi-node": "efs.csi.aws.com/agent-not-ready",
+}
+
+func (p *workloadPass) checkStartUp(pool int) {
+	w := p.workload
+	for _, taint := range p.taintsWithKey(startUpAgents[w.Name]) {
+		// A toleration with the key is left to unmatched-toleration.
+		named := slices.ContainsFunc(w.Tolerations, func(t model.Toleration) bool { return t.Key.Is(taint.Key.Text) })
+		if taint.index == pool && taint.Transient && taint.Known() && !taint.Effect.Is(model.PreferNoSchedule) && !named && !p.tolerates(taint.Taint) {
+			p.reportOn(taintTopic(taint.Taint), model.Finding{
+				Message: missesPools(w.Object, taint.pool.Name), Span: w.Span, Label: "does not tolerate " + taint.String() + ", which only it removes",
+				Help: addTolerations([]poolTaint{taint}), Related: relatedTaints([]poolTaint{taint}), Subject: taint.pool.Name, Group: fmt.Sprint(w.Span, "start-up"),
+			})
+		}
 	}
 }
 

@@ -14,10 +14,16 @@ var noGeneralPool = rule{name: "no-general-pool", severity: model.Warning, clust
 		return
 	}
 	dns := coreDNS()
-	ownDNS := slices.ContainsFunc(p.inventory.Workloads, func(w *model.Workload) bool {
-		return strings.Contains(w.Name, "coredns") && slices.Contains(w.Clusters, cluster)
-	})
-	if ownDNS || placement.NeedsNoPool(dns, cluster) || p.table.Row(dns, cluster).Best != placement.Blocked {
+	for _, w := range p.inventory.Workloads {
+		switch {
+		case !strings.Contains(w.Name, "coredns") || !slices.Contains(w.Clusters, cluster):
+		case w.Kind != "Addon" || len(w.NodeSelector)+len(w.Required) > 0 || nearlyTolerates(w, cluster):
+			return // it is judged as any other workload
+		default:
+			dns.Tolerations = w.Tolerations
+		}
+	}
+	if placement.NeedsNoPool(dns, cluster) || p.table.Row(dns, cluster).Best != placement.Blocked {
 		return
 	}
 	var taints []poolTaint
@@ -33,6 +39,18 @@ var noGeneralPool = rule{name: "no-general-pool", severity: model.Warning, clust
 		})
 	}
 }}
+
+// nearlyTolerates reports whether a slip in one of a workload's tolerations explains a taint that blocks it.
+func nearlyTolerates(w *model.Workload, cluster *model.Cluster) bool {
+	for taint := range taintsOf(cluster) {
+		for i, t := range w.Tolerations {
+			if _, near := compare(&w.Tolerations[i], taint); near || t.Key.Is(taint.Key.Text) {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // coreDNS tolerates all that the DNS add-on of any platform does.
 func coreDNS() *model.Workload {

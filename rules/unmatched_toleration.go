@@ -62,6 +62,12 @@ func (p *workloadPass) typoAnywhere(miss nearMiss) *model.Finding {
 	return finding
 }
 
+// waitsForAgent reports a start-up taint that a toleration names, and so is probably meant to let its agent past.
+func waitsForAgent(taint poolTaint, t *model.Toleration) bool {
+	lifetime := placement.LifetimeOf(taint.Key.Text)
+	return taint.Key.Is(t.Key.Text) && (lifetime == placement.StartUp || lifetime == placement.Lasting)
+}
+
 func (c *Checker) matchesIn(cluster *model.Cluster, t *model.Toleration) bool {
 	return slices.ContainsFunc(c.pooled[cluster][t.Key.Text], func(taint poolTaint) bool { return placement.Tolerates(t, taint.Taint) != placement.No })
 }
@@ -75,7 +81,7 @@ func (p *workloadPass) judgeUnmatched(index int) {
 	var selected, others []poolTaint
 	for taint := range taintsOf(p.cluster) {
 		switch {
-		case taint.Transient || p.tolerates(taint.Taint):
+		case taint.Transient && !waitsForAgent(taint, t) || p.tolerates(taint.Taint):
 		case p.row().Results[taint.index].Selector == placement.Blocked:
 			others = append(others, taint)
 		default:

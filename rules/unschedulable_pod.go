@@ -28,7 +28,7 @@ func checkUnschedulable(p *workloadPass) {
 		specific = p.blameSelector(&finding, stuck)
 	}
 	switch {
-	case stuck.elsewhere && w.PerNode:
+	case stuck.elsewhere && w.PerNode && !slices.ContainsFunc(p.row().Results, func(r placement.Result) bool { return r.Selector == placement.Unknown }):
 		return // daemonset-misses-pool says more
 	case stuck.elsewhere && !specific:
 		finding.Span, finding.Label, finding.Help, finding.Group = w.Span, "", declarePools, "cluster "+p.cluster.Name

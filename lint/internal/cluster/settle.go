@@ -40,7 +40,7 @@ func settleDeclaredRoles(all []*model.Pool) {
 	declared := map[string]bool{}
 	for _, pool := range all {
 		for key, label := range pool.Labels {
-			if label.Own && pool.Type == model.Spec && isRoleKey(key) {
+			if label.Own && pool.Type == model.Spec && (isRoleKey(key) || isGPUKey(key)) {
 				declared[key] = true
 			}
 		}
@@ -52,17 +52,22 @@ func settleDeclaredRoles(all []*model.Pool) {
 		pool.Labels = maps.Clone(pool.Labels)
 		for key := range declared {
 			if _, mentioned := pool.Labels[key]; !mentioned {
-				pool.Labels[key] = model.Label{Span: pool.Span}
+				pool.Labels[key] = model.Label{Span: pool.Span, Presumed: isGPUKey(key)}
 			}
 		}
 	}
 }
+
+// isGPUKey holds for labels that an operator may set on other pools too.
+func isGPUKey(key string) bool { return strings.HasPrefix(key, "nvidia.com/") || key == "accelerator" }
 
 func isRoleKey(key string) bool {
 	domain, name, _ := strings.Cut(key, "/")
 	switch domain {
 	case "node-role.kubernetes.io":
 		return name != "worker" && name != "node" // distributions set these themselves
+	case "karpenter.sh":
+		return name == "controller"
 	case "node.kubernetes.io":
 		return name != "instance-type" && name != "windows-build"
 	}

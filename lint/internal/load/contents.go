@@ -87,6 +87,11 @@ func (c *Contents) readPools() {
 // AddPools appends what was found of pools.
 func (c *Contents) AddPools(found pools.Found) {
 	c.Add(&Contents{Groups: found.Groups, TaintLists: found.TaintLists, Unread: found.Unread})
+	for _, addon := range found.Addons {
+		for _, w := range workloads.ReadShaped(addon.Values, addon.Object) {
+			w.Unit, c.Workloads = addon.Unit, append(c.Workloads, w)
+		}
+	}
 }
 
 func (c *Contents) skip(file, reason string) {

@@ -74,17 +74,30 @@ var cloudFormats = []format{
 func crossplane(name, consumer, groups, kind, cluster string, l layout) format {
 	f := laidOut(name, consumer, groups, kind, l)
 	f.read = func(r *reading) {
-		spec := document.Overlay(r.Root.At("spec.initProvider"), r.Root.At("spec.forProvider"))
-		if first := r.Root.At("spec.initProvider.labels"); first.Is(model.Map) {
-			spec = spec.Copy()
-			spec.Put(model.Literal("labels"), document.Overlay(first, r.Root.At("spec.forProvider.labels")))
-		}
+		spec := deepOverlay(r.Root.At("spec.initProvider"), r.Root.At("spec.forProvider"))
 		if named := r.at(spec, cluster+"Ref.name "+cluster).Scalar(); named.Known() {
 			r.group.Cluster = lastPart(named.Text)
 		}
 		l.with("", externalName+" /metadata.name", "").pool(r, spec)
 	}
 	return f
+}
+
+// deepOverlay merges maps at every depth, and also lists of one, which is how Crossplane writes a block.
+func deepOverlay(base, top *document.Node) *document.Node {
+	if len(base.List()) == 1 && len(top.List()) == 1 && top.Items[0].Is(model.Map) && top.Items[0].Get("effect") == nil {
+		return document.NewList(top.Span, deepOverlay(base.Items[0], top.Items[0]))
+	}
+	if top.Present() && (!base.Is(model.Map) || !top.Is(model.Map)) {
+		return top
+	}
+	merged := document.Overlay(base, top)
+	for _, field := range top.Entries() {
+		if below := base.Get(field.Key.Text); below.Present() && field.Value.Present() {
+			merged.Put(field.Key, deepOverlay(below, field.Value))
+		}
+	}
+	return merged
 }
 
 // listing reads what a cloud's command prints: pools whose field holds the marker, after their cluster's name.

@@ -36,7 +36,11 @@ var clusterAPIFormats = []format{
 	}),
 	managedMachinePool("GCP", layout{
 		name: "nodePoolName /metadata.name", labels: "kubernetesLabels", taints: "kubernetesTaints", shape: kubernetesTaints,
-		machine: machineLayout{types: "machineType instanceType", image: "imageType", zones: "nodeLocations"}, platform: (*draft).addGKE,
+		machine: machineLayout{types: "machineType instanceType", image: "imageType", zones: "nodeLocations"},
+		platform: func(d *draft, name model.Value, m machine) {
+			d.leaveUnknown(gkeSpotKey, acceleratorKey) // its fields for them are not read
+			d.addGKE(name, m)
+		},
 	}),
 }
 

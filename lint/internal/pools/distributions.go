@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/version"
+
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -68,7 +70,12 @@ func readKOps(r *reading) {
 		d.Platform = model.KOps
 		d.labels(cluster.At("kubelet.nodeLabels"))
 		d.taints(cluster.Get("kubelet"), "taints", stringTaints)
+		if namesGroups(cluster) {
+			d.derive("kops.k8s.io/instancegroup", listed(r.Root.At("metadata.name").Scalar()))
+		}
 		switch role.Text {
+		case "Node":
+			d.derive("node-role.kubernetes.io/node", fixed("", role.Span))
 		case "Master", "ControlPlane":
 			d.addControlPlane("kOps", role.Span, true)
 		case "APIServer":
@@ -79,6 +86,15 @@ func readKOps(r *reading) {
 			d.addTaint(d.implied("kOps", gpuKey, "", model.NoSchedule, drivers.Span))
 		}
 	}
+}
+
+// namesGroups reports whether kOps labels nodes with their group by itself: on Azure, and from 1.36 on GCE.
+func namesGroups(cluster *document.Node) bool {
+	on := func(cloud string) bool {
+		return cluster.Str("cloudProvider") == cloud || cluster.Get("cloudProvider", cloud) != nil
+	}
+	release, err := version.ParseGeneric(cluster.Str("kubernetesVersion"))
+	return on("azure") || on("gce") && err == nil && release.AtLeast(version.MajorMinor(1, 36))
 }
 
 func addGardener(d *draft, worker *document.Node) {

@@ -1,8 +1,6 @@
 package pools
 
 import (
-	"slices"
-
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -47,9 +45,9 @@ func readEksctl(r *reading) {
 	for _, profile := range r.Root.Get("fargateProfiles").List() {
 		r.group.addFargate(profile.Get("selectors").List())
 	}
-	r.group.CustomDNS = r.group.CustomDNS || slices.ContainsFunc(r.Root.Get("addons").List(), func(addon *document.Node) bool {
-		return addon.Str("name") == "coredns" && addon.Get("configurationValues").Present()
-	})
+	for _, addon := range r.Root.Get("addons").List() {
+		r.addon(addon.Get("name").Scalar(), addon.Get("configurationValues"))
+	}
 }
 
 func (g *Group) onDemand(why string) {

@@ -62,9 +62,10 @@ func (d *draft) labelStrings(entries []*document.Node) {
 var (
 	flagInText = regexp.MustCompile(`--(node-labels|register-with-taints)[= ]\\?["']?((?:\$\([^)]*\)|[^\s"'\\])+)`)
 	// tomlTable and tomlEntry read Bottlerocket's settings, keeping the positions that a TOML library would lose.
-	tomlTable = regexp.MustCompile(`(?m)^\s*\[settings\.kubernetes\."?node-(labels|taints)"?\][^\n]*\n((?:[ \t]*(?:[^\[\s][^\n]*)?(?:\n|$))*)`)
-	tomlEntry = regexp.MustCompile(`(?m)^[ \t]*["']?([^"'=#\s]+)["']?[ \t]*=([^\n#]*)`)
-	quoted    = regexp.MustCompile(`["']([^"']*)["']`)
+	tomlTable  = regexp.MustCompile(`(?m)^\s*\[settings\.kubernetes\."?node-(labels|taints)"?\][^\n]*\n((?:[ \t]*(?:[^\[\s][^\n]*)?(?:\n|$))*)`)
+	tomlEntry  = regexp.MustCompile(`(?m)^[ \t]*["']?([^"'=#\s]+)["']?[ \t]*=([^\n#]*)`)
+	tomlDotted = regexp.MustCompile(`(?m)^[ \t]*(settings\.)?(kubernetes\.)?"?node-(labels|taints)"?[ \t]*(\.|=[ \t]*\{)`)
+	quoted     = regexp.MustCompile(`["']([^"']*)["']`)
 	// looseHole stands where more flags or settings could.
 	looseHole = regexp.MustCompile(`(?m)^\s*\$\{[^}]*\}\s*$|extra-args[= ]+["']?(?:--\S+\s+)*\$\{|^\$\{`)
 	commented = regexp.MustCompile(`(?m)^[ \t]*#.*$`)
@@ -79,7 +80,11 @@ func (d *draft) userData(data *document.Node) {
 		d.userData(item)
 	}
 	for _, field := range data.Entries() {
-		d.userData(field.Value)
+		if field.Key.Is("registerWithTaints") {
+			d.adoptAs("the kubelet", field.Value, kubernetesTaints)
+		} else {
+			d.userData(field.Value)
+		}
 	}
 	if !data.Is(model.String) && !data.Is(model.Hole) {
 		return
@@ -93,6 +98,9 @@ func (d *draft) userData(data *document.Node) {
 	}
 	for _, table := range tomlTable.FindAllStringSubmatchIndex(text, -1) {
 		d.tomlSettings(data, text[table[2]:table[3]], table[4], table[5])
+	}
+	if tomlDotted.MatchString(text) {
+		d.unknownBecause(data.Span, "they are written as dotted keys", "write them as a table, such as [settings.kubernetes.node-labels]")
 	}
 	if strings.Contains(text, "registerWithTaints") {
 		docs, _ := document.ParseEmbedded(data) // a MIME archive does not parse

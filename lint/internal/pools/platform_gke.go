@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
 const (
 	gpuKey           = "nvidia.com/gpu"
 	computeClassKey  = "cloud.google.com/compute-class"
+	gkeSpotKey       = "cloud.google.com/gke-spot"
+	acceleratorKey   = "cloud.google.com/gke-accelerator"
 	autoProvisioning = "GKE makes pools on demand"
 )
 
@@ -35,20 +36,15 @@ func (d *draft) addGKE(name model.Value, m machine) {
 		d.derive("cloud.google.com/machine-family", fixed(family, kind.Span))
 	}
 	if m.isSpot() {
-		d.derive("cloud.google.com/gke-spot", fixed("true", m.spot.Span))
+		d.derive(gkeSpotKey, fixed("true", m.spot.Span))
+	} else if m.spot.Known() && !d.PartialLabels {
+		d.derive(gkeSpotKey, model.Label{})
 	}
 	d.addGKEDevices(kind, m)
-	switch {
-	case m.archTaint.Is("NONE"):
-	case kind.Known() && armMachine.MatchString(kind.Text):
-		taint := d.implied("GKE", archKey, "arm64", model.NoSchedule, kind.Span)
-		taint.SelectorTolerates, taint.Presumed = true, !provenArm.MatchString(kind.Text)
-		d.addUnless(m.archTaint, taint)
-	case !kind.Known():
-		taint := d.implied("GKE", archKey, "arm64", model.NoSchedule, kind.Span)
-		taint.SelectorTolerates = true
-		d.addUnless(kind, taint)
+	if !d.PartialLabels && kind.Known() && !slices.ContainsFunc(d.Taints, func(t model.Taint) bool { return t.AddedBy == "GKE" || t.Key.Is(gpuKey) }) {
+		d.derive(acceleratorKey, model.Label{})
 	}
+	d.addGKEArm(kind, m.archTaint)
 	if strings.EqualFold(m.sandbox.Text, "gvisor") || m.sandbox.True() || !m.sandbox.Known() {
 		taint := d.implied("GKE", "sandbox.gke.io/runtime", "gvisor", model.NoSchedule, m.sandbox.Span)
 		taint.Presumed = true
@@ -64,6 +60,20 @@ func (d *draft) addGKE(name model.Value, m machine) {
 	}
 }
 
+func (d *draft) addGKEArm(kind, behavior model.Value) {
+	switch {
+	case behavior.Is("NONE"):
+	case kind.Known() && armMachine.MatchString(kind.Text):
+		taint := d.implied("GKE", archKey, "arm64", model.NoSchedule, kind.Span)
+		taint.SelectorTolerates, taint.Presumed = true, !provenArm.MatchString(kind.Text)
+		d.addUnless(behavior, taint)
+	case !kind.Known():
+		taint := d.implied("GKE", archKey, "arm64", model.NoSchedule, kind.Span)
+		taint.SelectorTolerates = true
+		d.addUnless(kind, taint)
+	}
+}
+
 func (d *draft) addGKEDevices(kind model.Value, m machine) {
 	gpu := m.gpu
 	if len(gpu.List()) > 0 {
@@ -71,7 +81,7 @@ func (d *draft) addGKEDevices(kind model.Value, m machine) {
 	}
 	if gpu.Is(model.Map) {
 		if name := d.reading.at(gpu, "type acceleratorType"); name.Present() {
-			d.derive("cloud.google.com/gke-accelerator", listed(name.Value))
+			d.derive(acceleratorKey, listed(name.Value))
 		}
 		if count := d.reading.at(gpu, "count acceleratorCount"); count != nil {
 			gpu = count
@@ -109,66 +119,5 @@ func SettleGPUTaints(all []*model.Pool, closed bool) {
 		pool.Gaps = append(slices.Clip(pool.Gaps), model.Gap{
 			Part: "taint " + gpuKey, Why: "GKE adds it only if the cluster has a pool without GPUs", Remedy: "list the cluster's other pools", Span: pool.Taints[at].Span,
 		})
-	}
-}
-
-var computeClassFormat = format{
-	name: "gke-computeclass", consumer: "GKE", groups: []string{"cloud.google.com"}, kinds: []string{"ComputeClass"},
-	read: readComputeClass, reads: "`nodePoolConfig`, and what all `priorities` share",
-}
-
-func readComputeClass(r *reading) {
-	spec, name := r.Root.Get("spec"), r.Root.At("metadata.name").Scalar()
-	if created := spec.At("nodePoolAutoCreation.enabled").Scalar(); !created.True() && !spec.At("autopilot.enabled").Scalar().True() {
-		return
-	}
-	d := r.objectPool()
-	d.Platform = model.GKE
-	d.labels(spec.At("nodePoolConfig.nodeLabels"))
-	d.taints(spec.Get("nodePoolConfig"), "taints", kubernetesTaints)
-	d.nameLabel(computeClassKey, name)
-	d.leaveUnknown(gkePoolKey)
-	taint := d.implied("GKE", computeClassKey, name.Text, model.NoSchedule, name.Span)
-	taint.SelectorTolerates, taint.Uncertain = true, name.Is("default") || !name.Known() // a cluster's default class has no taint
-	d.addTaint(taint)
-
-	var variants []*draft
-	scratch := r.another("")
-	for _, priority := range spec.Get("priorities").List() {
-		variant := scratch.pool()
-		variant.labels(priority.Get("nodeLabels"))
-		variant.taints(priority, "taints", kubernetesTaints)
-		variant.addGKEDevices(r.at(priority, "machineType").Scalar(), machine{gpu: priority.Get("gpu"), tpu: priority.At("tpu.type").Scalar()})
-		variants = append(variants, variant)
-	}
-	if spec.Str("whenUnsatisfiable") == "ScaleUpAnyway" || spec.Get("priorities").Incomplete() {
-		variants = append(variants, scratch.pool())
-	}
-	d.addShared(variants, spec)
-}
-
-// addShared adds the taints that all variants of a pool have, and each label that any has.
-func (d *draft) addShared(variants []*draft, spec *document.Node) {
-	values := map[string][]model.Value{}
-	for _, variant := range variants {
-		if !variant.Complete() {
-			d.unknownLabels(spec.Value)
-		}
-		for key, label := range variant.Labels {
-			for _, value := range label.Values {
-				values[key] = append(values[key], model.Value{Text: value, Type: model.String, Span: label.Span})
-			}
-		}
-		for _, taint := range variant.Taints {
-			same := func(other model.Taint) bool { return other.String() == taint.String() }
-			if !slices.ContainsFunc(variants, func(other *draft) bool { return !slices.ContainsFunc(other.Taints, same) }) {
-				d.addTaint(taint)
-			}
-		}
-	}
-	for key, each := range values {
-		label := listed(each...)
-		label.Optional, label.Own = len(each) < len(variants), !strings.HasPrefix(key, "cloud.google.com/")
-		d.derive(key, label)
 	}
 }

@@ -42,6 +42,7 @@ type Found struct {
 	Groups     []*Group
 	TaintLists []model.TaintList
 	Unread     []model.Unread
+	Addons     []Addon
 }
 
 // Read returns the pools of documents that are deployed together.

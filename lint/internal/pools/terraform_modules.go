@@ -127,10 +127,10 @@ func readEKSModule(r *reading) {
 	if mayBeOn(r.at(r.Root, "compute_config.enabled cluster_compute_config.enabled")) {
 		r.group.autoMode()
 	}
-	r.group.CustomDNS = r.at(r.Root, "addons.coredns.configuration_values cluster_addons.coredns.configuration_values").Present()
+	for _, addon := range r.at(r.Root, "addons cluster_addons").Entries() {
+		r.addon(addon.Value.Get("name").Scalar().Or(addon.Key), input(addon.Value, "configuration_values"))
+	}
 }
-
-var fromV21 = regexp.MustCompile(`(^|[^\d.])2[1-9](\.|$)`)
 
 func (r *reading) eksGroup(key model.Value, spec *document.Node, managed bool) {
 	created := spec.Get("create").Scalar()
@@ -147,13 +147,13 @@ func (r *reading) eksGroup(key model.Value, spec *document.Node, managed bool) {
 		hardware.types = nil
 	}
 	// The template of AL2023, the default from v21 on, ignores bootstrap_extra_args.
-	if al2023 := strings.HasPrefix(hardware.image.Text, "AL2023") || !hardware.image.Set() && fromV21.MatchString(r.Root.Str("version")+" "+r.Root.Str("source")); !al2023 {
+	if al2023 := strings.HasPrefix(hardware.image.Text, "AL2023") || !hardware.image.Set() && r.isFromV21(); !al2023 {
 		d.userData(spec.Get("bootstrap_extra_args"))
 	}
 	for _, data := range []string{"cloudinit_pre_nodeadm", "cloudinit_post_nodeadm", "pre_bootstrap_user_data", "kubelet_extra_args"} {
 		d.userData(spec.Get(data))
 	}
-	if !managed {
+	if d.checkGroupTaints(spec, managed); !managed {
 		if spec.Incomplete() {
 			d.unknownNodes(spec.Value)
 		}
@@ -211,6 +211,9 @@ func readGKEModule(r *reading) {
 		if strings.Contains(r.Root.Str("source"), "update-variant") {
 			name = model.Value{}
 		}
+		if accelerator := spec.Get("accelerator_type"); accelerator.Present() && !accelerator.Empty() {
+			d.derive(acceleratorKey, listed(accelerator.Value))
+		}
 		d.addGKE(name, machine{
 			types: scalars(spec.Get("machine_type")), image: spec.Get("image_type").Scalar(), spot: spec.Get("spot").Scalar(),
 			gpu: spec.Get("accelerator_count"), sandbox: r.at(spec, "sandbox_enabled /sandbox_enabled").Scalar(),
@@ -223,6 +226,7 @@ func readGKEModule(r *reading) {
 	r.eachEntry("windows_node_pools", func(key model.Value, spec *document.Node) {
 		read(key, document.Overlay(document.NewMap(spec.Span, document.Field{Key: model.Literal("image_type"), Value: document.NewScalar(model.String, "windows", spec.Span)}), spec))
 	})
+	r.checkTaintKeys()
 }
 
 func readAKSModule(r *reading) {

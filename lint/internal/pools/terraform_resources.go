@@ -29,6 +29,7 @@ var (
 			archTaint: "node_config.taint_config.architecture_taint_behavior",
 		},
 		more: func(d *draft, spec *document.Node) {
+			requireValues("node_config.taint")(d, spec)
 			if effective := spec.At("node_config.effective_taints"); effective.Is(model.List) { // only a state has them
 				d.adoptAs("GKE", effective, apiBlocks)
 			}
@@ -38,7 +39,7 @@ var (
 		name: "name", labels: "node_labels", taints: "node_taints", startupTaints: "node_initialization_taints", shape: stringTaints, platform: (*draft).addAKS,
 		machine: machineLayout{types: "vm_size", image: "os_type", spot: "priority scale_set_priority", critical: "only_critical_addons_enabled", mode: "mode"},
 	}
-	digitalOceanPool = layout{name: "name", labels: "labels", taints: "taint", shape: plainBlocks, platform: presumedName("doks.digitalocean.com/node-pool")}
+	digitalOceanPool = layout{name: "name", labels: "labels", taints: "taint", shape: plainBlocks, platform: presumedName("doks.digitalocean.com/node-pool"), more: requireValues("taint")}
 	linodePool       = layout{name: "label", labels: "labels", taints: "taint", shape: plainBlocks}
 	scalewayPool     = layout{
 		name: "name", labels: "labels", taints: "taints", startupTaints: "startup_taints", shape: plainBlocks,
@@ -57,7 +58,7 @@ var resources = map[string]resource{
 		r.group.addFargate(blocksOf(r.Root.Get("selector")))
 	}},
 	"aws_eks_addon": {"EKS", "", "cluster_name", func(r *reading) {
-		r.group.CustomDNS = r.Root.Get("configuration_values").Present() && (r.Root.Str("addon_name") == "coredns" || r.Root.Str("addon_name") == "")
+		r.addon(r.Root.Get("addon_name").Scalar(), r.Root.Get("configuration_values"))
 	}},
 	"aws_autoscaling_group": {"EKS", "", "", func(r *reading) {
 		if r.group.Instance != "" {
@@ -68,20 +69,24 @@ var resources = map[string]resource{
 	"google_container_node_pool": {"Terraform", "", "cluster", gkeNodePool.read},
 	"azurerm_kubernetes_cluster": {"AKS", "name", "", func(r *reading) {
 		aksNodePool.with("default_node_pool", "", "").read(r)
+		r.defaultAKSMode("system")
 		r.aksProvisioning(r.Root.At("node_provisioning_profile.mode").Scalar())
 	}},
 	"azurerm_kubernetes_automatic_cluster": {"AKS", "name", "", func(r *reading) { r.aksProvisioning(model.Literal("Auto")) }},
-	"azurerm_kubernetes_cluster_node_pool": {"AKS", "", "kubernetes_cluster_id", aksNodePool.read},
-	"digitalocean_kubernetes_cluster":      {"Terraform", "name", "", digitalOceanPool.with("node_pool", "", "").read},
-	"digitalocean_kubernetes_node_pool":    {"Terraform", "", "cluster_id", digitalOceanPool.read},
-	"linode_lke_cluster":                   {"Terraform", "label", "", linodePool.with("pool", "", "").read},
-	"linode_lke_node_pool":                 {"Terraform", "", "cluster_id", linodePool.read},
-	"scaleway_k8s_cluster":                 {"Scaleway", "name", "", noPools},
-	"scaleway_k8s_pool":                    {"Scaleway", "", "cluster_id", scalewayPool.read},
-	"ovh_cloud_project_kube":               {"Terraform", "name", "", noPools},
-	"ovh_cloud_project_kube_nodepool":      {"Terraform", "", "kube_id", ovhPool.read},
-	"yandex_kubernetes_cluster":            {"Yandex Cloud", "name", "", noPools},
-	"yandex_kubernetes_node_group":         {"Yandex Cloud", "", "cluster_id", yandexPool.read},
+	"azurerm_kubernetes_cluster_node_pool": {"AKS", "", "kubernetes_cluster_id", func(r *reading) {
+		aksNodePool.read(r)
+		r.defaultAKSMode("user")
+	}},
+	"digitalocean_kubernetes_cluster":   {"Terraform", "name", "", digitalOceanPool.with("node_pool", "", "").read},
+	"digitalocean_kubernetes_node_pool": {"Terraform", "", "cluster_id", digitalOceanPool.read},
+	"linode_lke_cluster":                {"Terraform", "label", "", linodePool.with("pool", "", "").read},
+	"linode_lke_node_pool":              {"Terraform", "", "cluster_id", linodePool.read},
+	"scaleway_k8s_cluster":              {"Scaleway", "name", "", noPools},
+	"scaleway_k8s_pool":                 {"Scaleway", "", "cluster_id", scalewayPool.read},
+	"ovh_cloud_project_kube":            {"Terraform", "name", "", noPools},
+	"ovh_cloud_project_kube_nodepool":   {"Terraform", "", "kube_id", ovhPool.read},
+	"yandex_kubernetes_cluster":         {"Yandex Cloud", "name", "", noPools},
+	"yandex_kubernetes_node_group":      {"Yandex Cloud", "", "cluster_id", yandexPool.read},
 }
 
 // blocksOf returns nested blocks, also the one that the JSON syntax writes without a list.

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/zclconf/go-cty/cty/function/stdlib"
+
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -177,4 +179,25 @@ func (c call) decide(decisive bool) value {
 		return unknown
 	}
 	return boolean(!decisive, c.at)
+}
+
+func (c call) indexOf() value {
+	if unknown := c.unknownIn(c.args...); unknown != nil {
+		return unknown
+	}
+	if at := slices.IndexFunc(c.args[0].Items, func(item value) bool { return c.equal(item, c.args[1]) }); at >= 0 {
+		return number(at, c.at)
+	}
+	return failure(c.at)
+}
+
+func (c call) sum() value {
+	if unknown := c.unknownIn(c.args...); unknown != nil {
+		return unknown
+	}
+	total := number(0, c.at)
+	for _, item := range c.args[0].Items {
+		total = c.apply(stdlib.AddFunc, c.at, total, item)
+	}
+	return total
 }

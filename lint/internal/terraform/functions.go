@@ -60,6 +60,8 @@ func init() {
 		"trimspace":  {1, func(c call) value { return c.trimmed(strings.TrimSpace(c.args[0].Text)) }},
 		"chomp":      {1, func(c call) value { return c.trimmed(strings.TrimRight(c.args[0].Text, "\r\n")) }},
 		"startswith": predicate(strings.HasPrefix), "endswith": predicate(strings.HasSuffix), "strcontains": predicate(strings.Contains),
+		"index": {2, call.indexOf}, "sum": {1, call.sum}, "base64decode": {1, call.base64Decode},
+		"md5": md5Function, "sha1": sha1Function, "sha256": sha256Function,
 		"basename": onText(path.Base), "dirname": onText(path.Dir),
 		"yamlencode": {1, call.yamlEncode}, "jsonencode": {1, call.jsonEncode}, "base64encode": {1, call.base64Encode},
 		"yamldecode": {1, call.decode}, "jsondecode": {1, call.decode}, "provider::kubernetes::manifest_decode": {1, call.decode},

@@ -1,6 +1,7 @@
 package workloads
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -43,7 +44,11 @@ func ReadShaped(doc document.Document, owner model.Object) []*model.Workload {
 		owner.Name = path.Base(doc.File())
 	}
 	finder := shapeFinder{doc: doc, owner: owner}
-	finder.walk(doc.Root, "", tolerationsIn(doc.Root.Get("global")) != nil)
+	var shared *document.Node
+	if global := doc.Root.Get("global"); tolerationsIn(global) != nil {
+		shared = document.NewMap(global.Span)
+	}
+	finder.walk(doc.Root, "", shared)
 	if doc.Kind != "" {
 		shareTolerations(finder.found)
 	}
@@ -84,16 +89,21 @@ type shapeFinder struct {
 	found []*model.Workload
 }
 
-// walk visits a node at a path. inherits is set below tolerations that a chart may pass down.
-func (f *shapeFinder) walk(node *document.Node, at string, inherits bool) {
+// walk visits a node at a path. above is the nearest map over it whose tolerations a chart may pass down, if any.
+func (f *shapeFinder) walk(node *document.Node, at string, above *document.Node) {
 	for i, item := range node.Items {
-		f.walk(item, at+"["+strconv.Itoa(i)+"]", inherits)
+		f.walk(item, at+"["+strconv.Itoa(i)+"]", above)
 	}
 	if enabled := node.Get("enabled").Scalar(); !node.Is(model.Map) || node.Get("properties").Is(model.Map) && node.Str("type") == "object" {
 		return
 	} else if spec := podSpecIn(node); spec != nil {
-		f.add(spec, at, inherits, enabled.Type == model.Bool && !enabled.True())
-		inherits = inherits || spec.Get("tolerations") != nil
+		// Whoever repeats the selector expects nothing to be passed down.
+		own := spec.Get("nodeSelector").Strings()
+		repeats := len(own) > 0 && f.doc.Kind == "" && maps.Equal(own, above.Get("nodeSelector").Strings()) && tolerationsIn(f.doc.Root.Get("global")) == nil
+		f.add(spec, at, above != nil && !repeats, enabled.Type == model.Bool && !enabled.True())
+		if spec.Get("tolerations") != nil {
+			above = spec
+		}
 	}
 	for _, field := range node.Fields {
 		below := strings.TrimPrefix(at+"."+field.Key.Text, ".")
@@ -101,10 +111,12 @@ func (f *shapeFinder) walk(node *document.Node, at string, inherits bool) {
 		case key == "valuesContent":
 			docs, _ := document.ParseEmbedded(field.Value) // text that is no YAML holds no pod
 			for _, doc := range docs {
-				f.walk(doc.Root, below, inherits)
+				f.walk(doc.Root, below, above)
 			}
+		case key == "affinity" && (field.Value.Get("nodeSelector") != nil || field.Value.Get("tolerations") != nil): // as in CloudNativePG
+			f.walk(field.Value, below, above)
 		case key != "status" && key != "managedFields" && key != "openAPIV3Schema" && !strings.HasSuffix(strings.ToLower(key), "affinity") && !HoldsTolerations(key):
-			f.walk(field.Value, below, inherits)
+			f.walk(field.Value, below, above)
 		}
 	}
 }
@@ -152,7 +164,7 @@ func podSpecIn(node *document.Node) *document.Node {
 	if affinity == nil { // as in Rook's placements
 		affinity, own = node.Field("nodeAffinity"), node.Get("nodeAffinity")
 	}
-	if affinity != nil && (own.Get(required).Present() || own.Get(preferred).Present()) {
+	if affinity != nil && affinity.Value.Get("nodeSelector") == nil && affinity.Value.Get("tolerations") == nil && (own.Get(required).Present() || own.Get(preferred).Present()) {
 		put(document.Field{Key: model.Value{Text: "affinity", Type: model.String, Span: affinity.Key.Span}, Value: document.NewMap(own.Span, document.Field{Key: model.Literal("nodeAffinity"), Value: own})})
 	}
 	if list := tolerationsIn(node); list != nil {

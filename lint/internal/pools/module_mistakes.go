@@ -1,0 +1,63 @@
+package pools
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/spelling"
+)
+
+// This file records the taints that a provider or a module refuses, or drops without a word.
+
+func (r *reading) recordTaints(owner model.Object, oddity model.Oddity) {
+	oddity.Section = model.InTaints
+	r.file(model.TaintList{Owner: owner, Consumer: r.format.consumer, Oddities: []model.Oddity{oddity}})
+}
+
+// requireValues is for the providers whose taint block needs a value, even an empty one.
+func requireValues(path string) func(*draft, *document.Node) {
+	return func(d *draft, spec *document.Node) {
+		for _, taint := range blocksOf(spec.At(path)) {
+			if taint.Is(model.Map) && !taint.Incomplete() && taint.Field("value") == nil && taint.Field("key") != nil {
+				d.reading.recordTaints(d.owner, model.Oddity{Kind: model.WrongShape, Field: "a taint", Found: taint.Value, Want: `a block with a value, if only ""`})
+			}
+		}
+	}
+}
+
+// fromV21 matches a version constraint, or a source's ref, that allows no EKS module before v21.
+var fromV21 = regexp.MustCompile(`^(~>|=|>=)?\s*v?2[1-9]\b|ref=v2[1-9]\b`)
+
+func (r *reading) isFromV21() bool {
+	return fromV21.MatchString(r.Root.Str("version")) || fromV21.MatchString(r.Root.Str("source"))
+}
+
+// checkGroupTaints looks at the taints input of one of the EKS module's groups.
+func (d *draft) checkGroupTaints(spec *document.Node, managed bool) {
+	switch field := spec.Field("taints"); {
+	case field == nil || !field.Value.Filled() || !field.Value.Known():
+	case managed && field.Value.Is(model.List) && d.reading.isFromV21():
+		d.reading.recordTaints(d.owner, model.Oddity{Kind: model.WrongShape, Field: "taints", Found: field.Value.Value, Want: "a map, from version 21 of the module on"})
+	case !managed && len(d.Taints) == 0:
+		d.reading.recordTaints(d.owner, model.Oddity{Kind: model.Misplaced, Field: "taints", Found: field.Key, Want: "--register-with-taints in the group's user data"})
+		d.unknownTaints(field.Key)
+	}
+}
+
+// checkTaintKeys finds an entry of the GKE module's node_pools_taints that just misses the name of a pool.
+func (r *reading) checkTaintKeys() {
+	taints := r.Root.Get("node_pools_taints")
+	for _, field := range taints.Entries() {
+		if !field.Value.Filled() || slices.ContainsFunc(r.drafts, func(d *draft) bool { return d.Name == field.Key.Text }) {
+			continue
+		}
+		for _, d := range r.drafts {
+			if taints.Get(d.Name) == nil && spelling.Typo(field.Key.Text, d.Name) {
+				r.recordTaints(d.owner, model.Oddity{Kind: model.Misspelled, Field: field.Key.Text, Found: field.Key, Want: d.Name})
+				d.unknownTaints(field.Key)
+			}
+		}
+	}
+}
