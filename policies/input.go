@@ -86,8 +86,8 @@ func (in *inputs) forWorkload(w *model.Workload, cluster *model.Cluster, row *pl
 	return fields{
 		"version":           ast.InternedTerm(inputVersion),
 		"workload":          workloadTerm(w),
-		"placement":         once(in, row, func() *ast.Term { return placementTerm(cluster, row) }),
-		"tolerationsByPool": once(in, [1]*placement.Row{row}, func() *ast.Term { return answersTerm(w, cluster) }),
+		"placement":         once(in, row, func() *ast.Term { return in.placement(cluster, row) }),
+		"tolerationsByPool": once(in, tolerationsIn{cluster, listOf(knownTolerations(w), tolerationKey).String()}, func() *ast.Term { return answersTerm(w, cluster) }),
 		"cluster":           in.cluster(cluster),
 	}.term().Value
 }
@@ -120,14 +120,32 @@ func answersTerm(w *model.Workload, cluster *model.Cluster) *ast.Term {
 	return byPool.term()
 }
 
-func placementTerm(cluster *model.Cluster, row *placement.Row) *ast.Term {
+// tolerationsIn and resultOn are keys of shared parts. A dump of a cluster has a row for each node.
+type (
+	tolerationsIn struct {
+		cluster     *model.Cluster
+		tolerations string
+	}
+	resultOn struct {
+		pool   *model.Pool
+		result placement.Result
+	}
+)
+
+func tolerationKey(t model.Toleration) *ast.Term {
+	return ast.StringTerm(t.Operator.Text + " " + t.String())
+}
+
+func (in *inputs) placement(cluster *model.Cluster, row *placement.Row) *ast.Term {
 	cells := make([]*ast.Term, len(row.Results))
 	for i, result := range row.Results {
-		cell := fields{"pool": ast.StringTerm(cluster.Pools[i].Name), "verdict": ast.StringTerm(result.Verdict.String())}
-		if result.Evicts && result.Verdict != placement.Blocked {
-			cell["evictedAfter"] = ast.IntNumberTerm(int(result.EvictedAfter))
-		}
-		cells[i] = cell.term()
+		cells[i] = once(in, resultOn{cluster.Pools[i], result}, func() *ast.Term {
+			cell := fields{"pool": ast.StringTerm(cluster.Pools[i].Name), "verdict": ast.StringTerm(result.Verdict.String())}
+			if result.Evicts && result.Verdict != placement.Blocked {
+				cell["evictedAfter"] = ast.IntNumberTerm(int(result.EvictedAfter))
+			}
+			return cell.term()
+		})
 	}
 	return ast.ArrayTerm(cells...)
 }

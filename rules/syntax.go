@@ -59,6 +59,11 @@ func misshapen(oddities []model.Oddity, section model.Section) []mistake {
 				at: oddity.Found.Span, has: fmt.Sprintf("%s written as %s", oddity.Field, oddity.Found.Type),
 				label: "must be " + oddity.Want, help: fmt.Sprintf("%s must be %s", oddity.Field, oddity.Want), subject: oddity.Field,
 			})
+		case oddity.Kind == model.Missing:
+			mistakes = append(mistakes, mistake{
+				at: oddity.Found.Span, has: oddity.Field + " without a " + oddity.Want, label: "no " + oddity.Want,
+				help: fmt.Sprintf(`add %s = "", if it should have none`, oddity.Want), subject: oddity.Field,
+			})
 		case oddity.Kind == model.UnknownField:
 			m := notOneOf("unknown field", oddity.Found, oddity.Allowed, oddity.Found.Text)
 			m.has += " in its " + oddity.Field

@@ -14,15 +14,22 @@ var unusedSuppression = rule{name: "unused-suppression", severity: model.Warning
 // Suppress drops the findings that a suppression hides, and adds one for each suppression that hides none.
 // known holds the names of all rules and policies.
 func (c *Checker) Suppress(findings []model.Finding, known []string) []model.Finding {
-	byRule := map[string][]model.Suppression{}
+	// The zero Span holds those that may reach any line.
+	byLine := map[model.Span][]model.Suppression{}
 	for _, each := range c.inventory.Suppressions {
-		byRule[each.Rule.Text] = append(byRule[each.Rule.Text], each)
+		for _, line := range each.Lines {
+			byLine[line] = append(byLine[line], each)
+		}
+		if len(each.Lines) == 0 {
+			byLine[model.Span{}] = append(byLine[model.Span{}], each)
+		}
 	}
+	on := func(at model.Span) []model.Suppression { return byLine[model.Span{File: at.File, Line: at.Line}] }
 	// An annotation in a base is read once for each overlay, and is used if it is used in any.
 	settled := map[model.Value]bool{}
 	hidden := func(f model.Finding) (hides bool) {
-		for _, each := range byRule[f.Rule] {
-			if each.Covers(&f) {
+		for _, each := range slices.Concat(on(model.Span{}), on(f.Span), on(f.Object.Span)) {
+			if each.Rule.Text == f.Rule && each.Covers(&f) {
 				hides, settled[each.Rule] = true, true
 			}
 		}

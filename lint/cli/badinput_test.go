@@ -128,3 +128,13 @@ func TestCtrlCEndsAWaitForStandardInput(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestADumpOfALargeClusterFitsInMemory(t *testing.T) {
+	t.Parallel()
+	pod := `{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "status": {"numbers": [` + strings.Repeat("1,", 2000) + `1]}, "spec": {}},`
+	const last = `{"apiVersion": "v1", "kind": "Pod", "spec": {"tolerations": [{"operator": `
+	start := `{"kind": "List", "items": [` + strings.Repeat(pod, 2000) + last
+	dir := t.TempDir()
+	writeFile(t, dir, "dump.json", start+`"exists"}]}}]}`)
+	contains(t, capped(t, dir).stdout, fmt.Sprintf("dump.json:1:%d: error: ", len(start)+1))
+}

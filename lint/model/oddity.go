@@ -27,6 +27,8 @@ const (
 	Outdented
 	// Duplicate is a key that overrides the one at Earlier.
 	Duplicate
+	// Missing is a map that lacks the field Want.
+	Missing
 )
 
 // Oddity is something written that has no place in the model.

@@ -8,6 +8,8 @@ type Suppression struct {
 	InObject bool
 	// InString is set on a comment inside a string, which may be YAML that is read, or mere data.
 	InString bool
+	// Lines, unless it is empty, holds each line on which a finding that it covers, or that finding's object, can be.
+	Lines []Span
 	// Covers reports whether a finding, of any rule, is within the suppression's reach.
 	Covers func(*Finding) bool
 }

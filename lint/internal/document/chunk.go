@@ -13,6 +13,8 @@ type Chunk struct {
 	Text []byte
 	// Line is the number of lines before it in its file.
 	Line int
+	// Column is the number of characters before it on its first line.
+	Column int
 }
 
 // Split cuts a stream at its "---" lines, as kubectl does, so that one broken document hides no other.
@@ -21,7 +23,7 @@ func Split(text []byte) iter.Seq[Chunk] {
 		line := 0
 		for len(text) > 0 {
 			end := nextSeparator(text)
-			if !yield(Chunk{text[:end], line}) {
+			if !yield(Chunk{Text: text[:end], Line: line}) {
 				return
 			}
 			line += bytes.Count(text[:end], []byte("\n"))
@@ -123,7 +125,7 @@ func (c Chunk) Blocks(file, key string) []Document {
 				break
 			}
 		}
-		parsed, _ := Chunk{bytes.Join(lines[start:end], nil), c.Line + start}.Parse(file) // one that does not parse tells nothing
+		parsed, _ := Chunk{Text: bytes.Join(lines[start:end], nil), Line: c.Line + start}.Parse(file) // one that does not parse tells nothing
 		for _, doc := range parsed {
 			doc.Template, doc.Excerpt = true, true
 			docs = append(docs, doc)

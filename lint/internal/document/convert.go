@@ -20,10 +20,10 @@ const TooDeep = "nested deeper than the limit of 1,000 levels"
 
 // converter turns kyaml's nodes into ours: it resolves aliases and merges, and types scalars.
 type converter struct {
-	file      string
-	firstLine int
-	text      []byte
-	codeLines map[int]codeLine
+	file                   string
+	firstLine, firstColumn int
+	text                   []byte
+	codeLines              map[int]codeLine
 
 	failure      *Error
 	lines        [][]byte
@@ -37,7 +37,11 @@ type converter struct {
 func (c *converter) span(from *yaml.Node, aliased bool) model.Span {
 	// The position of a node with an anchor or a tag is that of the anchor or tag.
 	decorated := from.Anchor != "" || from.Style&yaml.TaggedStyle != 0
-	return model.Span{File: c.file, Line: c.firstLine + from.Line, Column: from.Column, Derived: aliased || decorated}
+	span := model.Span{File: c.file, Line: c.firstLine + from.Line, Column: from.Column, Derived: aliased || decorated}
+	if from.Line == 1 {
+		span.Column += c.firstColumn
+	}
+	return span
 }
 
 func (c *converter) fail(at *yaml.Node, reason string, limit bool) *Node {

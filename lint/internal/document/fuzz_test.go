@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"testing"
 	"unicode/utf8"
@@ -56,6 +57,39 @@ func FuzzMaskHoles(f *testing.F) {
 		}
 		if !slices.Equal(widths(result.inline), widths(text)) || len(widths(result.withoutCode)) < len(widths(text)) || unmask(string(result.inline)) != unmask(string(text)) {
 			t.Errorf("got %q and %q", result.inline, result.withoutCode)
+		}
+	})
+}
+
+// FuzzSplitList holds that a List's items are the same, and at the same places, by themselves as in the whole.
+func FuzzSplitList(f *testing.F) {
+	for _, seed := range []string{
+		"apiVersion: v1\nitems:\n- kind: Pod\n  a: [b]\n\n# c\n- d: é\nkind: NodeList\n", "kind: List\r\nitems:\r\n  - a: 1\r\n    b:\r\n    - c\r\n  - {d: 2}\r\n",
+		`{"kind": "PodList", "é": 1, "items": [{"a": "é"}, {"kind": "Job",` + "\n" + ` "b": [2]}], "apiVersion": "v1"}`, "kind: List\nitems:\n- a: &a 1\n- b: *a\n",
+	} {
+		f.Add(seed)
+	}
+	describe := func(docs []Document) (lines []string) {
+		for _, doc := range docs {
+			for _, field := range doc.Root.Fields {
+				lines = append(lines, fmt.Sprintln(doc.Kind, doc.APIVersion, field.Key.Text, field.Key.Span, field.Value.Type))
+			}
+		}
+		return lines
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		chunk := Chunk{Text: []byte(text), Line: 3}
+		whole, list := chunk.ParseVerbatim("a.yaml"), chunk.SplitList()
+		var items []Document
+		for i := range list.Items {
+			docs := list.Parse(i, "a.yaml")
+			if docs == nil {
+				return
+			}
+			items = append(items, docs...)
+		}
+		if whole != nil && items != nil && !slices.Equal(describe(items), describe(whole)) {
+			t.Errorf("got %q, want %q", describe(items), describe(whole))
 		}
 	})
 }

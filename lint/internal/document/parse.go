@@ -117,7 +117,7 @@ func (c Chunk) roots(file string, text []byte, codeLines map[int]codeLine) ([]*N
 	}
 	var nodes []*Node
 	for _, root := range roots {
-		conversion := converter{file: file, firstLine: c.Line, text: text, codeLines: codeLines}
+		conversion := converter{file: file, firstLine: c.Line, firstColumn: c.Column, text: text, codeLines: codeLines}
 		node := conversion.node(root, 0, false)
 		if conversion.failure != nil {
 			return nil, conversion.failure
@@ -188,6 +188,14 @@ func startsLikeJSON(text []byte) bool { return jsonStart.Match(text) }
 
 var jsonEscape = regexp.MustCompile(`(?i)\\(?:ud[89a-f][0-9a-f]{2}|[\\/])`)
 
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// asYAMLString makes up with spaces for the escapes that it drops, so that columns stay.
+func asYAMLString(written []byte) []byte {
+	result := jsonEscape.ReplaceAllFunc(written, asYAMLEscape)
+	return append(result, bytes.Repeat([]byte(" "), len(written)-len(result))...)
+}
+
 func asYAMLEscape(escape []byte) []byte {
 	switch escape[1] {
 	case '\\':
@@ -204,7 +212,7 @@ func (c Chunk) jsonValues() []Chunk {
 		return nil
 	}
 	var chunks []Chunk
-	line, done := c.Line, 0
+	at, done := c, 0
 	for decoder := json.NewDecoder(bytes.NewReader(c.Text)); ; {
 		var value json.RawMessage
 		if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
@@ -213,8 +221,8 @@ func (c Chunk) jsonValues() []Chunk {
 			return nil
 		}
 		start := int(decoder.InputOffset()) - len(value)
-		line += bytes.Count(c.Text[done:start], []byte("\n"))
-		done = start
-		chunks = append(chunks, Chunk{jsonEscape.ReplaceAllFunc(value, asYAMLEscape), line})
+		at = at.after(c.Text[done:start])
+		at.Text, done = jsonString.ReplaceAllFunc(value, asYAMLString), start
+		chunks = append(chunks, at)
 	}
 }

@@ -43,13 +43,18 @@ func Apply(planned map[int][]Change, read func(name string) ([]byte, bool)) (fil
 
 func splice(text []byte, changes []Change) []byte {
 	lines := bytes.SplitAfter(text, []byte("\n"))
-	slices.SortStableFunc(changes, func(a, b Change) int { return b.Span.Compare(a.Span) })
-	for _, change := range changes {
-		line := lines[change.Span.Line-1]
-		start := skip(line, 0, change.Span.Column-1)
-		lines[change.Span.Line-1] = slices.Concat(line[:start], []byte(change.Text), line[skip(line, start, change.Span.Width):])
+	slices.SortStableFunc(changes, func(a, b Change) int { return a.Span.Compare(b.Span) })
+	var result []byte
+	for i, line := range lines {
+		for column := 1; len(changes) > 0 && changes[0].Span.Line == i+1; changes = changes[1:] {
+			at := changes[0].Span
+			start := skip(line, 0, at.Column-column)
+			result = append(append(result, line[:start]...), changes[0].Text...)
+			line, column = line[skip(line, start, at.Width):], at.Column+at.Width
+		}
+		result = append(result, line...)
 	}
-	return bytes.Join(lines, nil)
+	return result
 }
 
 // skip returns the offset some characters further on. A byte that is no UTF-8 counts as one, as it does in positions.
@@ -78,6 +83,7 @@ func Write(path string, old, fixed []byte) (err error) {
 			err = errors.Join(err, leftOver)
 		}
 	}()
+	keepOwner(temporary, info)
 	_, err = temporary.Write(fixed)
 	if err = errors.Join(err, temporary.Chmod(info.Mode()), temporary.Sync(), temporary.Close()); err != nil {
 		return err

@@ -33,7 +33,10 @@ func (f *file) holders(at model.Span) []*document.Node {
 		}
 		return nil
 	}
-	for _, doc := range f.docs {
+	for i, doc := range f.docs {
+		if i+1 < len(f.docs) && f.docs[i+1].Root.Span.Compare(at) <= 0 {
+			continue
+		}
 		if around := find(doc.Root); around != nil && !doc.Template && !at.Derived {
 			return around
 		}

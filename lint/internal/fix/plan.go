@@ -6,6 +6,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
@@ -62,7 +63,11 @@ type file struct {
 	text  []byte
 	lines []string
 	// docs is filled when an edit first needs them.
-	docs []document.Document
+	docs   []document.Document
+	isJSON func() bool
+	// last is the place that from found last, and offset its bytes. A line may be a whole file.
+	last   model.Span
+	offset int
 }
 
 func newFile(name string, data []byte) *file {
@@ -70,7 +75,9 @@ func newFile(name string, data []byte) *file {
 	if terraform.IsState(text) {
 		text = nil
 	}
-	return &file{name: name, text: text, lines: strings.Split(string(text), "\n")}
+	return &file{name: name, text: text, lines: strings.Split(string(text), "\n"), isJSON: sync.OnceValue(func() bool {
+		return strings.EqualFold(path.Ext(name), ".json") || json.Valid(text)
+	})}
 }
 
 // from returns the rest of a line from a span on.
@@ -78,8 +85,19 @@ func (f *file) from(span model.Span) string {
 	if span.Line < 1 || span.Line > len(f.lines) || span.Column < 1 {
 		return ""
 	}
-	line := []rune(f.lines[span.Line-1])
-	return string(line[min(span.Column-1, len(line)):])
+	line := f.lines[span.Line-1]
+	if f.last.Line != span.Line {
+		f.last, f.offset = model.Span{Line: span.Line, Column: 1}, 0
+	}
+	for ; f.last.Column > span.Column; f.last.Column-- {
+		_, size := utf8.DecodeLastRuneInString(line[:f.offset])
+		f.offset -= size
+	}
+	for ; f.last.Column < span.Column && f.offset < len(line); f.last.Column++ {
+		_, size := utf8.DecodeRuneInString(line[f.offset:])
+		f.offset += size
+	}
+	return line[f.offset:]
 }
 
 // written returns the quote that a value is written in. It fails unless the file holds just that value there.
@@ -142,8 +160,4 @@ func (f *file) scalar(text string) string {
 		return text
 	}
 	return quoted(text)
-}
-
-func (f *file) isJSON() bool {
-	return strings.EqualFold(path.Ext(f.name), ".json") || json.Valid(f.text)
 }

@@ -28,7 +28,7 @@ func (r Request) extract(into *Contents, doc document.Document) {
 	case doc.Is("", "Namespace") && doc.Root.Get("metadata", "annotations", "scheduler.alpha.kubernetes.io/defaultTolerations").Present():
 		into.tolerant = append(into.tolerant, doc.Object())
 	case pools.Concerns(doc):
-		into.specs = append(into.specs, doc)
+		into.specs = append(into.specs, withoutBulk(doc))
 	case render.Points(doc) && (!doc.Template || doc.Kind == ""):
 		into.pointers = append(into.pointers, doc)
 		return
@@ -36,6 +36,16 @@ func (r Request) extract(into *Contents, doc document.Document) {
 		found = shaped(doc)
 	}
 	into.addWorkloads(doc, found)
+}
+
+// withoutBulk drops most of a Node from a cluster, since specs are kept until all are read.
+func withoutBulk(doc document.Document) document.Document {
+	if status := doc.Root.Field("status"); doc.Kind == "Node" && status != nil && status.Value.Is(model.Map) {
+		root := doc.Root.Copy()
+		root.Put(status.Key, document.NewMap(status.Value.Span))
+		doc.Root = root.Map(func(copied *document.Node) *document.Node { return copied })
+	}
+	return doc
 }
 
 func (c *Contents) addWorkloads(doc document.Document, found []*model.Workload) {

@@ -129,7 +129,7 @@ func (r Request) readManifests(into *Contents, file string, text []byte) {
 		kinds := chunk.Kinds()
 		into.holdsValues = into.holdsValues || slices.Contains(kinds, "ConfigMap") || slices.Contains(kinds, "Secret")
 		why := r.interestIn(chunk, kinds)
-		if why == (interest{}) {
+		if why == (interest{}) || len(chunk.Text) > largeDocument && r.readLargeList(into, chunk, file) {
 			continue
 		}
 		docs, failure := r.parse(chunk, file, why)

@@ -2,6 +2,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -81,7 +82,7 @@ func Load(ctx context.Context, request Request) (*Contents, error) {
 	parts = append(parts, request.readFiles(ctx, later, func(name string) bool {
 		return outcome.Used[path.Join(request.Prefix, name)] || !slices.Contains(files.inCharts, name)
 	})...)
-	if err := ctx.Err(); err != nil {
+	if err := cmp.Or(ctx.Err(), request.Tree.Err()); err != nil {
 		return nil, err
 	}
 	all := &Contents{}
@@ -95,7 +96,9 @@ func Load(ctx context.Context, request Request) (*Contents, error) {
 			all.Add(parts[i])
 		}
 	}
-	request.skipAll(all, request.Tree.Submodules, "a git submodule; pass its path to read it")
+	request.skipAll(all, request.Tree.Submodules, "a git submodule; give it to --pools, or run taintlint in it")
+	request.skipAll(all, slices.DeleteFunc(slices.Clone(request.Tree.Sparse), func(name string) bool { return !request.readable(name) && !terraform.IsFile(name) }),
+		"the sparse checkout leaves it out; --staged reads it")
 	request.skipAll(all, request.Tree.Unlisted, "a folder that cannot be opened")
 	all.readPools()
 	all.joinClusterFolders(deployed.clusters)

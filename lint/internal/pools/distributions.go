@@ -71,7 +71,7 @@ func readKOps(r *reading) {
 		d.labels(cluster.At("kubelet.nodeLabels"))
 		d.taints(cluster.Get("kubelet"), "taints", stringTaints)
 		if namesGroups(cluster) {
-			d.derive("kops.k8s.io/instancegroup", listed(r.Root.At("metadata.name").Scalar()))
+			d.nameLabel("kops.k8s.io/instancegroup", r.Root.At("metadata.name").Scalar())
 		}
 		switch role.Text {
 		case "Node":

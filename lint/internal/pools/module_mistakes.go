@@ -21,7 +21,7 @@ func requireValues(path string) func(*draft, *document.Node) {
 	return func(d *draft, spec *document.Node) {
 		for _, taint := range blocksOf(spec.At(path)) {
 			if taint.Is(model.Map) && !taint.Incomplete() && taint.Field("value") == nil && taint.Field("key") != nil {
-				d.reading.recordTaints(d.owner, model.Oddity{Kind: model.WrongShape, Field: "a taint", Found: taint.Value, Want: `a block with a value, if only ""`})
+				d.reading.recordTaints(d.owner, model.Oddity{Kind: model.Missing, Field: "a taint", Found: taint.Value, Want: "value"})
 			}
 		}
 	}

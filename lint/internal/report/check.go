@@ -27,6 +27,8 @@ type Check struct {
 	fixes map[int][]fix.Change
 	// names maps each shown file name to the survey's.
 	names map[string]string
+	// lines holds the lines that were shown last. One may be a whole file.
+	lines map[model.Span][]rune
 }
 
 // NewCheck prepares findings for printing. The survey must stay open until they are printed.
@@ -63,8 +65,19 @@ func (c *Check) shown(span model.Span) model.Span {
 	return span
 }
 
-func (c *Check) line(span model.Span) (string, bool) {
-	return c.survey.Line(c.names[span.File], span.Line)
+func (c *Check) line(span model.Span) ([]rune, bool) {
+	key := model.Span{File: span.File, Line: span.Line}
+	if line, seen := c.lines[key]; seen {
+		return line, true
+	}
+	text, found := c.survey.Line(c.names[span.File], span.Line)
+	if c.lines == nil || len(c.lines) > 64 {
+		c.lines = map[model.Span][]rune{}
+	}
+	if found {
+		c.lines[key] = []rune(Clean(text))
+	}
+	return c.lines[key], found
 }
 
 func (c *Check) inRepository(span model.Span) string {

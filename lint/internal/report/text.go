@@ -81,12 +81,13 @@ func (p page) excerpt(c *Check, span model.Span, label string, gutter int, hue c
 	p.printf("%s %s\n", p.paint(strings.Repeat(" ", gutter)+"-->", color.FgBlue, color.Bold), Clean(span.String()))
 	bar := p.paint(strings.Repeat(" ", gutter)+" |", color.FgBlue, color.Bold)
 	before, marks := 0, ""
-	if line, found := c.line(span); found {
+	if whole, found := c.line(span); found {
 		room := 160
 		if p.Width > 0 {
 			room = max(p.Width-gutter-3, 20)
 		}
-		line, before, marks = window([]rune(Clean(line)), span, room)
+		var line string
+		line, before, marks = window(whole, span, room)
 		p.printf("%s %s\n", p.paint(fmt.Sprintf("%*d |", gutter, span.Line), color.FgBlue, color.Bold), line)
 	}
 	lead := strings.Repeat(" ", before) + p.paint(marks, hue, color.Bold)
@@ -115,7 +116,7 @@ func window(line []rune, span model.Span, room int) (text string, before int, ma
 		from = start - room/4
 	}
 	to := min(len(line), from+room)
-	shown := line[from:to]
+	shown := slices.Clone(line[from:to])
 	if from > 0 {
 		shown[0] = '…'
 	}

@@ -42,10 +42,13 @@ func (t *Tree) listDisk(ctx context.Context) error {
 }
 
 func (t *Tree) listWithGit(ctx context.Context, flags ...string) error {
-	listing, err := t.Spec.git(ctx, append([]string{"ls-files", "-z"}, flags...)...)
-	for _, name := range records(listing) {
+	listing, err := t.Spec.git(ctx, append([]string{"ls-files", "-z", "-t"}, flags...)...)
+	for _, record := range records(listing) {
+		status, name, _ := strings.Cut(record, " ")
 		if name = strings.TrimSuffix(name, "/"); t.addFromDisk(name) {
 			t.Submodules = append(t.Submodules, name)
+		} else if _, listed := t.entries[name]; !listed && status == "S" {
+			t.Sparse = append(t.Sparse, name)
 		}
 	}
 	return err

@@ -97,8 +97,11 @@ func (s Spec) MergeBase(ctx context.Context, rev string) (string, error) {
 func (s Spec) commit(ctx context.Context, rev string) (string, error) {
 	id, err := s.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
 	if _, missing := errors.AsType[*exec.ExitError](err); missing {
-		return "", fmt.Errorf("revision %q is not in this repository; if it is on the remote, fetch it with: git fetch origin %s",
-			rev, strings.TrimPrefix(rev, "origin/"))
+		fetch := "origin " + strings.TrimPrefix(rev, "origin/")
+		if strings.ContainsAny(rev, "~^") {
+			fetch = "--unshallow"
+		}
+		return "", fmt.Errorf("revision %q is not in this repository; if it is on the remote, fetch it with: git fetch %s", rev, fetch)
 	}
 	return strings.TrimSpace(id), err
 }

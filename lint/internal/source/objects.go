@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // listObjects lists git's index or a commit.
@@ -41,7 +42,7 @@ func (t *Tree) listObjects(ctx context.Context) error {
 		case t.Spec.Mode == Staged && fields[2] != "0":
 			return fmt.Errorf("%s has a merge conflict, so there is no staged version to read", name)
 		case fields[0] == "160000":
-			t.Submodules = append(t.Submodules, name)
+			t.Submodules, t.pins[name] = append(t.Submodules, name), file.blob
 			continue
 		case fields[0] == "120000":
 			target, err := blobs.read(name, file)
@@ -52,12 +53,33 @@ func (t *Tree) listObjects(ctx context.Context) error {
 	return nil
 }
 
+// Pinned returns the checked-out submodule that holds a name, and the commit that the tree records for it. Both may be "".
+func (t *Tree) Pinned(name string) (submodule, commit string) {
+	for submodule, commit := range t.pins {
+		if Under(name, submodule) && RepositoryOf(t.onDisk(submodule)) == t.onDisk(submodule) {
+			return submodule, commit
+		}
+	}
+	return "", ""
+}
+
+var errPartialClone = errors.New("this clone lacks the files of that revision; if it is a partial one, fetch them with: git fetch --refetch --no-filter")
+
+// Err reports whether git failed to give a file, in which case no result can be trusted.
+func (t *Tree) Err() error {
+	if blobs, fromGit := t.content.(*blobReader); fromGit && blobs.failed.Load() {
+		return errPartialClone
+	}
+	return nil
+}
+
 // blobReader reads all blobs through one "git cat-file --batch".
 type blobReader struct {
 	mutex    sync.Mutex
 	process  *exec.Cmd
 	requests io.WriteCloser
 	replies  *bufio.Reader
+	failed   atomic.Bool
 }
 
 func startBlobReader(ctx context.Context, spec Spec) (*blobReader, error) {
@@ -76,6 +98,14 @@ func startBlobReader(ctx context.Context, spec Spec) (*blobReader, error) {
 func (b *blobReader) read(_ string, file entry) ([]byte, error) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
+	data, err := b.request(file)
+	if err != nil && !errors.Is(err, ErrTooLarge) {
+		b.failed.Store(true)
+	}
+	return data, err
+}
+
+func (b *blobReader) request(file entry) ([]byte, error) {
 	if _, err := io.WriteString(b.requests, file.blob+"\n"); err != nil {
 		return nil, fmt.Errorf("git cat-file: %w", err)
 	}
@@ -99,5 +129,9 @@ func (b *blobReader) read(_ string, file entry) ([]byte, error) {
 }
 
 func (b *blobReader) Close() error {
-	return errors.Join(b.requests.Close(), b.process.Wait())
+	err := errors.Join(b.requests.Close(), b.process.Wait())
+	if b.failed.Load() { // Err has said why
+		return nil
+	}
+	return err
 }

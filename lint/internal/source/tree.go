@@ -82,7 +82,11 @@ type Tree struct {
 	Submodules []string
 	// Unlisted are the folders that could not be opened.
 	Unlisted []string
+	// Sparse are the tracked files that a sparse checkout leaves out.
+	Sparse []string
 
+	// pins holds the commit of each submodule, where the tree is not read from disk.
+	pins    map[string]string
 	names   []string
 	entries map[string]entry
 	content contentReader
@@ -95,7 +99,7 @@ type contentReader interface {
 
 // Open lists the files of a Spec.
 func Open(ctx context.Context, spec Spec) (*Tree, error) {
-	tree := &Tree{Spec: spec, entries: map[string]entry{}}
+	tree := &Tree{Spec: spec, entries: map[string]entry{}, pins: map[string]string{}}
 	var err error
 	if spec.Mode == Staged || spec.Mode == Revision {
 		err = tree.listObjects(ctx)
@@ -161,7 +165,7 @@ func (t *Tree) IsDir(name string) bool {
 func (t *Tree) Resolve(name string) (string, error) {
 	name = path.Clean(name)
 	for range 40 {
-		if !fs.ValidPath(name) {
+		if path.IsAbs(name) || !Under(name, ".") {
 			return "", ErrOutside
 		}
 		link, rest := t.firstLink(name)

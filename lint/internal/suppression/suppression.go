@@ -42,12 +42,16 @@ func InComments(file string, text []byte) []model.Suppression {
 		for isBlank(lines[last]) && last+1 < len(lines) {
 			last++
 		}
-		covers := within(file, first+1, endOfItem(lines, last)+1)
+		var reach []model.Span
+		for number, end := first+1, endOfItem(lines, last)+1; number <= end; number++ {
+			reach = append(reach, model.Span{File: file, Line: number})
+		}
+		covers := within(file, first+1, first+len(reach))
 		column := utf8.RuneCountInString(line[:start]) + 1
 		for _, name := range strings.Split(line[start:end], ",") {
 			rule := strings.TrimSpace(name)
 			span := model.Span{File: file, Line: i + 1, Column: column + len(name) - len(rule), Width: len(rule)}
-			found = append(found, model.Suppression{Rule: model.Value{Text: rule, Type: model.String, Span: span}, Covers: covers, InString: inString(lines, i, match[0])})
+			found = append(found, model.Suppression{Rule: model.Value{Text: rule, Type: model.String, Span: span}, Lines: reach, Covers: covers, InString: inString(lines, i, match[0])})
 			column += len(name) + 1
 		}
 	}
@@ -112,10 +116,14 @@ func InAnnotation(doc document.Document, workloads []*model.Workload) []model.Su
 		doc.Root.Walk(func(_ string, at model.Span) { last = max(last, at.Line) })
 		covers = within(doc.File(), doc.Root.Span.Line, last)
 	}
+	var reach []model.Span
+	for _, w := range workloads {
+		reach = append(reach, model.Span{File: w.Span.File, Line: w.Span.Line})
+	}
 	var found []model.Suppression
 	for _, list.Text = range strings.Split(list.Text, ",") {
 		if list.Text = strings.TrimSpace(list.Text); list.Text != "" {
-			found = append(found, model.Suppression{Rule: list, InObject: true, Covers: covers})
+			found = append(found, model.Suppression{Rule: list, InObject: true, Lines: reach, Covers: covers})
 		}
 	}
 	return found

@@ -53,6 +53,9 @@ func (s *Survey) claimPools(ctx context.Context, contents *load.Contents, from c
 	contents.Groups = slices.DeleteFunc(contents.Groups, func(group *pools.Group) bool {
 		return patternOf(name).Match(group.Source) || slices.ContainsFunc(group.Entries, patternOf(name).Match)
 	})
+	contents.Skipped = slices.DeleteFunc(contents.Skipped, func(skipped model.Skipped) bool {
+		return slices.Contains(s.tree.Submodules, skipped.File) && source.Under(name, skipped.File)
+	})
 	// What both loads saw gives the same findings, which are reported once.
 	contents.Add(&load.Contents{RuntimeClasses: loaded.RuntimeClasses, TaintLists: loaded.TaintLists, Unread: loaded.Unread, Skipped: loaded.Skipped})
 	return loaded.Groups, nil
@@ -72,6 +75,7 @@ func (s *Survey) inRoot(name string) bool {
 }
 
 func (s *Survey) loadPools(ctx context.Context, from config.PoolSource, name string, request load.Request) (*load.Contents, error) {
+	submodule, commit := s.tree.Pinned(name)
 	switch {
 	case isStream(name):
 		return s.loadStream(name)
@@ -79,6 +83,8 @@ func (s *Survey) loadPools(ctx context.Context, from config.PoolSource, name str
 		request.Wants = func(file string) bool { return patternOf(name).Match(file) && (!s.excludes(file) || s.excludes(name)) }
 		request.Named = name
 		return load.Load(ctx, request)
+	case from.Repo == "" && submodule != "":
+		from.Repo, from.Rev = submodule, commit
 	case from.Repo == "" && s.addedLater(ctx, name):
 		return &load.Contents{}, nil
 	}

@@ -34,14 +34,14 @@ func (s *Survey) plan(ctx context.Context, contents *load.Contents) ([]*cluster.
 		plan.Preferred = len(given) > 0
 	}
 	for i, plan := range configured {
-		if each := s.Config.Clusters[i]; len(each.Pools)+len(each.Inline)+len(each.VarFiles) == 0 {
+		// At an earlier revision, its pools may lie where they were moved from.
+		if each := s.Config.Clusters[i]; len(each.Pools)+len(each.Inline)+len(each.VarFiles) == 0 || s.later != nil && len(plan.Groups) == 0 {
 			found = adopt(plan, found, len(configured) == 1)
 		}
 	}
 	return append(configured, found...), nil
 }
 
-// unitOf names what a configured cluster's releases are deployed with. No folder has such a name.
 // checkWorkloadPaths refuses a path that ties nothing, since its workloads would lose their errors in silence.
 func (s *Survey) checkWorkloadPaths() error {
 	for _, each := range s.Config.Clusters {
@@ -54,6 +54,7 @@ func (s *Survey) checkWorkloadPaths() error {
 	return nil
 }
 
+// unitOf names what a configured cluster's releases are deployed with. No folder has such a name.
 func unitOf(each config.Cluster) string { return "/" + each.Name.Text }
 
 func (s *Survey) releases() ([]render.Release, error) {

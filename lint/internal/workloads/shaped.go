@@ -3,6 +3,7 @@ package workloads
 import (
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,8 +31,10 @@ func MayHold(chunk document.Chunk, kinds []string) bool {
 	if len(kinds) == 1 && slices.Contains([]string{"CustomResourceDefinition", "ConfigMap", "Secret", "Service"}, kinds[0]) && chunk.HasKind() {
 		return false
 	}
-	return chunk.Mentions("olerations", "nodeSelector", "nodeAffinity")
+	return chunk.Mentions("olerations", "nodeSelector", "nodeAffinity") && schedulingKey.Match(chunk.Text)
 }
+
+var schedulingKey = regexp.MustCompile(`(olerations|nodeSelector|nodeAffinity)\\?["']?\s*:`)
 
 // ReadShaped finds the maps that hold a pod's scheduling fields, in a custom resource or in values.
 func ReadShaped(doc document.Document, owner model.Object) []*model.Workload {

@@ -1,0 +1,99 @@
+package document
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// ListItems is a List that is cut into its items, since the nodes of a cluster's whole dump would not fit in memory.
+type ListItems struct {
+	Items            []Chunk
+	apiVersion, kind string
+}
+
+// SplitList cuts a List as kubectl prints it. It finds no items in anything else.
+func (c Chunk) SplitList() ListItems {
+	items, rest := c.blockItems()
+	if startsLikeJSON(c.Text) {
+		items, rest = c.jsonItems()
+	}
+	header, _ := ParseRoots("", rest) // the whole is parsed then, and tells what is wrong
+	if len(header) != 1 || !strings.HasSuffix(header[0].Str("kind"), "List") {
+		return ListItems{}
+	}
+	return ListItems{items, header[0].Str("apiVersion"), strings.TrimSuffix(header[0].Str("kind"), "List")}
+}
+
+// Parse returns the objects of one item, or none if it does not parse by itself.
+func (l ListItems) Parse(item int, file string) []Document {
+	docs, _ := l.Items[item].Parse(file)
+	for i := range docs {
+		if docs[i].Kind == "" {
+			docs[i].APIVersion, docs[i].Kind = l.apiVersion, l.kind
+		}
+	}
+	return docs
+}
+
+// blockItems returns the items under a top-level "items:", and the text without them.
+func (c Chunk) blockItems() (items []Chunk, rest []byte) {
+	number, inside, indent := c.Line, false, -1
+	for line := range bytes.Lines(c.Text) {
+		content := bytes.TrimLeft(line, " ")
+		column, dashed := len(line)-len(content), bytes.HasPrefix(content, []byte("- "))
+		switch blank := len(bytes.TrimSpace(content)) == 0 || content[0] == '#'; {
+		case inside && dashed && (indent < 0 || column == indent):
+			indent, items = column, append(items, Chunk{Text: slices.Clone(line), Line: number})
+			items[len(items)-1].Text[column] = ' '
+		case inside && indent >= 0 && (blank || column > indent):
+			items[len(items)-1].Text = append(items[len(items)-1].Text, line...)
+		default:
+			inside = indent < 0 && (inside && blank || string(bytes.TrimRight(line, " \r\n")) == "items:")
+			rest = append(rest, line...)
+		}
+		number++
+	}
+	return items, rest
+}
+
+func (c Chunk) jsonItems() (items []Chunk, rest []byte) {
+	decoder := json.NewDecoder(bytes.NewReader(c.Text))
+	if token, _ := decoder.Token(); token != json.Delim('{') {
+		return nil, nil
+	}
+	for decoder.More() {
+		var value json.RawMessage
+		if key, _ := decoder.Token(); key != "items" {
+			if decoder.Decode(&value) != nil {
+				return nil, nil
+			}
+			continue
+		}
+		if token, _ := decoder.Token(); token != json.Delim('[') {
+			return nil, nil
+		}
+		first, at, done := int(decoder.InputOffset()), Chunk{Line: c.Line}, 0
+		for decoder.More() {
+			if decoder.Decode(&value) != nil {
+				return nil, nil
+			}
+			start := int(decoder.InputOffset()) - len(value)
+			at = at.after(c.Text[done:start])
+			at.Text, done = c.Text[start:decoder.InputOffset()], start
+			items = append(items, at)
+		}
+		return items, slices.Concat(c.Text[:first], c.Text[decoder.InputOffset():])
+	}
+	return nil, nil
+}
+
+// after returns the place that follows a text which starts where the chunk does.
+func (c Chunk) after(text []byte) Chunk {
+	if last := bytes.LastIndexByte(text, '\n'); last >= 0 {
+		return Chunk{Line: c.Line + bytes.Count(text, []byte("\n")), Column: utf8.RuneCount(text[last+1:])}
+	}
+	return Chunk{Line: c.Line, Column: c.Column + utf8.RuneCount(text)}
+}
