@@ -75,11 +75,12 @@ func (r Request) readObject(object render.Object) *Contents {
 		if w.Namespace == "" {
 			w.Namespace = object.Namespace
 		}
-		if object.Fragment {
+		switch {
+		case object.Fragment:
 			w.Certainty, contents.Manifests = model.Fragment, nil
-		} else if object.Unplaced {
+		case object.Unplaced:
 			w.Certainty = model.Fragment
-		} else if object.Partial {
+		case object.Partial:
 			w.Certainty = max(w.Certainty, model.Likely)
 		}
 	}

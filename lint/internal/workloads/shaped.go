@@ -58,34 +58,6 @@ func ReadShaped(doc document.Document, owner model.Object) []*model.Workload {
 	return finder.found
 }
 
-// shareTolerations leaves open what an operator may merge into a part from another part of its resource.
-func shareTolerations(parts []*model.Workload) {
-	if len(parts) > 100 { // a list of jobs, and not the parts of one
-		return
-	}
-	givers := slices.DeleteFunc(slices.Clone(parts), func(w *model.Workload) bool { return len(w.Tolerations) == 0 })
-	for _, w := range parts {
-		if slices.ContainsFunc(givers, func(giver *model.Workload) bool { return giver != w && mayReach(giver, w, slices.Contains(givers, w)) }) {
-			w.Tolerations = append(w.Tolerations, UnknownToleration(w.Span))
-		}
-	}
-}
-
-func mayReach(giver, w *model.Workload, hasOwn bool) bool {
-	theirs := strings.Split(giver.Part, ".")
-	if slices.Contains([]string{"all", "global", "common", "default", "defaults"}, theirs[len(theirs)-1]) {
-		return !hasOwn || theirs[len(theirs)-1] == "all"
-	}
-	// A common template has the path of the part, less the part's name. A common selector lies above the parts.
-	rest := theirs
-	for step := range strings.SplitSeq(w.Part, ".") {
-		if len(rest) > 0 && rest[0] == step {
-			rest = rest[1:]
-		}
-	}
-	return !hasOwn && (len(rest) == 0 || strings.HasPrefix(giver.Part, w.Part+".") && len(giver.NodeSelector)+len(giver.Required) == 0)
-}
-
 type shapeFinder struct {
 	doc   document.Document
 	owner model.Object
@@ -205,22 +177,4 @@ func (f *shapeFinder) add(spec *document.Node, at string, inherits, disabled boo
 	}
 	w.Oddities = slices.DeleteFunc(w.Oddities, func(o model.Oddity) bool { return o.Kind == model.WrongShape && f.doc.Kind == "" })
 	f.found = append(f.found, w)
-}
-
-// readPlan reads a Plan of the system upgrade controller, whose nodeSelector is a label selector.
-func readPlan(doc document.Document) *model.Workload {
-	w, spec := newWorkload(doc), doc.Root.Get("spec")
-	w.PerNode, w.Tolerations = true, readTolerations(spec.Get("tolerations"), &w.Oddities)
-	reader := selectorReader{&w.Scheduling, document.Shapes{Section: model.InSelector, Oddities: &w.Oddities}}
-	selector := spec.Get("nodeSelector")
-	reader.nodeSelector(selector.Get("matchLabels"))
-	if expressions := selector.Get("matchExpressions"); expressions.Filled() {
-		term := model.Term{Span: expressions.Span}
-		term.Expressions = reader.requirements(&term, expressions, "matchExpressions")
-		w.Required, w.RequiredAt = []model.Term{term}, expressions.Span
-	}
-	if !selector.Present() {
-		w.Certainty = model.Fragment
-	}
-	return w
 }

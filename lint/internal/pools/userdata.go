@@ -1,0 +1,77 @@
+package pools
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+var (
+	flagInText = regexp.MustCompile(`--(node-labels|register-with-taints)[= ]\\?["']?((?:\$\([^)]*\)|[^\s"'\\])+)`)
+	// tomlTable and tomlEntry read Bottlerocket's settings, keeping the positions that a TOML library would lose.
+	tomlTable  = regexp.MustCompile(`(?m)^\s*\[settings\.kubernetes\."?node-(labels|taints)"?\][^\n]*\n((?:[ \t]*(?:[^\[\s][^\n]*)?(?:\n|$))*)`)
+	tomlEntry  = regexp.MustCompile(`(?m)^[ \t]*["']?([^"'=#\s]+)["']?[ \t]*=([^\n#]*)`)
+	tomlDotted = regexp.MustCompile(`(?m)^[ \t]*(settings\.)?(kubernetes\.)?"?node-(labels|taints)"?[ \t]*(\.|=[ \t]*\{)`)
+	quoted     = regexp.MustCompile(`["']([^"']*)["']`)
+	// looseHole stands where more flags or settings could.
+	looseHole = regexp.MustCompile(`(?m)^\s*\$\{[^}]*\}\s*$|extra-args[= ]+["']?(?:--\S+\s+)*\$\{|^\$\{`)
+	commented = regexp.MustCompile(`(?m)^[ \t]*#.*$`)
+)
+
+// userData reads a script, a NodeConfig or Bottlerocket's TOML, or a list or map of such.
+func (d *draft) userData(data *document.Node) {
+	if data != nil && data.Origin != nil && data.Origin.Encoded != nil {
+		data = data.Origin.Encoded
+	}
+	for _, item := range data.List() {
+		d.userData(item)
+	}
+	for _, field := range data.Entries() {
+		if field.Key.Is("registerWithTaints") {
+			d.adoptAs("the kubelet", field.Value, kubernetesTaints)
+		} else {
+			d.userData(field.Value)
+		}
+	}
+	if !data.Is(model.String) && !data.Is(model.Hole) {
+		return
+	}
+	text := commented.ReplaceAllStringFunc(data.Text, func(line string) string { return strings.Repeat(" ", len(line)) })
+	if !data.Known() && (text == "" || looseHole.MatchString(text)) {
+		d.unknownNodes(data.Value)
+	}
+	for _, at := range flagInText.FindAllStringSubmatchIndex(text, -1) {
+		d.kubeletList(text[at[2]:at[3]], data, at[4], at[5])
+	}
+	for _, table := range tomlTable.FindAllStringSubmatchIndex(text, -1) {
+		d.tomlSettings(data, text[table[2]:table[3]], table[4], table[5])
+	}
+	if tomlDotted.MatchString(text) {
+		d.unknownBecause(data.Span, "they are written as dotted keys", "write them as a table, such as [settings.kubernetes.node-labels]")
+	}
+	if strings.Contains(text, "registerWithTaints") {
+		docs, _ := document.ParseEmbedded(data) // a MIME archive does not parse
+		for _, doc := range docs {
+			d.adoptAs("the kubelet", doc.Root.At("spec.kubelet.config.registerWithTaints"), kubernetesTaints)
+		}
+		if len(docs) == 0 {
+			d.unknownTaints(data.Value)
+		}
+	}
+}
+
+func (d *draft) tomlSettings(data *document.Node, table string, start, end int) {
+	for _, entry := range tomlEntry.FindAllStringSubmatchIndex(data.Text[start:end], -1) {
+		key := data.Slice(start+entry[2], start+entry[3])
+		for _, at := range quoted.FindAllStringSubmatchIndex(data.Text[start+entry[4]:start+entry[5]], -1) {
+			value := data.Slice(start+entry[4]+at[2], start+entry[4]+at[3])
+			if table == "labels" {
+				d.declare(key, value)
+			} else {
+				d.adoptAs("Bottlerocket", document.NewMap(key.Span, document.Field{Key: key, Value: &document.Node{Value: value}}), keyedTaints)
+			}
+		}
+	}
+}
