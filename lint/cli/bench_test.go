@@ -4,12 +4,14 @@ package cli_test
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"syscall"
@@ -139,26 +141,35 @@ func BenchmarkOneFile(b *testing.B) {
 	race(b, append([]contender{program(b, "taintlint", dir, "taintlint")}, onPath(b, program(b, "kube-linter", dir, "kube-linter", "lint", "."))...)...)
 }
 
-// BenchmarkCharts checks the repository in TAINTLINT_BENCH_CHARTS, beside helm template on each of its charts, on all cores.
+var placesPods = regexp.MustCompile(`oleration|nodeSelector|nodeAffinity`)
+
+// BenchmarkCharts checks the repository in TAINTLINT_BENCH_CHARTS, beside helm template on the same charts and values, on all cores.
 func BenchmarkCharts(b *testing.B) {
 	needs(b, "helm")
 	dir := os.Getenv("TAINTLINT_BENCH_CHARTS")
 	if dir == "" {
 		b.Skip("set TAINTLINT_BENCH_CHARTS to a repository of charts")
 	}
-	var charts []string
-	must(b, filepath.WalkDir(dir, func(file string, _ fs.DirEntry, err error) error {
-		if _, missing := os.Stat(filepath.Join(file, "Chart.yaml")); missing == nil {
-			charts = append(charts, file)
-			return fs.SkipDir // its subcharts are rendered with it
+	var renders [][]string
+	must(b, filepath.WalkDir(dir, func(chart string, _ fs.DirEntry, err error) error {
+		if _, missing := os.Stat(filepath.Join(chart, "Chart.yaml")); missing != nil {
+			return err
 		}
-		return err
+		command := []string{"helm", "template", "x", chart}
+		renders = append(renders, command)
+		beside, err := filepath.Glob(filepath.Join(chart, "values-*.yaml"))
+		for _, values := range beside {
+			if placesPods.MatchString(readFile(b, values)) {
+				renders = append(renders, append(slices.Clip(command), "--values", values))
+			}
+		}
+		return cmp.Or(err, fs.SkipDir) // its subcharts are rendered with it
 	}))
 	race(b, program(b, "taintlint", dir, "taintlint"), contender{"helm", func() float64 {
-		parallel.Each(b.Context(), len(charts), func(i int) { program(b, "helm", charts[i], "helm", "template", "x", ".").run() })
+		parallel.Each(b.Context(), len(renders), func(i int) { program(b, "helm", ".", renders[i]...).run() })
 		return 0
 	}})
-	b.ReportMetric(float64(len(charts)), "charts")
+	b.ReportMetric(float64(len(renders)), "renders")
 }
 
 func BenchmarkPolicies(b *testing.B) {

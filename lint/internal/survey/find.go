@@ -70,10 +70,15 @@ func (s *Survey) FindWorkload(reference, namespace, cluster string) ([]Placed, e
 	switch {
 	case len(narrowed) == 0:
 		return nil, fmt.Errorf("%s is not in namespace %s; there is %s", reference, namespace, s.candidates(found))
-	case slices.ContainsFunc(narrowed, func(p Placed) bool { return p.Object != narrowed[0].Object }):
+	case slices.ContainsFunc(narrowed, func(p Placed) bool { return !sameObject(p.Workload, narrowed[0].Workload) }):
 		return nil, fmt.Errorf("%s is ambiguous; choose with --namespace, --cluster or a path: %s", reference, s.candidates(narrowed))
 	}
 	return narrowed, nil
+}
+
+// sameObject holds for the parts of one resource or release too, which no flag could choose among.
+func sameObject(a, b *model.Workload) bool {
+	return a.Object == b.Object || a.UnknownKind && b.UnknownKind && a.ID() == b.ID() && a.Namespace == b.Namespace && a.Part != b.Part && a.Span.File == b.Span.File
 }
 
 func unknownWorkload(reference string, known []string, cluster string) error {
