@@ -62,6 +62,11 @@ func compare(toleration *model.Toleration, taint poolTaint) (nearMiss, bool) {
 	return miss, len(miss.differences) > 0 && miss.distance <= 5
 }
 
+// isTypo reports a miss that one slip of the hand explains.
+func (m nearMiss) isTypo() bool {
+	return len(m.differences) == 1 && spelling.Typo(m.differences[0].have.Text, m.differences[0].wants.Text)
+}
+
 // sameNameElsewhere reports keys that differ only in their prefix, or in having one.
 func sameNameElsewhere(a, b string) bool {
 	return a[strings.IndexByte(a, '/')+1:] == b[strings.IndexByte(b, '/')+1:]

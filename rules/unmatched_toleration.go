@@ -43,11 +43,11 @@ func (p *workloadPass) mayMatch(t *model.Toleration) bool {
 	return false
 }
 
-// typoAnywhere keeps a typo from hiding behind the other clusters of an untied workload. It is a warning if none of
-// them has a taint that the toleration matches, and otherwise a note.
+// typoAnywhere keeps a typo from hiding behind the other clusters of an untied workload, if none of them has a taint
+// that the toleration matches. Where one has, the taint is the likelier mistake, and unused-pool tells of it.
 func (p *workloadPass) typoAnywhere(miss nearMiss) *model.Finding {
-	t, slip := miss.toleration, miss.differences[0]
-	if !p.untied() || p.off(unmatchedName) || len(miss.differences) > 1 || !spelling.Typo(slip.have.Text, slip.wants.Text) {
+	t := miss.toleration
+	if !p.untied() || p.off(unmatchedName) || !miss.isTypo() || p.matchesAnywhere(t) {
 		return nil
 	}
 	finding := &model.Finding{
@@ -55,11 +55,15 @@ func (p *workloadPass) typoAnywhere(miss nearMiss) *model.Finding {
 		Message: fmt.Sprintf("%s tolerates %s, which matches no taint", p.workload.Title(), t),
 	}
 	miss.pointAt(finding)
-	if miss.taint.pool.Alternative || slices.ContainsFunc(p.workload.Clusters, func(cluster *model.Cluster) bool { return p.matchesIn(cluster, t) }) {
-		finding.Severity, finding.Fix, finding.Help = model.Note, model.Fix{}, "spell the two alike, if the workload runs there"
-		finding.Message = fmt.Sprintf("%s tolerates %s, and so just misses the taint %s of cluster %s", p.workload.Title(), t, miss.taint, p.cluster.Name)
+	if miss.taint.pool.Alternative {
+		finding.Severity, finding.Fix = model.Note, model.Fix{}
 	}
 	return finding
+}
+
+// matchesAnywhere reports whether a toleration matches a taint in any cluster that the workload may run in.
+func (p *workloadPass) matchesAnywhere(t *model.Toleration) bool {
+	return slices.ContainsFunc(p.workload.Clusters, func(cluster *model.Cluster) bool { return p.matchesIn(cluster, t) })
 }
 
 // waitsForAgent reports a start-up taint that a toleration names, and so is probably meant to let its agent past.

@@ -176,12 +176,16 @@ func (p *workloadPass) suggestLabel(finding *model.Finding, entry *model.Require
 	case len(values) == 0 || !entry.Operator.Is("In"):
 		return false
 	}
-	finding.Help = "select a value that a pool has: " + someOf(values)
 	nearest, found := spelling.Nearest(entry.Values[0].Text, values)
-	if found {
+	if found && spelling.Typo(nearest, entry.Values[0].Text) {
 		finding.Help = fmt.Sprintf("change the value to %q", nearest)
+		return true
 	}
-	return found && spelling.Typo(nearest, entry.Values[0].Text)
+	if found {
+		values = slices.Insert(values, 0, nearest)
+	}
+	finding.Help = "select a value that a pool has: " + someOf(values)
+	return false
 }
 
 // collapseHomeless gives the workloads that fit no known pool of an open cluster one warning.

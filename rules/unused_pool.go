@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/model"
@@ -8,26 +9,73 @@ import (
 )
 
 var unusedPool = rule{name: "unused-pool", severity: model.Note, cluster: func(p *pass, cluster *model.Cluster) {
-	rows := map[*placement.Row]bool{}
-	for _, w := range p.inventory.Workloads {
-		if !w.PerNode && slices.Contains(w.Clusters, cluster) {
-			rows[p.table.Row(w, cluster)] = true
-		}
-	}
-	used := make([]bool, len(cluster.Pools))
-	for row := range rows {
-		for i, result := range row.Results {
-			// A workload that is stuck on the way to a pool has a finding of its own.
-			used[i] = used[i] || result.Verdict != placement.Blocked || row.Best == placement.Blocked && result.Selector != placement.Blocked
-		}
-	}
-	for taint := range taintsOf(cluster) {
-		if len(rows) > 0 && !used[taint.index] && taint.dedicates() && taint.pool.NoNodes.IsZero() {
-			used[taint.index] = true
-			p.report(model.Finding{
-				Message: "no workload in these files can land on " + taint.pool.Title(), Span: taint.Anchor(), Label: "keeps them all out",
-				Help: "remove the pool, unless its workloads are kept elsewhere", Object: taint.pool.Object,
-			})
+	users := p.usersOf(cluster)
+	told := make([]bool, len(cluster.Pools))
+	for _, judge := range []func(poolTaint, []*alike) (model.Finding, bool){misspelledTaint, untoleratedTaint, idlePool} {
+		for taint := range taintsOf(cluster) {
+			if len(users) == 0 || told[taint.index] || !taint.dedicates() || !taint.pool.NoNodes.IsZero() {
+				continue
+			}
+			if finding, found := judge(taint, users); found {
+				told[taint.index], finding.Object = true, taint.pool.Object
+				p.report(finding)
+			}
 		}
 	}
 }}
+
+// shutOut returns the workloads that select a pool in vain, if no workload at all names its taint.
+func shutOut(taint poolTaint, users []*alike) []*alike {
+	if slices.ContainsFunc(users, func(user *alike) bool { return user.names(taint.Taint) }) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(users), func(user *alike) bool { return !user.shutOutBy(taint) })
+}
+
+// misspelledTaint needs no tie: the pool is of no use, whichever cluster the workloads run in.
+func misspelledTaint(taint poolTaint, users []*alike) (finding model.Finding, found bool) {
+	if taint.AddedBy != "" || taint.pool.Alternative {
+		return finding, false
+	}
+	for _, user := range shutOut(taint, users) {
+		// A toleration that matches nothing anywhere is the likelier mistake, and unmatched-toleration has it.
+		miss, near := user.nearestMiss([]poolTaint{taint}, func(i int) bool { return user.matchesAnywhere(&user.workload.Tolerations[i]) })
+		if !near || !miss.isTypo() {
+			continue
+		}
+		slip := miss.differences[0]
+		finding = model.Finding{
+			Severity: model.Warning, Subject: taint.String(), Span: slip.wants.Span, Label: "they spell it otherwise", Related: finding.Related,
+			Message: fmt.Sprintf("%s has the taint %s, which the workloads that select it miss by a typo", taint.pool.Title(), taint),
+			Help:    fmt.Sprintf("change the %s to %q", slip.field, slip.have.Text),
+		}
+		for _, w := range user.members {
+			finding.Related = append(finding.Related, model.Related{Span: w.Tolerations[miss.index].Anchor(), Message: w.Title() + " tolerates " + miss.toleration.String()})
+		}
+	}
+	return finding, finding.Related != nil
+}
+
+func untoleratedTaint(taint poolTaint, users []*alike) (model.Finding, bool) {
+	finding := model.Finding{
+		Message: fmt.Sprintf("%s has the taint %s, which keeps out workloads that select it", taint.pool.Title(), taint),
+		Span:    taint.Anchor(), Label: "they do not tolerate this", Help: "change the taint or their tolerations, if they run in this cluster",
+	}
+	for _, user := range shutOut(taint, users) {
+		for _, w := range user.members {
+			finding.Related = append(finding.Related, model.Related{Span: w.Span, Message: w.Title() + " selects it"})
+		}
+	}
+	return finding, finding.Related != nil
+}
+
+func idlePool(taint poolTaint, users []*alike) (model.Finding, bool) {
+	used := slices.ContainsFunc(users, func(user *alike) bool {
+		result := user.row().Results[taint.index]
+		return result.Verdict != placement.Blocked || result.Selector != placement.Blocked && user.toldStuck()
+	})
+	return model.Finding{
+		Message: "no workload in these files can land on " + taint.pool.Title(), Span: taint.Anchor(), Label: "keeps them all out",
+		Help: "remove the pool, unless its workloads are kept elsewhere",
+	}, !used
+}

@@ -22,17 +22,18 @@ func Nearest(word string, candidates []string) (string, bool) {
 	return best, best != ""
 }
 
-// Typo reports whether a and b differ by no more than a slip of the hand. Names that differ
-// only in their digits, such as pool-1 and pool-2, are told apart on purpose.
+// Typo reports whether a and b differ by no more than a slip of the hand. Names in a series,
+// such as pool-1 and pool-2 or team-a and team-b, are told apart on purpose.
 func Typo(a, b string) bool {
 	if a == b || max(len(a), len(b)) > 2*min(len(a), len(b))+4 {
 		return false
 	}
+	writtenA, writtenB := a, b
 	a, b = fold(a), fold(b)
 	if a == b {
 		return a != ""
 	}
-	if strings.Map(dropDigit, a) == strings.Map(dropDigit, b) {
+	if strings.Map(dropDigit, a) == strings.Map(dropDigit, b) || inOneSeries(writtenA, writtenB) {
 		return false
 	}
 	a, b = dropSharedPrefix(a, b)
@@ -44,6 +45,12 @@ func Typo(a, b string) bool {
 	default:
 		return distance(a, b) <= 2
 	}
+}
+
+// inOneSeries reports names that differ only in a last letter that is no part of a word, as in team-a or us-east-1a.
+func inOneSeries(a, b string) bool {
+	last := len(a) - 1
+	return last > 0 && len(a) == len(b) && a[:last] == b[:last] && !unicode.IsLetter(rune(a[last-1]))
 }
 
 // dropSharedPrefix keeps a long shared domain from making two short names look alike.
