@@ -73,6 +73,9 @@ func TestLinksAndPipesAreSkippedAndNamed(t *testing.T) {
 	must(t, syscall.Mkfifo(filepath.Join(dir, "pipe.yaml"), 0o600))
 	got := capped(t, dir, "--format", "text", "--verbose")
 	contains(t, got.stdout, "0 errors, 1 warning", "skipped: a.yaml", "skipped: dead.yaml", "skipped: away.yaml", "skipped: pipe.yaml")
+	if named := capped(t, dir, "dead.yaml"); named.code != 2 || !strings.Contains(named.stderr, "dead.yaml: a link to nothing") {
+		t.Errorf("a path that leads nowhere gave %+v", named)
+	}
 }
 
 func TestAnUnreadableFileIsNamed(t *testing.T) {

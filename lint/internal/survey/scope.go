@@ -104,6 +104,11 @@ func exists(path string) bool {
 	return err == nil
 }
 
+func dangles(path string) bool {
+	_, err := os.Stat(path)
+	return os.IsNotExist(err) && exists(path)
+}
+
 func (s *Scope) findRoot(paths []string) {
 	start := s.dir
 	for i, path := range paths {
@@ -191,7 +196,10 @@ func (s *Scope) Shows(f model.Finding) bool {
 func (s *Survey) checkPaths(tree *source.Tree) error {
 	for _, name := range s.paths {
 		switch {
-		case tree.IsFile(name) || tree.IsDir(name) || s.later != nil:
+		case s.later != nil:
+		case s.options.Mode == source.WorkTree && dangles(s.OnDisk(name)):
+			return fmt.Errorf("%s: a link to nothing", s.Display(name))
+		case tree.IsFile(name) || tree.IsDir(name):
 		case s.options.Mode == source.Revision:
 			return fmt.Errorf("%s: no such file or folder in %s", s.Display(name), s.options.Rev)
 		case !exists(s.OnDisk(name)):
