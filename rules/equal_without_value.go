@@ -49,7 +49,7 @@ func (p *workloadPass) judgeValueless(index int) {
 		finding.Severity = stuck.severity
 		finding.Message = fmt.Sprintf("%s %s: its toleration of %s has no value", p.workload.Title(), stuck.headline(p.workload), t.Key.Text)
 		explains = append(explains, nowhereToRun)
-	case t.Operator.Empty() && (matches || len(missed) == 0):
+	case t.Operator.Empty() && (matches || len(missed) == 0), !matches && len(missed) == 0 && p.onlyKeyIsWrong(index):
 		return
 	case matches || len(missed) == 0 && (usuallyValueless(t.Key.Text) || p.matchesElsewhere(t)):
 		finding.Severity = model.Note
@@ -58,6 +58,20 @@ func (p *workloadPass) judgeValueless(index int) {
 		finding.Fix = unsafeFix(setField(t, "operator", t.Operator, "Exists"))
 	}
 	p.reportOn(tolerationTopic(index), finding, explains...)
+}
+
+// onlyKeyIsWrong reports a typo in the key of a toleration that would match a valueless taint. A later rule tells of that.
+func (p *workloadPass) onlyKeyIsWrong(index int) bool {
+	if !p.whole() {
+		return false
+	}
+	for taint := range taintsOf(p.cluster) {
+		if miss, near := compare(&p.workload.Tolerations[index], taint); near && miss.isTypo() && miss.differences[0].field == "key" &&
+			!taint.Transient && !p.tolerates(taint.Taint) && p.row().Results[taint.index].Selector != placement.Blocked {
+			return true
+		}
+	}
+	return misspelledManagedKey(p.workload.Tolerations[index].Key.Text) != ""
 }
 
 // matchesElsewhere reports whether a toleration matches a taint of any cluster, whose pools this one may share.

@@ -29,6 +29,16 @@ var managedKeys = []string{
 	"node.cloudprovider.kubernetes.io/uninitialized", criticalAddonsKey,
 }
 
+// misspelledManagedKey returns the managed key of which key is a typo, or "".
+func misspelledManagedKey(key string) string {
+	for _, managed := range managedKeys {
+		if spelling.Typo(managed, key) {
+			return managed
+		}
+	}
+	return ""
+}
+
 func (p *workloadPass) mayMatch(t *model.Toleration) bool {
 	matches := func(taint *model.Taint) bool { return placement.Tolerates(t, taint) != placement.No }
 	if slices.ContainsFunc(p.scripted[t.Key.Text], matches) || p.matchesIn(p.cluster, t) {
@@ -100,7 +110,7 @@ func (p *workloadPass) judgeUnmatched(index int) {
 			finding.Severity = model.Note
 		}
 	}
-	typo := slices.IndexFunc(managedKeys, func(key string) bool { return spelling.Typo(key, t.Key.Text) })
+	meant := misspelledManagedKey(t.Key.Text)
 	switch {
 	case near:
 		miss.pointAt(&finding)
@@ -108,8 +118,8 @@ func (p *workloadPass) judgeUnmatched(index int) {
 		if miss.taint.pool.Alternative {
 			finding.Severity = model.Note
 		}
-	case typo >= 0:
-		finding.Label, finding.Help = "nearly a well-known key", fmt.Sprintf("change the key to %q", managedKeys[typo])
+	case meant != "":
+		finding.Label, finding.Help = "nearly a well-known key", fmt.Sprintf("change the key to %q", meant)
 	case len(p.cluster.Pools) == 0 || isSystemKey(t.Key.Text) || placement.LifetimeOf(t.Key.Text) != placement.Lasting:
 		return
 	default:
