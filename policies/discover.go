@@ -89,10 +89,11 @@ func findPolicies(modules []*ast.Module) ([]*policy, error) {
 	found := policiesIn(modules)
 	used := reachable(modules, found)
 	for _, module := range modules {
+		entries := entriesOf(module)
 		for _, rule := range module.Rules {
 			name := nameOf(rule)
 			meant := slices.IndexFunc(ownEntries, func(entry string) bool { return name == entry || spelling.Typo(name, entry) })
-			asked := slices.ContainsFunc(entriesOf(module), func(e entry) bool { return e.at == rule.Location })
+			asked := slices.ContainsFunc(entries, func(e entry) bool { return e.at == rule.Location })
 			if field := missingInput(rule); asked && field != "" && module.Package.Path.HasPrefix(ownPath) {
 				return nil, fmt.Errorf("%s: %s gets no input.%s; deny, warn and note get a workload, and their _pool forms a pool", place(rule.Location), name, field)
 			}

@@ -65,18 +65,17 @@ func (p *workloadPass) onlyKeyIsWrong(index int) bool {
 	if !p.whole() {
 		return false
 	}
-	for taint := range taintsOf(p.cluster) {
-		if miss, near := compare(&p.workload.Tolerations[index], taint); near && miss.isTypo() && miss.differences[0].field == "key" &&
-			!taint.Transient && !p.tolerates(taint.Taint) && p.row().Results[taint.index].Selector != placement.Blocked {
-			return true
-		}
-	}
-	return misspelledManagedKey(p.workload.Tolerations[index].Key.Text) != ""
+	t := &p.workload.Tolerations[index]
+	selected, _ := p.unmetTaints(t)
+	return misspelledManagedKey(t.Key.Text) != "" || slices.ContainsFunc(selected, func(taint poolTaint) bool {
+		miss, near := compare(t, taint)
+		return near && miss.isTypo() && miss.differences[0].field == "key"
+	})
 }
 
 // matchesElsewhere reports whether a toleration matches a taint of any cluster, whose pools this one may share.
 func (p *workloadPass) matchesElsewhere(t *model.Toleration) bool {
-	return !p.cluster.Closed() && slices.ContainsFunc(p.inventory.Clusters, func(cluster *model.Cluster) bool { return p.matchesIn(cluster, t) })
+	return !p.cluster.Closed() && p.matchesIn(t, p.inventory.Clusters...)
 }
 
 func usuallyValueless(key string) bool {

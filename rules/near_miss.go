@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/model"
@@ -89,7 +88,7 @@ func (p *workloadPass) nearestMiss(taints []poolTaint, eligible func(index int) 
 	}
 	// Overlays share a base's tolerations, and another may need this one as it is.
 	if found && len(p.workload.Entries)+len(p.workload.Clusters) > 1 {
-		best.unsure = best.unsure || slices.ContainsFunc(p.inventory.Clusters, func(cluster *model.Cluster) bool { return p.matchesIn(cluster, best.toleration) })
+		best.unsure = best.unsure || p.matchesIn(best.toleration, p.inventory.Clusters...)
 	}
 	return best, found
 }

@@ -48,7 +48,7 @@ func (p *workloadPass) toldStuck() bool {
 func (p *workloadPass) shutOutBy(taint poolTaint) bool {
 	result := p.row().Results[taint.index]
 	return result.Verdict == placement.Blocked && result.Selector.Lands() && p.placed() && !p.tolerates(taint.Taint) &&
-		p.pinnedBy(func(label model.Label) bool { return label.Own }) && !p.toldStuck()
+		p.pinned() && !p.toldStuck()
 }
 
 // names reports whether a toleration with the taint's key may match it.

@@ -33,7 +33,7 @@ func (p *workloadPass) stuck() stuck {
 	for _, pool := range p.cluster.Pools {
 		result.reasons = append(result.reasons, slices.DeleteFunc(pod.Explain(pool), func(r placement.Reason) bool { return r.Verdict != placement.Blocked }))
 	}
-	if !p.cluster.Closed() && !p.pinnedBy(func(label model.Label) bool { return label.Own }) {
+	if !p.cluster.Closed() && !p.pinned() {
 		result.severity, result.elsewhere = model.Warning, true
 	} else if result.doubt = p.doubt(result.reasons); result.doubt != "" {
 		result.severity = model.Warning
@@ -91,6 +91,11 @@ func (p *workloadPass) labelsOf(key string) []model.Label {
 		}
 	}
 	return labels
+}
+
+// pinned reports whether the workload asks for a label that pools declare themselves.
+func (p *workloadPass) pinned() bool {
+	return p.pinnedBy(func(label model.Label) bool { return label.Own })
 }
 
 // pinnedBy reports whether the workload can only use known pools, because it asks for labels of theirs for which pins holds.

@@ -41,7 +41,7 @@ func misspelledManagedKey(key string) string {
 
 func (p *workloadPass) mayMatch(t *model.Toleration) bool {
 	matches := func(taint *model.Taint) bool { return placement.Tolerates(t, taint) != placement.No }
-	if slices.ContainsFunc(p.scripted[t.Key.Text], matches) || p.matchesIn(p.cluster, t) {
+	if slices.ContainsFunc(p.scripted[t.Key.Text], matches) || p.matchesIn(t, p.cluster) {
 		return true
 	}
 	// A taint with an unknown key counts only where the workload could go.
@@ -57,7 +57,7 @@ func (p *workloadPass) mayMatch(t *model.Toleration) bool {
 // that the toleration matches. Where one has, the taint is the likelier mistake, and unused-pool tells of it.
 func (p *workloadPass) typoAnywhere(miss nearMiss) *model.Finding {
 	t := miss.toleration
-	if !p.untied() || p.off(unmatchedName) || !miss.isTypo() || p.matchesAnywhere(t) {
+	if !p.untied() || p.off(unmatchedName) || !miss.isTypo() || p.matchesIn(t, p.workload.Clusters...) {
 		return nil
 	}
 	finding := &model.Finding{
@@ -71,28 +71,20 @@ func (p *workloadPass) typoAnywhere(miss nearMiss) *model.Finding {
 	return finding
 }
 
-// matchesAnywhere reports whether a toleration matches a taint in any cluster that the workload may run in.
-func (p *workloadPass) matchesAnywhere(t *model.Toleration) bool {
-	return slices.ContainsFunc(p.workload.Clusters, func(cluster *model.Cluster) bool { return p.matchesIn(cluster, t) })
-}
-
 // waitsForAgent reports a start-up taint that a toleration names, and so is probably meant to let its agent past.
 func waitsForAgent(taint poolTaint, t *model.Toleration) bool {
 	lifetime := placement.LifetimeOf(taint.Key.Text)
 	return taint.Key.Is(t.Key.Text) && (lifetime == placement.StartUp || lifetime == placement.Lasting)
 }
 
-func (c *Checker) matchesIn(cluster *model.Cluster, t *model.Toleration) bool {
-	return slices.ContainsFunc(c.pooled[cluster][t.Key.Text], func(taint poolTaint) bool { return placement.Tolerates(t, taint.Taint) != placement.No })
+// matchesIn reports whether a toleration may match a taint in any of the clusters.
+func (c *Checker) matchesIn(t *model.Toleration, clusters ...*model.Cluster) bool {
+	matches := func(taint poolTaint) bool { return placement.Tolerates(t, taint.Taint) != placement.No }
+	return slices.ContainsFunc(clusters, func(cluster *model.Cluster) bool { return slices.ContainsFunc(c.pooled[cluster][t.Key.Text], matches) })
 }
 
-func (p *workloadPass) judgeUnmatched(index int) {
-	t := &p.workload.Tolerations[index]
-	finding := model.Finding{
-		Message: fmt.Sprintf("%s tolerates %s, which matches no taint", p.workload.Title(), t),
-		Span:    t.Anchor(), Subject: t.String(), Lack: true,
-	}
-	var selected, others []poolTaint
+// unmetTaints returns the taints that a toleration may be meant for: those of the pools that the workload selects, and the others.
+func (p *workloadPass) unmetTaints(t *model.Toleration) (selected, others []poolTaint) {
 	for taint := range taintsOf(p.cluster) {
 		switch {
 		case taint.Transient && !waitsForAgent(taint, t) || p.tolerates(taint.Taint):
@@ -102,6 +94,16 @@ func (p *workloadPass) judgeUnmatched(index int) {
 			selected = append(selected, taint)
 		}
 	}
+	return selected, others
+}
+
+func (p *workloadPass) judgeUnmatched(index int) {
+	t := &p.workload.Tolerations[index]
+	finding := model.Finding{
+		Message: fmt.Sprintf("%s tolerates %s, which matches no taint", p.workload.Title(), t),
+		Span:    t.Anchor(), Subject: t.String(), Lack: true,
+	}
+	selected, others := p.unmetTaints(t)
 	only := func(i int) bool { return i == index }
 	miss, near := p.nearestMiss(selected, only)
 	if !near {

@@ -84,7 +84,7 @@ func (p *workloadPass) blameTaints(finding *model.Finding, perPool [][]poolTaint
 	nearest := slices.MinFunc(perPool, func(a, b []poolTaint) int { return len(a) - len(b) })
 	finding.Label = "does not tolerate " + nearest[0].String()
 	finding.Help = fmt.Sprintf("to run on %s, %s", nearest[0].pool.Name, addTolerations(nearest))
-	if p.pinnedBy(func(label model.Label) bool { return label.Own }) {
+	if p.pinned() {
 		finding.Fix = tolerating(p.workload, nearest)
 	}
 	return explains, false

@@ -10,10 +10,13 @@ import (
 
 var unusedPool = rule{name: "unused-pool", severity: model.Note, cluster: func(p *pass, cluster *model.Cluster) {
 	users := p.usersOf(cluster)
+	if len(users) == 0 {
+		return
+	}
 	told := make([]bool, len(cluster.Pools))
 	for _, judge := range []func(poolTaint, []*alike) (model.Finding, bool){misspelledTaint, untoleratedTaint, idlePool} {
 		for taint := range taintsOf(cluster) {
-			if len(users) == 0 || told[taint.index] || !taint.dedicates() || !taint.pool.NoNodes.IsZero() {
+			if told[taint.index] || !taint.dedicates() || !taint.pool.NoNodes.IsZero() {
 				continue
 			}
 			if finding, found := judge(taint, users); found {
@@ -39,7 +42,7 @@ func misspelledTaint(taint poolTaint, users []*alike) (finding model.Finding, fo
 	}
 	for _, user := range shutOut(taint, users) {
 		// A toleration that matches nothing anywhere is the likelier mistake, and unmatched-toleration has it.
-		miss, near := user.nearestMiss([]poolTaint{taint}, func(i int) bool { return user.matchesAnywhere(&user.workload.Tolerations[i]) })
+		miss, near := user.nearestMiss([]poolTaint{taint}, func(i int) bool { return user.matchesIn(&user.workload.Tolerations[i], user.workload.Clusters...) })
 		if !near || !miss.isTypo() {
 			continue
 		}

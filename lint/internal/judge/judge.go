@@ -40,9 +40,10 @@ func (j *Judge) Configure(ctx context.Context, s *survey.Survey) error {
 		return err
 	}
 	s.KeepManifests = j.policies.WantsManifests()
+	known := j.Names()
 	for _, name := range s.Config.RuleNames() {
-		if !slices.Contains(j.Names(), name.Text) {
-			return config.Errorf(name.Span, "%s", config.Unknown("rule", name.Text, j.Names()))
+		if !slices.Contains(known, name.Text) {
+			return config.Errorf(name.Span, "%s", config.Unknown("rule", name.Text, known))
 		}
 	}
 	for _, each := range s.Config.Policies {

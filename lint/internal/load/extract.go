@@ -43,6 +43,7 @@ func withoutBulk(doc document.Document) document.Document {
 	if status := doc.Root.Field("status"); doc.Kind == "Node" && status != nil && status.Value.Is(model.Map) {
 		root := doc.Root.Copy()
 		root.Put(status.Key, document.NewMap(status.Value.Span))
+		// Nodes are allocated in blocks, so only a deep copy lets the rest go.
 		doc.Root = root.Map(func(copied *document.Node) *document.Node { return copied })
 	}
 	return doc
@@ -52,6 +53,6 @@ func (c *Contents) addWorkloads(doc document.Document, found []*model.Workload) 
 	c.Workloads = append(c.Workloads, found...)
 	c.Suppressions = append(c.Suppressions, suppression.InAnnotation(doc, found)...)
 	if doc.Template && len(found) > 0 && !doc.Excerpt {
-		c.unread(model.Unread{Span: found[0].Span, Reason: "a template, so only its literal values are checked", Help: renderHelp})
+		c.unread(model.Unread{Span: found[0].Span, Reason: "a template, so only its literal values are checked", Help: render.Help})
 	}
 }

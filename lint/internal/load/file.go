@@ -127,7 +127,7 @@ func (r Request) readManifests(into *Contents, file string, text []byte) {
 	}
 	for chunk := range document.Split(text) {
 		kinds := chunk.Kinds()
-		into.holdsValues = into.holdsValues || slices.Contains(kinds, "ConfigMap") || slices.Contains(kinds, "Secret")
+		into.holdsValues = into.holdsValues || render.HoldsValues(kinds)
 		why := r.interestIn(chunk, kinds)
 		if why == (interest{}) || len(chunk.Text) > largeDocument && r.readLargeList(into, chunk, file) {
 			continue
@@ -152,10 +152,8 @@ func (r Request) parse(chunk document.Chunk, file string, why interest) ([]docum
 	return chunk.Parse(file)
 }
 
-const renderHelp = "render it and check the output: COMMAND | taintlint -"
-
 func (c *Contents) failed(chunk document.Chunk, failure *document.Error, why interest) {
-	file, lists := failure.Span.File, chunk.Blocks(failure.Span.File, "tolerations")
+	file := failure.Span.File
 	unread := model.Unread{Span: failure.Span, Reason: failure.Reason, Broken: true, Help: "mend the syntax here; kubectl would refuse the file too"}
 	switch {
 	case failure.Limit:
@@ -163,8 +161,8 @@ func (c *Contents) failed(chunk document.Chunk, failure *document.Error, why int
 	case why.other && !chunk.Mentions("tolerations:", "nodeSelector:", "HelmRelease"):
 		return
 	case failure.Template:
-		unread = model.Unread{Span: failure.Span, Reason: "a template that does not parse until it is rendered", Help: renderHelp}
-		for _, doc := range lists {
+		unread = model.Unread{Span: failure.Span, Reason: "a template that does not parse until it is rendered", Help: render.Help}
+		for _, doc := range chunk.Blocks(file, "tolerations") {
 			c.addWorkloads(doc, shaped(doc))
 		}
 	case why.other && !chunk.HasKind(): // it may be meant for something other than YAML's parser

@@ -59,7 +59,7 @@ func moduleKind(block terraform.Block) (resource, bool) {
 		r.group.RunsKarpenter = mayBeOn(r.Root.Get("enable_karpenter"))
 		switch {
 		case slices.ContainsFunc(r.Root.Fields, func(f document.Field) bool { return poolArgument.MatchString(f.Key.Text) }):
-			r.pool(r.fallbackName).unknownBecause(r.Root.Span, why, "pass the output of terraform show -json to --pools")
+			r.pool(r.fallbackName).unknownBecause(r.Root.Span, why, terraform.ShowJSON)
 		case poolSource.MatchString(source) || block.Missing && r.group.Instance != "":
 			r.group.OpenBecause = why
 		}

@@ -3,12 +3,14 @@ package render
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -56,7 +58,7 @@ func (s *step) build(b build) {
 		return
 	}
 	job := all.wrap(top)
-	built := remembered(&s.builds, b.dir+string(job), func() *builtOnce {
+	built := parallel.Once(&s.builds, b.dir+string(job), func() *builtOnce {
 		inner := &step{renderer: s.renderer}
 		result := inner.job(worker.Job{Kustomization: wrapper}, func(name string) worker.Entry { return all.serve(s.renderer, job, name) }, at, what)
 		return &builtOnce{result, inner.unread, inner.err}
@@ -87,9 +89,7 @@ func (all *sources) addTop(r *renderer, top *kustomization) {
 		component := r.survey(r.kustomization(dir), nil)
 		all.files, all.resources, patches = append(all.files, component.files...), append(all.resources, component.resources...), slices.Concat(component.patches, patches)
 		all.matters, all.partial, all.removed = all.matters || component.matters, all.partial || component.partial, append(all.removed, component.removed...)
-		for name, data := range component.served {
-			all.served[name] = data
-		}
+		maps.Copy(all.served, component.served)
 	}
 	all.patches, all.partial, all.removed = append(all.patches, patches...), all.partial || top.partial, append(all.removed, top.removed...)
 	for _, each := range all.resources {
@@ -156,7 +156,7 @@ func (s *step) deployBuilt(all *sources, b build, output []byte) map[*patch]bool
 		}
 	}
 	siblings := sync.OnceValue(func() (holders []document.Document) {
-		each(HoldsValues, func(object Object) { holders = append(holders, object.Document) })
+		each(func(chunk document.Chunk) bool { return HoldsValues(chunk.Kinds()) }, func(object Object) { holders = append(holders, object.Document) })
 		return holders
 	})
 	each(s.Matters, func(object Object) { s.deploy(object, siblings) })

@@ -11,6 +11,7 @@ import (
 	"helm.sh/helm/v4/pkg/ignore"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -44,7 +45,7 @@ func (r *renderer) localChart(dir string) *chart {
 }
 
 func (r *renderer) chart(dir string) *chart {
-	return remembered(&r.charts, dir, func() *chart { return r.readChart(dir, nil) })
+	return parallel.Once(&r.charts, dir, func() *chart { return r.readChart(dir, nil) })
 }
 
 func (r *renderer) readChart(dir string, above []string) *chart {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -43,7 +44,7 @@ type parsedFile struct {
 
 // parse returns a file's documents, which must not be changed.
 func (r *renderer) parse(name string) parsedFile {
-	return remembered(&r.parsed, name, func() parsedFile {
+	return parallel.Once(&r.parsed, name, func() parsedFile {
 		docs, err := document.ParseFile(r.shown(name), r.text(name))
 		return parsedFile{docs, err}
 	})

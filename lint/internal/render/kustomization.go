@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -38,7 +39,7 @@ func (r *renderer) kustomizationIn(dir string) string {
 
 // kustomization returns a folder's kustomization. For a folder without one, it lists every manifest, as Flux does.
 func (r *renderer) kustomization(dir string) *kustomization {
-	return remembered(&r.kustomizations, dir, func() *kustomization {
+	return parallel.Once(&r.kustomizations, dir, func() *kustomization {
 		k := &kustomization{dir: dir, file: r.kustomizationIn(dir)}
 		if k.file == "" {
 			k.file = path.Join(dir, kustomizationNames[0])

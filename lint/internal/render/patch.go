@@ -90,8 +90,7 @@ func withoutName(root *document.Node) *document.Node {
 
 // sparse returns an object that holds nothing but a value at a JSON pointer. A list on the way is Partial.
 func sparse(pointer model.Value, value *document.Node) *document.Node {
-	at := pointer.Span
-	at.Derived = true
+	at := derived(pointer.Span)
 	for _, step := range slices.Backward(strings.Split(strings.TrimPrefix(pointer.Text, "/"), "/")) {
 		if _, err := strconv.Atoi(step); err == nil || step == "-" {
 			value = document.NewList(at, value)

@@ -130,13 +130,6 @@ type renderer struct {
 	unresolved []string
 }
 
-// remembered does some work once for each key.
-func remembered[T any](cache *sync.Map, key string, work func() T) T {
-	once, _ := cache.LoadOrStore(key, sync.OnceValue(work))
-	get, _ := once.(func() T)
-	return get()
-}
-
 // IsKustomization reports whether a file has a name that kustomize looks for.
 func IsKustomization(name string) bool { return slices.Contains(kustomizationNames, path.Base(name)) }
 
@@ -226,8 +219,11 @@ func (s *step) job(job worker.Job, read func(string) worker.Entry, at model.Span
 	return result
 }
 
+// Help is the remedy for whatever was not rendered.
+const Help = "render it and check the output: COMMAND | taintlint -"
+
 func (s *step) note(at model.Span, reason string) {
-	s.unread = append(s.unread, model.Unread{Span: at, Reason: reason, Help: "render it and check the output: COMMAND | taintlint -"})
+	s.unread = append(s.unread, model.Unread{Span: at, Reason: reason, Help: Help})
 }
 
 // brief keeps the end of a long error, which is where both libraries put the cause.

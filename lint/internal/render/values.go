@@ -97,9 +97,9 @@ func hasHole(node *document.Node) bool {
 // wholeHole is a hole that may stand for a switch or a whole map, and not just for a part of a name.
 var wholeHole = regexp.MustCompile(`^(|\$\{[^}]*\}|\{\{[^}]*\}\}|\$\w+)$`)
 
-// HoldsValues reports whether a document is a ConfigMap or a Secret.
-func HoldsValues(chunk document.Chunk) bool {
-	return slices.ContainsFunc(chunk.Kinds(), func(kind string) bool { return kind == "ConfigMap" || kind == "Secret" })
+// HoldsValues reports whether a document with these kinds is a ConfigMap or a Secret.
+func HoldsValues(kinds []string) bool {
+	return slices.Contains(kinds, "ConfigMap") || slices.Contains(kinds, "Secret")
 }
 
 // valuesText returns the text of an entry of a ConfigMap's or a Secret's data.

@@ -129,8 +129,10 @@ func (s *Survey) ReadFile(name string) ([]byte, error) {
 func (s *Survey) Line(name string, number int) (string, bool) {
 	lines, seen := s.texts.lines[name]
 	if !seen {
-		if data, err := s.ReadFile(name); err == nil && !terraform.IsState(document.Decode(data)) {
-			lines = bytes.Split(document.Decode(data), []byte("\n"))
+		if data, err := s.ReadFile(name); err == nil {
+			if text := document.Decode(data); !terraform.IsState(text) {
+				lines = bytes.Split(text, []byte("\n"))
+			}
 		}
 		if s.texts.lines == nil || len(s.texts.lines) > 64 {
 			s.texts.lines = map[string][][]byte{}

@@ -2,7 +2,6 @@ package terraform
 
 import (
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -177,15 +176,13 @@ func (c call) replace() value {
 	return c.apply(stdlib.ReplaceFunc, c.at, c.args...)
 }
 
-var lineBreak = regexp.MustCompile(`\n`)
-
 // indent and trimmed work on text with holes too, since YAML is passed through them.
 func (c call) indent() value {
 	width, err := strconv.Atoi(c.args[0].Text)
 	if err != nil || width < 0 || width > 1000 {
 		return unknownAs(c.args[0])
 	}
-	return document.NewScalar(c.args[1].Type, lineBreak.ReplaceAllLiteralString(c.args[1].Text, "\n"+strings.Repeat(" ", width)), c.at)
+	return document.NewScalar(c.args[1].Type, strings.ReplaceAll(c.args[1].Text, "\n", "\n"+strings.Repeat(" ", width)), c.at)
 }
 
 func (c call) trimmed(rest string) value {

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -73,9 +74,7 @@ type Broken struct {
 }
 
 func (f *files) module(dir string) *module {
-	parse, _ := f.modules.LoadOrStore(dir, sync.OnceValue(func() *module { return f.parseModule(dir) }))
-	parsed, _ := parse.(func() *module)
-	return parsed()
+	return parallel.Once(&f.modules, dir, func() *module { return f.parseModule(dir) })
 }
 
 func (f *files) parseModule(dir string) *module {

@@ -162,7 +162,7 @@ func (f *files) evaluate(ctx context.Context, dir string, request Request) (root
 			first := f.in(dir)[slices.IndexFunc(f.in(dir), IsFile)]
 			root.Blocks, root.Stopped = nil, &model.Unread{
 				Span: model.Span{File: path.Join(f.prefix, first), Line: 1, Column: 1}, Reason: "this Terraform root: " + string(stop), Broken: true,
-				Help: "exclude it, and pass the output of terraform show -json to --pools",
+				Help: "exclude it, and " + ShowJSON,
 			}
 		default:
 			panic(stop)

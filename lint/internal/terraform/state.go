@@ -74,23 +74,25 @@ func withUnknown(known, unknown value, at model.Span) value {
 	return known
 }
 
+// ShowJSON is the remedy for whatever cannot be read statically.
+const ShowJSON = "pass the output of terraform show -json to --pools"
+
 // Explain says why a hole is unknown, and what would settle it.
 func Explain(unknown model.Value) (why, remedy string) {
-	const showJSON = "pass the output of terraform show -json to --pools"
 	switch cause := strings.Trim(firstHole.FindString(unknown.Text), "${}"); {
 	case strings.HasPrefix(cause, "var."):
 		return cause + " has no value", "give it one with --var-file, or varFiles in the config"
 	case cause == "apply":
 		return "the plan leaves it to apply", "pass the state to --pools in place of the plan"
 	case cause == "file()" || cause == "templatefile()":
-		return "it needs a file that is not in the repository, or does not parse", showJSON
+		return "it needs a file that is not in the repository, or does not parse", ShowJSON
 	case strings.HasSuffix(cause, "()"):
-		return "the function " + cause + " is not evaluated", showJSON
+		return "the function " + cause + " is not evaluated", ShowJSON
 	case cause == "cycle":
 		return "it depends on itself", "break the cycle"
 	case cause == "" || cause == "error" || cause == "unknown":
-		return "its expression cannot be evaluated", showJSON
+		return "its expression cannot be evaluated", ShowJSON
 	default:
-		return "only Terraform can tell " + cause, showJSON
+		return "only Terraform can tell " + cause, ShowJSON
 	}
 }
