@@ -26,6 +26,8 @@ type Place struct {
 type Finding struct {
 	Place
 	Rule, Severity, Message string
+	Object                  string
+	Clusters                []string
 	Related                 []Place
 }
 

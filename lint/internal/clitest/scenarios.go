@@ -1,88 +1,72 @@
 package clitest
 
 import (
-	"cmp"
-	"encoding/json"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
+	"strings"
 	"testing"
 )
 
 // scenarioOrigin is the git remote of every scenario.
 const scenarioOrigin = "https://git.example.invalid/acme/fleet.git"
 
-// expectation is a scenario's expected.json.
-type expectation struct {
-	// Want lists the errors and warnings that must be found.
-	Want []scenarioFinding
-	// Allow is the highest severity of any other finding: by default a warning if any is wanted, and else a note.
-	Allow string
-	// Unread, if it is given, says whether anything must be reported as not read.
-	Unread *bool
+// scenario is the expected.json of a small repository.
+type scenario struct {
+	Why    string `json:"why"`
+	Source string `json:"source,omitempty"`
+	// KnownFault says which part of the answer is wrong, until the command is mended.
+	KnownFault string `json:"knownFault,omitempty"`
+	Answer
+	Slip *slip `json:"slip,omitempty"`
 }
 
-type scenarioFinding struct {
-	Finding
-	Object   string
-	Clusters []string
+// slip is one edit that makes a scenario fail. It shows that the silence was not for want of reading the files.
+type slip struct {
+	File string `json:"file"`
+	// Replace occurs once in the file. Without it, the file is new.
+	Replace string `json:"replace,omitempty"`
+	With    string `json:"with"`
+	Answer
 }
 
-func severityRank(severity string) int {
-	return slices.Index([]string{"note", "warning", "error"}, severity)
-}
-
-// meets takes the wanted rule for a regular expression, and the wanted severity for the least.
-func (f scenarioFinding) meets(want scenarioFinding) bool {
-	return regexp.MustCompile("^(?:"+want.Rule+")$").MatchString(f.Rule) &&
-		severityRank(f.Severity) >= severityRank(want.Severity) &&
-		(want.Object == "" || want.Object == f.Object) &&
-		(want.Clusters == nil || slices.Equal(want.Clusters, f.Clusters))
-}
-
-// Scenarios checks each folder of a suite as a git repository, and compares the result with its expected.json.
+// Scenarios checks each folder of a suite as a git repository, and compares the answer with its expected.json.
 func Scenarios(t *testing.T, suite string) {
 	t.Helper()
 	EachCase(t, suite, func(t *testing.T, dir string) {
-		var expected expectation
-		Must(t, json.Unmarshal([]byte(ReadFile(t, dir, "expected.json")), &expected))
+		file := filepath.Join(suite, filepath.Base(dir), "expected.json")
+		want := ReadExpectation[scenario](t, file)
 		Must(t, os.Remove(filepath.Join(dir, "expected.json")))
 		Succeed(t, dir, "git", "init", "-q", "-b", "main")
 		Succeed(t, dir, "git", "remote", "add", "origin", scenarioOrigin)
-		got := Run(t, dir, "taintlint", "check", "--format", "json", ".")
-		var answer struct {
-			Findings []scenarioFinding
-			Summary  struct{ Skipped []json.RawMessage }
+
+		got := want
+		var findings []Finding
+		got.Answer, findings = Check(t, dir)
+		failures := len(Failing(findings))
+		if want.Slip != nil {
+			twin := *want.Slip
+			twin.apply(t, dir)
+			twin.Answer, findings = Check(t, dir)
+			got.Slip = &twin
+			if len(Failing(findings)) <= failures {
+				t.Errorf("the slip must add an error or a warning, and draws %q", twin.Findings)
+			}
+		} else if failures == 0 {
+			t.Error("a case that draws no error or warning needs a slip")
 		}
-		if err := json.Unmarshal([]byte(got.Stdout), &answer); err != nil {
-			t.Fatalf("exit %d, %v: %s", got.Code, err, got.Stderr)
-		}
-		failing := slices.DeleteFunc(answer.Findings, func(f scenarioFinding) bool { return f.Severity == "note" })
-		if got.Code != min(len(failing), 1) {
-			t.Errorf("exit %d with %d errors and warnings", got.Code, len(failing))
-		}
-		expected.compare(t, failing)
-		if skipped := answer.Summary.Skipped; expected.Unread != nil && *expected.Unread != (len(skipped) > 0) {
-			t.Errorf("want unread to be %t, and it skipped %s", *expected.Unread, skipped)
-		}
+		Expect(t, file, want, got)
 	})
 }
 
-func (e expectation) compare(t *testing.T, left []scenarioFinding) {
+func (s slip) apply(t *testing.T, dir string) {
 	t.Helper()
-	allowed := "note"
-	for _, want := range e.Want {
-		allowed = "warning"
-		at := slices.IndexFunc(left, func(f scenarioFinding) bool { return f.meets(want) })
-		if at < 0 {
-			t.Fatalf("want %+v, got %+v", want, left)
+	text := s.With
+	if s.Replace != "" {
+		before := ReadFile(t, dir, s.File)
+		if count := strings.Count(before, s.Replace); count != 1 {
+			t.Fatalf("%s must have %q once, and has it %d times", s.File, s.Replace, count)
 		}
-		left = slices.Delete(left, at, at+1)
+		text = strings.Replace(before, s.Replace, s.With, 1)
 	}
-	for _, f := range left {
-		if severityRank(f.Severity) > severityRank(cmp.Or(e.Allow, allowed)) {
-			t.Errorf("unwanted %+v", f)
-		}
-	}
+	WriteFile(t, dir, s.File, text)
 }

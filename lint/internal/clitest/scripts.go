@@ -12,7 +12,7 @@ import (
 )
 
 // Update is the -update flag of every package that imports this one.
-var Update = flag.Bool("update", false, "rewrite the outputs and tables in the docs, and the scripts' expected files")
+var Update = flag.Bool("update", false, "rewrite what the docs, the scripts and the cases expect")
 
 // Scripts runs each testdata/*.txtar of the calling package with testscript.
 // A script also has $PROJECT, and the commands exits, commit and fetched.
