@@ -1,5 +1,12 @@
 // Package lint says what Kubernetes will do with a repository's pods.
 // It is what the command "taintlint check" runs.
+//
+// [Run], [Options] and [Result] are all that the module offers to Go programs. Of a finding, that means its Rule,
+// Severity, Message, Help, Label, Span, Related, Object, Clusters and Fingerprint. Every other exported name, in any
+// package of the module, may change in any release.
+//
+// Renders run in worker processes. For those, Run starts the calling program again, and it becomes a worker before its
+// main function runs.
 package lint
 
 import (

@@ -51,8 +51,8 @@ func checkHostPortClash(p *workloadPass) {
 type together struct{ destination, folder string }
 
 func deployedWith(w *model.Workload) together {
-	if destination := w.Unit; destination != "" { //nolint:staticcheck // a cluster may be met by several overlays, which only this tells apart
-		return together{destination: destination}
+	if w.Destination != "" {
+		return together{destination: w.Destination}
 	}
 	if len(w.Entries) > 0 {
 		return together{destination: w.Entries[0]}

@@ -187,10 +187,8 @@ type Workload struct {
 	Via []Related
 	// Maker is nil unless a chart or a remote source makes it.
 	Maker *Maker
-	// Unit names what it is deployed with: a Terraform root, a rendered tree or a GitOps cluster.
-	//
-	// Deprecated: it does not tell apart destinations of different kinds. Use Clusters and Tied.
-	Unit string
+	// Destination names where its deployer sends it. It tells apart overlays that meet the same cluster.
+	Destination string
 	// Clusters are those that the workload is judged against.
 	Clusters []*Cluster
 	// Tied is set when the workload is proven to run in each of its Clusters.

@@ -52,15 +52,23 @@ var install = sync.OnceValues(func() (string, error) {
 	return exec.LookPath("taintlint")
 })
 
-// watchProject lists every folder of the project. go test keeps a result until a file or folder that the test
+// watched is what the command is built from, and what other child processes of the tests read. It leaves out the docs,
+// and the top folder itself, whose listing changes with the README.
+var watched = []string{
+	"go.mod", "go.sum", "main.go", "lint", "policies", "rules", "schema", "examples",
+	"action", "action.yml", ".github", ".gitignore", ".goreleaser.yaml", ".pre-commit-hooks.yaml",
+}
+
+// watchProject looks at all that is watched. go test keeps a result until a file or folder that the test
 // opened changes, and cannot see what child processes read. It records nothing before m.Run, so TestMain is too early.
 func watchProject() error {
-	return filepath.WalkDir(Project, func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && entry.Name() == ".git" {
-			return fs.SkipDir
+	visit := func(_ string, _ fs.DirEntry, err error) error { return err }
+	for _, name := range watched {
+		if err := filepath.WalkDir(filepath.Join(Project, name), visit); err != nil {
+			return err
 		}
-		return err
-	})
+	}
+	return nil
 }
 
 // build links the command once for all test packages: they take turns, and go build keeps an output that is up to date.
@@ -73,9 +81,9 @@ func build(bin string) error {
 		return err
 	}
 	defer unlock()
-	cmd := exec.CommandContext(context.Background(), "go", "build", "-buildvcs=false", "-ldflags=-s -w",
+	// With Dir in place of -C, go test would watch the top folder.
+	cmd := exec.CommandContext(context.Background(), "go", "build", "-C", Project, "-buildvcs=false", "-ldflags=-s -w",
 		"-race="+strconv.FormatBool(RaceDetector), "-o", bin+string(filepath.Separator))
-	cmd.Dir = Project
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("building the command: %w\n%s", err, output)
 	}

@@ -65,7 +65,7 @@ func (r Request) addWorkloads(into *Contents, doc document.Document, owner model
 const onlyLiterals = "a template, so only its literal values are checked"
 
 func (d deployment) finish(w *model.Workload, doc document.Document) {
-	w.Unit = d.destination.Name //nolint:staticcheck // it stays true for the programs that read it
+	w.Destination = d.destination.Name
 	w.Entries, w.Via, w.Strict, w.Maker = d.Entries, d.Via, d.Strict, d.Maker
 	w.Namespace = cmp.Or(w.Namespace, d.Namespace)
 	w.InValues = w.InValues && (d.absent != nil || doc.Kind == "")

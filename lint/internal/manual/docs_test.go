@@ -1,4 +1,6 @@
-package cli_test
+// These tests have a package of their own, so that an edit to the docs leaves the results of the others cached.
+
+package manual_test
 
 import (
 	"fmt"
@@ -15,7 +17,6 @@ import (
 var (
 	consoleBlock   = regexp.MustCompile("(?s)```console\n(.*?)```\n")
 	generatedBlock = regexp.MustCompile(`(?s)<!-- generated: (\w+) -->\n.*?<!-- end -->\n`)
-	localLink      = regexp.MustCompile(`\]\(([^):#]+)[^):]*\)`)
 )
 
 // generators make the tables that the docs mark as generated.
@@ -25,7 +26,10 @@ var generators = map[string]func(*testing.T) string{"rules": rulesTable, "format
 func TestDocs(t *testing.T) {
 	pages, err := filepath.Glob(filepath.Join(clitest.Project, "docs", "*.md"))
 	clitest.Must(t, err)
-	for _, page := range append(pages, filepath.Join(clitest.Project, "README.md"), filepath.Join(clitest.Project, "CONTRIBUTING.md")) {
+	for _, name := range []string{"README.md", "CONTRIBUTING.md", "CHANGELOG.md"} {
+		pages = append(pages, filepath.Join(clitest.Project, name))
+	}
+	for _, page := range pages {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			written := clitest.ReadFile(t, page)
@@ -37,13 +41,9 @@ func TestDocs(t *testing.T) {
 			if *clitest.Update {
 				clitest.WriteFile(t, "", page, current)
 			} else if current != written {
-				t.Errorf("out of date; run: go test ./lint/cli -run TestDocs -update\n%s", current)
+				t.Errorf("out of date; run: go test ./lint/internal/manual -run TestDocs -update\n%s", current)
 			}
-			for _, link := range localLink.FindAllStringSubmatch(written, -1) {
-				if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
-					t.Errorf("dead link: %s", link[1])
-				}
-			}
+			checkLinks(t, page)
 		})
 	}
 }

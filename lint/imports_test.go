@@ -1,0 +1,123 @@
+package lint_test
+
+import (
+	"errors"
+	"go/build"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/taintlint/taintlint/lint/internal/clitest"
+)
+
+const module = "github.com/taintlint/taintlint/"
+
+// layers lists the packages from the bottom up. Each may import only those of lower layers.
+// A package in a subfolder, such as render/helm, counts as the one above it.
+var layers = [][]string{
+	{"model", "spelling", "source", "parallel", "cputime", "collector"},
+	{"document", "requests", "remote"},
+	{"terraform", "workloads", "machines", "suppression", "krm"},
+	{"confidential", "fix"},
+	{"render", "pools", "placement"},
+	{"deploy", "config", "companions", "rules", "policies", "report"},
+	{"cluster"},
+	{"load"},
+	{"workspace"},
+	{"coverage", "starter"},
+	{"judge", "query"},
+	{"live", "assist"},
+	{"lsp"},
+	{"cli", "lint"},
+	{"clitest"},
+}
+
+// upwardImports break the order. Remove an entry with its import, and add none.
+var upwardImports = []string{
+	"cluster -> load",
+	"judge -> query",
+	"pools -> deploy",
+	"pools -> placement",
+	"render -> pools",
+	"report -> coverage",
+	"report -> load",
+	"report -> policies",
+	"report -> query",
+	"report -> workspace",
+}
+
+func TestImportOrder(t *testing.T) {
+	imports := projectImports(t)
+	layerOf := map[string]int{}
+	for layer, names := range layers {
+		for _, name := range names {
+			layerOf[name] = layer
+			if _, exists := imports[name]; !exists {
+				t.Errorf("%s is gone; remove it from layers", name)
+			}
+		}
+	}
+	upward := map[string]bool{}
+	for name, imported := range imports {
+		if _, listed := layerOf[name]; !listed {
+			t.Fatalf("give %s a place in layers", name)
+		}
+		for _, other := range imported {
+			if other != name && layerOf[other] >= layerOf[name] {
+				upward[name+" -> "+other] = true
+			}
+		}
+	}
+	for _, known := range upwardImports {
+		if !upward[known] {
+			t.Errorf("%s is gone; remove it from upwardImports", known)
+		}
+		delete(upward, known)
+	}
+	for _, edge := range slices.Sorted(maps.Keys(upward)) {
+		t.Errorf("%s: a package may import only from lower layers", edge)
+	}
+}
+
+// projectImports returns what each package imports of the project, apart from its tests.
+func projectImports(t *testing.T) map[string][]string {
+	t.Helper()
+	imports := map[string][]string{}
+	visit := func(dir string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return err
+		}
+		if entry.Name() == "testdata" {
+			return fs.SkipDir
+		}
+		found, err := build.ImportDir(dir, 0)
+		if _, isEmpty := errors.AsType[*build.NoGoError](err); isEmpty {
+			return nil
+		}
+		if err != nil || len(found.GoFiles) == 0 {
+			return err
+		}
+		name := shortName(strings.TrimPrefix(filepath.ToSlash(dir), "../"))
+		imported := imports[name]
+		for _, path := range found.Imports {
+			if own, isOwn := strings.CutPrefix(path, module); isOwn {
+				imported = append(imported, shortName(own))
+			}
+		}
+		imports[name] = imported
+		return nil
+	}
+	for _, top := range []string{"../lint", "../rules", "../policies"} {
+		clitest.Must(t, filepath.WalkDir(top, visit))
+	}
+	return imports
+}
+
+// shortName turns lint/internal/render/helm into render.
+func shortName(path string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(path, "lint/"), "internal/"), "/")
+	return name
+}
