@@ -52,7 +52,8 @@ func (s *selectorMistakes) affinity(w *model.Workload) {
 		s.term(term, labelValue)
 	}
 	for _, term := range w.Preferred {
-		if weight, whole := term.Weight.Int(); term.Weight.Known() && !term.Partial && (!whole || weight < 1 || weight > 100) {
+		mayGainWeight := term.Partial && !term.Weight.Set()
+		if weight, whole := term.Weight.Int(); term.Weight.Known() && !mayGainWeight && (!whole || weight < 1 || weight > 100) {
 			at := term.Weight.Span
 			if at.IsZero() {
 				at = term.Span

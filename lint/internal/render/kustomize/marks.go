@@ -4,16 +4,16 @@ import (
 	"encoding/json"
 	"path"
 
-	"sigs.k8s.io/kustomize/api/filters/annotations"
 	"sigs.k8s.io/kustomize/api/provider"
-	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
 
 // kustomize can tell each object's file, but then logs every transformer on every object too, which doubles its time.
 // So the worker marks the objects as they are read.
 const (
-	// fileAnnotation holds the path at which kustomize read an object.
-	fileAnnotation = "taintlint.internal/file"
+	// fileField holds the path at which kustomize read an object. It is a field at the top, since patches and
+	// replacements set, copy and remove annotations as a whole.
+	fileField = "taintlint.internal/file"
 	// markedSuffix ends the name of a file's marked copy. The same file may be a patch too, or a generator's input.
 	markedSuffix = ".taintlint-marked"
 	// maxMarked is the size of the copies that a worker keeps for later builds.
@@ -67,21 +67,17 @@ func (c *markedCopies) of(name string, text []byte) ([]byte, error) {
 	return copied, err
 }
 
-// marked annotates each object of a file.
+// marked marks each object of a file.
 func marked(name string, text []byte) ([]byte, error) {
 	objects, err := provider.NewDefaultDepProvider().GetResourceFactory().RNodesFromBytes(text)
 	if err != nil {
 		return text, nil //nolint:nilerr // kustomize says what is wrong with it
 	}
-	mark := annotations.Filter{
-		Annotations: map[string]string{fileAnnotation: name},
-		FsSlice:     types.FsSlice{{Path: "metadata/annotations", CreateIfNotPresent: true}},
-	}
-	if _, err := mark.Filter(objects); err != nil {
-		return nil, err
-	}
 	var all []byte
 	for _, object := range objects {
+		if err := object.PipeE(yaml.SetField(fileField, yaml.NewStringRNode(name))); err != nil {
+			return nil, err
+		}
 		written, err := object.String()
 		if err != nil {
 			return nil, err

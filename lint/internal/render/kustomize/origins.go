@@ -46,24 +46,44 @@ func (all *sources) locate(r *render.Session, built document.Document, b build, 
 	return object
 }
 
-// baseOf finds the written object that a built one comes from. Its name may have gained a prefix and a suffix.
+// baseOf finds the written object that a built one comes from, and takes the mark off that.
 func (all *sources) baseOf(r *render.Session, built document.Document) (base render.Object, patches []*patch) {
-	metadata := built.Root.Get("metadata")
-	readAt := metadata.Get("annotations", fileAnnotation).Scalar().Text
-	if annotations := metadata.Get("annotations"); annotations != nil {
-		annotations.Fields = slices.DeleteFunc(annotations.Fields, func(f document.Field) bool { return f.Key.Text == fileAnnotation })
-		if len(annotations.Fields) == 0 {
-			metadata.Fields = slices.DeleteFunc(metadata.Fields, func(f document.Field) bool { return f.Key.Text == "annotations" })
-		}
+	readAt := built.Root.Get(fileField).Scalar().Text
+	built.Root.Fields = slices.DeleteFunc(built.Root.Fields, func(f document.Field) bool { return f.Key.Text == fileField })
+	if readAt != "" {
+		return baseAmong(r, built, all.byName[inTree(r, readAt)])
 	}
-	if readAt == "" {
+	if generatorOf[built.Kind] != "" && !all.mergesInto(built) {
 		return base, nil
 	}
-	file, best := inTree(r, readAt), -1
-	for _, each := range all.byName[file] {
+	// A patch or a generator has replaced all of it, so only its name tells.
+	base, patches = baseAmong(r, built, all.resources)
+	if base.Root == nil || !strings.Contains(built.Object().Name, base.Object().Name) {
+		return render.Object{}, nil
+	}
+	return base, patches
+}
+
+// mergesInto reports whether a generator may have merged its entries into a ConfigMap or a Secret that is written.
+func (all *sources) mergesInto(built document.Document) bool {
+	for _, root := range all.roots {
+		for _, generator := range root.Get(generatorOf[built.Kind]).List() {
+			keepsObject := generator.Str("behavior") == "merge" || generator.Str("behavior") == "replace"
+			if keepsObject && strings.Contains(built.Object().Name, generator.Str("name")) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// baseAmong picks the likeliest object of some files. A name may have gained a prefix and a suffix.
+func baseAmong(r *render.Session, built document.Document, files []*resource) (base render.Object, patches []*patch) {
+	best := -1
+	for _, each := range files {
 		candidates := each.rendered
 		if candidates == nil {
-			for _, doc := range writtenAs(r, file, built.Kind) {
+			for _, doc := range writtenAs(r, each.name, built.Kind) {
 				if doc.Kind == built.Kind {
 					candidates = append(candidates, render.Object{Document: doc})
 				}

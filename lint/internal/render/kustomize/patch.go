@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -12,7 +11,6 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
-	"github.com/taintlint/taintlint/lint/internal/render/origin"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -66,9 +64,9 @@ func (k *kustomization) patchesOf(r *render.Session, entry *document.Node) []*pa
 			p.labels, p.annotations = target.Str("labelSelector"), target.Str("annotationSelector")
 		}
 		p.kindPattern, p.namePattern = whole(r, p.kind), whole(r, p.name)
-		for _, operation := range doc.Root.Items {
-			if op := operation.Str("op"); (op == "add" || op == "replace") && operation.Get("value") != nil {
-				p.parts = append(p.parts, sparse(operation.Get("path").Scalar(), operation.Get("value")))
+		for _, each := range operationsOf(doc.Root) {
+			if each.setsValue() {
+				p.parts = append(p.parts, each.sparse(each.value))
 			}
 		}
 		if doc.Root.Is(model.Map) {
@@ -93,21 +91,6 @@ func withoutName(root *document.Node) *document.Node {
 		metadata.Value = without(metadata.Value, "name")
 	}
 	return root
-}
-
-// sparse returns an object that holds nothing but a value at a JSON pointer. A list on the way is Partial.
-func sparse(pointer model.Value, value *document.Node) *document.Node {
-	at := origin.Derived(pointer.Span)
-	for _, step := range slices.Backward(strings.Split(strings.TrimPrefix(pointer.Text, "/"), "/")) {
-		if _, err := strconv.Atoi(step); err == nil || step == "-" {
-			value = document.NewList(at, value)
-			value.Partial = true
-			continue
-		}
-		key := model.Value{Text: strings.NewReplacer("~1", "/", "~0", "~").Replace(step), Type: model.String, Span: at}
-		value = document.NewMap(at, document.Field{Key: key, Value: value})
-	}
-	return value
 }
 
 // appliesTo reports whether the patch is for an object, which had another name at first if it was given a prefix.

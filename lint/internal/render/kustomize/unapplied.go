@@ -3,6 +3,7 @@ package kustomize
 import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/model"
 )
 
 // EmitUnapplied leaves inline patches that cannot be applied to the validity rules, and reports whether any may move a pod.
@@ -26,7 +27,11 @@ func emitUnapplied(s *render.Step, patches []*patch, route render.Route, applied
 		if applied[each] {
 			continue
 		}
-		for _, part := range each.parts {
+		parts := each.parts
+		if each.written.Root.Is(model.List) {
+			parts = lastingParts(operationsOf(each.written.Root))
+		}
+		for _, part := range parts {
 			doc := document.Document{Root: part, Kind: each.kind}
 			if each.written.Kind != "" {
 				doc = each.written
