@@ -83,6 +83,7 @@ func gather(r *render.Session, k *kustomization, s *chartStep) *sources {
 				patched.patches = append(patched.patches, each)
 			}
 		}
+		all.matters = all.matters || (len(all.resources) > first && k.mayMakePods(r))
 		for _, generator := range slices.Concat(k.list("configMapGenerator"), k.list("secretGenerator")) {
 			for _, entry := range generator.Get("files").List() {
 				all.generated = append(all.generated, r.Resolve(k.dir, entry.Text[strings.IndexByte(entry.Text, '=')+1:]))
@@ -95,6 +96,31 @@ func gather(r *render.Session, k *kustomization, s *chartStep) *sources {
 	}
 	visit(k, 0, nil)
 	return all
+}
+
+// editingFields are those of a kustomization that can write any field of an object.
+var editingFields = []string{
+	"patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "transformers", "configurations", "labels",
+}
+
+// mayMakePods reports whether the kustomization may give a pod's fields to an object that has none as it is written.
+func (k *kustomization) mayMakePods(r *render.Session) (may bool) {
+	for _, field := range editingFields {
+		eachText(k.root.Get(field), func(text string) {
+			named := k.resolve(r, text)
+			if r.Tree.IsFile(named) {
+				text = string(r.Text(named))
+			}
+			buildsConfigs := field == "transformers" && r.IsDir(named)
+			may = may || buildsConfigs || render.MayPlacePods([]byte(text))
+		})
+	}
+	// A patch may also fill in a pool, an application's settings, or a shape of the config.
+	return may || slices.ContainsFunc(k.patches(r), func(each *patch) bool {
+		return slices.ContainsFunc(each.parts, func(part *document.Node) bool {
+			return r.Matters(document.Chunk{Text: render.JSON(part)})
+		})
+	})
 }
 
 func (all *sources) addFile(r *render.Session, name string) {
