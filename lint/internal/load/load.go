@@ -128,7 +128,7 @@ func Load(ctx context.Context, request Request) (*Contents, error) {
 	}
 	late, passedOver := request.takeDeployed(files.passedOver, walked, roots)
 	manifests := slices.Concat(files.plain, files.inCharts, late.plain, late.inCharts)
-	names := slices.Concat(manifests, files.modules, files.marked, late.modules, late.marked)
+	names := slices.Concat(manifests, files.modules, files.marked, late.modules, late.marked, request.usedInSubmodules(walked.Used))
 	parts = append(parts, make([]*Contents, len(names)-len(parts))...)
 	parallel.Each(ctx, len(names), func(i int) {
 		file, isManifest := path.Join(request.Prefix, names[i]), i < len(manifests)
@@ -150,7 +150,7 @@ func Load(ctx context.Context, request Request) (*Contents, error) {
 	for _, part := range parts {
 		all.Add(part)
 	}
-	request.skipAll(all, request.Tree.Submodules, "a git submodule; give it to --pools, or run taintlint in it")
+	request.skipSubmodules(all)
 	request.skipAll(all, slices.DeleteFunc(slices.Clone(request.Tree.Sparse), func(name string) bool { return !request.readable(name) && !terraform.IsFile(name) }),
 		"the sparse checkout leaves it out; --staged reads it")
 	request.skipAll(all, request.Tree.Unlisted, "a folder that cannot be opened")

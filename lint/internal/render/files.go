@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ type Files struct {
 func (s *Session) Confidential() *confidential.Files {
 	return parallel.Once(&s.Memo, "confidential", func() *confidential.Files {
 		list := func() (names []string) {
-			for _, name := range s.Tree.Files(".") {
+			for _, name := range s.Tree.FilesWithSubmodules(".") {
 				names = append(names, s.Shown(name))
 			}
 			return names
@@ -63,6 +64,27 @@ func (f *Files) Resolve(dir, name string) string {
 		return ""
 	}
 	return target
+}
+
+// OutOfReach says why a path that was not found may exist all the same, as the end of a sentence, or returns "".
+func (f *Files) OutOfReach(name string) string {
+	if !source.Under(name, ".") {
+		return "is outside the root"
+	}
+	if submodule := f.Tree.MissingSubmodule(name); submodule != "" {
+		return "needs the submodule " + f.Shown(submodule) + ", which is not checked out"
+	}
+	return ""
+}
+
+// IsMissing reports whether a path from a folder is sure to lead to nothing.
+func (f *Files) IsMissing(dir, name string) bool {
+	return f.Resolve(dir, name) == "" && f.OutOfReach(path.Join(dir, name)) == ""
+}
+
+// Absence says why a path was not found, as the end of a sentence.
+func (f *Files) Absence(name string) string {
+	return cmp.Or(f.OutOfReach(path.Clean(name)), "is not in the repository")
 }
 
 // FromTop finds a path, written in the shown file, that starts at the top of a git repository.

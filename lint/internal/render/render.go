@@ -18,6 +18,8 @@ type Source struct {
 	Name    string
 	At      model.Span
 	IsChart bool
+	// OutOfReach says why a local path that was not found may exist all the same. It may be "".
+	OutOfReach string
 }
 
 // Job is one use of a source.

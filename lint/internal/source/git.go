@@ -51,6 +51,9 @@ func (s Spec) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", append(safe, args...)...)
 	cmd.Dir = s.Dir
 	cmd.Env = append(GitEnvironment(), "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0")
+	if s.gitDir != "" { // its config may name a work tree that is gone
+		cmd.Env = append(cmd.Env, "GIT_DIR="+s.gitDir, "GIT_WORK_TREE="+s.Dir)
+	}
 	// During "git commit -a" the files to be committed are in a temporary index.
 	if index := os.Getenv("GIT_INDEX_FILE"); index != "" && !s.Foreign {
 		if !filepath.IsAbs(index) {

@@ -63,8 +63,11 @@ func (m *Memory) markTold(t *Tree) (onlyTexts bool) {
 	for _, file := range m.told {
 		within, _ := filepath.Rel(t.Spec.Dir, file) // a path on another drive gives "", which is in no listing
 		name := filepath.ToSlash(within)
-		for _, each := range m.last.Files(name) {
+		for _, each := range m.last.listedUnder(name) {
 			m.changedAt[each] = m.now
+		}
+		if m.last.SubmoduleOf(name) != "" { // its files are in no listing
+			m.resetAt = m.now
 		}
 		listed, found := m.last.entries[name]
 		if found {

@@ -36,6 +36,11 @@ func (t *Tree) Mount(name, dir string) (string, error) {
 
 // holder returns the tree that lists a name.
 func (t *Tree) holder(name string) *Tree {
+	if dir := t.SubmoduleOf(name); dir != "" {
+		if _, isNamed := t.entries[name]; !isNamed {
+			return t.submoduleFiles(dir)
+		}
+	}
 	if !IsRemote(name) {
 		return t
 	}

@@ -71,6 +71,11 @@ func (t *Tree) Err() error {
 	if blobs, fromGit := t.content.(*blobReader); fromGit && blobs.failed.Load() {
 		return errPartialClone
 	}
+	for _, inner := range t.openedSubmodules() {
+		if err := inner.Err(); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

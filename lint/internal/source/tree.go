@@ -70,6 +70,9 @@ type Spec struct {
 	Unsaved Unsaved
 	// Memory, if set, spares the listing of a work tree that was listed before.
 	Memory *Memory
+
+	// gitDir, if set, holds the objects of a submodule that has no work tree.
+	gitDir string
 }
 
 type entry struct {
@@ -83,7 +86,7 @@ type entry struct {
 // Tree is a set of files with slash-separated names relative to its folder. It may be read from several goroutines.
 type Tree struct {
 	Spec Spec
-	// Submodules are the nested repositories, whose files are not listed.
+	// Submodules are the nested repositories, whose files are not listed. A path may lead into one all the same.
 	Submodules []string
 	// Unlisted are the folders that could not be opened.
 	Unlisted []string
@@ -91,12 +94,13 @@ type Tree struct {
 	Sparse []string
 
 	// pins holds the commit of each submodule, where the tree is not read from disk.
-	pins    map[string]string
-	names   []string
-	entries map[string]entry
-	content contentReader
-	mounted *sync.Map
-	tracer  *tracer
+	pins       map[string]string
+	submodules map[string]*submodule
+	names      []string
+	entries    map[string]entry
+	content    contentReader
+	mounted    *sync.Map
+	tracer     *tracer
 }
 
 type contentReader interface {
@@ -116,6 +120,7 @@ func Open(ctx context.Context, spec Spec) (*Tree, error) {
 	if err != nil {
 		return nil, errors.Join(err, tree.Close())
 	}
+	tree.prepareSubmodules(ctx)
 	return tree, nil
 }
 
@@ -137,7 +142,11 @@ func (t *Tree) Close() error {
 	if t.content == nil {
 		return nil
 	}
-	return t.content.Close()
+	err := t.content.Close()
+	for _, inner := range t.openedSubmodules() {
+		err = errors.Join(err, inner.Close())
+	}
+	return err
 }
 
 // downloaded reports whether a folder's name is one that tools use for their own data.
@@ -172,7 +181,13 @@ func (t *Tree) Files(dir string) []string {
 	if dir == "." {
 		return t.names
 	}
-	t = t.holder(dir)
+	if names := t.holder(dir).listedUnder(dir); len(names) > 0 {
+		return names
+	}
+	return t.listedUnder(dir) // a named folder that its submodule ignores
+}
+
+func (t *Tree) listedUnder(dir string) []string {
 	start, _ := slices.BinarySearch(t.names, dir+"/")
 	end, _ := slices.BinarySearch(t.names, dir+"0") // "0" follows "/"
 	return t.names[start:end]
@@ -181,26 +196,33 @@ func (t *Tree) Files(dir string) []string {
 // IsFile reports whether a name leads to a file.
 func (t *Tree) IsFile(name string) bool {
 	target, err := t.Resolve(name)
-	_, found := t.holder(target).entries[target]
+	_, found := t.entry(target)
 	return err == nil && found
 }
 
 // IsLink reports whether a listed name is that of a link.
-func (t *Tree) IsLink(name string) bool { return t.entries[name].link != "" }
+func (t *Tree) IsLink(name string) bool {
+	file, _ := t.entry(name)
+	return file.link != ""
+}
+
+func (t *Tree) entry(name string) (entry, bool) {
+	file, found := t.holder(name).entries[name]
+	return file, found
+}
 
 // IsDir reports whether a name leads to a folder with files in it.
 func (t *Tree) IsDir(name string) bool {
 	target, err := t.Resolve(name)
-	return err == nil && (target == "." || len(t.Files(target)) > 0)
+	return err == nil && (target == "." || len(t.Files(target)) > 0 || len(t.FilesWithSubmodules(target)) > 0)
 }
 
 // Resolve follows the links in a name, and never leaves the tree.
 func (t *Tree) Resolve(name string) (string, error) {
 	name = path.Clean(name)
-	tracer := t.tracer
-	t, mount := t.holder(name), MountOf(name)
+	mount := MountOf(name)
 	for range 40 {
-		tracer.asked(name)
+		t.tracer.asked(name)
 		if path.IsAbs(name) || !Under(name, ".") || MountOf(name) != mount {
 			return "", ErrOutside
 		}
@@ -208,21 +230,21 @@ func (t *Tree) Resolve(name string) (string, error) {
 		if link == "" {
 			return name, nil
 		}
-		target := t.entries[link].link
-		if path.IsAbs(target) {
+		file, _ := t.entry(link)
+		if path.IsAbs(file.link) {
 			return "", ErrOutside
 		}
-		name = path.Join(path.Dir(link), target, rest)
+		name = path.Join(path.Dir(link), file.link, rest)
 	}
 	return "", ErrLinkLoop
 }
 
 func (t *Tree) firstLink(name string) (link, rest string) {
-	if file, found := t.entries[name]; found && file.link == "" {
+	if file, found := t.entry(name); found && file.link == "" {
 		return "", ""
 	}
 	for end := range len(name) + 1 {
-		if (end == len(name) || name[end] == '/') && t.entries[name[:end]].link != "" {
+		if (end == len(name) || name[end] == '/') && t.IsLink(name[:end]) {
 			return name[:end], name[end:]
 		}
 	}

@@ -56,7 +56,7 @@ func (s *Workspace) findCheckouts() error {
 	for _, c := range s.checkouts {
 		isTwin := func(other *checkout) bool { return other != c && other.spec.Dir == c.spec.Dir }
 		// Two revisions of one file need two names.
-		if c.spec.Foreign && c.spec.Rev != "" && (slices.ContainsFunc(s.checkouts, isTwin) || s.tree.IsDir(c.prefix)) {
+		if c.spec.Foreign && c.spec.Rev != "" && (slices.ContainsFunc(s.checkouts, isTwin) || s.tree.Lists(c.prefix)) {
 			c.prefix += "@" + c.spec.Rev
 		}
 	}
@@ -75,7 +75,7 @@ func (s *Workspace) checkoutOf(from config.PoolSource) (source.Spec, bool) {
 	target := s.OnDisk(literalPart(name))
 	repository, own := source.RepositoryOf(target), source.RepositoryOf(s.Top)
 	switch {
-	case source.Under(name, ".") && (repository == own || s.tree.IsFile(name) || s.tree.IsDir(literalPart(name))):
+	case source.Under(name, ".") && (repository == own || s.tree.Lists(name) || s.tree.Lists(literalPart(name))):
 		return source.Spec{}, false
 	case repository != "" && repository == own: // the root is a folder of it, so a revision of one is that of the other
 		return source.Spec{Dir: repository, Mode: s.options.Mode, Rev: s.options.Rev}, true

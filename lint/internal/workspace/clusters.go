@@ -73,7 +73,7 @@ func (s *Workspace) releases() ([]deploy.Deployer, error) {
 			release.At.File = s.Config.File
 			for _, file := range written.Values {
 				if !s.tree.IsFile(file.Text) && s.later == nil {
-					return nil, config.Errorf(file.Span, "%s: no such file", s.Display(file.Text))
+					return nil, config.Errorf(file.Span, "%s: %s", s.Display(file.Text), s.whyNoValues(file.Text))
 				}
 				release.Values = append(release.Values, file.Text)
 			}
@@ -81,6 +81,23 @@ func (s *Workspace) releases() ([]deploy.Deployer, error) {
 		}
 	}
 	return releases, nil
+}
+
+// whyNoValues says why the tree lacks a release's values file.
+func (s *Workspace) whyNoValues(name string) string {
+	switch submodule := s.tree.MissingSubmodule(name); {
+	case submodule != "":
+		return "the submodule " + s.Display(submodule) + " is not checked out; run git submodule update --init"
+	case !exists(s.OnDisk(name)):
+		return "no such file"
+	case !source.Under(name, "."):
+		return "it is outside the root, and a release reads only the root's files"
+	case isDir(s.OnDisk(name)):
+		return "it is a folder"
+	case s.options.Mode == source.Revision:
+		return "no such file in " + s.options.Rev
+	}
+	return "git does not track it"
 }
 
 func (s *Workspace) configuredCluster(ctx context.Context, contents *load.Contents, each config.Cluster, found foundClusters) (definition *cluster.Definition, err error) {

@@ -122,7 +122,7 @@ func comesFrom(name string) func(*pools.Declaration) bool {
 func patternOf(name string) config.Patterns { return config.Patterns{model.Literal(name)} }
 
 func (s *Workspace) inRoot(name string) bool {
-	return s.tree.IsFile(name) || s.tree.IsDir(name) || source.Under(name, ".") && strings.ContainsAny(name, "*?[{")
+	return s.tree.Lists(name) || source.Under(name, ".") && strings.ContainsAny(name, "*?[{")
 }
 
 type loader func(context.Context, load.Request) (*load.Contents, error)

@@ -199,7 +199,7 @@ func (s *Root) checkPaths(tree *source.Tree) error {
 		case s.later != nil:
 		case s.options.Mode == source.WorkTree && dangles(s.OnDisk(name)):
 			return fmt.Errorf("%s: a link to nothing", s.Display(name))
-		case tree.IsFile(name) || tree.IsDir(name):
+		case tree.Lists(name):
 		case s.options.Mode == source.Revision:
 			return fmt.Errorf("%s: no such file or folder in %s", s.Display(name), s.options.Rev)
 		case !exists(s.OnDisk(name)):

@@ -101,7 +101,7 @@ func (s *Root) FilesUnder(path string) []string {
 // Editable returns a file's bytes if a fix may change it: it is the root's own, and under the paths.
 // SOPS refuses a file of its own that something else has edited.
 func (s *Root) Editable(name string) ([]byte, bool) {
-	if s.tree == nil || !s.Selects(name) {
+	if s.tree == nil || !s.Selects(name) || !s.tree.Lists(name) {
 		return nil, false
 	}
 	data, err := s.tree.ReadFile(name)
@@ -149,7 +149,7 @@ func (s *Root) Confidential() *confidential.Files {
 
 func (t *texts) names() (names []string) {
 	for i, tree := range t.trees {
-		for _, name := range tree.Files(".") {
+		for _, name := range tree.FilesWithSubmodules(".") {
 			names = append(names, path.Join(t.prefixes[i], name))
 		}
 	}

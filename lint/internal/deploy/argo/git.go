@@ -69,7 +69,7 @@ func (a *applicationSet) picked(entries []*document.Node, ofFiles bool) (found [
 		if !a.IsDir(top) {
 			continue
 		}
-		for _, file := range a.Tree.Files(top) {
+		for _, file := range a.Tree.FilesWithSubmodules(top) {
 			name := path.Join(base, strings.TrimPrefix(file, top+"/"))
 			if ofFiles && matches(name) {
 				inTree[name] = file

@@ -143,6 +143,8 @@ func (d *deployment) addValueFiles(release *helm.Release, src source) {
 			if path.Clean(file.written.Text) != "values.yaml" { // those are its defaults
 				release.Doubt(at, "the values file "+file.written.Text+" is kept with the chart")
 			}
+		case len(names) == 0 && d.OutOfReach(file.name) != "":
+			release.LacksFile(file.written.Scalar(), file.name)
 		case len(names) > 0 || isTrue(src.Get("helm"), "ignoreMissingValueFiles"):
 		case d.provesAbsence(file.repository):
 			why := "the values file " + file.written.Text + " is not in the repository"
@@ -169,7 +171,7 @@ func (d *deployment) matches(file valueFile) (names []string) {
 		return nil
 	}
 	base, _ := doublestar.SplitPattern(file.name)
-	for _, name := range d.Tree.Files(base) {
+	for _, name := range d.Tree.FilesWithSubmodules(base) {
 		if doublestar.MatchUnvalidated(file.name, name) {
 			names = append(names, name)
 		}

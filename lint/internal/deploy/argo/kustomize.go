@@ -30,7 +30,7 @@ func (d *deployment) addKustomization(src source) {
 	if components := edits.Get("components"); components != nil && isTrue(settings, "ignoreMissingComponents") {
 		components = components.Copy()
 		components.Items = slices.DeleteFunc(components.Items, func(entry *document.Node) bool {
-			return entry.Known() && d.Resolve(src.job.Source.Dir, entry.Text) == ""
+			return entry.Known() && d.IsMissing(src.job.Source.Dir, entry.Text)
 		})
 		put(edits, "components", components)
 	}

@@ -188,7 +188,7 @@ func (d *deployment) addAbsent(src source) {
 			return
 		}
 	case ref == render.Ref{}:
-		d.fail(src, at, "the path "+name+" is not in the repository", "correct the path, or add the folder", d.provesAbsence(src.Node))
+		d.fail(src, at, "the path "+name+" "+d.Absence(name), "correct the path, or add the folder", d.provesAbsence(src.Node))
 	default:
 		doubt := render.Unplaced(render.RemoteSource, at, "the path "+name+" is not in this repository")
 		if src.mayBeOurs {

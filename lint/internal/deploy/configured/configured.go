@@ -28,7 +28,7 @@ func (r Release) Follow(s *deploy.Step) {
 	if r.Repository != "" || strings.Contains(r.Chart, "://") {
 		source.Remote = remote.ChartRef(r.Repository, r.Chart, r.Version)
 	} else {
-		source.Dir = s.Resolve(".", r.Chart)
+		source.Dir, source.OutOfReach = s.Resolve(".", r.Chart), s.OutOfReach(r.Chart)
 	}
 	owner := model.Object{Kind: "Release", Name: r.Name, Namespace: r.Namespace, Span: r.At}
 	release := helm.NewRelease(s.Step, r.Name, source, owner, render.Route{Namespace: r.Namespace}.Through(r.At, "release "+r.Name))

@@ -69,7 +69,7 @@ func chartFromSpec(s *deploy.Step, holder document.Document, spec *document.Node
 	if c.at.isRemote() {
 		c.at, c.Remote = c.at.fetched(s), c.at.remote(c.at.path)
 	}
-	c.Dir = c.at.found
+	c.Dir, c.OutOfReach = c.at.found, s.OutOfReach(c.at.path)
 	return c
 }
 
@@ -111,13 +111,13 @@ func (c chart) addValuesFiles(s *deploy.Step, release *helm.Release, deployer re
 			replaces = true
 		case !file.Known():
 			release.AddFile(".", file)
-		case c.spec.Get("ignoreMissingValuesFiles").Scalar().True():
+		case c.spec.Get("ignoreMissingValuesFiles").Scalar().True() && s.Tree.MissingSubmodule(at.path) == "":
 			replaces = true
 		case at.isProvenMissing(s, deployer):
 			why := "the values file " + file.Text + " is not in the repository"
 			release.Route = release.Route.Doubting(s.Refuse("Flux", file.Span, why, "correct the path, which starts at the top of the repository"))
 		default:
-			release.Lacks(file.Span, "the values file "+file.Text+" is not in the repository")
+			release.LacksFile(file.Scalar(), at.path)
 		}
 	}
 	if replaces {

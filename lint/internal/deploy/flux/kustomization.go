@@ -85,7 +85,7 @@ func editsOf(s *deploy.Step, spec *document.Node, dir string) *document.Node {
 	})
 	if components := edits.Get("components"); components.Filled() && spec.Get("ignoreMissingComponents").Scalar().True() {
 		components = components.Copy()
-		components.Items = slices.DeleteFunc(components.Items, func(entry *document.Node) bool { return entry.Known() && s.Resolve(dir, entry.Text) == "" })
+		components.Items = slices.DeleteFunc(components.Items, func(entry *document.Node) bool { return entry.Known() && s.IsMissing(dir, entry.Text) })
 		edits.Put(model.Literal("components"), components)
 	}
 	return edits

@@ -179,8 +179,7 @@ func (at location) isProvenMissing(s *deploy.Step, deployer render.Object) bool 
 	if at.found != "" || document.HasHole(at.path) || at.whose != render.Ours || at.Kind != "GitRepository" || at.Name != bootstrapSource {
 		return false
 	}
-	submodule, _ := s.Tree.Pinned(at.path)
-	isWhole := submodule == "" && cleanPath(s.Tree.PathInRepository()) == "." && !at.spec.Get("recurseSubmodules").Scalar().True()
+	isWhole := s.Tree.SubmoduleOf(at.path) == "" && cleanPath(s.Tree.PathInRepository()) == "." && !at.spec.Get("recurseSubmodules").Scalar().True()
 	isLive := s.To.IsCluster && len(deployer.Entries) > 0 && !deployer.Root.At("spec.suspend").Scalar().True()
 	return isWhole && isLive && len(at.doubts)+len(deployer.Doubts) == 0
 }
@@ -197,7 +196,7 @@ func (at location) absence(s *deploy.Step, span model.Span, what string) model.D
 		}
 		return doubt
 	case at.whose == render.Ours || at.Name == bootstrapSource:
-		return render.Unplaced(render.MissingSource, span, what+" is not in the repository")
+		return render.Unplaced(render.MissingSource, span, what+" "+s.Absence(at.path))
 	}
 	return render.Unplaced(render.RemoteSource, span, what+" is not in the repository")
 }

@@ -16,7 +16,7 @@ import (
 
 // namesIn returns the files and folders directly in a folder.
 func namesIn(s *render.Session, dir string) (names []string) {
-	for _, file := range s.Tree.Files(dir) {
+	for _, file := range s.Tree.FilesWithSubmodules(dir) {
 		name, _, _ := strings.Cut(strings.TrimPrefix(file, dir+"/"), "/")
 		names = append(names, name)
 	}
@@ -82,15 +82,16 @@ func (st *state) find(s *render.Step, what string, entry, missingFileHandler *do
 	if len(files) > 0 {
 		return files, nil
 	}
-	submodule := slices.ContainsFunc(s.Tree.Submodules, func(dir string) bool { return strings.HasPrefix(joined, dir+"/") })
 	var doubt model.Doubt
 	switch {
 	case document.HasHole(name) || !entry.Is(model.String):
 		doubt = render.Unplaced(render.UnknownInput, entry.Span, "the files do not tell which "+what+" this is")
 	case isRemote(name):
 		doubt = s.Unfetched(render.Unplaced(render.RemoteSource, entry.Span, "the "+what+" "+name+" is kept elsewhere"), refOf(name))
-	case path.IsAbs(name) || strings.HasPrefix(joined, "../") || submodule || source.MountOf(joined) != source.MountOf(st.dir):
-		doubt = render.Partial(render.UnknownInput, entry.Span, "the "+what+" "+name+" is not in the repository")
+	case s.Tree.MissingSubmodule(joined) != "":
+		doubt = render.Unplaced(render.UnknownInput, entry.Span, "the "+what+" "+name+" "+s.Absence(joined))
+	case path.IsAbs(name) || s.OutOfReach(joined) != "" || source.MountOf(joined) != source.MountOf(st.dir):
+		doubt = render.Partial(render.UnknownInput, entry.Span, "the "+what+" "+name+" "+s.Absence(joined))
 	case missingFileHandler.Present() && missingFileHandler.Text != "Error":
 		return nil, nil
 	case st.mayGenerate(s.Session, joined):

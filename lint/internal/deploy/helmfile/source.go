@@ -25,6 +25,7 @@ func (r *releaseSpec) source(s *render.Step) render.Source {
 // sourceOf finds a chart: in a folder, at an address, or in one of the helmfile's repositories.
 func (st *state) sourceOf(s *render.Step, chart model.Value, version string) render.Source {
 	source := render.Source{Dir: s.Resolve(st.dir, chart.Text), Name: chart.Text, At: chart.Span}
+	source.OutOfReach = s.OutOfReach(path.Join(st.dir, chart.Text))
 	if source.Dir != "" || strings.HasPrefix(chart.Text, ".") {
 		return source
 	}

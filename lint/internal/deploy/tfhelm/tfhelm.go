@@ -2,6 +2,7 @@
 package tfhelm
 
 import (
+	"path"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/deploy"
@@ -43,7 +44,7 @@ func (r helmRelease) source(s *deploy.Step) render.Source {
 		local = repository.Text + "/" + name
 	}
 	if !isURL && !document.HasHole(local) {
-		source.Dir = s.Resolve(r.Dir, local)
+		source.Dir, source.OutOfReach = s.Resolve(r.Dir, local), s.OutOfReach(path.Join(r.Dir, local))
 		if source.Dir != "" || strings.HasPrefix(local, ".") {
 			return source
 		}

@@ -26,6 +26,10 @@ type chart struct {
 	// files are its own, and those of its subcharts under charts/.
 	files     []worker.File
 	templates []*template
+	// unreadable are the files of its folder that cannot be read here.
+	unreadable []string
+	// ignores reports whether Helm leaves out a file, by its path in the chart.
+	ignores   func(name string) bool
 	subcharts []subchart
 	// dependencies are the entries of its Chart.yaml and requirements.yaml.
 	dependencies []*document.Node
@@ -47,29 +51,30 @@ func IsChart(files *render.Files, dir string) bool {
 }
 
 func chartIn(r *render.Session, dir string) *chart {
-	return parallel.Once(&r.Memo, "chart "+dir, func() *chart { return readChart(r, dir, nil) })
+	return parallel.Once(&r.Memo, "chart "+dir, func() *chart { return readChart(r, dir, helmignoreOf(r, dir), nil) })
 }
 
-func readChart(r *render.Session, dir string, above []string) *chart {
-	c := &chart{dir: dir}
+// readChart gathers the files that Helm's LoadDir would, in pkg/chart/v2/loader/directory.go.
+func readChart(r *render.Session, dir string, ignores func(string) bool, above []string) *chart {
+	c := &chart{dir: dir, ignores: ignores}
 	c.metadata = r.Root(c.file())
-	rules, err := ignore.Parse(bytes.NewReader(r.Text(path.Join(dir, ".helmignore"))))
-	if err != nil {
-		rules = ignore.Empty()
-	}
-	rules.AddDefaults()
 	inner := map[string]string{}
 	for _, name := range filesUnder(r, dir, 0) {
 		within := strings.TrimPrefix(name, dir+"/")
 		folder, rest, _ := strings.Cut(strings.TrimPrefix(within, "charts/"), "/")
 		switch {
-		case ignored(rules, within) || strings.HasPrefix(within, "crds/") || within == "values.schema.json" || strings.EqualFold(within, "README.md"):
+		case ignores(within), within == "values.schema.json": // the schema is not among .Files
 		case strings.HasPrefix(within, "charts/") && rest != "":
 			if sub := r.Resolve(dir, "charts/"+folder); r.Tree.IsFile(path.Join(sub, "Chart.yaml")) {
 				inner[folder] = sub
 			}
 		default:
-			data, _ := r.Tree.ReadFile(name) // a file that cannot be read is left empty, and Helm says if that matters
+			data, err := r.Tree.ReadFile(name)
+			if err != nil {
+				c.unreadable = append(c.unreadable, name)
+				continue
+			}
+			data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 			c.files = append(c.files, worker.File{Name: within, Data: data})
 			if strings.HasPrefix(within, "templates/") {
 				c.templates = append(c.templates, &template{name: within, file: r.Shown(r.Resolve(dir, within)), text: document.Decode(data)})
@@ -86,7 +91,7 @@ func readChart(r *render.Session, dir string, above []string) *chart {
 	mayRead := func(sub string) bool { return !slices.Contains(above, sub) && len(above) <= 8 }
 	for _, folder := range slices.Sorted(maps.Keys(inner)) {
 		if mayRead(inner[folder]) {
-			sub := readChart(r, inner[folder], above)
+			sub := readChart(r, inner[folder], c.ignoresIn(r, folder, inner[folder]), above)
 			c.addSubchart(sub, sub.metadata.Str("name"), dependencies)
 		}
 	}
@@ -95,7 +100,7 @@ func readChart(r *render.Session, dir string, above []string) *chart {
 	fetched := c.fetchedDependencies(r)
 	for i, sub := range slices.Sorted(maps.Keys(fetched)) {
 		if mayRead(sub) {
-			c.addSubchart(readChart(r, sub, above), "fetched-"+strconv.Itoa(i), fetched[sub])
+			c.addSubchart(readChart(r, sub, helmignoreOf(r, sub), above), "fetched-"+strconv.Itoa(i), fetched[sub])
 		}
 	}
 	c.sortOut()
@@ -106,11 +111,11 @@ func readChart(r *render.Session, dir string, above []string) *chart {
 func filesUnder(r *render.Session, dir string, links int) []string {
 	var names []string
 	target := r.Resolve(dir, ".")
-	for _, name := range r.Tree.Files(target) {
+	for _, name := range r.Tree.FilesWithSubmodules(target) {
 		name = path.Join(dir, strings.TrimPrefix(name, target+"/"))
-		if r.Tree.IsFile(name) {
+		if !r.Tree.IsDir(name) {
 			names = append(names, name)
-		} else if links < 2 && r.Tree.IsDir(name) {
+		} else if links < 2 {
 			names = append(names, filesUnder(r, name, links+1)...)
 		}
 	}
@@ -215,14 +220,30 @@ func (c *chart) judged(r *render.Session) []string {
 	return names
 }
 
-// ignored applies .helmignore to a file and each folder above it.
-func ignored(rules *ignore.Rules, name string) bool {
-	for each := name; each != "."; each = path.Dir(each) {
-		if rules.Ignore(each, fileKind{isDir: each != name}) {
-			return true
-		}
+// helmignoreOf applies a chart's .helmignore to a file and each folder above it.
+func helmignoreOf(r *render.Session, dir string) func(name string) bool {
+	rules, err := ignore.Parse(bytes.NewReader(r.Text(path.Join(dir, ".helmignore"))))
+	if err != nil {
+		rules = ignore.Empty()
 	}
-	return false
+	rules.AddDefaults()
+	return func(name string) bool {
+		for each := name; each != "."; each = path.Dir(each) {
+			if rules.Ignore(each, fileKind{isDir: each != name}) {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+// ignoresIn returns the test for a subchart's files. Helm reads a folder under charts/ with the rules of the chart
+// that holds it. Any other subchart was packaged with its own.
+func (c *chart) ignoresIn(r *render.Session, folder, dir string) func(name string) bool {
+	if c.isRemote() || dir != r.Resolve(c.dir, "charts/"+folder) {
+		return helmignoreOf(r, dir)
+	}
+	return func(name string) bool { return c.ignores(path.Join("charts", folder, name)) }
 }
 
 // fileKind is all that Helm's rules ask of a file.

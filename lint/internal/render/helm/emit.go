@@ -39,11 +39,28 @@ func (r *rendering) emitSpawned(values *document.Node, dependencies []dependency
 	}
 }
 
-// doubtsIn returns what only the cluster can tell about a template's output.
-func (r *rendering) doubtsIn(t *template) []model.Doubt {
+// doubtsAbout returns what the files do not tell about an output.
+func (r *rendering) doubtsAbout(output string) []model.Doubt {
+	t, holder := r.chart.template(output)
+	if t != nil {
+		return r.doubtsIn(t, r.influences[t])
+	}
+	t, archive := r.chart.packedTemplate(r.Session, output)
 	if t == nil {
 		return nil
 	}
+	var lookups influence
+	if r.influences != nil {
+		lookups = archive.influences(r.Session)[t]
+	}
+	doubts := r.doubtsIn(t, lookups)
+	for i := range doubts {
+		doubts[i].Span = r.Start(holder.file())
+	}
+	return doubts
+}
+
+func (r *rendering) doubtsIn(t *template, lookups influence) []model.Doubt {
 	var doubts []model.Doubt
 	if bytes.Contains(t.text, []byte("APIVersions")) && asksTheCluster.Match(t.text) {
 		doubts = append(doubts, render.Partial(render.UnknownInput, t.start(), "its template asks which APIs the cluster has"))
@@ -51,10 +68,13 @@ func (r *rendering) doubtsIn(t *template) []model.Doubt {
 	if r.severalVersions && bytes.Contains(t.text, []byte(".KubeVersion")) {
 		doubts = append(doubts, render.Partial(render.UnknownInput, t.start(), "its template asks for the version of Kubernetes, and its clusters have several"))
 	}
-	switch found := r.influences[t]; {
-	case found&decidesPlacement != 0:
+	if found := r.withheld[t]; found&asks != 0 {
+		doubts = append(doubts, withheldDoubt(t, found))
+	}
+	switch {
+	case lookups&decidesPlacement != 0:
 		doubts = append(doubts, render.Unplaced(render.UnknownInput, t.start(), "its scheduling fields depend on what lookup finds in the cluster"))
-	case found&decidesPods != 0:
+	case lookups&decidesPods != 0:
 		doubts = append(doubts, render.Partial(render.UnknownInput, t.start(), "lookup asks the cluster whether it is made"))
 	}
 	return doubts
@@ -63,7 +83,7 @@ func (r *rendering) doubtsIn(t *template) []model.Doubt {
 func (r *rendering) emitOutput(output worker.File, index *valueIndex, losses []render.Loss) {
 	source, holder := r.chart.template(output.Name)
 	locator := templateLocator{template: source, chart: r.chart, values: index, output: output.Data, fallback: origin.Derived(r.Start(holder.file()))}
-	route := r.Route.Doubting(r.doubtsIn(source)...)
+	route := r.Route.Doubting(r.doubtsAbout(output.Name)...)
 	count := map[string]int{}
 	for chunk := range document.Split(output.Data) {
 		if !r.KeepAll && !r.Matters(chunk) {

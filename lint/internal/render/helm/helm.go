@@ -4,6 +4,7 @@ package helm
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -46,6 +47,8 @@ type rendering struct {
 	severalVersions bool
 	// influences is nil unless a template called lookup.
 	influences map[*template]influence
+	// withheld is nil unless a template may read a file that .Files lacks.
+	withheld map[*template]influence
 	// own holds the values that the user wrote.
 	own          *document.Node
 	dependencies []dependency
@@ -67,7 +70,8 @@ func (in Inputs) Render(s *render.Step, job render.Job) {
 	if job.Source.Remote == (render.Ref{}) {
 		kind = render.MissingSource
 	}
-	why := "the chart " + job.Source.Name + " is not in the repository, so only its values are checked"
+	absence := cmp.Or(job.Source.OutOfReach, "is not in the repository")
+	why := "the chart " + job.Source.Name + " " + absence + ", so only its values are checked"
 	absent := s.Skip(job.Owner, job.Route, s.Unfetched(render.Unplaced(kind, job.Source.At, why), job.Source.Remote))
 	absent.Remote = job.Source.Remote
 	r.emitValues(slices.Concat(in.chartValues, in.Layers), absent)
@@ -166,7 +170,8 @@ func (r *rendering) renderChart() {
 		}
 	}
 	r.emitSpawned(values, dependencies)
-	r.lacksLookedUpPods(outputs)
+	r.withheld = r.withheldInfluences(task.Values)
+	r.lacksUnprinted(outputs)
 	r.own, r.dependencies = merged(ownValues(layers)), dependencies
 	r.prober = r.newProber(task, values)
 	if c.isRemote() { // what its own layers replace is not the user's doing
@@ -216,14 +221,21 @@ func (r *rendering) lacksSubchart(d dependency) *render.Absent {
 	return absent
 }
 
-// lacksLookedUpPods records the templates that printed nothing, and may make a pod once lookup finds something.
-func (r *rendering) lacksLookedUpPods(outputs []worker.File) {
+// lacksUnprinted records the templates that printed nothing, and may make a pod from what lookup or .Files would give.
+func (r *rendering) lacksUnprinted(outputs []worker.File) {
 	for _, t := range r.chart.templates {
-		printed := slices.ContainsFunc(outputs, func(output worker.File) bool { return output.Name == t.name })
-		if r.influences[t]&decidesPods != 0 && !printed {
-			owner := r.Owner
-			owner.Part = t.name
+		if slices.ContainsFunc(outputs, func(output worker.File) bool { return output.Name == t.name }) {
+			continue
+		}
+		owner := r.Owner
+		owner.Part = t.name
+		switch {
+		case r.influences[t]&decidesPods != 0:
 			r.Skip(owner, r.Route, render.Unplaced(render.UnknownInput, t.start(), "lookup asks the cluster whether this template makes a pod"))
+		case r.withheld[t]&decidesPods != 0:
+			r.Skip(owner, r.Route, render.Unplaced(render.UnknownInput, t.start(), "this template "+readsWithheld))
+		case r.withheld[t]&asks != 0 && !strings.HasPrefix(path.Base(t.name), "_"):
+			r.Note(t.start(), "this template "+readsWithheld)
 		}
 	}
 }

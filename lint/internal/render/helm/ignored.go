@@ -25,7 +25,7 @@ func (c *chart) ignoredIn(values *document.Node, parents []*template, outputs []
 		if strings.HasSuffix(file.Name, ".tgz") && slices.ContainsFunc(c.packed, func(d *document.Node) bool { return values.Get(keyOf(d)) == nil }) {
 			return nil // a packed library may read anything
 		}
-		if !strings.Contains(file.Name, "templates/") && bytes.Contains(file.Data, []byte(".Values")) { // it may go through tpl
+		if mayGoThroughTpl(file) && bytes.Contains(file.Data, []byte(".Values")) {
 			text = append(text, file.Data...)
 		}
 	}

@@ -1,12 +1,15 @@
 package helm
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/gob"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 	texttemplate "text/template"
 	"time"
@@ -18,6 +21,7 @@ import (
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"helm.sh/helm/v4/pkg/engine"
+	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
 
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/internal/source"
@@ -63,13 +67,25 @@ func (job chartTask) Do(func(string) worker.Entry) worker.Result {
 	for _, name := range slices.Sorted(maps.Keys(outputs)) {
 		// A name starts with that of the chart.
 		if _, within, _ := strings.Cut(name, "/"); !strings.HasSuffix(name, "NOTES.txt") && strings.TrimSpace(outputs[name]) != "" {
-			result.Files = append(result.Files, worker.File{Name: within, Data: []byte(outputs[name])})
+			result.Files = append(result.Files, worker.File{Name: within, Data: manifestsIn(outputs[name])})
 		}
 	}
 	if asked && (len(result.Files) > 0 || result.Failure == "") {
 		result.Files = append(result.Files, worker.File{Name: lookedUp})
 	}
 	return result
+}
+
+// manifestsIn returns a template's output as Helm parses it: cut into documents, with no white space around them.
+func manifestsIn(output string) []byte {
+	byName := releaseutil.SplitManifests(output)
+	names := slices.Collect(maps.Keys(byName))
+	sort.Sort(releaseutil.BySplitManifestsOrder(names))
+	var text []byte
+	for _, name := range names {
+		text = fmt.Appendf(text, "---\n%s\n", strings.TrimSpace(byName[name]))
+	}
+	return bytes.TrimPrefix(text, []byte("---\n"))
 }
 
 func renderTemplates(job chartTask, funcs texttemplate.FuncMap) (map[string]string, error) {

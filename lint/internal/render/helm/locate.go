@@ -3,12 +3,14 @@ package helm
 import (
 	"bytes"
 	"path"
+	"slices"
 	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/loader/archive"
 
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/internal/source"
 )
 
@@ -30,6 +32,30 @@ func chartAt(r *render.Session, name string) string {
 		return ""
 	}
 	return name
+}
+
+// packedTemplate returns the template in a subchart's archive that gave an output, with the chart of that archive.
+func (c *chart) packedTemplate(r *render.Session, output string) (*template, *chart) {
+	for _, sub := range c.subcharts {
+		if rest, found := strings.CutPrefix(output, "charts/"+sub.key+"/"); found {
+			return sub.packedTemplate(r, rest)
+		}
+	}
+	for _, dependency := range c.packed {
+		rest, found := strings.CutPrefix(output, "charts/"+keyOf(dependency)+"/")
+		if !found {
+			continue
+		}
+		at := slices.IndexFunc(c.files, func(file worker.File) bool { return isArchiveOf(file.Name, dependency.Str("name")) })
+		if dir := chartAt(r, path.Join(c.dir, c.files[at].Name)); dir != "" {
+			packed := chartIn(r, dir)
+			if t, _ := packed.template(rest); t != nil {
+				return t, packed
+			}
+			return packed.packedTemplate(r, rest)
+		}
+	}
+	return nil, nil
 }
 
 // unpack mounts an archive as a fetched chart is mounted, since nobody can edit its files either.

@@ -10,12 +10,12 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render"
 )
 
-// influence says what the answers of lookup, which reads the cluster, decide in a template.
+// influence says what some unknown answers decide in a template: those of lookup, or of .Files for a withheld file.
 type influence uint8
 
 const (
-	// asksCluster is set if the template calls lookup at all.
-	asksCluster influence = 1 << iota
+	// asks is set if the template needs such an answer at all.
+	asks influence = 1 << iota
 	decidesPlacement
 	decidesPods
 )
@@ -26,28 +26,34 @@ var (
 	podKind       = regexp.MustCompile(`^kind: *"?(Pod|Deployment|DaemonSet|StatefulSet|ReplicaSet|Job|CronJob)\b`)
 )
 
-// influences follows the answers of lookup through the variables, conditions and named templates of a chart.
+// influences says what the answers of lookup decide in each template.
 func (c *chart) influences(r *render.Session) map[*template]influence {
 	return parallel.Once(&r.Memo, "lookups "+c.dir, func() map[*template]influence {
-		all := &lookups{named: map[string]*parse.Tree{}, known: map[call]influence{}}
-		for _, t := range c.allTemplates() {
-			tree := parse.New(t.file)
-			tree.Mode = parse.SkipFuncCheck
-			own := map[string]*parse.Tree{}
-			_, _ = tree.Parse(string(t.text), "", "", own) // the render says what is wrong with it
-			maps.Copy(all.named, own)
-		}
-		found := map[*template]influence{}
-		for _, t := range c.allTemplates() {
-			found[t] = all.of(call{name: t.file})
-		}
-		return found
+		return c.follow(func(command *parse.CommandNode) bool { return command.Args[0].String() == "lookup" })
 	})
 }
 
+// follow follows the answers of some commands through the variables, conditions and named templates of a chart.
+func (c *chart) follow(isUnknown func(*parse.CommandNode) bool) map[*template]influence {
+	all := &lookups{isUnknown: isUnknown, named: map[string]*parse.Tree{}, known: map[call]influence{}}
+	for _, t := range c.allTemplates() {
+		tree := parse.New(t.file)
+		tree.Mode = parse.SkipFuncCheck
+		own := map[string]*parse.Tree{}
+		_, _ = tree.Parse(string(t.text), "", "", own) // the render says what is wrong with it
+		maps.Copy(all.named, own)
+	}
+	found := map[*template]influence{}
+	for _, t := range c.allTemplates() {
+		found[t] = all.of(call{name: t.file})
+	}
+	return found
+}
+
 type lookups struct {
-	named map[string]*parse.Tree
-	known map[call]influence
+	isUnknown func(*parse.CommandNode) bool
+	named     map[string]*parse.Tree
+	known     map[call]influence
 }
 
 // call is a use of a named template. dependent is set if an answer decides that it runs, or what it is given.
@@ -137,6 +143,9 @@ func (s *lookupScan) pipe(pipe *parse.PipeNode, dependent bool) bool {
 		return dependent
 	}
 	for _, command := range pipe.Cmds {
+		if s.isUnknown(command) {
+			s.found, dependent = s.found|asks, true
+		}
 		for _, argument := range command.Args {
 			dependent = s.argument(argument) || dependent
 		}
@@ -154,11 +163,6 @@ func (s *lookupScan) pipe(pipe *parse.PipeNode, dependent bool) bool {
 
 func (s *lookupScan) argument(node parse.Node) bool {
 	switch node := node.(type) {
-	case *parse.IdentifierNode:
-		if node.Ident == "lookup" {
-			s.found |= asksCluster
-			return true
-		}
 	case *parse.VariableNode:
 		return s.answers[node.Ident[0]]
 	case *parse.ChainNode:
@@ -172,5 +176,5 @@ func (s *lookupScan) argument(node parse.Node) bool {
 func (s *lookupScan) include(name string, dependent bool) bool {
 	inner := s.of(call{name, dependent})
 	s.found |= inner
-	return dependent || inner&asksCluster != 0
+	return dependent || inner&asks != 0
 }

@@ -1,6 +1,8 @@
 package helm
 
 import (
+	"path"
+
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/model"
@@ -96,9 +98,14 @@ func (r *Release) AddText(text *document.Node) {
 
 // AddFile adds the values file that a node names, if it names one.
 func (r *Release) AddFile(dir string, reference *document.Node) {
-	if reference.Present() {
-		r.AddFound(r.step.Resolve(dir, reference.Text), reference)
+	if !reference.Present() {
+		return
 	}
+	if name := path.Join(dir, reference.Text); r.step.OutOfReach(name) != "" && !document.HasHole(name) {
+		r.LacksFile(reference.Scalar(), name)
+		return
+	}
+	r.AddFound(r.step.Resolve(dir, reference.Text), reference)
 }
 
 // AddFound is AddFile for a file whose name in the tree the caller has found. That is "" if there is none.
@@ -158,6 +165,16 @@ func (r *Release) refuse(at model.Span, why, help string) {
 func (r *Release) Lacks(at model.Span, why string) {
 	r.Doubt(at, why)
 	r.step.Note(at, why)
+}
+
+// LacksFile records a values file that was not found at a name of the tree. One in a submodule is only unknown.
+func (r *Release) LacksFile(written model.Value, name string) {
+	why := "the values file " + written.Text + " " + r.step.Absence(name)
+	if r.step.Tree.MissingSubmodule(name) != "" {
+		r.Unplace(written.Span, why)
+	} else {
+		r.Lacks(written.Span, why)
+	}
 }
 
 // Unplace records, with a note, an input that is not known and very likely moves the pods.

@@ -129,12 +129,12 @@ func (k *kustomization) filter(field string, drop func(entry *document.Node) boo
 // sanitize points remote entries at their fetched copies, and takes out what would reach for the network or run a program.
 func (k *kustomization) sanitize(r *render.Session) {
 	k.confine(r)
-	remote := func(field string, entry *document.Node) bool {
+	unavailable := func(field string, entry *document.Node) bool {
 		if entry.Is(model.Map) {
 			entry = entry.Get("path")
 		}
 		if !k.isRemote(r, entry) {
-			return false
+			return k.removesOutOfReach(r, field, entry)
 		}
 		k.remove(field, entry.Text, r.Unfetched(render.Partial(render.RemoteSource, entry.Span, entry.Text+" is remote"), refIn(field, entry.Text)))
 		k.removed[len(k.removed)-1].remote = refIn(field, entry.Text)
@@ -142,11 +142,11 @@ func (k *kustomization) sanitize(r *render.Session) {
 	}
 	for _, field := range []string{"resources", "bases", "components", "crds", "configurations", "patches", "patchesStrategicMerge", "patchesJson6902", "replacements"} {
 		k.useFetched(r, field)
-		k.filter(field, func(entry *document.Node) bool { return remote(field, entry) })
+		k.filter(field, func(entry *document.Node) bool { return unavailable(field, entry) })
 	}
 	for _, field := range []string{"generators", "transformers"} {
 		k.useFetched(r, field)
-		k.filter(field, func(entry *document.Node) bool { return remote(field, entry) || k.removesPlugin(r, field, entry) })
+		k.filter(field, func(entry *document.Node) bool { return unavailable(field, entry) || k.removesPlugin(r, field, entry) })
 	}
 	// A generator's file is often kept out of git, and cannot move a pod.
 	for _, field := range []string{"configMapGenerator", "secretGenerator"} {
@@ -171,8 +171,20 @@ func (k *kustomization) sanitize(r *render.Session) {
 		k.chartHomes[entry] = k.chartHome(entry)
 	}
 	k.root.Fields = slices.DeleteFunc(k.root.Fields, func(f document.Field) bool {
-		return slices.Contains([]string{"helmCharts", "helmChartInflationGenerator", "validators"}, f.Key.Text) || f.Key.Text == "openapi" && remote("openapi", f.Value)
+		return slices.Contains([]string{"helmCharts", "helmChartInflationGenerator", "validators"}, f.Key.Text) || f.Key.Text == "openapi" && unavailable("openapi", f.Value)
 	})
+}
+
+// removesOutOfReach reports whether an entry names a path that kustomize may find, and that cannot be read here.
+func (k *kustomization) removesOutOfReach(r *render.Session, field string, entry *document.Node) bool {
+	if !entry.Present() || strings.Contains(entry.Text, "\n") || k.resolve(r, entry.Text) != "" {
+		return false
+	}
+	why := r.OutOfReach(path.Join(k.dir, entry.Text))
+	if why != "" {
+		k.remove(field, entry.Text, render.Partial(render.MissingSource, entry.Span, entry.Text+" "+why))
+	}
+	return why != ""
 }
 
 // configs returns the plug-in configs of an entry of generators or transformers, which is a file or YAML.

@@ -47,7 +47,7 @@ func (in Inputs) Render(s *render.Step, job render.Job) {
 // files returns the files that count, in the order of a walk, since the last of two objects with one name wins.
 func (in Inputs) files(s *render.Step, dir string) (names []string) {
 	included, excluded := matcher(in.Include), matcher(in.Exclude)
-	for _, name := range s.Tree.Files(dir) {
+	for _, name := range s.Tree.FilesWithSubmodules(dir) {
 		within := strings.TrimPrefix(name, dir+"/")
 		switch {
 		case !in.Recurse && path.Dir(name) != dir:
