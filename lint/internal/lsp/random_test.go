@@ -90,7 +90,8 @@ func brokenFiles(e *editor) []string {
 func listed(findings []clitest.Finding) string {
 	var lines []string
 	for _, f := range findings {
-		lines = append(lines, fmt.Sprint(f))
+		// An editor is not told the object or the clusters, but in the message.
+		lines = append(lines, fmt.Sprint(f.Place, f.Severity, " ", f.Rule, " ", f.Message, f.Related))
 	}
 	slices.Sort(lines)
 	return strings.Join(lines, "\n")
