@@ -27,6 +27,18 @@ var duplicateKey = rule{
 			p.reportOn("", finding)
 		}
 	},
+	inventory: func(p *pass) {
+		for _, missing := range p.inventory.MissingSeparators {
+			if isRemote(missing.Span) {
+				continue
+			}
+			p.report(model.Finding{
+				Message: fmt.Sprintf("%s is never deployed, since no --- separates it from %s", missing.Lost.Title(), missing.Next.Title()),
+				Span:    missing.Span, Label: "these keys overwrite the earlier ones", Help: "put a line with --- above this one",
+				Object: missing.Lost, Subject: "---", Severity: model.Error, Doubts: missing.Doubts,
+			})
+		}
+	},
 	taints: func(p *pass, list *model.TaintList) {
 		for _, finding := range duplicates(list.Owner, list.Oddities) {
 			p.report(finding)

@@ -63,6 +63,12 @@ func mend(c *cli.Context, j *judge.Judge, options workspace.Options, read reader
 	if err := using(c, f.options, read, f.start); err != nil {
 		return err
 	}
+	if len(f.kept.planned) > 0 {
+		f.options.Trial = true
+		if _, err := f.try(stage{}, nil); err != nil { // this gives the outcome without any fix
+			return err
+		}
+	}
 	for pass := 0; len(f.kept.planned) > 0; pass++ {
 		if pass == maxPasses {
 			return errors.New("the fixes undo each other, since one value serves two uses, so nothing was changed")
@@ -79,34 +85,46 @@ func mend(c *cli.Context, j *judge.Judge, options workspace.Options, read reader
 	return f.write()
 }
 
-func (f *fixing) start(s *workspace.Workspace) (err error) {
+func (f *fixing) start(s *workspace.Workspace) error {
 	if s.ReadsStreams() {
 		return errors.New("--fix cannot be used with standard input")
 	}
+	f.scope = s.Scope
 	if err := f.plan(s, &f.kept); err != nil {
 		return err
 	}
-	f.scope, f.before = s.Scope, resultOf(f.c, f.judge, s, f.kept.findings)
+	f.before = resultOf(f.c, f.judge, s, f.kept.findings)
 	if len(f.kept.planned) > 0 {
 		f.secrets = s.Confidential().Detach()
-		f.kept.outcome, err = f.judge.Outcome(f.c.Context, s)
 	}
-	return err
+	return nil
 }
 
 // plan fills in what is left to fix at a stage.
 func (f *fixing) plan(s *workspace.Workspace, at *stage) (err error) {
 	at.findings, err = f.judge.Findings(f.c.Context, s)
 	at.planned = fix.Plan(at.findings, s.Editable)
-	for i, changes := range at.planned {
-		if at.findings[i].Fix.Unsafe && !f.c.Bool("unsafe-fixes") {
-			delete(at.planned, i)
-		}
+	for _, i := range slices.Sorted(maps.Keys(at.planned)) {
+		finding, changes := at.findings[i], at.planned[i]
 		for k := range changes {
 			changes[k].Span.File = s.Target(changes[k].Span.File)
 		}
+		readOnly := slices.IndexFunc(changes, func(c fix.Change) bool { return fix.IsReadOnly(s.OnDisk(c.Span.File)) })
+		switch {
+		case finding.Fix.Unsafe && !f.c.Bool("unsafe-fixes"):
+			delete(at.planned, i)
+		case readOnly >= 0:
+			f.leave(finding, report.ReadOnly(finding, changes[readOnly].Span.File, f.scope.Display))
+			delete(at.planned, i)
+		}
 	}
 	return err
+}
+
+// leave gives up the fix of a finding, and says why.
+func (f *fixing) leave(finding model.Finding, why string) {
+	f.judge.Withhold(finding)
+	fmt.Fprintln(os.Stderr, why)
 }
 
 // round is one pass over the fixes that were planned at a stage.
@@ -121,17 +139,16 @@ func (f *fixing) sift(r *round, candidates []int) error {
 	for _, i := range candidates {
 		tried[i] = r.from.planned[i]
 	}
-	harms, err := f.try(r.from.With(tried, f.snapshot.Original), r.from.outcome)
+	harm, err := f.try(r.from, tried)
 	switch {
 	case err != nil:
 		return err
-	case len(harms) == 0:
+	case harm == nil:
 		r.accepted = tried
 		return nil
 	case len(candidates) == 1:
 		dropped := r.from.findings[candidates[0]]
-		f.judge.Withhold(dropped)
-		fmt.Fprintln(os.Stderr, report.Dropped(dropped, harms[0], f.scope.Display))
+		f.leave(dropped, report.Dropped(dropped, *harm, f.scope.Display))
 		return nil
 	}
 	half := len(candidates) / 2
@@ -141,19 +158,24 @@ func (f *fixing) sift(r *round, candidates []int) error {
 	return f.sift(r, candidates[half:])
 }
 
-// try judges a draft, and keeps it unless it brings new errors or warnings, which it returns.
-func (f *fixing) try(draft fix.Draft, before judge.Outcome) (harms []model.Finding, err error) {
+// try makes some fixes of a stage, and keeps the result unless they do harm, which it returns.
+func (f *fixing) try(from stage, planned map[int][]fix.Change) (harm *model.Harm, err error) {
+	draft := from.With(planned, f.snapshot.Original)
+	var fixed []model.Finding
+	for _, i := range draft.Latest {
+		fixed = append(fixed, from.findings[i])
+	}
 	f.snapshot.Overlay(draft.Files)
 	err = using(f.c, f.options, f.judge.Read, func(s *workspace.Workspace) error {
 		outcome, err := f.judge.Outcome(f.c.Context, s)
-		harms = outcome.WorseThan(before)
-		if err != nil || len(harms) > 0 {
+		harm = outcome.Harm(from.outcome, fixed, draft.Files)
+		if err != nil || harm != nil {
 			return err
 		}
 		f.kept = stage{Draft: draft, outcome: outcome}
 		return f.plan(s, &f.kept)
 	})
-	return harms, err
+	return harm, err
 }
 
 func (f *fixing) write() error {

@@ -29,3 +29,9 @@ type Fix struct {
 	// Unsafe is set when it changes where a pod may run.
 	Unsafe bool
 }
+
+// Harm is why a fix is not made.
+type Harm struct {
+	// Does says what the fix would do in File, such as "bring a new error".
+	Does, File, Detail string
+}

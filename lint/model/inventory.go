@@ -15,6 +15,14 @@ type Unread struct {
 	Inputs string
 }
 
+// MissingSeparator is a forgotten "---", through which the keys of one object overwrite those of the one before it.
+type MissingSeparator struct {
+	// Span is the first key of Next.
+	Span       Span
+	Lost, Next Object
+	Doubts     []Doubt
+}
+
 // Skipped is a file that was not read, or not all of it.
 type Skipped struct {
 	File   string
@@ -29,13 +37,14 @@ type Manifest struct {
 
 // Inventory is everything that rules and policies judge.
 type Inventory struct {
-	Workloads      []*Workload
-	RuntimeClasses []*RuntimeClass
-	Clusters       []*Cluster
-	TaintLists     []TaintList
-	Unread         []Unread
-	Losses         []Loss
-	Suppressions   []Suppression
+	Workloads         []*Workload
+	RuntimeClasses    []*RuntimeClass
+	Clusters          []*Cluster
+	TaintLists        []TaintList
+	Unread            []Unread
+	Losses            []Loss
+	Suppressions      []Suppression
+	MissingSeparators []MissingSeparator
 	// Manifests are kept only when a policy needs them.
 	Manifests []Manifest
 }

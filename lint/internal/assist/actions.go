@@ -2,7 +2,6 @@ package assist
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,7 +52,7 @@ type editor struct {
 // editable returns a file's text if it may be changed, and the workspace's positions still hold in it.
 func (e editor) editable(name string) ([]byte, bool) {
 	read, allowed := e.ws.Editable(name)
-	if !allowed {
+	if !allowed || fix.IsReadOnly(e.ws.OnDisk(name)) {
 		return nil, false
 	}
 	text := e.text(e.ws.Target(name))
@@ -71,17 +70,27 @@ func (e editor) fix(ctx context.Context, f model.Finding) (Action, bool) {
 	for i := range changes {
 		changes[i].Span.File = e.ws.Target(changes[i].Span.File)
 	}
-	harmless := e.try(ctx, changes, func(j *judge.Judge, fixed *workspace.Workspace) bool {
-		before, errBefore := j.Outcome(ctx, e.ws)
-		after, errAfter := j.Outcome(ctx, fixed)
-		return cmp.Or(errBefore, errAfter) == nil && len(after.WorseThan(before)) == 0
+	var before judge.Outcome
+	files := e.with(changes)
+	harmless := e.try(ctx, nil, func(j *judge.Judge, unchanged *workspace.Workspace) bool {
+		var err error
+		before, err = j.Outcome(ctx, unchanged)
+		return err == nil
+	}) && e.try(ctx, files, func(j *judge.Judge, fixed *workspace.Workspace) bool {
+		after, err := j.Outcome(ctx, fixed)
+		return err == nil && after.Harm(before, []model.Finding{f}, files) == nil
 	})
 	return Action{Title: fixTitle(f.Fix), Unsafe: f.Fix.Unsafe, Edits: e.edits(changes)}, harmless
 }
 
-// try reads the root with some changes made, and tests the result. What cannot be read fails the test.
-func (e editor) try(ctx context.Context, changes []fix.Change, test func(*judge.Judge, *workspace.Workspace) bool) bool {
-	changed, err := e.ws.With(ctx, fix.Draft{}.With(map[int][]fix.Change{0: changes}, e.text).Files)
+// with returns the files that some changes give.
+func (e editor) with(changes []fix.Change) map[string][]byte {
+	return fix.Draft{}.With(map[int][]fix.Change{0: changes}, e.text).Files
+}
+
+// try reads the root with other texts for some files, and tests the result. What cannot be read fails the test.
+func (e editor) try(ctx context.Context, files map[string][]byte, test func(*judge.Judge, *workspace.Workspace) bool) bool {
+	changed, err := e.ws.With(ctx, files)
 	if err != nil {
 		return false
 	}

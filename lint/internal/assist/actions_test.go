@@ -1,6 +1,8 @@
 package assist_test
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -44,6 +46,8 @@ func TestFixesEqualTheCommands(t *testing.T) {
 		{crlf("\uFEFF{metadata: {name: web, annotations: {a: é🚀}}, apiVersion: v1, kind: Pod, " +
 			"spec: {containers: [{name: a}], tolerations: [{key: spot, effect: NoExecut}]}}\n"), `Change "NoExecut" to "NoExecute"`, false},
 		{crlf(pod("web", "  nodeSelector:\n    pool: gpu # é🚀\n")), "Tolerate dedicated=gpu:NoSchedule", true},
+		{strings.ReplaceAll(pod("web", "  nodeSelector: {pool: gpu}\n"), "\n", "\r"), "Tolerate dedicated=gpu:NoSchedule", true},
+		{"# \u2028\u2028\n" + pod("web", misspelled), `Change "NoExecut" to "NoExecute"`, false},
 	} {
 		r := open(t, files{"pools.yaml": pools, "web.yaml": c.text})
 		action, _ := r.action(t, "web.yaml", false)
@@ -68,6 +72,28 @@ func TestNoFixThatDoesHarm(t *testing.T) {
 	}
 	if action, found := r.action(t, "pools.yaml", false); found {
 		t.Errorf("%+v strands a pod", action)
+	}
+}
+
+func TestNoFixThatChangesAnotherField(t *testing.T) {
+	const values = "chart/values.yaml"
+	for data, offered := range map[string]bool{"fixed": true, "{{ (first .Values.tolerations).effect }}": false} {
+		r := open(t, files{
+			"pools.yaml": pools, "chart/Chart.yaml": "{apiVersion: v2, name: web, version: 1.0.0}", values: misspelled,
+			"chart/templates/web.yaml":  pod("web", "  tolerations: {{- toYaml .Values.tolerations | nindent 4 }}\n"),
+			"chart/templates/data.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: " + data,
+		})
+		if _, found := r.action(t, values, false); found != offered {
+			t.Errorf("with %s, a fix is offered: %t", data, found)
+		}
+	}
+}
+
+func TestNoActionInAReadOnlyFile(t *testing.T) {
+	r := open(t, files{"pools.yaml": pools, "web.yaml": pod("web", misspelled)})
+	clitest.Must(t, os.Chmod(filepath.Join(r.dir, "web.yaml"), 0o400))
+	if actions := assist.Actions(t.Context(), r.ws, r.findings[0], r.text); len(actions) != 0 {
+		t.Errorf("got %+v", actions)
 	}
 }
 

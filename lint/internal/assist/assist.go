@@ -9,28 +9,26 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
 )
 
 // offsetOf returns the byte offset of a position. A column past the end of its line stands for that end.
 func offsetOf(text []byte, line, column int) (offset int, found bool) {
 	rest := bytes.TrimPrefix(text, []byte("\uFEFF"))
-	for ; line > 1; line-- {
-		if _, rest, found = bytes.Cut(rest, []byte("\n")); !found {
-			return 0, false
+	offset = len(text) - len(rest)
+	for written := range document.Lines(rest) {
+		if line--; line != 0 {
+			offset += len(written)
+			continue
 		}
+		for written = bytes.TrimRight(written, "\r\n"); column > 1 && len(written) > 0; column-- {
+			_, size := utf8.DecodeRune(written)
+			written, offset = written[size:], offset+size
+		}
+		return offset, true
 	}
-	for ; column > 1 && len(rest) > 0 && rest[0] != '\n' && !bytes.HasPrefix(rest, []byte("\r\n")); column-- {
-		_, size := utf8.DecodeRune(rest)
-		rest = rest[size:]
-	}
-	return len(text) - len(rest), line == 1
-}
-
-func lineEnd(text []byte) string {
-	if first, _, _ := bytes.Cut(text, []byte("\n")); bytes.HasSuffix(first, []byte("\r")) {
-		return "\r\n"
-	}
-	return "\n"
+	return 0, false
 }
 
 // groups collects distinct names under keys, and keeps the order of both. The zero groups is ready for use.

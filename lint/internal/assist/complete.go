@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/fix"
 	"github.com/taintlint/taintlint/lint/internal/report"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
@@ -27,7 +28,7 @@ func Complete(ws *workspace.Workspace, file string, text []byte, line, column in
 	o := offers{ws: ws, at: typingAt(text, line, column), inserts: map[string]string{}}
 	switch {
 	case o.at.section == "tolerations" && o.at.entry:
-		o.tolerations(clustersOf(ws, file), lineEnd(text))
+		o.tolerations(clustersOf(ws, file), document.LineEnd(text))
 	case o.at.section == "tolerations":
 		o.taintParts(clustersOf(ws, file))
 	case o.at.section == "nodeSelector":

@@ -24,7 +24,7 @@ func (e editor) suppress(ctx context.Context, f model.Finding) (Action, bool) {
 	if !editable {
 		return Action{}, false
 	}
-	comment, fits := commentAbove(f.Span, document.Decode(text), suppression.Comment(f.Rule, placeholderReason))
+	comment, fits := commentAbove(f.Span, text, suppression.Comment(f.Rule, placeholderReason))
 	if !fits {
 		return Action{}, false
 	}
@@ -33,9 +33,13 @@ func (e editor) suppress(ctx context.Context, f model.Finding) (Action, bool) {
 		onComment, onLine := other.Span.Line == f.Span.Line, other.Span.Line == f.Span.Line+1
 		return other.Span.File == f.Span.File && (onComment || onLine && other.Rule == f.Rule)
 	}
-	works := e.try(ctx, changes, func(j *judge.Judge, changed *workspace.Workspace) bool {
+	var before [4]int
+	works := e.try(ctx, nil, func(_ *judge.Judge, unchanged *workspace.Workspace) bool {
+		before = census(unchanged)
+		return true
+	}) && e.try(ctx, e.with(changes), func(j *judge.Judge, changed *workspace.Workspace) bool {
 		findings, err := j.Findings(ctx, changed)
-		return err == nil && !slices.ContainsFunc(findings, remains) && census(changed) == census(e.ws)
+		return err == nil && !slices.ContainsFunc(findings, remains) && census(changed) == before
 	})
 	return Action{Title: "Suppress " + f.Rule + " here", Suppresses: true, Edits: e.edits(changes)}, works
 }
@@ -53,7 +57,8 @@ var (
 )
 
 // commentAbove returns a whole line to put before that of a span, if the file's format takes a comment there.
-func commentAbove(at model.Span, text []byte, words string) (string, bool) {
+func commentAbove(at model.Span, data []byte, words string) (string, bool) {
+	text := document.Decode(data)
 	lines, extension := strings.Split(string(text), "\n"), strings.ToLower(path.Ext(at.File))
 	if at.Line < 1 || at.Line > len(lines) || extension == ".json" || json.Valid(text) {
 		return "", false
@@ -71,5 +76,5 @@ func commentAbove(at model.Span, text []byte, words string) (string, bool) {
 		// An action may trim the line break before it, which would draw its output into a YAML comment.
 		comment = "{{- /* " + words + " */}}"
 	}
-	return line[:len(line)-len(strings.TrimLeft(line, " \t"))] + comment + lineEnd(text), true
+	return line[:len(line)-len(strings.TrimLeft(line, " \t"))] + comment + document.LineEnd(data), true
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
 )
 
 // typing is what is being typed, as far as the lines' indentation tells. The text need not parse.
@@ -40,6 +42,7 @@ func typingAt(text []byte, line, column int) typing {
 	if !found {
 		return typing{}
 	}
+	text = document.WithLineFeeds(text)
 	split := func(part []byte) []string { return strings.Split(strings.ReplaceAll(string(part), "\r\n", "\n"), "\n") }
 	above, below := split(text[:offset]), split(text[offset:])
 	above[0] = strings.TrimPrefix(above[0], "\uFEFF")

@@ -16,6 +16,8 @@ type Document struct {
 	Template bool
 	// Excerpt is set on one block of a template that does not parse as a whole.
 	Excerpt bool
+	// Overwrites is the object before it, if no "---" stands between the two.
+	Overwrites *Document
 }
 
 // New returns the objects at a root node: itself, or the items of a List.

@@ -10,8 +10,11 @@ import (
 
 var utf8Mark = []byte("\xEF\xBB\xBF")
 
-// Decode returns a file's text as UTF-8 without a byte order mark. It takes UTF-16, which is what PowerShell's > writes.
-func Decode(data []byte) []byte {
+// Decode returns a file's text as UTF-8 without a byte order mark, and with an LF at the end of each line.
+// It takes UTF-16, which is what PowerShell's > writes.
+func Decode(data []byte) []byte { return WithLineFeeds(asUTF8(data)) }
+
+func asUTF8(data []byte) []byte {
 	if order, found := utf16Order(data); found {
 		if text, err := unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data); err == nil {
 			return text
@@ -42,7 +45,7 @@ func Rewrite(data []byte, change func(text []byte) []byte) []byte {
 	if data[0] >= 0xFE {
 		mark = unicode.UseBOM
 	}
-	encoded, err := unicode.UTF16(order, mark).NewEncoder().Bytes(change(Decode(data)))
+	encoded, err := unicode.UTF16(order, mark).NewEncoder().Bytes(change(asUTF8(data)))
 	if err != nil {
 		return data
 	}

@@ -15,10 +15,15 @@ import (
 const gap = `(?:\s|#.*\n)*`
 
 // kindField matches a kind, or else the first sign of one that is not spelled out: an alias or a block scalar.
-var kindField = regexp.MustCompile(`^kind["']?` + gap + `:` + gap + `(?:[&!]\S*\s` + gap + `)*(?:["']?([A-Z]\w*)|([*|>]))`)
+var kindField = regexp.MustCompile(`^kind["']?` + gap + `:` + gap + `(?:[&!]\S*\s` + gap + `)*(?:["']?([A-Za-z]\w*)|([*|>]))`)
 
 // Kinds returns the kinds that the objects in the text may have.
 func (c Chunk) Kinds() []string {
+	return slices.DeleteFunc(c.KindsInAnyCase(), func(kind string) bool { return kind != "" && kind[0] > 'Z' })
+}
+
+// KindsInAnyCase also returns those that start with a small letter, as no real kind does.
+func (c Chunk) KindsInAnyCase() []string {
 	if kind := c.OnlyKind(); kind != "" {
 		return []string{kind}
 	}

@@ -93,7 +93,7 @@ func (c Chunk) parse(file string, text []byte, codeLines map[int]codeLine) ([]Do
 	roots, failure := c.roots(file, text, codeLines)
 	var docs []Document
 	for _, root := range roots {
-		docs = append(docs, New(root)...)
+		docs = append(docs, objectsIn(root)...)
 	}
 	for i := range docs {
 		docs[i].Template = codeLines != nil
@@ -109,7 +109,7 @@ func (c Chunk) roots(file string, text []byte, codeLines map[int]codeLine) ([]*N
 		var err error
 		roots, err = decodeAll(text)
 		if err != nil {
-			return nil, c.syntaxError(file, err)
+			return nil, c.syntaxError(file, text, err)
 		}
 	}
 	var nodes []*Node
@@ -134,6 +134,7 @@ func decodeAll(text []byte) ([]*yaml.Node, error) {
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var root yaml.Node
 		if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
+			parserLinesOf(text).relocate(roots)
 			return roots, nil
 		} else if err != nil {
 			return nil, err
@@ -144,10 +145,11 @@ func decodeAll(text []byte) ([]*yaml.Node, error) {
 
 var errorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
-func (c Chunk) syntaxError(file string, err error) *Error {
+func (c Chunk) syntaxError(file string, text []byte, err error) *Error {
 	failure := &Error{Span: model.Span{File: file, Line: c.Line + 1, Column: 1}, Reason: err.Error()}
 	if match := errorPrefix.FindStringSubmatch(failure.Reason); match != nil {
 		line, _ := strconv.Atoi(match[1])
+		line, _ = parserLinesOf(text).position(line, 1)
 		failure.Span.Line = c.Line + max(line, 1)
 		failure.Reason = failure.Reason[len(match[0]):]
 	}

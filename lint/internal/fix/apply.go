@@ -10,12 +10,13 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// compatible returns the changes to make in each file, and how many fixes they are. If two fixes overlap
+// compatible returns the changes to make in each file, and the fixes that they are of. If two fixes overlap
 // or are adjacent, the second is left for another pass.
-func compatible(planned map[int][]Change) (byFile map[string][]Change, made int) {
+func compatible(planned map[int][]Change) (byFile map[string][]Change, made []int) {
 	byFile, taken := map[string][]Change{}, map[model.Span]bool{}
 	lineOf := func(c Change) model.Span { return model.Span{File: c.Span.File, Line: c.Span.Line} }
 	for _, i := range slices.Sorted(maps.Keys(planned)) {
@@ -32,13 +33,13 @@ func compatible(planned map[int][]Change) (byFile map[string][]Change, made int)
 			byFile[change.Span.File] = append(byFile[change.Span.File], change)
 			taken[lineOf(change)] = true
 		}
-		made++
+		made = append(made, i)
 	}
 	return byFile, made
 }
 
 func splice(text []byte, changes []Change) []byte {
-	lines := bytes.SplitAfter(text, []byte("\n"))
+	lines := slices.Collect(document.Lines(text))
 	slices.SortStableFunc(changes, func(a, b Change) int { return a.Span.Compare(b.Span) })
 	var result []byte
 	for i, line := range lines {
@@ -61,6 +62,18 @@ func skip(line []byte, offset, characters int) int {
 		offset += size
 	}
 	return offset
+}
+
+// IsReadOnly reports whether a file is protected from writing. Write would replace it all the same, by a rename.
+func IsReadOnly(path string) bool {
+	if info, err := os.Stat(path); err == nil && info.Mode()&0o222 == 0 {
+		return true // root could open it
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err == nil {
+		_ = file.Close() // nothing was written
+	}
+	return errors.Is(err, fs.ErrPermission)
 }
 
 var errChanged = errors.New("it has changed since it was read, and is left as it is")

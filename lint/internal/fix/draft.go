@@ -1,10 +1,8 @@
 package fix
 
 import (
-	"bytes"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 )
@@ -17,6 +15,8 @@ type Draft struct {
 	Origins map[string][]int
 	// Made counts the fixes.
 	Made int
+	// Latest holds the indexes of the fixes that the last call of With made.
+	Latest []int
 }
 
 // Names returns the sorted names of the files that are changed.
@@ -31,23 +31,25 @@ func (d Draft) With(planned map[int][]Change, original func(name string) []byte)
 		return original(name)
 	}
 	byFile, made := compatible(planned)
-	next := Draft{Files: map[string][]byte{}, Origins: map[string][]int{}, Made: d.Made + made}
+	next := Draft{Files: map[string][]byte{}, Origins: map[string][]int{}, Made: d.Made + len(made), Latest: made}
 	maps.Copy(next.Files, d.Files)
 	maps.Copy(next.Origins, d.Origins)
 	for name, changes := range byFile {
 		next.Files[name] = document.Rewrite(current(name), func(text []byte) []byte {
-			next.Origins[name] = grown(d.Origins[name], bytes.Count(text, []byte("\n"))+1, changes)
+			next.Origins[name] = grown(d.Origins[name], countLines(text), changes)
 			return splice(text, changes)
 		})
 	}
 	return next
 }
 
+func countLines(text []byte) int { return len(slices.Collect(document.Lines(text))) }
+
 // grown returns the origins of a text's lines after changes. origins is nil for an original text.
 func grown(origins []int, lines int, changes []Change) []int {
 	added := map[int]int{}
 	for _, change := range changes {
-		added[change.Span.Line-1] += strings.Count(change.Text, "\n")
+		added[change.Span.Line-1] += countLines([]byte(change.Text)) - 1
 	}
 	var result []int
 	for line := range lines {

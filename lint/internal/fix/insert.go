@@ -50,12 +50,7 @@ func (f *file) isFlow(node *document.Node) bool {
 	return strings.HasPrefix(f.lineFrom(node.Span), "{") || strings.HasPrefix(f.lineFrom(node.Span), "[")
 }
 
-func (f *file) newline(indent int) string {
-	if strings.HasSuffix(f.lines[0], "\r") {
-		return "\r\n" + strings.Repeat(" ", indent)
-	}
-	return "\n" + strings.Repeat(" ", indent)
-}
+func (f *file) newline(indent int) string { return f.lineEnd + strings.Repeat(" ", indent) }
 
 func before(span model.Span, text string) Change {
 	span.Width = 0
@@ -86,7 +81,7 @@ func (f *file) addField(edit model.Edit) (Change, bool) {
 	return after(f.endOfLine(edit.At.Span), f.newline(around[0].Span.Column-1)+f.field(edit.Name, edit.Text)), true
 }
 
-// addToleration puts the new toleration first, since the first one that matches a taint decides eviction.
+// addToleration puts the new toleration last, since a patch or a template may address the others by their index.
 func (f *file) addToleration(edit model.Edit) (Change, bool) {
 	around := f.enclosing(edit.At.Span)
 	at := slices.IndexFunc(around, func(node *document.Node) bool {
@@ -117,13 +112,13 @@ func (f *file) addToleration(edit model.Edit) (Change, bool) {
 	case written.Value.Span.Derived || !written.Value.Is(model.List):
 		return Change{}, false
 	case !f.isFlow(written.Value):
-		return before(written.Value.Span, block(written.Value.Span.Column-1)+f.newline(written.Value.Span.Column-1)), true
+		dash := written.Value.Span.Column - 1
+		return after(f.endOfBlockList(written.Value.Span), f.newline(dash)+block(dash)), true
 	case len(written.Value.Items) > 0:
-		inline += ", "
+		inline = ", " + inline
 	}
-	bracket := written.Value.Span
-	bracket.Width = 1
-	return after(bracket, inline), true
+	end, found := f.endOfFlowItems(written.Value.Span)
+	return before(end, inline), found
 }
 
 // TolerationFields returns the narrowest toleration of a taint, as fields of YAML.

@@ -62,6 +62,8 @@ type file struct {
 	name  string
 	text  []byte
 	lines []string
+	// lineEnd is that of the file as it is stored.
+	lineEnd string
 	// docs is filled when an edit first needs them.
 	docs   []document.Document
 	isJSON func() bool
@@ -76,9 +78,10 @@ func newFile(name string, data []byte) *file {
 	if terraform.IsState(text) {
 		text = nil
 	}
-	return &file{name: name, text: text, lines: strings.Split(string(text), "\n"), isJSON: sync.OnceValue(func() bool {
-		return strings.EqualFold(path.Ext(name), ".json") || json.Valid(text)
-	})}
+	return &file{
+		name: name, text: text, lines: strings.Split(string(text), "\n"), lineEnd: document.LineEnd(data),
+		isJSON: sync.OnceValue(func() bool { return strings.EqualFold(path.Ext(name), ".json") || json.Valid(text) }),
+	}
 }
 
 // lineFrom returns the rest of a line from a span on.

@@ -1,23 +1,36 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/internal/load"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/rules"
 )
 
-// Outcome is all that is wrong with a root, for telling whether a fix does harm. It has the findings
-// of each way in which the root was read.
-type Outcome [][]model.Finding
+// Outcome is what a root gives, for telling whether a fix does harm. It has each way in which the root was read.
+type Outcome []reading
+
+type reading struct {
+	findings  []model.Finding
+	objects   []load.Object
+	workloads []*model.Workload
+	unread    []model.Unread
+}
+
+func readingOf(s *workspace.Workspace, findings []model.Finding) reading {
+	return reading{findings, s.Objects, s.Inventory.Workloads, s.Inventory.Unread}
+}
 
 // Outcome judges the whole root, whatever the paths and the base leave out of the report. A built-in rule
 // that proves errors counts even where the config lowers it, since the pod is no less broken for that.
+// The workspace must have been opened for a trial.
 func (j *Judge) Outcome(ctx context.Context, s *workspace.Workspace) (Outcome, error) {
 	strict := &Judge{policies: j.policies, levels: maps.Clone(j.levels)}
 	for _, rule := range rules.All() {
@@ -26,26 +39,73 @@ func (j *Judge) Outcome(ctx context.Context, s *workspace.Workspace) (Outcome, e
 		}
 	}
 	findings, err := strict.all(ctx, s)
+	outcome := Outcome{readingOf(s, findings)}
 	if err != nil || !s.LeavesOutFiles() {
-		return Outcome{findings}, err
+		return outcome, err
 	}
 	whole, err := s.Whole(ctx)
 	if err != nil {
 		return nil, err
 	}
 	others, err := strict.all(ctx, whole)
-	return Outcome{findings, others}, errors.Join(err, whole.Close())
+	return append(outcome, readingOf(whole, others)), errors.Join(err, whole.Close())
 }
 
-// WorseThan returns the errors and warnings that an earlier outcome lacks, but for those that it only hid.
-func (o Outcome) WorseThan(earlier Outcome) []model.Finding {
-	var harms []model.Finding
-	for i, findings := range o {
-		if i < len(earlier) {
-			harms = append(harms, brought(earlier[i], findings)...)
+// Harm returns the first harm that the fixes of some findings did to an earlier outcome, or nil.
+// files holds the files as they are with those fixes.
+func (o Outcome) Harm(earlier Outcome, fixed []model.Finding, files map[string][]byte) *model.Harm {
+	for i, before := range earlier[:min(len(earlier), len(o))] {
+		after := o[i]
+		harm := cmp.Or(
+			brought(before.findings, after.findings),
+			newlyUnread(before.unread, after.unread),
+			newComparison(fixed, files).sideEffect(before.objects, after.objects),
+			inVain(fixed, after.workloads),
+		)
+		if harm != nil {
+			return harm
 		}
 	}
-	return harms
+	return nil
+}
+
+// newlyUnread finds a build or a render that fails only after the fixes. Reasons may hold lines, so it counts them.
+func newlyUnread(before, after []model.Unread) *model.Harm {
+	had, reasons := map[string]int{}, map[string]bool{}
+	for _, unread := range before {
+		had[unread.Span.File]++
+		reasons[unread.Reason] = true
+	}
+	for _, unread := range after {
+		had[unread.Span.File]--
+	}
+	for _, unread := range after {
+		if had[unread.Span.File] < 0 && !reasons[unread.Reason] {
+			return &model.Harm{Does: "break a render", File: unread.Span.File, Detail: unread.Reason}
+		}
+	}
+	return nil
+}
+
+// inVain finds a toleration that was added and does not reach its pod, as where a patch replaces the list.
+func inVain(fixed []model.Finding, after []*model.Workload) *model.Harm {
+	added := map[deployed][]*model.Taint{}
+	for _, f := range fixed {
+		for _, edit := range f.Fix.Edits {
+			if edit.Kind == model.AddToleration {
+				pod := deployedAs(f.Object, f.Related)
+				added[pod] = append(added[pod], edit.Taint)
+			}
+		}
+	}
+	for _, w := range after {
+		for _, taint := range added[deployedAs(w.Object, w.Via)] {
+			if !slices.ContainsFunc(w.Tolerations, func(t model.Toleration) bool { return t.Key.Text == taint.Key.Text }) {
+				return &model.Harm{Does: "have no effect", File: w.Span.File, Detail: "the toleration would not reach " + w.Title()}
+			}
+		}
+	}
+	return nil
 }
 
 // deployed is one object as it is deployed through one overlay or release. It holds no line, since fixes move lines.
@@ -62,19 +122,19 @@ func deployedAs(object model.Object, places []model.Related) deployed {
 	return deployed{object.Title(), object.Span.File, strings.Join(slices.Compact(through), "\x00")}
 }
 
-func brought(before, after []model.Finding) []model.Finding {
+// brought finds an error or a warning that was not there before, nor only hidden.
+func brought(before, after []model.Finding) *model.Harm {
 	had := map[deployed][]model.Finding{}
 	for _, f := range before {
 		owner := deployedAs(f.Object, f.Related)
 		had[owner] = append(had[owner], f)
 	}
-	var harms []model.Finding
 	for _, f := range after {
 		if f.Severity >= model.Warning && !foreseen(f, had[deployedAs(f.Object, f.Related)]) {
-			harms = append(harms, f)
+			return &model.Harm{Does: "bring a new " + f.Severity.String(), File: f.Span.File, Detail: f.Message + " [" + f.Rule + "]"}
 		}
 	}
-	return harms
+	return nil
 }
 
 // foreseen reports whether an object's earlier findings hold a finding, or hid it, in each of its clusters.

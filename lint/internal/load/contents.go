@@ -27,6 +27,9 @@ type Contents struct {
 	Suppressions   []model.Suppression
 	Manifests      []model.Manifest
 	Losses         []model.Loss
+	// Objects is filled only in a trial.
+	Objects           []Object
+	MissingSeparators []model.MissingSeparator
 	// Used holds the files that Terraform or a release deploys.
 	Used       []string
 	PassedOver []PassedOver
@@ -45,6 +48,12 @@ type Contents struct {
 	hidesPods bool
 	// misspaced is the part of Unread that stands even if a build takes the file, since a build sees no fault in an odd space.
 	misspaced []model.Unread
+}
+
+// Object is a whole object with where it is deployed.
+type Object struct {
+	document.Document
+	Origin deploy.Origin
 }
 
 // Workload is a workload that has no clusters yet.
@@ -91,6 +100,8 @@ func (c *Contents) Add(other *Contents) {
 	c.Suppressions = append(c.Suppressions, other.Suppressions...)
 	c.Manifests = append(c.Manifests, other.Manifests...)
 	c.Losses = append(c.Losses, other.Losses...)
+	c.Objects = append(c.Objects, other.Objects...)
+	c.MissingSeparators = append(c.MissingSeparators, other.MissingSeparators...)
 	c.Graph.Add(other.Graph.Edges...)
 	c.Graph.Links = append(c.Graph.Links, other.Graph.Links...)
 	c.specs = append(c.specs, other.specs...)

@@ -24,6 +24,10 @@ func (r Request) extract(into *Contents, doc document.Document) {
 			into.Manifests = append(into.Manifests, model.Manifest{Object: doc.Object(), JSON: whole})
 		}
 	}
+	if r.Trial && !r.deployment.fragment {
+		into.Objects = append(into.Objects, Object{doc, r.deployment.origin(doc.File())})
+	}
+	r.noteMissingSeparator(into, doc)
 	found := workloads.Read(doc)
 	switch class := workloads.ReadRuntimeClass(doc); {
 	case found != nil:
@@ -34,6 +38,7 @@ func (r Request) extract(into *Contents, doc document.Document) {
 		into.specs = append(into.specs, withoutBulk(doc))
 	case !drivers.Reads(doc):
 		found = r.shaped(doc)
+		r.noteMisspelledKind(into, doc, len(found) > 0)
 	case doc.Template && doc.Kind != "":
 		r.addUnfollowed(into, doc, render.Unplaced(render.Template, doc.Object().Span, "it is a template, so what it deploys is not known"))
 		return

@@ -176,7 +176,7 @@ func (c *Contents) noteReferred(kinds ...string) {
 }
 
 func (r Request) parse(chunk document.Chunk, file string, why interest) ([]document.Document, *document.Error) {
-	if why.workload && !r.KeepManifests {
+	if why.workload && !r.KeepManifests && !r.Trial {
 		if docs := workloads.Skim(chunk, file); docs != nil {
 			return docs, nil
 		}

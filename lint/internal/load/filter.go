@@ -17,8 +17,10 @@ func (r Request) interestIn(chunk document.Chunk, kinds []string) interest {
 	if i.workload || i.spec {
 		return i
 	}
-	i.other = r.KeepManifests && len(kinds) > 0 || workloads.MayHold(chunk) || drivers.MayRead(chunk, kinds) ||
-		pools.MayBeSpec(chunk) || companions.MayHold(chunk, kinds) || chunk.Obscure()
+	keepsAll := r.KeepManifests || r.Trial
+	isKept := keepsAll && len(kinds) > 0
+	i.other = isKept || workloads.MayHold(chunk) || drivers.MayRead(chunk, kinds) ||
+		pools.MayBeSpec(chunk) || companions.MayHold(chunk, kinds) || chunk.Obscure() || mayMisspell(chunk)
 	return i
 }
 

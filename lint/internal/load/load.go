@@ -40,6 +40,8 @@ type Request struct {
 	Deployed []string
 	// KeepManifests keeps every object whole.
 	KeepManifests bool
+	// Trial keeps the nodes of every object, in Objects.
+	Trial bool
 	// ReadsStates is set where the user points at pools, which may be in a Terraform state or plan.
 	ReadsStates bool
 	VarFiles    []terraform.VarFile

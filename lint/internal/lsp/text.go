@@ -9,6 +9,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -22,12 +23,11 @@ type text struct {
 }
 
 func newText(data []byte) *text {
-	t := &text{starts: []int{0}}
+	t, start := &text{}, 0
 	t.data, t.marked = bytes.CutPrefix(data, []byte("\ufeff"))
-	for i, b := range t.data {
-		if b == '\n' || b == '\r' && !bytes.HasPrefix(t.data[i+1:], []byte("\n")) {
-			t.starts = append(t.starts, i+1)
-		}
+	for line := range document.Lines(t.data) {
+		t.starts = append(t.starts, start)
+		start += len(line)
 	}
 	return t
 }

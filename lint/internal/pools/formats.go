@@ -62,6 +62,17 @@ func formatOf(doc document.Document) *format {
 	return nil
 }
 
+// Kinds returns the kinds of all formats, by API group.
+func Kinds() map[string][]string {
+	kinds := map[string][]string{}
+	for _, f := range formats {
+		for _, group := range f.groups {
+			kinds[group] = append(kinds[group], f.kinds...)
+		}
+	}
+	return kinds
+}
+
 // Concerns reports whether Read needs the document.
 func Concerns(doc document.Document) bool { return formatOf(doc) != nil }
 

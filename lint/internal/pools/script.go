@@ -118,7 +118,7 @@ func (s *script) word(word *syntax.Word, base int) model.Value {
 	if strings.Contains(value.Text, "{") { // xargs, brace expansion or a template
 		value.Type = model.Hole
 	}
-	value.Span = s.span(base+int(word.Pos().Offset()), source(word))
+	value.Span = s.span(base+int(word.Pos().Offset()), bytes.TrimSuffix(source(word), []byte("\r")))
 	return value
 }
 

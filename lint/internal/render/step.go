@@ -29,6 +29,8 @@ type Session struct {
 	Deploys func(document.Document) bool
 	// IsNamed reports whether the user names a file of the tree itself, and not only a folder above it.
 	IsNamed func(name string) bool
+	// ChecksSchemas notes the values that a chart's schema refuses.
+	ChecksSchemas bool
 	// Progress is told of each finished build or render. It may be nil.
 	Progress func()
 	// Limit is the CPU time of one build or render. Zero stands for the default.

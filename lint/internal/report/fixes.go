@@ -20,9 +20,18 @@ func Fixed(verb string, findings, files int) string {
 }
 
 // Dropped says why the fix of a finding was not made. display gives a file's name as the user sees it.
-func Dropped(fixed, harm model.Finding, display func(name string) string) string {
-	return Clean(fmt.Sprintf("Left %s:%d:%d [%s] as it is, since its fix would bring a new %s in %s: %s [%s]",
-		display(fixed.Span.File), fixed.Span.Line, fixed.Span.Column, fixed.Rule, harm.Severity, display(harm.Span.File), harm.Message, harm.Rule))
+func Dropped(fixed model.Finding, harm model.Harm, display func(name string) string) string {
+	return left(fixed, display, fmt.Sprintf("its fix would %s in %s: %s", harm.Does, display(harm.File), harm.Detail))
+}
+
+// ReadOnly says that the fix of a finding was not made, since it is in a read-only file.
+func ReadOnly(fixed model.Finding, file string, display func(name string) string) string {
+	return left(fixed, display, display(file)+" is read-only")
+}
+
+func left(f model.Finding, display func(name string) string, why string) string {
+	at := f.Span
+	return Clean(fmt.Sprintf("Left %s:%d:%d [%s] as it is, since %s", display(at.File), at.Line, at.Column, f.Rule, why))
 }
 
 // FileDiff prints a unified diff. origins holds, for each line of fixed, the index of the old line that it grew from.
@@ -31,6 +40,7 @@ func FileDiff(w io.Writer, name string, old, fixed []byte, origins []int, examin
 	if document.IsUTF16(old) {
 		old, fixed = document.Decode(old), document.Decode(fixed)
 	}
+	old, fixed = document.WithLineFeeds(old), document.WithLineFeeds(fixed)
 	edits := lineEdits(string(old), string(fixed), origins)
 	diff, err := discreetDiff(name, string(old), string(fixed), edits, examine)
 	if err != nil {

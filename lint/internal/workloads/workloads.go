@@ -39,6 +39,17 @@ func Reads(kind string) bool {
 	return found || kind == "RuntimeClass" || kind == "Plan"
 }
 
+// Kinds returns the kinds that Read and ReadRuntimeClass take, by API group.
+func Kinds() map[string][]string {
+	kinds := map[string][]string{"node.k8s.io": {"RuntimeClass"}, "upgrade.cattle.io": {"Plan"}}
+	for kind, each := range builtIns {
+		for _, group := range each.groups {
+			kinds[group] = append(kinds[group], kind)
+		}
+	}
+	return kinds
+}
+
 func builtInOf(doc document.Document) (builtIn, bool) {
 	kind, found := builtIns[doc.Kind]
 	return kind, found && (doc.APIVersion == "" || slices.Contains(kind.groups, doc.Group()))

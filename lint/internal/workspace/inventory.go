@@ -34,7 +34,7 @@ func (s *Workspace) takeInventory(contents *load.Contents) {
 	s.Files, s.Graph = contents.Files, contents.Graph
 	s.Inventory = model.Inventory{
 		Clusters: ties.Clusters, TaintLists: contents.TaintLists, Unread: contents.Unread, Manifests: contents.Manifests, Losses: contents.Losses,
-		Suppressions: append(contents.Suppressions, s.Config.Ignore...),
+		Suppressions: append(contents.Suppressions, s.Config.Ignore...), MissingSeparators: contents.MissingSeparators,
 	}
 	for _, class := range contents.RuntimeClasses {
 		s.Inventory.RuntimeClasses = append(s.Inventory.RuntimeClasses, class.RuntimeClass)

@@ -34,6 +34,8 @@ type Options struct {
 	Unsaved source.Unsaved
 	// Memory holds what the last run with these options read. It needs Everything and the mode WorkTree, and may be nil.
 	Memory *Memory
+	// Trial keeps every object, to tell what a fix changes. It cannot be used with a Memory.
+	Trial bool
 	// NoCache renders anew, and keeps no render.
 	NoCache bool
 	// Progress is told of each finished build or render, from several goroutines. It may be nil.

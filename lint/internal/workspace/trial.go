@@ -8,7 +8,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/source"
 )
 
-// With reads the same work tree again as if some files had other bytes. The caller closes it.
+// With reads the same work tree again, for a trial, as if some files had other bytes. The caller closes it.
 func (s *Workspace) With(ctx context.Context, files map[string][]byte) (*Workspace, error) {
 	unsaved := source.Unsaved{}
 	maps.Copy(unsaved, s.options.Unsaved)
@@ -19,7 +19,7 @@ func (s *Workspace) With(ctx context.Context, files map[string][]byte) (*Workspa
 	from := s.options
 	root, err := Open(ctx, Options{
 		Dir: from.Dir, Paths: from.Paths, Pools: from.Pools, VarFiles: from.VarFiles, Config: from.Config,
-		Everything: from.Everything, NoCache: from.NoCache, Unsaved: unsaved,
+		Everything: from.Everything, NoCache: from.NoCache, Unsaved: unsaved, Trial: true,
 	})
 	if err != nil {
 		return nil, err

@@ -35,6 +35,8 @@ type Workspace struct {
 	PassedOver []load.PassedOver
 	// Wanted holds the remote sources that the files name, fetched or not. One may be there twice.
 	Wanted []render.Ref
+	// Objects holds all that the root deploys, if it was opened for a trial.
+	Objects []load.Object
 
 	edges         map[*model.Workload]*deploy.Edge
 	keepManifests bool
@@ -77,7 +79,7 @@ func (r *Root) Read(ctx context.Context, keepManifests bool) (*Workspace, error)
 	if err != nil {
 		return nil, err
 	}
-	s.deployed = contents.Used
+	s.deployed, s.Objects = contents.Used, contents.Objects
 	s.PassedOver = slices.DeleteFunc(contents.PassedOver, func(over load.PassedOver) bool { return !s.Selects(over.File) })
 	s.rememberRootPools(contents)
 	if s.Definitions, err = s.defineClusters(ctx, contents); err != nil {
@@ -122,6 +124,7 @@ func (s *Workspace) loadRoot(ctx context.Context) (*load.Contents, error) {
 			Tree: s.tree, KeepManifests: s.keepManifests, VarFiles: s.varFiles, ChosenVarFiles: s.configuredVarFiles(), Releases: releases, Progress: s.options.Progress,
 			RenderLimit: s.Config.RenderLimit, Settings: s.renderSettings(), Paths: s.namedPaths(), NoCache: s.options.NoCache,
 			Wants: func(name string) bool { return wants(name) && !s.excludes(name) }, Wanted: s.want, Shapes: s.shapes, Memory: s.loadMemory(),
+			Trial: s.options.Trial,
 		})
 		if err == nil {
 			contents.Add(streamed)

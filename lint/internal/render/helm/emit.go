@@ -81,6 +81,7 @@ func (r *rendering) doubtsIn(t *template, lookups influence) []model.Doubt {
 }
 
 func (r *rendering) emitOutput(output worker.File, index *valueIndex, losses []render.Loss) {
+	output.Data = document.WithLineFeeds(output.Data)
 	source, holder := r.chart.template(output.Name)
 	locator := templateLocator{template: source, chart: r.chart, values: index, output: output.Data, fallback: origin.Derived(r.Start(holder.file()))}
 	route := r.Route.Doubting(r.doubtsAbout(output.Name)...)

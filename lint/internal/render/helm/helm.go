@@ -163,6 +163,9 @@ func (r *rendering) renderChart() {
 	if failure != nil {
 		r.Route = r.Route.Doubting(*failure)
 	}
+	if r.ChecksSchemas {
+		r.noteRefusedValues(c, values)
+	}
 	r.Used = append(r.Used, c.judged(r.Session)...)
 	for _, each := range dependencies {
 		if each.enabled && each.isAbsent() {

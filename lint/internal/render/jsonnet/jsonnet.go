@@ -177,6 +177,9 @@ func (in Inputs) reader(s *render.Session) func(string) worker.Entry {
 		case err != nil:
 			return worker.Entry{Data: []byte(err.Error())}
 		}
+		if ext := path.Ext(name); ext == ".jsonnet" || ext == ".libsonnet" {
+			data = document.WithLineFeeds(data)
+		}
 		return worker.Entry{Exists: true, Data: data}
 	}
 }
