@@ -18,7 +18,7 @@ const module = "github.com/taintlint/taintlint/"
 // layers lists the packages from the bottom up. Each may import only those of lower layers.
 // A package in a subfolder, such as render/helm, counts as the one above it.
 var layers = [][]string{
-	{"model", "spelling", "source", "parallel", "cputime", "collector"},
+	{"model", "list", "spelling", "source", "parallel", "cputime", "collector"},
 	{"document", "requests", "remote"},
 	{"terraform", "workloads", "machines", "suppression", "krm"},
 	{"confidential", "fix"},

@@ -49,7 +49,9 @@ type workloadPass struct {
 	workload *model.Workload
 	cluster  *model.Cluster
 	// doubts are those of the workload, whatever the pool.
-	doubts   []model.Doubt
+	doubts []model.Doubt
+	// provable is the answer of placement.Placed, which knows nothing of the cluster or of refusals.
+	provable bool
 	reported map[topic][]reportedTopic
 	// refused is set once the object is known to be invalid, so that it is not placed.
 	refused   bool
@@ -59,7 +61,10 @@ type workloadPass struct {
 }
 
 func (c *Checker) passOver(workload *model.Workload, cluster *model.Cluster) *workloadPass {
-	return &workloadPass{pass: pass{Checker: c}, workload: workload, cluster: cluster, doubts: placement.WorkloadDoubts(workload)}
+	return &workloadPass{
+		pass: pass{Checker: c}, workload: workload, cluster: cluster,
+		doubts: placement.WorkloadDoubts(workload), provable: placement.Placed(workload),
+	}
 }
 
 // reportOn adds a finding about a topic, unless an earlier rule has one there that is as severe.
@@ -127,11 +132,8 @@ func (p *workloadPass) untied() bool { return !p.workload.Tied && len(p.workload
 
 // placed reports whether the workload's verdicts can support a finding.
 func (p *workloadPass) placed() bool {
-	w := p.workload
-	if w.UnknownKind && len(w.NodeSelector)+len(w.Required) == 0 {
-		return false // its operator may choose the nodes
-	}
-	return p.whole() && len(p.cluster.Pools) > 0 && !p.refusedClasses[p.class()]
+	isRefused := p.refused || p.refusedClasses[p.class()]
+	return !isRefused && len(p.cluster.Pools) > 0 && p.provable
 }
 
 // class returns the workload's RuntimeClass, or nil.

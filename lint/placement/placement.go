@@ -36,6 +36,12 @@ type Result struct {
 	EvictedAfter int64
 }
 
+// Lands reports whether the pod is known to be able to land.
+func (r Result) Lands() bool { return r.Verdict.Lands() }
+
+// MayLand reports whether nothing known blocks the pod.
+func (r Result) MayLand() bool { return r.Verdict != Blocked }
+
 // Pod is a workload's pod as the API server admits it to one cluster.
 type Pod struct {
 	workload    *model.Workload

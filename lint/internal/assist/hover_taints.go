@@ -5,7 +5,6 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/report"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
@@ -147,7 +146,7 @@ func tolerators(ws *workspace.Workspace, holders []heldTaint) string {
 	for _, w := range ws.Inventory.Workloads {
 		best := placement.No
 		for _, held := range holders {
-			if !coverage.HasVerdicts(w) || !slices.Contains(w.Meets(), held.cluster) {
+			if !placement.HasVerdicts(w) || !slices.Contains(w.Meets(), held.cluster) {
 				continue
 			}
 			key := alike{ws.Table.Verdicts(w, held.cluster), held.taint}

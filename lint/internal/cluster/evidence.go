@@ -8,13 +8,14 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
 )
 
 // Survey looks for signs of other clusters in all that is deployed. It comes before Evidence.
 // unread holds the files that make clusters whose pools are not known.
 func (t *Ties) Survey(all []Deployed, unread []string) {
 	t.homes = findHomes(all, t.graph)
-	t.vocabularies = map[*model.Cluster]*vocabulary{}
+	t.names = new(placement.Names)
 	t.residents = map[string][]*model.Cluster{}
 	for home := range t.homes {
 		t.residents[home] = t.where(func(c *Definition) bool { return c.livesIn(home) })
@@ -61,7 +62,7 @@ func onlyForTests(spec *pools.Declaration) bool {
 
 // Evidence says what shows that a workload meets the clusters that Of gave it.
 func (t *Ties) Evidence(w *model.Workload, origin deploy.Origin) model.Evidence {
-	return t.evidence(w, origin, t.namedBy)
+	return t.evidence(w, origin, func(w *model.Workload) []*model.Cluster { return t.names.Best(w, w.Clusters) })
 }
 
 // EvidenceAgain is Evidence for a workload that had it worked out before, in the same clusters.

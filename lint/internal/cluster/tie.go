@@ -6,6 +6,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
 )
 
 // Ties tells which clusters an object meets.
@@ -24,8 +25,8 @@ type Ties struct {
 	// paired holds the homes that are one cluster's alone.
 	paired map[string]*model.Cluster
 	// doubt is set if the repository shows more than one cluster.
-	doubt        *model.Doubt
-	vocabularies map[*model.Cluster]*vocabulary
+	doubt *model.Doubt
+	names *placement.Names
 }
 
 // Replace puts equal clusters in the place of those that were built. It comes before Survey.

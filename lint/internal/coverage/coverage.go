@@ -8,6 +8,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
 )
 
 // Item is a deployed workload, or a release or source that was not rendered, in one cluster.
@@ -80,7 +81,7 @@ func Of(s *workspace.Workspace) Items {
 }
 
 // deployed is false for a patch, a pod that has ended, and values that are switched off.
-func deployed(w *model.Workload) bool { return HasVerdicts(w) || len(w.Doubts) > 0 }
+func deployed(w *model.Workload) bool { return placement.HasVerdicts(w) || len(w.Doubts) > 0 }
 
 func selected(s *workspace.Workspace, release *workspace.Unrendered) bool {
 	return s.Selects(release.Span.File) ||

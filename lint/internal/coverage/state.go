@@ -103,7 +103,7 @@ func (d decider) status(w *model.Workload, candidates []*model.Cluster) Status {
 	ceiling := model.Ceiling(w.Doubts)
 	strictest := slices.IndexFunc(w.Doubts, func(doubt model.Doubt) bool { return doubt.Allows == ceiling })
 	switch {
-	case !HasVerdicts(w):
+	case !placement.HasVerdicts(w):
 		return doubted(w.Doubts[max(strictest, 0)])
 	case !slices.ContainsFunc(candidates, func(c *model.Cluster) bool { return len(c.Pools) > 0 }):
 		return noPools
@@ -113,7 +113,7 @@ func (d decider) status(w *model.Workload, candidates []*model.Cluster) Status {
 		return Status{noKnownCluster, w.Evidence.Doubt.Why, w.Evidence.Doubt.Remedy}
 	case ceiling < model.Warning:
 		return doubted(w.Doubts[strictest])
-	case !Placed(w):
+	case !placement.Placed(w):
 		return shapeOnly
 	}
 	// A finding must hold in each cluster that it names.
@@ -149,17 +149,6 @@ func (d decider) byFindings(w *model.Workload, candidates []*model.Cluster) Stat
 
 func isAbsence(doubt model.Doubt) bool {
 	return doubt.Allows <= model.Note && (doubt.Kind == model.DoubtOpenCluster || doubt.Kind == model.DoubtNoEvidence)
-}
-
-// HasVerdicts is false for a patch, a template and the like, which are checked only for validity.
-func HasVerdicts(w *model.Workload) bool {
-	return model.Ceiling(placement.WorkloadDoubts(w)) > model.Off
-}
-
-// Placed reports whether a workload's verdicts can prove anything. One that was found by its shape needs a selector.
-func Placed(w *model.Workload) bool {
-	selects := len(w.NodeSelector)+len(w.Required) > 0
-	return HasVerdicts(w) && (selects || !w.UnknownKind)
 }
 
 func (d decider) byVerdicts(w *model.Workload, cluster *model.Cluster) Status {

@@ -8,7 +8,6 @@ import (
 	"github.com/gobwas/glob"
 
 	"github.com/taintlint/taintlint/lint/internal/config"
-	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
@@ -85,7 +84,7 @@ func choosesAny(target config.Target, workloads []*model.Workload) bool {
 	}
 	return slices.ContainsFunc(workloads, func(w *model.Workload) bool {
 		inCluster := !target.Cluster.Set() || slices.ContainsFunc(w.Clusters, func(c *model.Cluster) bool { return isCluster(c.Name) })
-		return coverage.HasVerdicts(w) && inCluster && inNamespaces(w, namespaces) && hasLabels(w, labels)
+		return placement.HasVerdicts(w) && inCluster && inNamespaces(w, namespaces) && hasLabels(w, labels)
 	})
 }
 

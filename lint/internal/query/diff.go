@@ -6,6 +6,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
 )
 
 // Between compares two revisions. A workload that is gone is left out.
@@ -21,7 +22,7 @@ func Between(before, after *workspace.Workspace) Impact {
 		}
 	}
 	for _, w := range after.Inventory.Workloads {
-		if !coverage.HasVerdicts(w) {
+		if !placement.HasVerdicts(w) {
 			continue
 		}
 		changes := r.changesOf(w)

@@ -11,6 +11,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
 
@@ -173,7 +174,7 @@ func placementsOf(item coverage.Item) []Placed {
 	}
 	var placed []Placed
 	for _, w := range workloadsOf(item) {
-		if !coverage.HasVerdicts(w) {
+		if !placement.HasVerdicts(w) {
 			continue
 		}
 		for _, cluster := range clusters {

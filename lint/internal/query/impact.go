@@ -4,7 +4,6 @@ package query
 import (
 	"slices"
 
-	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -92,7 +91,7 @@ func (c *comparer) compare(old, now side) (Change, bool) {
 			change.MayBeEvicted = append(change.MayBeEvicted, Eviction{Pool: name})
 		}
 	}
-	if !coverage.Placed(w) {
+	if !placement.Placed(w) {
 		change = change.unproven()
 	}
 	return change, change.Harms() || change.MayBeStranded || len(change.Gained)+len(change.Lost)+len(change.MayBeEvicted) > 0

@@ -39,7 +39,7 @@ type Cell struct {
 func NewMatrix(s *workspace.Workspace) *Matrix {
 	return &Matrix{
 		Workspace: s,
-		Workloads: slices.DeleteFunc(s.Workloads(), func(w *model.Workload) bool { return !coverage.HasVerdicts(w) }),
+		Workloads: slices.DeleteFunc(s.Workloads(), func(w *model.Workload) bool { return !placement.HasVerdicts(w) }),
 		Unjudged:  coverage.Of(s).Unjudged(),
 		cells:     map[Likeness][]Cell{},
 		short:     map[Likeness]bool{},

@@ -3,7 +3,6 @@ package query
 import (
 	"slices"
 
-	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
@@ -27,12 +26,12 @@ func (r *revisions) regressions() []model.Regression {
 
 // regressionsOf finds none unless each workload that this one may have been has some.
 func (r *revisions) regressionsOf(w *model.Workload) []model.Regression {
-	if !coverage.Placed(w) {
+	if !placement.Placed(w) {
 		return nil
 	}
 	var found []model.Regression
 	for _, was := range r.predecessors(w) {
-		if !coverage.Placed(was) {
+		if !placement.Placed(was) {
 			return nil
 		}
 		found = r.stranded(was, w)

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
 )
 
 // revisions pairs the clusters and workloads of two revisions, whatever was moved or renamed.
@@ -39,7 +39,7 @@ func pair(before, after *workspace.Workspace) *revisions {
 func byIdentity(s *workspace.Workspace) map[identity][]*model.Workload {
 	workloads := map[identity][]*model.Workload{}
 	for _, w := range s.Inventory.Workloads {
-		if coverage.HasVerdicts(w) {
+		if placement.HasVerdicts(w) {
 			workloads[identityOf(w.Object)] = append(workloads[identityOf(w.Object)], w)
 		}
 	}

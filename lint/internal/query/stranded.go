@@ -19,19 +19,7 @@ func (f fit) reasons() []placement.Reason {
 	return placement.Admit(replacement(f.workload), f.cluster).Explain(f.pool)
 }
 
-// named reports whether the workload selected a label of the pool's own, or tolerated its taint by key.
-func (f fit) named() bool { return slices.ContainsFunc(f.reasons(), names) }
-
-func names(reason placement.Reason) bool {
-	if reason.Requirement != nil {
-		return reason.Label.Own && asksFor(reason.Requirement)
-	}
-	return reason.Toleration != nil && !reason.Toleration.Key.Empty()
-}
-
-func asksFor(entry *model.Requirement) bool {
-	return entry.Operator.Is("In") || entry.Operator.Is("Exists")
-}
+func (f fit) named() bool { return placement.Admit(replacement(f.workload), f.cluster).Names(f.pool) }
 
 func lands(result placement.Result) bool { return result.Verdict.Lands() }
 
@@ -94,17 +82,7 @@ func (r *revisions) mayStay(old, now side) bool {
 			return true
 		}
 	}
-	return placement.NeedsNoPool(now.workload, now.cluster) && !selectsPoolByName(now.workload, old.cluster)
-}
-
-// selectsPoolByName holds for a selector that no pool made on demand can meet.
-func selectsPoolByName(w *model.Workload, cluster *model.Cluster) bool {
-	pod := placement.Admit(w, cluster)
-	return slices.ContainsFunc(cluster.Pools, func(pool *model.Pool) bool {
-		return slices.ContainsFunc(pod.Explain(pool), func(reason placement.Reason) bool {
-			return reason.Label.NamesPool && asksFor(reason.Requirement)
-		})
-	})
+	return placement.NeedsNoPool(now.workload, now.cluster) && !placement.Admit(now.workload, old.cluster).SelectsByPoolName()
 }
 
 // aimsElsewhere reports whether a selector changed by more than a typo.

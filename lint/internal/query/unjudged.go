@@ -5,6 +5,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
 )
 
 // Impact is what a change does to pods, and what could not be judged.
@@ -56,7 +57,7 @@ func (c *comparer) unjudged(items coverage.Items, sides func(*model.Cluster) (ol
 	var list []Unjudged
 	for _, item := range items.Unjudged() {
 		var pools []string
-		if item.Unrendered != nil || !coverage.HasVerdicts(item.Workload) {
+		if item.Unrendered != nil || !placement.HasVerdicts(item.Workload) {
 			for _, cluster := range item.Candidates {
 				for _, added := range c.addedTaints(sides(cluster)) {
 					pools = append(pools, added.pool.Name)

@@ -32,7 +32,7 @@ func WhatIf(s *workspace.Workspace, cluster *model.Cluster, pool *model.Pool, ar
 	c := newComparer()
 	var changes []Change
 	for _, w := range s.Workloads() {
-		if !coverage.HasVerdicts(w) || !slices.Contains(w.Clusters, cluster) {
+		if !placement.HasVerdicts(w) || !slices.Contains(w.Clusters, cluster) {
 			continue
 		}
 		if change, differs := c.compare(side{w, cluster}, side{w, &changed}); differs {
