@@ -2,7 +2,10 @@ package rules
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
@@ -133,7 +136,7 @@ func (p *workloadPass) suggestLabel(finding *model.Finding, entry *model.Require
 		return false
 	}
 	nearest, found := spelling.Nearest(entry.Values[0].Text, values)
-	if found && spelling.Typo(nearest, entry.Values[0].Text) {
+	if found && p.misspellsValue(entry, nearest) {
 		finding.Help = fmt.Sprintf("change the value to %q", nearest)
 		return true
 	}
@@ -143,3 +146,15 @@ func (p *workloadPass) suggestLabel(finding *model.Finding, entry *model.Require
 	finding.Help = "select a value that a pool has: " + someOf(values)
 	return false
 }
+
+// misspellsValue reports whether an entry's value is a typo of a known one. Machines have like names, so where there
+// may be more of them, only the word that a hostname starts with counts.
+func (p *workloadPass) misspellsValue(entry *model.Requirement, known string) bool {
+	written := entry.Values[0].Text
+	if entry.Key.Is(corev1.LabelHostname) && !p.cluster.Closed() {
+		return spelling.Typo(firstWord.FindString(known), firstWord.FindString(written))
+	}
+	return spelling.Typo(known, written)
+}
+
+var firstWord = regexp.MustCompile(`^\pL*`)

@@ -37,6 +37,17 @@ func (s stuck) with(pool *model.Pool, reasons []placement.Reason) stuck {
 
 func (s stuck) fitsSize(pool int) bool { return !s.tooSmall[pool] }
 
+// mayFitNextNode reports whether only what varies within a pool, such as the zone, keeps the workload off some Node.
+func (s stuck) mayFitNextNode(pools []*model.Pool) bool {
+	for i, pool := range pools {
+		lasting := func(reason placement.Reason) bool { return !placement.MayVary(pool, reason) }
+		if len(s.reasons[i]) > 0 && !slices.ContainsFunc(s.reasons[i], lasting) {
+			return true
+		}
+	}
+	return false
+}
+
 // stuck reports whether the workload has nowhere to run.
 func (p *workloadPass) stuck() (stuck, bool) {
 	if !p.placed() || p.row().Best != placement.Blocked {
@@ -51,6 +62,9 @@ func (p *workloadPass) stuck() (stuck, bool) {
 	passes := func(r placement.Reason) bool { return r.Verdict != placement.Blocked }
 	for _, pool := range p.cluster.Pools {
 		result = result.with(pool, slices.DeleteFunc(pod.Explain(pool), passes))
+	}
+	if !p.cluster.Closed() && !p.namesNode() && result.mayFitNextNode(p.cluster.Pools) {
+		result.elsewhere = true
 	}
 	if result.elsewhere {
 		result.doubts = append([]model.Doubt{mayHaveMorePools(p.cluster, model.Warning)}, p.doubts...)
@@ -76,9 +90,25 @@ func (p *workloadPass) anyLabel(key string, wanted func(model.Label) bool) bool 
 
 // pinned reports whether the workload asks for a label that pools declare themselves.
 func (p *workloadPass) pinned() bool {
-	return p.pinnedBy(func(label model.Label) bool {
+	return p.namesNode() || p.pinnedBy(func(label model.Label) bool {
 		return label.Own && (label.NamesPool || !slices.ContainsFunc(label.Values, p.isCommonRole))
 	})
+}
+
+// namesNode reports whether the workload is bound to known Nodes by their names.
+func (p *workloadPass) namesNode() bool {
+	w := p.workload
+	isUnknown := func(name model.Value) bool {
+		return !slices.ContainsFunc(p.cluster.Pools, func(pool *model.Pool) bool { return pool.IsNode() && name.Is(pool.Name) })
+	}
+	if !w.NodeName.Empty() {
+		return !isUnknown(w.NodeName)
+	}
+	byName := func(r model.Requirement) bool {
+		return r.Operator.Is("In") && !slices.ContainsFunc(r.Values, isUnknown)
+	}
+	loose := func(term model.Term) bool { return !slices.ContainsFunc(term.Fields, byName) }
+	return len(w.Required) > 0 && !slices.ContainsFunc(w.Required, loose)
 }
 
 var commonRoles = []string{"user", "worker", "general", "default"}

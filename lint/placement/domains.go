@@ -28,7 +28,7 @@ func topologyOf(pool *model.Pool, key string) (topology, []string) {
 	label := LabelOf(pool, key)
 	listed := label.State == model.LabelListed && !label.Optional && !label.Guessed
 	switch {
-	case listed && (!pool.IsNode() || !mayScale(pool)):
+	case listed && (!pool.IsNode() || !MayScale(pool)):
 		return inListedDomains, label.Values
 	case key == hostnameKey && label.State != model.LabelAbsent:
 		return inOwnDomains, nil

@@ -49,6 +49,17 @@ func SetAtRunTime(key string) bool {
 	return kubeletLabels.has(key) || runTimeLabels.has(key) || strings.HasPrefix(key, "topology.")
 }
 
+// DescribesMachine reports whether a cloud sets a label from a node's machine, so that many pools may share it.
+func DescribesMachine(key string) bool {
+	key = CurrentKey(key)
+	for _, family := range cloudLabels {
+		if family.has(key) {
+			return true
+		}
+	}
+	return key == "node.kubernetes.io/instance-type" || strings.HasPrefix(key, "topology.") || strings.HasPrefix(key, "karpenter.sh/")
+}
+
 // currentKeys maps the old labels that nodes still carry to their twins.
 var currentKeys = map[string]string{
 	"beta.kubernetes.io/os":                    "kubernetes.io/os",
@@ -76,6 +87,9 @@ func LabelOf(pool *model.Pool, key string) model.Label {
 	switch pool.Type {
 	case model.LiveNode:
 	case model.TypedNode:
+		if key == "kubernetes.io/hostname" && !unknown { // some clouds give a node another name than its host's
+			return model.Label{State: model.LabelListed, Values: []string{pool.Name}, Own: true, Presumed: true, Span: pool.Span}
+		}
 		unknown = unknown || kubeletLabels.has(key)
 	case model.Spec:
 		if label, found := pool.Labels[CurrentKey(key)]; found {

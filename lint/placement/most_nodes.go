@@ -3,6 +3,7 @@ package placement
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -24,9 +25,9 @@ var scalerLabels = keyFamily{
 	},
 }
 
-// mayScale reports whether a Node belongs to a pool that may get more nodes, in other zones too.
-func mayScale(node *model.Pool) bool {
-	if node.Platform != "" || node.PartialLabels {
+// MayScale reports whether a Node belongs to a pool that may get more nodes, in other zones too.
+func MayScale(node *model.Pool) bool {
+	if node.Platform != "" || node.PartialLabels || node.Size.Resizable {
 		return true
 	}
 	for key, label := range node.Labels {
@@ -37,10 +38,25 @@ func mayScale(node *model.Pool) bool {
 	return false
 }
 
+// MayVary reports whether a reason that blocks a pod on a Node need not hold for the next node of that Node's pool.
+func MayVary(node *model.Pool, reason Reason) bool {
+	if !node.IsNode() || !MayScale(node) {
+		return false
+	}
+	if reason.Requirement == nil {
+		return reason.Volume != nil
+	}
+	key := CurrentKey(reason.Requirement.Key.Text)
+	if startedByKarpenter(node) && key != "karpenter.sh/nodepool" && key != "karpenter.sh/provisioner-name" {
+		return DescribesMachine(key) || key == "kubernetes.io/arch"
+	}
+	return key == "node.kubernetes.io/instance-type" || strings.HasPrefix(key, "topology.")
+}
+
 // mostNodes returns the most nodes that a pool may have, and where that is written.
 func mostNodes(pool *model.Pool) (int, model.Span) {
 	if pool.IsNode() {
-		if mayScale(pool) {
+		if MayScale(pool) {
 			return many, pool.Span
 		}
 		return 1, pool.Span
@@ -102,7 +118,7 @@ func lacksGPUs(w *model.Workload, pool *model.Pool) bool {
 // alwaysHasNodes reports whether a pool cannot be scaled to zero.
 func alwaysHasNodes(pool *model.Pool) bool {
 	if pool.IsNode() {
-		return !mayScale(pool)
+		return !MayScale(pool)
 	}
 	for i := range pool.Taints {
 		if pool.Taints[i].Key.Is("node-role.kubernetes.io/control-plane") {

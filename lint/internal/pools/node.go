@@ -1,11 +1,15 @@
 package pools
 
 import (
+	"slices"
+	"strings"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/requests"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
 )
 
 var nodeFormat = format{name: "node", consumer: apiServer, groups: []string{""}, kinds: []string{"Node"}, read: readNode, reads: "`metadata.labels`, `spec.taints`, `status.allocatable`"}
@@ -31,6 +35,71 @@ func readNode(r *reading) {
 	if d.Type == model.LiveNode && (d.Labels[karpenterPoolKey].Own || d.Labels[provisionerKey].Own) {
 		r.declaration.RunsKarpenter = true
 	}
+	d.Size.Resizable = isReplaceable(r.Root)
+	if placement.MayScale(d.Pool) {
+		d.disownSharedLabels()
+	}
+}
+
+var (
+	// localProviders give a provider ID to machines that they cannot start.
+	localProviders = []string{"", "k3s", "rke2", "kind", "talos"}
+	// scalerAnnotations are the prefixes of what an autoscaler or a machine controller writes on its nodes.
+	scalerAnnotations = []string{"cluster-autoscaler.kubernetes.io/", "cluster.x-k8s.io/", "machine.openshift.io/"}
+)
+
+// isReplaceable reports whether a Node shows, other than by its labels, that a cloud or a controller started it.
+func isReplaceable(node *document.Node) bool {
+	if provider, _, _ := strings.Cut(node.Str("spec.providerID"), "://"); !slices.Contains(localProviders, provider) {
+		return true
+	}
+	for _, annotation := range node.At("metadata.annotations").Entries() {
+		if prefix, _, _ := strings.Cut(annotation.Key.Text, "/"); slices.Contains(scalerAnnotations, prefix+"/") {
+			return true
+		}
+	}
+	return slices.ContainsFunc(node.At("spec.taints").List(), func(taint *document.Node) bool {
+		return strings.HasSuffix(taint.Str("key"), "ClusterAutoscaler")
+	})
+}
+
+// disownSharedLabels handles what the platform says of a Node's machine, which a pool without nodes may have too.
+func (d *draft) disownSharedLabels() {
+	for key, label := range d.Labels {
+		if placement.DescribesMachine(key) && !slices.Contains(poolNameKeys, key) {
+			label.Own = false
+			d.Labels[key] = label
+		}
+	}
+}
+
+// OmitsNodesBecause says why the declaration's Nodes need not be all that their cluster may have, or returns "".
+// Unlike OpenBecause, it does not hold against a spec that makes the whole cluster.
+func (decl *Declaration) OmitsNodesBecause() string {
+	switch {
+	case !decl.IsNode():
+		return ""
+	case decl.Destination.Known() || len(decl.Entries) > 0:
+		return "its Nodes are applied as patches, so they need not be all of its nodes"
+	case placement.MayScale(decl.Pools[0]):
+		return "a list of Nodes lacks the pools that are at zero, and the nodes that an autoscaler may start"
+	}
+	return ""
+}
+
+// IsNode reports whether the declaration is that of one Node.
+func (decl *Declaration) IsNode() bool { return len(decl.Pools) > 0 && decl.Pools[0].IsNode() }
+
+// OnlyPatch reports whether pools are Nodes that were written to set only labels, or only taints, on some machines.
+func OnlyPatch(all []*model.Pool) bool {
+	var hasLabels, hasTaints bool
+	for _, pool := range all {
+		if _, hasHostname := pool.Labels[corev1.LabelHostname]; hasHostname || pool.Type != model.TypedNode {
+			return false
+		}
+		hasLabels, hasTaints = hasLabels || len(pool.Labels) > 0, hasTaints || len(pool.Taints) > 0
+	}
+	return !hasLabels || !hasTaints
 }
 
 // nodeSize records what a Node offers to pods. That names every GPU that a pod can get there.
