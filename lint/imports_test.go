@@ -23,6 +23,7 @@ var layers = [][]string{
 	{"terraform", "workloads", "machines", "suppression", "krm"},
 	{"confidential", "fix"},
 	{"render", "pools", "placement"},
+	{"compare"},
 	{"deploy", "config", "companions", "rules", "policies", "report"},
 	{"cluster"},
 	{"load"},
@@ -38,7 +39,6 @@ var layers = [][]string{
 // upwardImports break the order. Remove an entry with its import, and add none.
 var upwardImports = []string{
 	"cluster -> load",
-	"judge -> query",
 	"pools -> deploy",
 	"pools -> placement",
 	"render -> pools",

@@ -60,6 +60,11 @@ func NewChecker(inventory *model.Inventory, table *placement.Table, off func(rul
 	return checker
 }
 
+// WithAllRules returns a checker that has no rule switched off.
+func WithAllRules(inventory *model.Inventory, table *placement.Table) *Checker {
+	return NewChecker(inventory, table, func(string) bool { return false })
+}
+
 // Workload judges one workload in one cluster, which may have no pools.
 // Of other workloads it may read only the DaemonSets and those of its own file: an editor keeps its findings while the rest change.
 func (c *Checker) Workload(workload *model.Workload, cluster *model.Cluster) []model.Finding {

@@ -94,7 +94,7 @@ type decider struct {
 }
 
 func newDecider(inventory *model.Inventory, table *placement.Table) decider {
-	checker := sync.OnceValue(func() *rules.Checker { return rules.NewChecker(inventory, table, func(string) bool { return false }) })
+	checker := sync.OnceValue(func() *rules.Checker { return rules.WithAllRules(inventory, table) })
 	return decider{table, map[*placement.Verdicts]Status{}, checker}
 }
 

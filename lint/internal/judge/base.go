@@ -5,7 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/taintlint/taintlint/lint/internal/query"
+	"github.com/taintlint/taintlint/lint/internal/compare"
+	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/rules"
@@ -61,7 +62,8 @@ func (j *Judge) sinceBase(ctx context.Context, s *workspace.Workspace) ([]model.
 	if err != nil {
 		return nil, errors.Join(err, base.Close())
 	}
-	findings, err := j.all(ctx, s, query.Regressions(base, s)...)
+	comparison := compare.Revisions(coverage.Of(base).Revision(base), coverage.Of(s).Revision(s))
+	findings, err := j.all(ctx, s, comparison.Regressions...)
 	j.dropHarmfulFixes(findings, s.Inventory.Workloads)
 	regressions := slices.DeleteFunc(slices.Clone(findings), func(f model.Finding) bool { return !f.Regressed })
 	findings = slices.DeleteFunc(findings, func(f model.Finding) bool { return f.Regressed })

@@ -9,15 +9,11 @@ import (
 	"github.com/taintlint/taintlint/rules"
 )
 
-func allRules(s *workspace.Workspace) *rules.Checker {
-	return rules.NewChecker(&s.Inventory, &s.Table, func(string) bool { return false })
-}
-
 // Comparable fails if a change breaks a file or a taint, since its effect would then look like none.
 // So does one that touches a source which runs past a limit.
 func Comparable(before, after *workspace.Workspace) error {
-	old := allRules(before).Rest()
-	for _, f := range allRules(after).Rest() {
+	old := rules.WithAllRules(&before.Inventory, &before.Table).Rest()
+	for _, f := range rules.WithAllRules(&after.Inventory, &after.Table).Rest() {
 		if f.Severity == model.Error && !slices.ContainsFunc(old, func(was model.Finding) bool { return was.Message == f.Message }) {
 			return fmt.Errorf("%s:%d: %s; mend it before comparing", after.Display(f.Span.File), f.Span.Line, f.Message)
 		}

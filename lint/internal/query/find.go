@@ -10,6 +10,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 	"github.com/taintlint/taintlint/lint/spelling"
@@ -28,7 +29,8 @@ type Search struct {
 
 // shortKinds are kubectl's short names.
 var shortKinds = map[string]string{
-	"po": "pod", "rc": "replicationcontroller", "rs": "replicaset", "deploy": "deployment", "sts": "statefulset", "ds": "daemonset", "cj": "cronjob",
+	"po": "pod", "rc": "replicationcontroller", "rs": "replicaset", "deploy": "deployment",
+	"sts": "statefulset", "ds": "daemonset", "cj": "cronjob",
 	"hr": "helmrelease", "ks": "kustomization", "app": "application",
 }
 
@@ -45,7 +47,8 @@ func (q Search) names(object model.Object) bool {
 	if q.byNamespace {
 		inScope = scope == cmp.Or(object.Namespace, "default")
 	}
-	return object.Name == q.Reference || scoped && object.Name == name && inScope
+	byScopedName := scoped && inScope && object.Name == name
+	return byScopedName || object.Name == q.Reference
 }
 
 func (q Search) hasKind() bool { return strings.Contains(q.Reference, "/") && !q.byNamespace }
@@ -73,11 +76,13 @@ func (q Search) find(s *workspace.Workspace) (coverage.Items, error) {
 			return nil, asKind.notFound(s, items)
 		}
 	}
-	found = slices.DeleteFunc(found, func(m match) bool { return len(m.Candidates) > 0 && len(within(m.Candidates, clusters)) == 0 })
+	found = slices.DeleteFunc(found, func(m match) bool {
+		return len(m.Candidates) > 0 && len(within(m.Candidates, clusters)) == 0
+	})
 	if len(found) == 0 {
 		return nil, fmt.Errorf("%s does not run in cluster %s", q.Reference, q.Cluster)
 	}
-	narrowed := slices.DeleteFunc(slices.Clone(found), func(m match) bool { return !q.inNamespace(m.Item) })
+	narrowed := list.Filter(found, func(m match) bool { return q.inNamespace(m.Item) })
 	if len(narrowed) == 0 {
 		return nil, fmt.Errorf("%s is not in namespace %s; there is %s", q.Reference, q.Namespace, listed(s, found))
 	}
@@ -121,10 +126,11 @@ func workloadsOf(item coverage.Item) []*model.Workload {
 
 func (q Search) inNamespace(item coverage.Item) bool {
 	holds := func(namespace string) bool { return q.Namespace == "" || q.Namespace == cmp.Or(namespace, "default") }
-	return holds(item.Namespace) || slices.ContainsFunc(workloadsOf(item), func(w *model.Workload) bool { return holds(w.Namespace) })
+	holdsPart := func(w *model.Workload) bool { return holds(w.Namespace) }
+	return holds(item.Namespace) || slices.ContainsFunc(workloadsOf(item), holdsPart)
 }
 
-// wayToChoose returns what would narrow the matches to one object. It is empty if nothing would, and then all are meant.
+// wayToChoose returns what would narrow the matches to one object. If nothing would, all are meant.
 func (q Search) wayToChoose(found []match) string {
 	kinds, namespaces := map[string]bool{}, map[string]bool{}
 	for _, m := range found {
@@ -157,7 +163,7 @@ func (q Search) notFound(s *workspace.Workspace, items coverage.Items) error {
 	if nearest, found := spelling.Nearest(name, names); found {
 		return fmt.Errorf("unknown workload %q; did you mean %q?", q.Reference, known[slices.Index(names, nearest)])
 	}
-	return errors.New(config.Unknown("workload", q.Reference, slices.Compact(slices.Sorted(slices.Values(known)))))
+	return errors.New(config.Unknown("workload", q.Reference, list.SortedSet(known)))
 }
 
 // Placed is one workload in one cluster.
@@ -203,9 +209,13 @@ func FindWorkloads(s *workspace.Workspace, search Search) ([]Placed, error) {
 func listed(s *workspace.Workspace, found []match) string {
 	var names []string
 	for _, each := range found {
-		names = append(names, fmt.Sprintf("%s (%s:%d)", each.Title(), s.Display(each.Span.File), each.Span.Line))
+		names = append(names, withPlace(s, each.Title(), each.Span))
 	}
 	return firstFew(slices.Compact(names))
+}
+
+func withPlace(s *workspace.Workspace, name string, at model.Span) string {
+	return fmt.Sprintf("%s (%s:%d)", name, s.Display(at.File), at.Line)
 }
 
 func firstFew(names []string) string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -27,7 +28,7 @@ func clustersNamed(s *workspace.Workspace, name string) ([]*model.Cluster, error
 
 // within returns those of the clusters that are allowed.
 func within(clusters, allowed []*model.Cluster) []*model.Cluster {
-	return slices.DeleteFunc(slices.Clone(clusters), func(cluster *model.Cluster) bool { return !slices.Contains(allowed, cluster) })
+	return list.Filter(clusters, func(cluster *model.Cluster) bool { return slices.Contains(allowed, cluster) })
 }
 
 // FindPool returns the one pool with a name, and its cluster. cluster narrows the search unless it is empty.
@@ -42,7 +43,7 @@ func FindPool(s *workspace.Workspace, name, cluster string) (pool *model.Pool, i
 			known = append(known, candidate.Name)
 			if candidate.Name == name {
 				pool, in = candidate, each
-				places = append(places, fmt.Sprintf("cluster %s (%s:%d)", each.Name, s.Display(pool.Span.File), pool.Span.Line))
+				places = append(places, withPlace(s, "cluster "+each.Name, pool.Span))
 			}
 		}
 	}

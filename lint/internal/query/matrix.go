@@ -6,6 +6,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -39,7 +40,7 @@ type Cell struct {
 func NewMatrix(s *workspace.Workspace) *Matrix {
 	return &Matrix{
 		Workspace: s,
-		Workloads: slices.DeleteFunc(s.Workloads(), func(w *model.Workload) bool { return !placement.HasVerdicts(w) }),
+		Workloads: list.Filter(s.Workloads(), placement.HasVerdicts),
 		Unjudged:  coverage.Of(s).Unjudged(),
 		cells:     map[Likeness][]Cell{},
 		short:     map[Likeness]bool{},
@@ -48,7 +49,7 @@ func NewMatrix(s *workspace.Workspace) *Matrix {
 
 // In returns the workloads that meet a cluster.
 func (m *Matrix) In(cluster *model.Cluster) []*model.Workload {
-	return slices.DeleteFunc(slices.Clone(m.Workloads), func(w *model.Workload) bool { return !slices.Contains(w.Clusters, cluster) })
+	return list.Filter(m.Workloads, func(w *model.Workload) bool { return slices.Contains(w.Clusters, cluster) })
 }
 
 // Row returns a workload's results. Workloads that are scheduled alike share them.
@@ -74,7 +75,9 @@ func (m *Matrix) LikenessOf(w *model.Workload, cluster *model.Cluster) Likeness 
 	short, known := m.short[sized]
 	if !known {
 		pod := placement.Admit(w, cluster)
-		short = slices.ContainsFunc(cluster.Pools, func(pool *model.Pool) bool { return pod.Shortage(pool, placement.Daemons{}) != nil })
+		short = slices.ContainsFunc(cluster.Pools, func(pool *model.Pool) bool {
+			return pod.Shortage(pool, placement.Daemons{}) != nil
+		})
 		m.short[sized] = short
 	}
 	if short {

@@ -32,7 +32,9 @@ func resize(s *workspace.Workspace, pool *model.Pool, machineType string) error 
 	pool.Size.Types, pool.Size.Machines, pool.Size.Ceiling = []model.Value{model.Literal(machineType)}, nil, nil
 	pools.ResolveMachines([]*model.Pool{pool}, own)
 	if len(pool.Size.Machines) != 1 {
-		return fmt.Errorf("unknown machine type %q; check its spelling, or describe it under machines in .taintlint.yaml", machineType)
+		return fmt.Errorf(
+			"unknown machine type %q; check its spelling, or describe it under machines in .taintlint.yaml",
+			machineType)
 	}
 	labels := map[string]string{corev1.LabelInstanceTypeStable: machineType}
 	maps.Copy(labels, pool.Size.Machines[0].Labels)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/internal/compare"
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
@@ -16,7 +17,9 @@ import (
 
 // WhatIf returns what would happen if kubectl taint were run with these arguments on every node of a pool,
 // and if the pool had another machine type, where one is given.
-func WhatIf(s *workspace.Workspace, cluster *model.Cluster, pool *model.Pool, arguments []string, machineType string) (Impact, error) {
+func WhatIf(
+	s *workspace.Workspace, cluster *model.Cluster, pool *model.Pool, arguments []string, machineType string,
+) (Impact, error) {
 	taints, err := retaint(pool, arguments)
 	if err != nil {
 		return Impact{}, err
@@ -29,53 +32,45 @@ func WhatIf(s *workspace.Workspace, cluster *model.Cluster, pool *model.Pool, ar
 		}
 	}
 	changed.Pools[slices.Index(cluster.Pools, pool)] = &changedPool
-	c := newComparer()
-	var changes []Change
-	for _, w := range s.Workloads() {
-		if !placement.HasVerdicts(w) || !slices.Contains(w.Clusters, cluster) {
-			continue
-		}
-		if change, differs := c.compare(side{w, cluster}, side{w, &changed}); differs {
-			changes = append(changes, change)
-		}
-	}
 	items := slices.DeleteFunc(coverage.Of(s), func(item coverage.Item) bool {
 		return len(item.Candidates) > 0 && !slices.Contains(item.Candidates, cluster)
 	})
-	sides := func(*model.Cluster) (_, _ *model.Cluster) { return cluster, &changed }
-	return Impact{Changes: changes, Unjudged: c.unjudged(items, sides), Pools: poolChanges(cluster, &changed)}, nil
+	return impactOf(compare.Clusters(s.Workloads(), cluster, &changed), items), nil
 }
 
 func retaint(pool *model.Pool, arguments []string) ([]model.Taint, error) {
-	list := model.TaintList{Owner: model.Object{Name: "the command"}, Consumer: "kubectl"}
+	command := model.TaintList{Owner: model.Object{Name: "the command"}, Consumer: "kubectl"}
 	for _, argument := range arguments {
 		if taint, removes := pools.ParseTaintChange(model.Literal(argument)); removes {
-			list.Removals = append(list.Removals, taint)
+			command.Removals = append(command.Removals, taint)
 		} else {
-			list.Taints = append(list.Taints, taint)
+			command.Taints = append(command.Taints, taint)
 		}
 	}
-	checker := rules.NewChecker(&model.Inventory{TaintLists: []model.TaintList{list}}, new(placement.Table), func(string) bool { return false })
+	checker := rules.WithAllRules(&model.Inventory{TaintLists: []model.TaintList{command}}, new(placement.Table))
 	if mistakes := checker.Rest(); len(mistakes) > 0 {
 		return nil, errors.New(mistakes[0].Message + "; " + mistakes[0].Help)
 	}
 	// As in kubectl, taints are matched by key and effect, and a removal without an effect matches every effect.
 	like := func(given model.Taint) func(model.Taint) bool {
 		return func(other model.Taint) bool {
-			return other.Key.Is(given.Key.Text) && (given.Effect.Empty() || other.KubernetesEffect() == given.Effect.Text)
+			sameEffect := given.Effect.Empty() || other.KubernetesEffect() == given.Effect.Text
+			return sameEffect && other.Key.Is(given.Key.Text)
 		}
 	}
 	taints := slices.Clone(pool.Taints)
-	for _, removal := range list.Removals {
+	for _, removal := range command.Removals {
 		switch {
-		case slices.ContainsFunc(list.Taints, like(removal)):
-			return nil, fmt.Errorf("the command both sets and removes the taint %s, so kubectl refuses it", removal.Key.Text)
+		case slices.ContainsFunc(command.Taints, like(removal)):
+			return nil, fmt.Errorf("the command both sets and removes the taint %s, so kubectl refuses it",
+				removal.Key.Text)
 		case !slices.ContainsFunc(taints, like(removal)):
-			return nil, fmt.Errorf("%s has no taint %s to remove", pool.Title(), strings.TrimSuffix(removal.Key.Text+":"+removal.Effect.Text, ":"))
+			name := strings.TrimSuffix(removal.Key.Text+":"+removal.Effect.Text, ":")
+			return nil, fmt.Errorf("%s has no taint %s to remove", pool.Title(), name)
 		}
 		taints = slices.DeleteFunc(taints, like(removal))
 	}
-	for _, taint := range list.Taints {
+	for _, taint := range command.Taints {
 		taints = append(slices.DeleteFunc(taints, like(taint)), taint)
 	}
 	return taints, nil

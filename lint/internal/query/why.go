@@ -1,10 +1,9 @@
 package query
 
 import (
-	"slices"
-
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 	"github.com/taintlint/taintlint/rules"
@@ -72,7 +71,8 @@ func explain(placed Placed, row *placement.Verdicts) Explanation {
 	// If it has a pool already, only another that it selects is worth a suggestion.
 	way, found := placement.NearestWay(placed.Workload, placed.Cluster)
 	keepsSelector := len(way.Select)+len(way.Drop) == 0
-	if found && (row.Best == placement.Blocked || keepsSelector) {
+	isWorthTelling := row.Best == placement.Blocked || keepsSelector
+	if found && isWorthTelling {
 		explanation.Suggestion = &way
 	}
 	return explanation
@@ -80,8 +80,8 @@ func explain(placed Placed, row *placement.Verdicts) Explanation {
 
 // refusalsIn returns a function that gives the mistakes for which the API server refuses a workload.
 func refusalsIn(s *workspace.Workspace) func(*model.Workload, *model.Cluster) []model.Finding {
-	checker := rules.NewChecker(&s.Inventory, &s.Table, func(string) bool { return false })
+	checker := rules.WithAllRules(&s.Inventory, &s.Table)
 	return func(w *model.Workload, cluster *model.Cluster) []model.Finding {
-		return slices.DeleteFunc(checker.Workload(w, cluster), func(f model.Finding) bool { return !f.Refused })
+		return list.Filter(checker.Workload(w, cluster), func(f model.Finding) bool { return f.Refused })
 	}
 }

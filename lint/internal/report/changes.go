@@ -8,6 +8,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"github.com/taintlint/taintlint/lint/internal/compare"
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/query"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
@@ -49,12 +50,12 @@ type jsonEviction struct {
 	After int64  `json:"after"`
 }
 
-func jsonEvictions(evictions []query.Eviction) []jsonEviction {
-	return mapped(evictions, func(e query.Eviction) jsonEviction { return jsonEviction(e) })
+func jsonEvictions(evictions []compare.Eviction) []jsonEviction {
+	return mapped(evictions, func(e compare.Eviction) jsonEviction { return jsonEviction(e) })
 }
 
 func writeChangesJSON(w io.Writer, c Changes, _ Style) error {
-	changes := mapped(c.Changes, func(change query.Change) jsonChange {
+	changes := mapped(c.Changes, func(change compare.Change) jsonChange {
 		workload := change.Workload
 		return jsonChange{
 			Object: workload.ID(), Namespace: workload.Namespace, Cluster: change.Cluster.Name,
@@ -82,14 +83,14 @@ type effect struct {
 	hue        color.Attribute
 }
 
-func when(e query.Eviction) string {
+func when(e compare.Eviction) string {
 	if e.After == 0 {
 		return "at once"
 	}
 	return fmt.Sprintf("after %d s", e.After)
 }
 
-func effectsOf(change query.Change) []effect {
+func effectsOf(change compare.Change) []effect {
 	var effects []effect
 	for _, e := range change.Evicted {
 		effects = append(effects, effect{"evicted", "pods on " + e.Pool + " are evicted " + when(e), color.FgRed})
@@ -125,11 +126,11 @@ func effectsOf(change query.Change) []effect {
 	return effects
 }
 
-func (c Changes) harmfulFirst() []query.Change {
-	return slices.Concat(filtered(c.Changes, query.Change.Harms, true), filtered(c.Changes, query.Change.Harms, false))
+func (c Changes) harmfulFirst() []compare.Change {
+	return slices.Concat(filtered(c.Changes, compare.Change.Harms, true), filtered(c.Changes, compare.Change.Harms, false))
 }
 
-func (c Changes) title(change query.Change) string {
+func (c Changes) title(change compare.Change) string {
 	return titleIn(c.Workspace, change.Workload.Object, change.Cluster)
 }
 
@@ -137,8 +138,8 @@ func (c Changes) totals() string {
 	if len(c.Workspace.Inventory.Clusters)+len(c.Changes)+len(c.NoLongerJudged) == 0 {
 		return "No pools: " + noPools
 	}
-	stranded := filtered(c.Changes, func(change query.Change) bool { return change.Stranded }, true)
-	evicted := filtered(c.Changes, func(change query.Change) bool { return len(change.Evicted) > 0 }, true)
+	stranded := filtered(c.Changes, func(change compare.Change) bool { return change.Stranded }, true)
+	evicted := filtered(c.Changes, func(change compare.Change) bool { return len(change.Evicted) > 0 }, true)
 	text := fmt.Sprintf("Placement changes for %s: %d stranded, %d evicted.", counted(len(c.Changes), "workload"), len(stranded), len(evicted))
 	if atRisk := c.MayBeEvicted(); atRisk > 0 {
 		text += fmt.Sprintf(" %d may be evicted.", atRisk)
@@ -187,7 +188,7 @@ func writeChangesMarkdown(w io.Writer, c Changes, style Style) error {
 	p := newPage(w, style)
 	p.printf("## What this change does to pods\n\n%s\n\n", c.totals())
 	if len(c.Changes) > 0 {
-		p.table([]string{"Workload", "Where", "Effect"}, mapped(c.harmfulFirst(), func(change query.Change) []string {
+		p.table([]string{"Workload", "Where", "Effect"}, mapped(c.harmfulFirst(), func(change compare.Change) []string {
 			effects := mapped(effectsOf(change), func(each effect) string { return each.name + ": " + each.text })
 			return []string{c.title(change), repositoryLine(c.Workspace, change.Workload.Span), strings.Join(effects, "; ")}
 		}))

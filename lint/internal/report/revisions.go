@@ -6,7 +6,7 @@ import (
 
 	"github.com/fatih/color"
 
-	"github.com/taintlint/taintlint/lint/internal/query"
+	"github.com/taintlint/taintlint/lint/internal/compare"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -18,13 +18,13 @@ type jsonRevisions struct {
 }
 
 type jsonPoolChange struct {
-	Name    string          `json:"name"`
-	Cluster string          `json:"cluster"`
-	Change  query.PoolState `json:"change"`
-	File    string          `json:"file"`
-	Line    int             `json:"line"`
-	Gained  []string        `json:"gained"`
-	Lost    []string        `json:"lost"`
+	Name    string            `json:"name"`
+	Cluster string            `json:"cluster"`
+	Change  compare.PoolState `json:"change"`
+	File    string            `json:"file"`
+	Line    int               `json:"line"`
+	Gained  []string          `json:"gained"`
+	Lost    []string          `json:"lost"`
 }
 
 type jsonNoLongerJudged struct {
@@ -38,7 +38,7 @@ type jsonNoLongerJudged struct {
 
 func (c Changes) jsonRevisions() jsonRevisions {
 	return jsonRevisions{
-		Pools: mapped(c.Pools, func(each query.PoolChange) jsonPoolChange {
+		Pools: mapped(c.Pools, func(each compare.PoolChange) jsonPoolChange {
 			return jsonPoolChange{
 				Name: each.Pool.Name, Cluster: each.Cluster.Name, Change: each.State,
 				File: c.Workspace.Display(each.Pool.Span.File), Line: each.Pool.Span.Line,
@@ -55,11 +55,11 @@ func (c Changes) jsonRevisions() jsonRevisions {
 	}
 }
 
-func poolTitle(change query.PoolChange) string {
+func poolTitle(change compare.PoolChange) string {
 	return "pool " + change.Pool.Name + " of cluster " + change.Cluster.Name
 }
 
-func poolEdits(change query.PoolChange) []string {
+func poolEdits(change compare.PoolChange) []string {
 	return slices.Concat(
 		mapped(change.Lost, func(trait string) string { return "- " + trait }),
 		mapped(change.Gained, func(trait string) string { return "+ " + trait }),
@@ -101,7 +101,7 @@ func (c Changes) writeNoLongerJudgedText(p page) {
 
 func (c Changes) writeRevisionsMarkdown(p page) {
 	if !c.Supposed && len(c.Pools)+len(c.OutsidePools) > 0 {
-		rows := mapped(c.Pools, func(change query.PoolChange) []string {
+		rows := mapped(c.Pools, func(change compare.PoolChange) []string {
 			effect := strings.Join(append([]string{string(change.State)}, poolEdits(change)...), "; ")
 			return []string{poolTitle(change), repositoryLine(c.Workspace, change.Pool.Span), effect}
 		})

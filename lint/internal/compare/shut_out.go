@@ -1,4 +1,4 @@
-package query
+package compare
 
 import (
 	"slices"
@@ -8,24 +8,24 @@ import (
 	"github.com/taintlint/taintlint/lint/spelling"
 )
 
-// shutOut returns, for each cluster, the first pool that a workload lost because a toleration and its taint drifted apart.
-func (r *revisions) shutOut(was, w *model.Workload) []model.Regression {
+// shutOut returns, for each cluster, the first pool that a workload lost as a toleration and its taint drifted apart.
+func (c *comparer) shutOut(was, w *model.Workload) []model.Regression {
 	if len(was.Tolerations) == 0 {
 		return nil
 	}
 	var regressions []model.Regression
 	for _, old := range was.Meets() {
-		cluster := r.later[old]
+		cluster := c.later[old]
 		if !slices.Contains(w.Clusters, cluster) {
 			continue
 		}
-		after := r.byPool(w, cluster)
-		for i := range r.byPool(was, old).verdicts.Where(func(result placement.Result) bool { return result.Verdict != placement.Blocked }) {
-			if now := after.on(old.Pools[i].Name); now.Verdict != placement.Blocked || now.Selector == placement.Blocked {
+		after := c.results(side{w, cluster})
+		for i := range c.results(side{was, old}).verdicts.Where(placement.Result.MayLand) {
+			if now := after.on(old.Pools[i].Name); now.MayLand() || now.Selector == placement.Blocked {
 				continue
 			}
 			had := fit{side{was, old}, old.Pools[i]}
-			if regression := r.blame(had, w); regression.Taint != nil && drifted(had, regression) {
+			if regression := c.blame(had, w); regression.Taint != nil && drifted(had, regression) {
 				regression.Kind = model.ShutOut
 				regressions = append(regressions, regression)
 				break
@@ -35,17 +35,17 @@ func (r *revisions) shutOut(was, w *model.Workload) []model.Regression {
 	return regressions
 }
 
-// drifted reports whether the taint in the way is one that a toleration matched, and one side of the pair has changed alone.
+// drifted reports whether a toleration matched the taint that is in the way, and one of the two has changed alone.
 func drifted(had fit, regression model.Regression) bool {
 	w, taint := regression.Workload, regression.Taint
-	return slices.ContainsFunc(had.reasons(), func(before placement.Reason) bool {
+	return slices.ContainsFunc(had.pod().Explain(had.pool), func(before placement.Reason) bool {
 		old := before.Toleration
 		if old == nil || old.Key.Empty() {
 			return false
 		}
 		if regression.InPool {
-			kept := slices.ContainsFunc(w.Tolerations, func(t model.Toleration) bool { return t.String() == old.String() })
-			return kept && renamed(before.Taint, taint) && (!matchesAny(old, regression.Cluster) || spelling.Typo(before.Taint.Key.Text, taint.Key.Text))
+			isOrphaned := !matchesAny(old, regression.Cluster) || spelling.Typo(before.Taint.Key.Text, taint.Key.Text)
+			return hasToleration(w, old) && renamed(before.Taint, taint) && isOrphaned
 		}
 		// A toleration that was removed, or aimed at another taint, leaves the pool on purpose.
 		return before.Taint == taint && slices.ContainsFunc(w.Tolerations, func(t model.Toleration) bool {

@@ -1,4 +1,4 @@
-package query
+package compare
 
 import (
 	"cmp"
@@ -10,20 +10,22 @@ import (
 )
 
 // blame finds the token whose change keeps a workload from a pool that it fitted.
-func (r *revisions) blame(had fit, w *model.Workload) model.Regression {
-	cluster := cmp.Or(r.later[had.cluster], had.cluster)
-	regression := model.Regression{Kind: model.Stranded, Workload: w, Cluster: cluster, Pool: had.pool.Name, Span: w.Span}
-	pod := placement.Admit(replacement(w), cluster)
+func (c *comparer) blame(had fit, w *model.Workload) model.Regression {
+	cluster := cmp.Or(c.later[had.cluster], had.cluster)
+	regression := model.Regression{
+		Kind: model.Stranded, Workload: w, Cluster: cluster, Pool: had.pool.Name, Span: w.Span,
+	}
+	pod := side{w, cluster}.pod()
 	if reason, blocked := obstacle(pod, had.pool); blocked {
 		explainBy(&regression, reason)
 		regression.Span = cmp.Or(changedInPod(had.workload, w, reason), w.Span)
 		return regression
 	}
 	regression.InPool = true
-	pool := r.successor(had)
+	pool := c.successor(had)
 	if pool == nil {
-		if len(r.unread) > 0 && r.after.InRevision(had.pool.Span.File) {
-			unread := r.unreadNear(had.pool.Span.File)
+		if len(c.unread) > 0 && c.after.Holds(had.pool.Span.File) {
+			unread := c.unreadNear(had.pool.Span.File)
 			regression.Kind, regression.Span, regression.Why = model.Unreadable, unread.Span, unread.Reason
 			return regression
 		}
@@ -53,15 +55,15 @@ func obstacle(pod *placement.Pod, pool *model.Pool) (placement.Reason, bool) {
 	return placement.Reason{}, false
 }
 
-// successor returns a pool as it is now, or nil. A new pool that is written in its very place is the same under another name.
-func (r *revisions) successor(had fit) *model.Pool {
-	cluster := r.later[had.cluster]
+// successor returns a pool as it is now, or nil. A new pool in its very place is the same under another name.
+func (c *comparer) successor(had fit) *model.Pool {
+	cluster := c.later[had.cluster]
 	if cluster == nil {
 		return nil
 	}
 	var found *model.Pool
 	for _, pool := range cluster.Pools {
-		renamed := pool.Span.Compare(had.pool.Span) == 0 && r.poolChanges[poolIn{cluster, pool.Name}] == Added
+		renamed := pool.Span.Compare(had.pool.Span) == 0 && c.poolStates[poolIn{cluster, pool.Name}] == Added
 		switch {
 		case pool.Name == had.pool.Name && pool.Span.File == had.pool.Span.File:
 			return pool
@@ -83,7 +85,7 @@ func changedInPod(was, w *model.Workload, reason placement.Reason) model.Span {
 	var first model.Span
 	for _, toleration := range w.Tolerations {
 		switch {
-		case slices.ContainsFunc(was.Tolerations, func(old model.Toleration) bool { return old.String() == toleration.String() }):
+		case hasToleration(was, &toleration):
 		case !toleration.Key.Is(reason.Taint.Key.Text):
 			first = cmp.Or(first, toleration.Anchor())
 		case toleration.Value.Set() && toleration.Value.Text != reason.Taint.Value.Text:

@@ -1,4 +1,4 @@
-package query
+package compare
 
 import (
 	"cmp"
@@ -9,15 +9,15 @@ import (
 )
 
 // missedPools returns the new and changed pools that a DaemonSet misses, in the clusters that it covered.
-func (r *revisions) missedPools(was, w *model.Workload) []model.Regression {
+func (c *comparer) missedPools(was, w *model.Workload) []model.Regression {
 	var regressions []model.Regression
-	for _, change := range r.pools {
-		cluster, old := change.Cluster, r.earlier[change.Cluster]
-		left := w.Tied && !slices.Contains(w.Clusters, cluster)
-		if change.State == Removed || left || !slices.Contains(was.Clusters, old) || !r.covered(was, old) {
+	for _, change := range c.pools {
+		cluster, old := change.Cluster, c.earlier[change.Cluster]
+		now := side{w, cluster}
+		if change.State == Removed || now.hasLeft() || !c.covered(side{was, old}) {
 			continue
 		}
-		if r.byPool(w, cluster).on(change.Pool.Name).Verdict != placement.Blocked {
+		if c.results(now).on(change.Pool.Name).MayLand() {
 			continue
 		}
 		// A selector that was just narrowed, or that one pool alone met, says which pools the DaemonSet is for.
@@ -27,10 +27,13 @@ func (r *revisions) missedPools(was, w *model.Workload) []model.Regression {
 			continue
 		}
 		regression := model.Regression{
-			Kind: model.MissesPool, Workload: w, Cluster: cluster, Pool: change.Pool.Name, Taint: reason.Taint, Span: w.Span, Why: reason.String(),
+			Kind: model.MissesPool, Workload: w, Cluster: cluster, Pool: change.Pool.Name,
+			Taint: reason.Taint, Span: w.Span, Why: reason.String(),
 		}
-		if at := slices.IndexFunc(old.Pools, func(pool *model.Pool) bool { return pool.Name == change.Pool.Name }); at >= 0 {
-			regression.InPool, regression.Span = true, cmp.Or(changedInPool(old.Pools[at], change.Pool, reason), change.Pool.Span)
+		sameName := func(pool *model.Pool) bool { return pool.Name == change.Pool.Name }
+		if at := slices.IndexFunc(old.Pools, sameName); at >= 0 {
+			regression.InPool = true
+			regression.Span = cmp.Or(changedInPool(old.Pools[at], change.Pool, reason), change.Pool.Span)
 		}
 		regressions = append(regressions, regression)
 	}
@@ -38,14 +41,17 @@ func (r *revisions) missedPools(was, w *model.Workload) []model.Regression {
 }
 
 // covered reports whether a DaemonSet ran on every pool, but for those of another os or arch and those without nodes.
-func (r *revisions) covered(w *model.Workload, cluster *model.Cluster) bool {
-	pod := placement.Admit(w, cluster)
-	for i := range r.byPool(w, cluster).verdicts.Where(func(result placement.Result) bool { return !lands(result) }) {
-		if !slices.ContainsFunc(pod.Explain(cluster.Pools[i]), rulesOut) {
+func (c *comparer) covered(old side) bool {
+	if !slices.Contains(old.workload.Clusters, old.cluster) {
+		return false
+	}
+	pod := placement.Admit(old.workload, old.cluster)
+	for i := range c.results(old).verdicts.Where(func(result placement.Result) bool { return !result.Lands() }) {
+		if !slices.ContainsFunc(pod.Explain(old.cluster.Pools[i]), rulesOut) {
 			return false
 		}
 	}
-	return r.landsIn(w, cluster)
+	return c.lands(old)
 }
 
 // rulesOut holds for an obstacle that makes a pool none of the DaemonSet's business.
@@ -64,15 +70,19 @@ func rulesOut(reason placement.Reason) bool {
 // A label that the pool lacks counts only if the selector was meant for all pools.
 func oversight(pod *placement.Pod, pool *model.Pool, selectsAll bool) (found placement.Reason, missed bool) {
 	for _, reason := range pod.Explain(pool) {
+		isTransient := reason.Taint != nil && reason.Taint.Transient
 		switch {
-		case reason.Verdict != placement.Blocked || reason.Taint != nil && reason.Taint.Transient:
-		case rulesOut(reason):
-			return found, false
-		case reason.Taint == nil && (!selectsAll || reason.Label.State != model.LabelAbsent || placement.SetAtRunTime(reason.Requirement.Key.Text)):
+		case reason.Verdict != placement.Blocked || isTransient:
+		case rulesOut(reason), reason.Taint == nil && !selectsAll, reason.Taint == nil && !lacksOwnLabel(reason):
 			return found, false
 		case !missed:
 			found, missed = reason, true
 		}
 	}
 	return found, missed
+}
+
+// lacksOwnLabel holds when a requirement asks for a label that the pool lacks, and that only its spec could give it.
+func lacksOwnLabel(reason placement.Reason) bool {
+	return reason.Label.State == model.LabelAbsent && !placement.SetAtRunTime(reason.Requirement.Key.Text)
 }

@@ -1,19 +1,42 @@
-package query
+package compare
 
 import (
+	"slices"
+
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
 
-// poolResults holds a workload's results by the names of pools. It is zero on a side without the workload or the cluster.
+// replacement returns the pod that a controller would make in place of a running one.
+func replacement(w *model.Workload) *model.Workload {
+	if !w.Controlled {
+		return w
+	}
+	unbound := *w
+	unbound.NodeName = model.Value{}
+	return &unbound
+}
+
+func (s side) pod() *placement.Pod { return placement.Admit(replacement(s.workload), s.cluster) }
+
+// hasLeft reports whether the workload is known not to be in the cluster, which exists.
+func (s side) hasLeft() bool {
+	return s.workload.Tied && s.cluster != nil && !slices.Contains(s.workload.Clusters, s.cluster)
+}
+
+func (c *comparer) lands(s side) bool { return s.cluster != nil && c.results(s).verdicts.Best.Lands() }
+
+// poolResults holds a workload's results by the names of pools. It is zero if the workload or the cluster is absent.
 type poolResults struct {
 	pools     []*model.Pool
 	positions map[string][]int
 	verdicts  *placement.Verdicts
-	stuck     bool
+	// stuck is set when every pool blocks the workload, and it needs one.
+	stuck bool
 }
 
-func (c *comparer) byPool(w *model.Workload, cluster *model.Cluster) poolResults {
+func (c *comparer) results(s side) poolResults {
+	w, cluster := s.workload, s.cluster
 	if w == nil || cluster == nil {
 		return poolResults{}
 	}
@@ -27,7 +50,7 @@ func (c *comparer) byPool(w *model.Workload, cluster *model.Cluster) poolResults
 	}
 	verdicts := c.table.Verdicts(replacement(w), cluster)
 	stuck := verdicts.Best == placement.Blocked && !placement.NeedsNoPool(w, cluster)
-	return poolResults{cluster.Pools, positions, verdicts, stuck}
+	return poolResults{pools: cluster.Pools, positions: positions, verdicts: verdicts, stuck: stuck}
 }
 
 // on returns the best result under a name, since several pools may share one. A pool that does not exist blocks.
@@ -47,7 +70,7 @@ func (r poolResults) open() []string {
 		return nil
 	}
 	var names []string
-	for i := range r.verdicts.Where(func(result placement.Result) bool { return result.Verdict != placement.Blocked }) {
+	for i := range r.verdicts.Where(placement.Result.MayLand) {
 		names = append(names, r.pools[i].Name)
 	}
 	return names

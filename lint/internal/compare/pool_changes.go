@@ -1,4 +1,4 @@
-package query
+package compare
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -36,18 +37,18 @@ type poolIn struct {
 	name    string
 }
 
-func (r *revisions) comparePools() {
-	for _, cluster := range r.after.Inventory.Clusters {
-		r.pools = append(r.pools, poolChanges(r.earlier[cluster], cluster)...)
+func (c *comparer) comparePools() {
+	for _, cluster := range c.after.Inventory.Clusters {
+		c.pools = append(c.pools, poolChanges(c.earlier[cluster], cluster)...)
 	}
-	for _, cluster := range r.before.Inventory.Clusters {
-		if r.later[cluster] == nil {
-			r.pools = append(r.pools, poolChanges(cluster, &model.Cluster{Name: cluster.Name})...)
+	for _, cluster := range c.before.Inventory.Clusters {
+		if c.later[cluster] == nil {
+			c.pools = append(c.pools, poolChanges(cluster, &model.Cluster{Name: cluster.Name})...)
 		}
 	}
-	r.poolChanges = map[poolIn]PoolState{}
-	for _, change := range r.pools {
-		r.poolChanges[poolIn{change.Cluster, change.Pool.Name}] = change.State
+	c.poolStates = map[poolIn]PoolState{}
+	for _, change := range c.pools {
+		c.poolStates[poolIn{change.Cluster, change.Pool.Name}] = change.State
 	}
 }
 
@@ -75,15 +76,15 @@ func poolChanges(old, now *model.Cluster) []PoolChange {
 		case slices.Equal(was, is):
 			continue
 		default:
-			change.State, change.Gained, change.Lost = Changed, without(is, was), without(was, is)
+			change.State, change.Gained, change.Lost = Changed, subtract(is, was), subtract(was, is)
 		}
 		changes = append(changes, change)
 	}
 	return changes
 }
 
-// without takes one of all away for each of some.
-func without(all, some []string) []string {
+// subtract takes one of all away for each of some.
+func subtract(all, some []string) []string {
 	rest := slices.Clone(all)
 	for _, each := range some {
 		if at := slices.Index(rest, each); at >= 0 {
@@ -189,15 +190,14 @@ func described(requirements []model.Requirement) []string {
 }
 
 // outsidePools returns the files of pools that the earlier revision does not hold, so that both sides read the same.
-func (r *revisions) outsidePools() []string {
+func (c *comparer) outsidePools() []string {
 	var files []string
-	for _, cluster := range r.before.Inventory.Clusters {
+	for _, cluster := range c.before.Inventory.Clusters {
 		for _, pool := range cluster.Pools {
-			if file := pool.Span.File; file != "" && !r.before.InRevision(file) {
+			if file := pool.Span.File; file != "" && !c.before.Holds(file) {
 				files = append(files, file)
 			}
 		}
 	}
-	slices.Sort(files)
-	return slices.Compact(files)
+	return list.SortedSet(files)
 }
