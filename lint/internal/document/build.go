@@ -43,27 +43,6 @@ func (n *Node) Copy() *Node {
 	return &copied
 }
 
-// Overlay returns the entries of base, replaced by those of top that are not null. Either may be absent.
-func Overlay(base, top *Node) *Node {
-	if !base.Present() || top.Is(model.Hole) {
-		return top
-	}
-	merged := base.Copy()
-	merged.Type, merged.Partial = model.Map, base.Incomplete() || top.Incomplete()
-	if top.Present() {
-		merged.Span = top.Span
-	}
-	if top.Incomplete() {
-		merged.Text = top.Text
-	}
-	for _, field := range top.Entries() {
-		if field.Value.Present() {
-			merged.Put(field.Key, field.Value)
-		}
-	}
-	return merged
-}
-
 // AsKustomizeType returns a value as kustomize passes it on: YAML 1.1 booleans such as yes and on become strings.
 func AsKustomizeType(value model.Value) model.Value {
 	if value.Type == model.Bool && !strings.EqualFold(value.Text, "true") && !strings.EqualFold(value.Text, "false") {

@@ -91,7 +91,7 @@ var cloudFormats = []format{
 func crossplane(name, consumer, groups, kind, cluster string, l layout) format {
 	f := layoutFormat(name, consumer, groups, kind, l)
 	f.read = func(r *reading) {
-		spec := deepOverlay(r.Root.At("spec.initProvider"), r.Root.At("spec.forProvider"))
+		spec := mergeProviders(r.Root.At("spec.initProvider"), r.Root.At("spec.forProvider"))
 		if named := r.at(spec, cluster+"Ref.name "+cluster).Scalar(); named.Known() {
 			r.declaration.Cluster = lastPart(named.Text)
 		}
@@ -100,21 +100,19 @@ func crossplane(name, consumer, groups, kind, cluster string, l layout) format {
 	return f
 }
 
-// deepOverlay merges maps at every depth, and also lists of one, which is how Crossplane writes a block.
-func deepOverlay(base, top *document.Node) *document.Node {
-	if len(base.List()) == 1 && len(top.List()) == 1 && top.Items[0].Is(model.Map) && top.Items[0].Get("effect") == nil {
-		return document.NewList(top.Span, deepOverlay(base.Items[0], top.Items[0]))
-	}
-	if top.Present() && (!base.Is(model.Map) || !top.Is(model.Map)) {
-		return top
-	}
-	merged := document.Overlay(base, top)
-	for _, field := range top.Entries() {
-		if below := base.Get(field.Key.Text); below.Present() && field.Value.Present() {
-			merged.Put(field.Key, deepOverlay(below, field.Value))
+// mergeProviders lays forProvider over initProvider. Lists of one merge too, as that is how Crossplane writes a block.
+// https://github.com/crossplane/upjet/blob/06365188530b/pkg/pipeline/templates/terraformed.go.tmpl
+func mergeProviders(base, top *document.Node) *document.Node {
+	blocks := func(base, top *document.Node) *document.Node {
+		if len(base.List()) != 1 || len(top.Items) != 1 {
+			return top
 		}
+		if isTaint := top.Items[0].Get("effect") != nil; isTaint || !top.Items[0].Is(model.Map) {
+			return top
+		}
+		return document.NewList(top.Span, mergeProviders(base.Items[0], top.Items[0]))
 	}
-	return merged
+	return document.Merger{Unset: document.IsNull, Lists: blocks}.Merge(base, top)
 }
 
 // cliFormat returns the format of a cloud CLI's list of pools. Each pool's field holds a resource ID, in which the

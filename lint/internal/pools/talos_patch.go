@@ -45,38 +45,21 @@ func isDeletion(node *document.Node) bool {
 }
 
 // mergeTalos merges maps and appends lists. It returns nil for what the patch deletes.
-func mergeTalos(base, patch *document.Node) *document.Node {
-	switch {
-	case !patch.Present():
-		return base
-	case isDeletion(patch):
-		return nil
-	case patch.Is(model.List):
-		merged := patch.Copy()
-		merged.Items = slices.DeleteFunc(slices.Clone(base.List()), func(item *document.Node) bool {
-			return slices.ContainsFunc(patch.Items, func(later *document.Node) bool { return supersedes(later, item) })
-		})
-		merged.Items = append(merged.Items, slices.DeleteFunc(slices.Clone(patch.Items), isDeletion)...)
-		merged.Partial = patch.Partial || base.Incomplete()
-		return merged
-	case !patch.Is(model.Map):
-		return patch
-	}
+// https://github.com/siderolabs/talos/blob/19f15a840ccc/pkg/machinery/config/merge/merge.go
+var mergeTalos = document.Merger{
+	Unset:         document.IsNull,
+	AddsUnsetKeys: true, // a label without a value
+	Deletes:       isDeletion,
+	Lists:         appendTalos,
+}.Merge
+
+func appendTalos(base, patch *document.Node) *document.Node {
 	merged := patch.Copy()
-	merged.Fields, merged.Partial = slices.Clone(base.Entries()), patch.Partial || base.Incomplete()
-	for _, field := range patch.Fields {
-		var earlier *document.Node
-		if found := base.Field(field.Key.Text); found != nil {
-			earlier = found.Value
-		}
-		merged.Fields = slices.DeleteFunc(merged.Fields, func(other document.Field) bool { return other.Key.Text == field.Key.Text })
-		if !field.Value.Present() && earlier == nil { // a label without a value
-			merged.Fields = append(merged.Fields, field)
-		} else if value := mergeTalos(earlier, field.Value); value != nil {
-			field.Value = value
-			merged.Fields = append(merged.Fields, field)
-		}
-	}
+	merged.Items = slices.DeleteFunc(slices.Clone(base.List()), func(item *document.Node) bool {
+		return slices.ContainsFunc(patch.Items, func(later *document.Node) bool { return supersedes(later, item) })
+	})
+	merged.Items = append(merged.Items, slices.DeleteFunc(slices.Clone(patch.Items), isDeletion)...)
+	merged.Partial = patch.Partial || base.Incomplete()
 	return merged
 }
 

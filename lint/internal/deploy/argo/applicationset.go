@@ -54,7 +54,7 @@ func (a *applicationSet) applications() (all []application) {
 		template := a.spec.Get("template")
 		for _, field := range entry.Entries() {
 			if field.Value.Is(model.Map) {
-				template = withDefaults(field.Value.Get("template"), template)
+				template = mergeTemplates(template, field.Value.Get("template"))
 			}
 		}
 		add(template, a.generate(entry, nil))

@@ -52,45 +52,22 @@ func isZero(node *document.Node) bool {
 	return !node.Filled()
 }
 
-// mergePatch applies a JSON merge patch (RFC 7386), and keeps positions.
-func mergePatch(base, patch *document.Node) *document.Node {
-	if !patch.Is(model.Map) {
-		return patch
-	}
-	merged := document.NewMap(patch.Span)
-	if base.Is(model.Map) {
-		merged = base.Copy()
-	}
-	merged.Partial = base.Incomplete() || patch.Partial
-	for _, field := range patch.Fields {
-		if field.Value.Present() {
-			merged.Put(field.Key, mergePatch(merged.Get(field.Key.Text), field.Value))
-		} else {
-			merged = without(merged, field.Key.Text)
-		}
-	}
-	return merged
-}
+// mergePatch applies a merge patch, in which null deletes.
+// https://github.com/argoproj/argo-cd/blob/03fd7573ce13/applicationset/controllers/template/patch.go
+var mergePatch = document.Merger{Deletes: document.IsNull, KeepsPosition: true}.Merge
 
-// withDefaults fills what a generator's template leaves empty from the ApplicationSet's.
-func withDefaults(own, defaults *document.Node) *document.Node {
-	if isZero(own) {
-		return defaults
-	}
-	if !own.Is(model.Map) || !defaults.Is(model.Map) {
-		return own
-	}
-	merged := defaults.Copy()
-	for _, field := range own.Fields {
-		switch {
-		case field.Key.Text == "valuesObject": // Argo CD holds it as one piece of JSON
-			merged.Put(field.Key, field.Value)
-		case !isZero(field.Value):
-			merged.Put(field.Key, withDefaults(field.Value, defaults.Get(field.Key.Text)))
+// mergeTemplates lays a generator's template over the ApplicationSet's, which fills what it leaves empty.
+// https://github.com/argoproj/argo-cd/blob/004ed27a0a12/applicationset/generators/generator_spec_processor.go
+var mergeTemplates = document.Merger{
+	Unset:         isZero,
+	KeepsPosition: true,
+	Entry: func(_, top *document.Node, key string) *document.Node {
+		if key == "valuesObject" { // Argo CD holds it as one piece of JSON
+			return top.Get(key)
 		}
-	}
-	return merged
-}
+		return nil
+	},
+}.Merge
 
 // flattened returns a map of all the scalars below a node, as strings under dotted names.
 func flattened(node *document.Node) *document.Node {

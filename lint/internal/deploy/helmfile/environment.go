@@ -24,19 +24,8 @@ type environment struct {
 func (e environment) all() *document.Node { return mergeValues(e.defaults, e.values) }
 
 // mergeValues merges maps, and lets anything else but null replace.
-func mergeValues(base, top *document.Node) *document.Node {
-	if !top.Present() {
-		return cmp.Or(base, top)
-	}
-	if !base.Is(model.Map) || !top.Is(model.Map) {
-		return top
-	}
-	merged := base.Copy()
-	for _, field := range top.Fields {
-		merged.Put(field.Key, mergeValues(base.Get(field.Key.Text), field.Value))
-	}
-	return merged
-}
+// https://github.com/helmfile/helmfile/blob/08d445bfdf7e/pkg/environment/environment.go
+var mergeValues = document.Merger{Unset: document.IsNull, AddsUnsetKeys: true, KeepsPosition: true}.Merge
 
 // loadEnvironment adds the values that one document gives.
 func (st *state) loadEnvironment(s *render.Step, spec *document.Node) {

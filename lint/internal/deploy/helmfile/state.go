@@ -175,29 +175,30 @@ func (l *loader) readBase(st *state, entry *document.Node) *document.Node {
 }
 
 // mergeSpecs lays one helmfile or release over another. Maps merge, and lists are joined or replaced.
+// https://github.com/helmfile/helmfile/blob/03f721adb7f2/pkg/app/desired_state_file_loader.go
 func mergeSpecs(base, top *document.Node, joinLists bool) *document.Node {
-	switch {
-	case !top.Filled():
-		return cmp.Or(base, top)
-	case joinLists && base.Is(model.List) && top.Is(model.List):
-		return document.NewList(top.Span, slices.Concat(base.Items, top.Items)...)
-	case !base.Is(model.Map) || !top.Is(model.Map):
+	merger := document.Merger{Unset: func(node *document.Node) bool { return !node.Filled() }, AddsUnsetKeys: true}
+	if joinLists {
+		merger.Lists = joined
+	}
+	merger.Entry = func(base, top *document.Node, key string) *document.Node {
+		switch {
+		case !base.Is(model.Map):
+		case key == "templates":
+			return document.Overlay(base.Get(key), top.Get(key))
+		case key == "values" && cmp.Or(top.Str("mergeStrategy"), base.Str("mergeStrategy")) == "fallback":
+			return merger.Merge(top.Get(key), base.Get(key))
+		}
+		return nil
+	}
+	return merger.Merge(base, top)
+}
+
+func joined(base, top *document.Node) *document.Node {
+	if !base.Is(model.List) {
 		return top
 	}
-	merged := base.Copy()
-	merged.Span = top.Span
-	for _, field := range top.Fields {
-		below := base.Get(field.Key.Text)
-		switch {
-		case field.Key.Text == "templates":
-			merged.Put(field.Key, document.Overlay(below, field.Value))
-		case field.Key.Text == "values" && cmp.Or(top.Str("mergeStrategy"), base.Str("mergeStrategy")) == "fallback":
-			merged.Put(field.Key, mergeSpecs(field.Value, below, joinLists))
-		default:
-			merged.Put(field.Key, mergeSpecs(below, field.Value, joinLists))
-		}
-	}
-	return merged
+	return document.NewList(top.Span, slices.Concat(base.Items, top.Items)...)
 }
 
 // doubtsAbout returns the doubts about an entry of releases or helmfiles. A guess that printed no such entry may concern any.

@@ -31,28 +31,9 @@ func withoutNullsOf(layer, patch *document.Node, stays func(key string) bool) *d
 	return rest
 }
 
-func mergeValues(base, top *document.Node) *document.Node {
-	if top == nil {
-		return base
-	}
-	if !top.Is(model.Map) {
-		return top
-	}
-	result := document.NewMap(top.Span)
-	result.Partial = top.Partial
-	if base.Is(model.Map) {
-		result.Fields, result.Partial = slices.Clone(base.Fields), base.Partial || top.Partial
-	}
-	for _, field := range top.Fields {
-		var below *document.Node
-		if earlier := result.Field(field.Key.Text); earlier != nil {
-			below = earlier.Value
-		}
-		result.Put(field.Key, mergeValues(below, field.Value))
-		result.Field(field.Key.Text).Earlier = field.Earlier
-	}
-	return result
-}
+// mergeValues merges as MergeMaps does. A null stays, to delete a default of the chart.
+// https://github.com/helm/helm/blob/v4.3.2/pkg/chart/v2/loader/load.go
+var mergeValues = document.Merger{}.Merge
 
 // hasHole reports whether the files leave a part of some values open. Helm's own {{ }} is for tpl to fill.
 func hasHole(node *document.Node) bool {
