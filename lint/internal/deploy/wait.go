@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/model"
 )
 
 // waiter is a deployer that names something which is not deployed yet.
@@ -32,7 +33,12 @@ func (w *walker) follow(s *Step, object render.Object) {
 	s.Objects = append(s.Objects, trial.Objects...)
 	s.Used = append(s.Used, trial.Used...)
 	s.Unbuilt = append(s.Unbuilt, trial.Unbuilt...)
-	s.Unread = append(s.Unread, trial.Unread...)
+	noted := map[model.Unread]bool{} // generated Applications, and a helmfile's environments, repeat each other's notes
+	for _, unread := range trial.Unread {
+		if !noted[unread] {
+			noted[unread], s.Unread = true, append(s.Unread, unread)
+		}
+	}
 	s.Absent = append(s.Absent, trial.Absent...)
 	s.Unresolved = append(s.Unresolved, trial.Unresolved...)
 	s.Err = cmp.Or(s.Err, trial.Err)

@@ -109,9 +109,16 @@ func (s *Step) Note(at model.Span, reason string) {
 
 // NoteDoubt is Note for what a doubt says.
 func (s *Step) NoteDoubt(doubt model.Doubt) {
-	s.Note(doubt.Span, doubt.Why)
-	if doubt.Remedy == FetchHelp {
-		s.Unread[len(s.Unread)-1].Help = FetchHelp
+	if doubt.Remedy != FetchHelp {
+		doubt.Remedy = Help
+	}
+	s.NoteWithRemedy(doubt)
+}
+
+// NoteWithRemedy is NoteDoubt with the doubt's own remedy as the help.
+func (s *Step) NoteWithRemedy(doubts ...model.Doubt) {
+	for _, doubt := range doubts {
+		s.Unread = append(s.Unread, model.Unread{Span: doubt.Span, Reason: doubt.Why, Help: doubt.Remedy})
 	}
 }
 
@@ -159,16 +166,41 @@ func (s *Step) MarkInputs(first int, digest func() string) {
 	}
 }
 
-// Work runs a task in a worker. The doubt, which has been noted, says what kept it from giving all of its output.
+// Failure is what kept a task from giving all of its output.
+type Failure struct {
+	model.Doubt
+	// Stopped is set if the task met a limit.
+	Stopped bool
+}
+
+// Unread returns the note about a failure.
+func (f *Failure) Unread() model.Unread {
+	return model.Unread{Span: f.Span, Reason: f.Why, Help: f.Remedy, Broken: f.Stopped, Stopped: f.Stopped}
+}
+
+// Work is Attempt, and notes a failure as it is.
+func (s *Step) Work(
+	task worker.Task, read func(string) worker.Entry, secrets func() []string, at model.Span, what string,
+) ([]worker.File, *model.Doubt) {
+	files, failure := s.Attempt(task, read, secrets, at, what)
+	if failure == nil {
+		return files, nil
+	}
+	s.Unread = append(s.Unread, failure.Unread())
+	return files, &failure.Doubt
+}
+
+// Attempt runs a task in a worker, and leaves it to the caller to note a failure.
 // secrets returns the task's confidential inputs, which a library may quote in an error.
-func (s *Step) Work(task worker.Task, read func(string) worker.Entry, secrets func() []string, at model.Span, what string) ([]worker.File, *model.Doubt) {
+func (s *Step) Attempt(
+	task worker.Task, read func(string) worker.Entry, secrets func() []string, at model.Span, what string,
+) ([]worker.File, *Failure) {
 	result, err := s.Try(task, read)
 	s.Finished()
 	if limit, exceeded := errors.AsType[worker.LimitError](err); exceeded {
 		doubt := Unplaced(FailedBuild, at, what+": "+string(limit))
 		doubt.Remedy = "simplify it, or see limits and exclude in .taintlint.yaml"
-		s.Unread = append(s.Unread, model.Unread{Span: at, Reason: doubt.Why, Broken: true, Stopped: true, Help: doubt.Remedy})
-		return nil, &doubt
+		return nil, &Failure{Doubt: doubt, Stopped: true}
 	}
 	if err != nil {
 		s.Err = cmp.Or(s.Err, fmt.Errorf("%s was not rendered: %w", what, err))
@@ -181,8 +213,7 @@ func (s *Step) Work(task worker.Task, read func(string) worker.Entry, secrets fu
 	if len(result.Files) > 0 {
 		doubt = Partial(FailedBuild, at, what+" was rendered in part: "+brief(result.Failure))
 	}
-	s.Note(at, doubt.Why)
-	return result.Files, &doubt
+	return result.Files, &Failure{Doubt: doubt}
 }
 
 // brief keeps the end of a long error, which is where the libraries put the cause.

@@ -37,7 +37,7 @@ func newApplicationSet(s *render.Step, deployer deployer, clusters []cluster) *a
 
 func (a *applicationSet) applications() (all []application) {
 	unapplied := applicationSetFields.Doubts(a.spec)
-	note(a.Step, unapplied...)
+	a.NoteWithRemedy(unapplied...)
 	generators := a.spec.Get("generators")
 	add := func(template *document.Node, sets []parameters) {
 		if len(all)+len(sets) > maxApplications {
@@ -83,7 +83,7 @@ func (a *applicationSet) patched(app application, patch filled) application {
 		if failure != nil && patch.Known() {
 			doubt.Why = "what its templatePatch gives does not parse"
 		}
-		note(a.Step, doubt)
+		a.NoteWithRemedy(doubt)
 		app.doubts = append(app.doubts, doubt)
 		return app
 	}
@@ -102,7 +102,7 @@ func (a *applicationSet) unknown(at model.Span, why string) parameters {
 func (a *applicationSet) unknownUntil(at model.Span, why, remedy string) parameters {
 	doubt := render.Partial(render.UnknownInput, at, why)
 	doubt.Remedy = remedy
-	note(a.Step, doubt)
+	a.NoteWithRemedy(doubt)
 	return parameters{Node: document.NewMap(at), open: true, doubts: []model.Doubt{doubt}}
 }
 

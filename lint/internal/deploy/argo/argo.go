@@ -95,7 +95,7 @@ func follow(s *deploy.Step, written render.Object) {
 		job := render.Job{Owner: object, Route: deployer.Through(object.Span, "Application "+object.Name)}
 		job.Route.Strict, job.Route.Doubts, job.Route.Namespace = false, nil, spec.Str("destination.namespace")
 		unapplied := slices.Concat(applicationFields.Doubts(spec), namespaceDoubts(spec))
-		note(s.Step, unapplied...)
+		s.NoteWithRemedy(unapplied...)
 		job.Route = job.Route.Doubting(slices.Concat(app.doubts, unapplied)...)
 		if deployer.Root.Get("metadata", "annotations").Filled() {
 			job.Route.Annotated = deployer.Document
@@ -113,13 +113,4 @@ func namespaceDoubts(spec *document.Node) (doubts []model.Doubt) {
 		}
 	}
 	return doubts
-}
-
-// note tells of each doubt once, however many Applications share it.
-func note(s *render.Step, doubts ...model.Doubt) {
-	for _, doubt := range doubts {
-		if unread := (model.Unread{Span: doubt.Span, Reason: doubt.Why, Help: doubt.Remedy}); !slices.Contains(s.Unread, unread) {
-			s.Unread = append(s.Unread, unread)
-		}
-	}
 }

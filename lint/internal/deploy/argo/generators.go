@@ -25,7 +25,7 @@ func (a *applicationSet) generate(entry *document.Node, outer *parameters) (sets
 		if generatorFields[field.Key.Text] == deploy.Nested { // any other is doubted as a whole
 			unapplied = generatorFields.Doubts(document.NewMap(entry.Span, field))
 		}
-		note(a.Step, unapplied...)
+		a.NoteWithRemedy(unapplied...)
 		for _, set := range a.run(field, outer) {
 			set.doubts = slices.Concat(set.doubts, unapplied)
 			if !entry.Get("selector").Present() || a.selects(entry.Get("selector"), flattened(set.Node), &set) {

@@ -36,11 +36,10 @@ func (d *deployment) addRelease(src source) {
 		release.AddText(settings.Get("values"))
 	}
 	d.addParameters(release, src)
-	job := release.Job()
 	if src.mayBeOurs {
-		job.Inputs = withRemedy{job.Inputs, render.RepoURLsHelp}
+		release.IfAbsent(render.RepoURLsHelp)
 	}
-	d.jobs = append(d.jobs, job)
+	d.jobs = append(d.jobs, release.Job())
 }
 
 // valueFile is an entry of valueFiles or fileParameters.
@@ -134,10 +133,11 @@ func (d *deployment) addValueFiles(release *helm.Release, src source) {
 		at, names := file.written.Span, d.matches(file)
 		switch {
 		case file.unknown != "":
-			release.Unplace(at, file.unknown)
+			help := render.Help
 			if d.WhoseURL(text(file.repository, "repoURL")) == render.Theirs && len(names) > 0 {
-				d.Unread[len(d.Unread)-1].Help = render.RepoURLsHelp
+				help = render.RepoURLsHelp
 			}
+			release.UnplaceWithHelp(at, file.unknown, help)
 			continue
 		case file.inRemoteChart:
 			if path.Clean(file.written.Text) != "values.yaml" { // those are its defaults
@@ -216,22 +216,4 @@ func withEscapedCommas(value *document.Node) *document.Node {
 		return value
 	}
 	return computed(comma.ReplaceAllLiteralString(value.Text, `\,`), value.Span)
-}
-
-// withRemedy gives a better remedy for a chart that is not rendered.
-type withRemedy struct {
-	render.Inputs
-	remedy string
-}
-
-func (in withRemedy) Render(s *render.Step, job render.Job) {
-	in.Inputs.Render(s, job)
-	for _, absent := range s.Absent {
-		absent.Doubt.Remedy = in.remedy
-	}
-	for i := range s.Unread {
-		if s.Unread[i].Span == job.Source.At {
-			s.Unread[i].Help = in.remedy
-		}
-	}
 }

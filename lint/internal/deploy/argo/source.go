@@ -65,7 +65,7 @@ func (d *deployment) addSource(written *document.Node) {
 		why := "the source has settings for " + strings.Join(tools, " and ") + ", and may have them for one only"
 		d.fail(src, src.Field(tools[1]).Key.Span, why, "remove the settings of all but one", d.deployer.certain)
 	case slices.Contains(tools, "plugin"):
-		d.cannotDeploy(src, render.Unplaced(render.Plugin, src.job.Source.At, "the source "+src.job.Source.Name+" is for a plug-in, which is not run"))
+		d.addPlugin(src)
 	case text(src.Node, "chart") != "", slices.Contains(tools, "helm") && (dir == "" || helm.IsChart(&d.Files, dir)):
 		d.addRelease(src)
 	case dir == "":
@@ -140,12 +140,12 @@ func (d *deployment) withOverrides(src *source) *document.Node {
 		}
 		if d.Parse(file).Failure != nil {
 			doubt := render.Unplaced(render.UnknownInput, d.Start(file), "the overrides in "+name+" do not parse")
-			note(d.Step.Step, doubt)
+			d.NoteWithRemedy(doubt)
 			src.job.Route = src.job.Route.Doubting(doubt)
 		} else if patch := d.Root(file); patch.Is(model.Map) {
 			merged = mergePatch(merged, without(patch, "chart", "path", "repoURL", "targetRevision"))
 			unapplied := sourceFields.Doubts(patch)
-			note(d.Step.Step, unapplied...)
+			d.NoteWithRemedy(unapplied...)
 			src.job.Route = src.job.Route.Doubting(unapplied...)
 		}
 	}
@@ -165,16 +165,22 @@ func (d *deployment) provesAbsence(src *document.Node) bool {
 func (d *deployment) fail(src source, at model.Span, why, help string, proven bool) {
 	doubt := render.Unplaced(render.MissingSource, at, why)
 	doubt.Remedy = help
-	d.cannotDeploy(src, doubt)
 	if proven {
-		d.Unread = d.Unread[:len(d.Unread)-1] // the refusal takes the place of the note
 		d.Refuse(tool, at, why, help)
+	} else {
+		d.NoteWithRemedy(doubt)
 	}
+	d.addUnrendered(src, doubt)
 }
 
 func (d *deployment) cannotDeploy(src source, doubt model.Doubt) {
-	d.CannotDeploy(src.job, d.to, doubt)
-	d.Unread[len(d.Unread)-1].Help = doubt.Remedy
+	d.NoteWithRemedy(doubt)
+	d.addUnrendered(src, doubt)
+}
+
+// addUnrendered adds the edge of a source that gives no pods, for a reason that has been reported.
+func (d *deployment) addUnrendered(src source, doubt model.Doubt) {
+	d.Refused(src.job, d.to, d.Unfetched(doubt, src.job.Source.Remote))
 	d.Unresolved = append(d.Unresolved, src.job.Source.Name)
 }
 

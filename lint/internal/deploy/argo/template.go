@@ -175,7 +175,7 @@ func (a *applicationSet) failure(at model.Span, output worker.File, set paramete
 	}
 	proven := (output.Name == malformed || output.Name == missingKey) && a.deployer.certain && len(set.doubts) == 0
 	if !proven {
-		note(a.Step, doubt)
+		a.NoteWithRemedy(doubt)
 	} else if !slices.ContainsFunc(a.Unread, func(other model.Unread) bool { return other.Span == at }) {
 		a.Refuse(tool, at, doubt.Why, doubt.Remedy)
 	}

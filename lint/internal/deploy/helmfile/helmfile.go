@@ -106,13 +106,6 @@ func follow(s *deploy.Step, helmfile render.Object) {
 			}
 		}
 	}
-	var distinct []model.Unread // environments repeat each other's notes
-	for _, unread := range s.Unread {
-		if !slices.Contains(distinct, unread) {
-			distinct = append(distinct, unread)
-		}
-	}
-	s.Unread = distinct
 }
 
 // followGaps records the parts of a helmfile that may hold releases which are not known.
@@ -130,11 +123,11 @@ func followGaps(s *deploy.Step, st *state, to deploy.Target) {
 	}
 	for _, gap := range gaps {
 		owner := model.Object{Kind: "File", Name: path.Base(st.file), Span: gap.Span}
-		noted := len(s.Unread)
-		s.CannotDeploy(render.Job{Owner: owner, Source: render.Source{At: gap.Span}, Route: st.route.Entering(s.Shown(st.file))}, to, gap)
-		if slices.ContainsFunc(s.Unread[:noted], func(unread model.Unread) bool { return unread.Span == gap.Span }) {
-			s.Unread = s.Unread[:noted]
+		if !slices.ContainsFunc(s.Unread, func(unread model.Unread) bool { return unread.Span == gap.Span }) {
+			s.NoteDoubt(gap)
 		}
+		route := st.route.Entering(s.Shown(st.file))
+		s.Refused(render.Job{Owner: owner, Source: render.Source{At: gap.Span}, Route: route}, to, gap)
 	}
 }
 

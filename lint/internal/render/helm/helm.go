@@ -35,6 +35,8 @@ type Inputs struct {
 	// build holds the files through which a kustomization that holds the release is deployed.
 	build          []string
 	withoutCluster bool
+	// absentRemedy is the remedy if the chart is not found, where the deployer knows a better one than the usual.
+	absentRemedy string
 }
 
 // rendering is one release being rendered.
@@ -72,7 +74,14 @@ func (in Inputs) Render(s *render.Step, job render.Job) {
 	}
 	absence := cmp.Or(job.Source.OutOfReach, "is not in the repository")
 	why := "the chart " + job.Source.Name + " " + absence + ", so only its values are checked"
-	absent := s.Skip(job.Owner, job.Route, s.Unfetched(render.Unplaced(kind, job.Source.At, why), job.Source.Remote))
+	doubt := s.Unfetched(render.Unplaced(kind, job.Source.At, why), job.Source.Remote)
+	if in.absentRemedy == "" {
+		s.NoteDoubt(doubt)
+	} else {
+		doubt.Remedy = in.absentRemedy
+		s.NoteWithRemedy(doubt)
+	}
+	absent := s.Lacks(job.Owner, job.Route, doubt)
 	absent.Remote = job.Source.Remote
 	r.emitValues(slices.Concat(in.chartValues, in.Layers), absent)
 	r.markRead(nil)
@@ -110,12 +119,15 @@ func (r *rendering) run(task chartTask, layers []*document.Node) ([]worker.File,
 			return nil, doubt
 		}
 	}
-	firstUnread := len(r.Unread)
 	secrets := func() []string { return r.Confidential().Values(layers...) }
-	outputs, failure := r.Work(task, nil, secrets, r.Source.At, "the chart "+r.Shown(r.chart.dir))
-	r.MarkInputs(firstUnread, task.digest)
-	for i := firstUnread; i < len(r.Unread) && r.chart.isRemote(); i++ {
-		r.Unread[i].Broken = false // nothing proves that the user's values pushed it past a limit
+	outputs, failed := r.Attempt(task, nil, secrets, r.Source.At, "the chart "+r.Shown(r.chart.dir))
+	var failure *model.Doubt
+	if failed != nil {
+		unread := failed.Unread()
+		unread.Inputs = task.digest()
+		// Nothing proves that the user's values pushed a remote chart past a limit.
+		unread.Broken = failed.Stopped && !r.chart.isRemote()
+		r.Unread, failure = append(r.Unread, unread), &failed.Doubt
 	}
 	if last := len(outputs) - 1; last >= 0 && outputs[last].Name == lookedUp {
 		outputs = outputs[:last]

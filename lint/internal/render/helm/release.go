@@ -49,6 +49,9 @@ func (r *Release) SkipHooks() { r.inputs.hooks = noHooks }
 // WithoutCluster says that the deployer runs helm template, for which lookup finds nothing.
 func (r *Release) WithoutCluster() { r.inputs.withoutCluster = true }
 
+// IfAbsent sets the remedy for a chart that is not found.
+func (r *Release) IfAbsent(remedy string) { r.inputs.absentRemedy = remedy }
+
 // InBuild says that the release is part of a kustomization, which is deployed through some files.
 func (r *Release) InBuild(entries []string) {
 	r.inputs.build = entries
@@ -178,7 +181,10 @@ func (r *Release) LacksFile(written model.Value, name string) {
 }
 
 // Unplace records, with a note, an input that is not known and very likely moves the pods.
-func (r *Release) Unplace(at model.Span, why string) {
+func (r *Release) Unplace(at model.Span, why string) { r.UnplaceWithHelp(at, why, render.Help) }
+
+// UnplaceWithHelp is Unplace with another help for the note.
+func (r *Release) UnplaceWithHelp(at model.Span, why, help string) {
 	r.Route = r.Route.Doubting(render.Unplaced(render.UnknownInput, at, why))
-	r.step.Note(at, why+", so its pods are not placed")
+	r.step.NoteWithRemedy(model.Doubt{Span: at, Why: why + ", so its pods are not placed", Remedy: help})
 }

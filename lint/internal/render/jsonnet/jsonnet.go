@@ -106,7 +106,7 @@ func dataAmong(s *render.Session, imports []string) []string {
 
 // evaluate returns the file's value and the literals of its sources, or else a doubt that has been noted.
 func (in Inputs) evaluate(s *render.Step, imports []string) (output any, written literals, doubt *model.Doubt) {
-	at, noted := s.Start(in.File), len(s.Unread)
+	at := s.Start(in.File)
 	inputs := append([]string{in.File}, imports...)
 	secrets := func() (values []string) {
 		for _, name := range inputs {
@@ -114,17 +114,17 @@ func (in Inputs) evaluate(s *render.Step, imports []string) (output any, written
 		}
 		return values
 	}
-	files, doubt := s.Work(evaluateTask{in.File, in.Settings}, in.reader(s.Session), secrets, at, path.Base(in.File))
-	s.MarkInputs(noted, func() string {
-		var texts []byte
-		for _, name := range inputs {
-			texts = append(texts, source.Digest(s.Text(name))...)
-		}
-		return source.Digest(texts)
-	})
-	if doubt != nil {
+	files, failed := s.Attempt(evaluateTask{in.File, in.Settings}, in.reader(s.Session), secrets, at, path.Base(in.File))
+	if failed != nil {
+		doubt = &failed.Doubt
 		in.explain(s, doubt)
-		s.Unread[len(s.Unread)-1].Help = doubt.Remedy
+		var digests []byte
+		for _, name := range inputs {
+			digests = append(digests, source.Digest(s.Text(name))...)
+		}
+		unread := failed.Unread()
+		unread.Inputs = source.Digest(digests)
+		s.Unread = append(s.Unread, unread)
 	}
 	if len(files) == 0 {
 		return nil, written, doubt
