@@ -28,7 +28,7 @@ inputs:
     description: Whether to download remote charts and bases first, true or false. They are cached between runs.
     default: "false"
   allow-hosts:
-    description: With fetch, the only hosts that may be contacted. Any may be if there are none.
+    description: With fetch, the only hosts that may be contacted. If there are none, a pull request or a run with a base contacts only the hosts that the base names.
     default: ""
   sarif-file:
     description: Where to write a SARIF report too.
@@ -76,8 +76,8 @@ runs:
       uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/taintlint-cache
-        key: taintlint-cache-${{ runner.os }}-${{ github.job }}-${{ github.sha }}
-        restore-keys: taintlint-cache-${{ runner.os }}-${{ github.job }}-
+        key: taintlint-sources-${{ runner.os }}-${{ github.job }}-${{ github.sha }}
+        restore-keys: taintlint-sources-${{ runner.os }}-${{ github.job }}-
     - id: check
       shell: bash
       working-directory: ${{ inputs.working-directory }}

@@ -50,6 +50,10 @@ true)
   # A kept cache would else hold a range or a branch at its first version for good. What cannot be had is reported as not rendered.
   (
     add --allow-host= "${INPUT_ALLOW_HOSTS:-}"
+    # A pull request does not choose the hosts, even if all findings are reported.
+    if [[ -z ${base:-} && ${INPUT_ALLOW_HOSTS:-} != *[![:space:]]* && -n ${GITHUB_BASE_REF:-} ]]; then
+      args+=("--base=$(find_base "origin/$GITHUB_BASE_REF")")
+    fi
     args+=(--)
     add "" "${INPUT_PATHS:-.}"
     "$taintlint" fetch --refresh "${args[@]}" >&2

@@ -4,6 +4,8 @@ set -euo pipefail
 
 if ! command -v taintlint >/dev/null; then
   cd "$GITHUB_ACTION_PATH"
-  sum=$(find go.mod go.sum main.go lint rules policies -type f | LC_ALL=C sort | git hash-object --stdin-paths | git hash-object --stdin)
+  # git takes the paths on its input from the top of the repository, and the action may lie in a folder of one.
+  sum=$(find go.mod go.sum main.go lint rules policies -type f -print0 | LC_ALL=C sort -z |
+    xargs -0 git hash-object -- | git hash-object --stdin)
   echo "key=taintlint-$RUNNER_OS-$RUNNER_ARCH-$sum" >>"$GITHUB_OUTPUT"
 fi

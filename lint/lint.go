@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/taintlint/taintlint/lint/internal/confidential"
 	"github.com/taintlint/taintlint/lint/internal/judge"
 	"github.com/taintlint/taintlint/lint/internal/report"
 	"github.com/taintlint/taintlint/lint/internal/source"
@@ -93,7 +94,10 @@ func Run(ctx context.Context, options Options) (result *Result, err error) {
 	}
 	check := report.NewCheck(s, j.Rules, findings, j.SkippedEntries(s))
 	for i := range findings {
-		findings[i] = renamed(findings[i], s.Display)
+		findings[i] = shown(findings[i], s.Display)
+	}
+	for i, each := range check.Skipped {
+		check.Skipped[i].Reason = confidential.Redact(each.Reason)
 	}
 	return &Result{
 		Findings: findings, Skipped: check.Skipped, Files: check.Files, Workloads: check.Workloads, Pools: check.Pools,

@@ -110,12 +110,16 @@ func (p *program) ask(ctx context.Context, about audience, input func() ast.Valu
 }
 
 func (q *question) ask(ctx context.Context, input ast.Value) ([]result, error) {
-	steps := &stepCounter{ctx: ctx}
-	answers, err := q.query.Eval(ctx, rego.EvalParsedInput(input), rego.EvalExternalCancel(steps))
+	limited, stop := limitMemory(ctx)
+	defer stop(nil)
+	steps := &stepCounter{ctx: limited}
+	answers, err := q.query.Eval(limited, rego.EvalParsedInput(input), rego.EvalExternalCancel(steps))
 	failure, isRego := errors.AsType[*topdown.Error](err)
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
+	case limited.Err() != nil:
+		return nil, fmt.Errorf("%s: the policy %s %w", place(q.at), q.policy.Name, errMemory)
 	case steps.exceeded():
 		return nil, fmt.Errorf("%s: the policy %s %s", place(q.at), q.policy.Name, pastSteps)
 	case isRego && failure.Location != nil:

@@ -1,6 +1,7 @@
 package policies
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +30,7 @@ func Test(ctx context.Context, options Options) ([]TestResult, error) {
 		return nil, err
 	}
 	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithEnablePrintStatements(true)
-	ctx, stop := context.WithCancelCause(ctx)
+	ctx, stop := limitMemory(ctx)
 	defer stop(nil)
 	outcomes, err := tester.NewRunner().SetCompiler(compiler).SetStore(options.store()).SetModules(byFile(modules)).
 		CapturePrintOutput(true).SetTimeout(math.MaxInt64).SetCoverageQueryTracer(&testSteps{stop: stop}).SetParallel(1).RunTests(ctx, nil)
@@ -37,12 +38,19 @@ func Test(ctx context.Context, options Options) ([]TestResult, error) {
 		return nil, firstError("the tests", err)
 	}
 	var results []TestResult
+	stoppedAt := ""
 	for outcome := range outcomes {
 		result := TestResult{place(outcome.Location), outcome.Name, outcome.Pass(), outcome.Skip, string(outcome.Output)}
 		if outcome.Error != nil {
 			result.Output += fmt.Sprintln(outcome.Error)
+			if ctx.Err() != nil {
+				stoppedAt = cmp.Or(stoppedAt, result.Place)
+			}
 		}
 		results = append(results, result)
+	}
+	if errors.Is(context.Cause(ctx), errMemory) {
+		return nil, fmt.Errorf("%s: a test %w", cmp.Or(stoppedAt, "the tests"), errMemory)
 	}
 	if len(results) == 0 {
 		return nil, errors.New("no rule's name starts with test_")

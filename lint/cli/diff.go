@@ -41,18 +41,20 @@ func diff(c *cli.Context) error {
 	if head != "" {
 		options.Mode = source.Revision
 	}
-	readBase := baseReader(func(ctx context.Context, s *workspace.Workspace) (*workspace.Workspace, error) {
-		return s.At(ctx, base)
-	})
+	findBase := baseFinder(func(context.Context, *workspace.Workspace) (string, error) { return base, nil })
 	if fromMergeBase {
-		readBase = sinceBase(base)
+		findBase = sinceBase(base)
 	}
-	read, err := fetchingFirst(c, readPlain, readBase)
+	read, err := fetchingFirst(c, readPlain, findBase)
 	if err != nil {
 		return err
 	}
 	return using(c, options, read, func(s *workspace.Workspace) error {
-		earlier, err := readBase(c.Context, s)
+		rev, err := findBase(c.Context, s)
+		if err != nil {
+			return err
+		}
+		earlier, err := s.At(c.Context, rev)
 		if err != nil {
 			return err
 		}

@@ -29,7 +29,7 @@ func fetchCommand() *cli.Command {
 taintlint fetch
 taintlint fetch --base main --allow-host ghcr.io`,
 		Flags: slices.Concat(inputFlags(), []cli.Flag{
-			&cli.StringFlag{Name: "base", Usage: "also download what the merge base with `REV` needs"},
+			&cli.StringFlag{Name: "base", Usage: "also download what the merge base with `REV` needs, and contact only its hosts"},
 			allowHostFlag(),
 			switchFlag("refresh", "resolve version ranges, branches and tags again"),
 			&cli.DurationFlag{
@@ -93,35 +93,29 @@ func newFetcher(c *cli.Context) (*fetch.Fetcher, error) {
 }
 
 func tellFetched(result fetch.Result) {
-	line := "fetched " + result.Source
+	line := "fetched " + result.Source.String()
 	switch {
 	case result.Problem != "":
-		line = "cannot fetch " + result.Source + ": " + result.Problem
+		line = "cannot fetch " + result.Source.String() + ": " + result.Problem
 	case result.Version != "":
 		line += " (" + result.Version + ")"
 	}
 	fmt.Fprintln(os.Stderr, clearLine()+"taintlint:", report.Clean(line))
 }
 
-// baseReader reads the revision that a workspace is compared with.
-type baseReader func(context.Context, *workspace.Workspace) (*workspace.Workspace, error)
+// baseFinder returns the revision that a workspace is compared with.
+type baseFinder func(context.Context, *workspace.Workspace) (string, error)
 
-// sinceBase returns the reader of the merge base with a revision, or nil for "".
-func sinceBase(rev string) baseReader {
+// sinceBase returns the finder of the merge base with a revision, or nil for "".
+func sinceBase(rev string) baseFinder {
 	if rev == "" {
 		return nil
 	}
-	return func(ctx context.Context, s *workspace.Workspace) (*workspace.Workspace, error) {
-		commit, err := s.MergeBase(ctx, rev)
-		if err != nil {
-			return nil, err
-		}
-		return s.At(ctx, commit)
-	}
+	return func(ctx context.Context, s *workspace.Workspace) (string, error) { return s.MergeBase(ctx, rev) }
 }
 
 // fetchingFirst returns read as it is, or under --fetch one that fetches.
-func fetchingFirst(c *cli.Context, read reader, readBase baseReader) (reader, error) {
+func fetchingFirst(c *cli.Context, read reader, findBase baseFinder) (reader, error) {
 	if !c.Bool("fetch") {
 		if c.IsSet("allow-host") {
 			return nil, errors.New("--allow-host needs --fetch")
@@ -137,26 +131,55 @@ func fetchingFirst(c *cli.Context, read reader, readBase baseReader) (reader, er
 		fmt.Fprintln(os.Stderr, "taintlint: nothing is fetched:", report.Clean(err.Error()))
 		return read, nil
 	}
-	return fetching(f, read, readBase), nil
+	return fetching(f, read, findBase), nil
 }
 
-// fetching returns a reader that also fetches what the files and their base need. readBase may be nil.
-func fetching(f *fetch.Fetcher, read reader, readBase baseReader) reader {
+// fetching returns a reader that also fetches what the files and their base need. findBase may be nil.
+func fetching(f *fetch.Fetcher, read reader, findBase baseFinder) reader {
 	return func(ctx context.Context, root *workspace.Root) (*workspace.Workspace, error) {
-		f.Cache.Mirrors = root.Config.Mirrors
-		s, err := untilComplete(ctx, f, func() (*workspace.Workspace, error) { return read(ctx, root) })
-		if err != nil || readBase == nil {
-			return s, err
+		readHead := func() (*workspace.Workspace, error) { return read(ctx, root) }
+		if findBase == nil {
+			return untilComplete(ctx, f, readHead)
 		}
-		_, err = untilComplete(ctx, f, func() (*workspace.Workspace, error) {
-			base, err := readBase(ctx, s)
-			if err != nil {
+		s, err := readHead()
+		if err != nil {
+			return nil, err
+		}
+		rev, err := findBase(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		fetchBase := func(at func(context.Context, string) (*workspace.Workspace, error)) error {
+			_, err := untilComplete(ctx, f, func() (*workspace.Workspace, error) {
+				base, err := at(ctx, rev)
+				if err != nil {
+					return nil, err
+				}
+				return base, base.Close()
+			})
+			return err
+		}
+		fetched := f.Counts.Fetched
+		if len(f.Allowed) == 0 {
+			// The change may be the one that mends the base, which then only allows fewer hosts.
+			if err := f.TrustOnly(func() error { return fetchBase(s.AsCommitted) }); err != nil && ctx.Err() == nil {
+				fmt.Fprintln(os.Stderr, "taintlint: the base's hosts are not all known:", report.Clean(err.Error()))
+			}
+		}
+		fetchWanted(ctx, f, s)
+		if f.Counts.Fetched > fetched {
+			if s, err = untilComplete(ctx, f, readHead); err != nil {
 				return nil, err
 			}
-			return base, base.Close()
-		})
-		return s, err
+		}
+		return s, fetchBase(s.At)
 	}
+}
+
+// fetchWanted reports whether the cache has changed.
+func fetchWanted(ctx context.Context, f *fetch.Fetcher, s *workspace.Workspace) bool {
+	f.Cache.Mirrors = s.Config.Mirrors
+	return f.All(ctx, s.Wanted)
 }
 
 // untilComplete reads again after each fetch, since what was fetched may name more.
@@ -166,7 +189,7 @@ func untilComplete(ctx context.Context, f *fetch.Fetcher, read func() (*workspac
 		if err != nil {
 			return nil, err
 		}
-		if !f.All(ctx, s.Wanted) {
+		if !fetchWanted(ctx, f, s) {
 			return s, ctx.Err()
 		}
 	}

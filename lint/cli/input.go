@@ -86,6 +86,9 @@ func readPlain(ctx context.Context, root *workspace.Root) (*workspace.Workspace,
 }
 
 func using(c *cli.Context, options workspace.Options, read reader, use func(*workspace.Workspace) error) error {
+	if err := refuseOverwriting(c); err != nil {
+		return err
+	}
 	progress := startProgress()
 	options.Progress = progress.step
 	root, err := workspace.Open(c.Context, options)
@@ -95,9 +98,6 @@ func using(c *cli.Context, options workspace.Options, read reader, use func(*wor
 	}
 	s, err := read(c.Context, root)
 	progress.stop()
-	if err == nil {
-		err = refuseOverwriting(c, root)
-	}
 	if err == nil {
 		err = use(s)
 	}

@@ -69,6 +69,9 @@ func writeReports(c *cli.Context, result *report.Check) error {
 }
 
 func toFile(name string, write func(io.Writer) error) error {
+	if stream := streamAt(name); stream != nil { // opening it anew would empty the log that it goes to
+		return write(stream)
+	}
 	file, err := os.Create(name)
 	if err != nil {
 		return err

@@ -1,78 +1,60 @@
 package cli
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/report"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/model"
 )
 
-// refuseOverwriting returns an error if --output or --report leads to one of the run's inputs.
-func refuseOverwriting(c *cli.Context, root *workspace.Root) error {
-	if name := c.String("output"); name != "-" && isInput(name, root) {
-		return fmt.Errorf("--output: %s is an input, and is left as it is; choose another file", name)
+// refuseOverwriting returns an error if --output or --report would replace anything but an earlier report,
+// or the page of one of the rules.
+func refuseOverwriting(c *cli.Context, rules ...model.Rule) error {
+	const refusal = "%s: %s is no report of taintlint's, and is left as it is; remove it, or choose another file"
+	if name := c.String("output"); name != "-" && !mayReplace(name, rules) {
+		return fmt.Errorf(refusal, "--output", name)
 	}
 	for _, request := range c.StringSlice("report") {
-		if _, name, _ := strings.Cut(request, "="); isInput(name, root) {
-			return fmt.Errorf("--report: %s is an input, and is left as it is; choose another file", name)
+		if _, name, _ := strings.Cut(request, "="); !mayReplace(name, rules) {
+			return fmt.Errorf(refusal, "--report", name)
 		}
 	}
 	return nil
 }
 
-// sourceName matches the files of a folder that are there to be read. A report lying among them, such as report.md, is not one.
-var sourceName = regexp.MustCompile(`(?i)(\.(ya?ml|json|tf|tofu|tfvars|tfstate|hcl|tpl|tftpl|tmpl|gotmpl|j2|jsonnet|libsonnet|` +
-	`env|properties|tgz)|^(kustomization|\.gitignore|\.helmignore))$`)
-
-var jsonStart = regexp.MustCompile(`^\s*[{\[]`)
-
-func isInput(name string, root *workspace.Root) bool {
-	target, err := os.Stat(name)
-	if err != nil || !target.Mode().IsRegular() {
+func mayReplace(name string, rules []model.Rule) bool {
+	info, err := os.Stat(name)
+	if err != nil || !info.Mode().IsRegular() || streamAt(name) != nil {
+		return true // writing to it loses nothing
+	}
+	text, err := endsOf(name, info.Size())
+	if err != nil {
 		return false
 	}
-	head := headOf(name)
-	if len(bytes.TrimSpace(head)) == 0 || report.Starts(head) {
-		return false
-	}
-	isTarget := func(path string) bool {
-		info, err := os.Stat(path)
-		return err == nil && os.SameFile(info, target)
-	}
-	// Policies are read from any folder, and no report is Rego.
-	if resolved, err := filepath.EvalSymlinks(name); err == nil && filepath.Ext(resolved) == ".rego" {
-		return true
-	}
-	if stdin, err := os.Stdin.Stat(); err == nil && os.SameFile(stdin, target) {
-		return true
-	}
-	// Text that is no object or list cannot be a JSON input. It is an earlier report in another format.
-	mayBeJSON := jsonStart.Match(document.Decode(head))
-	named, listed := root.Inputs()
-	return slices.ContainsFunc(named, isTarget) || slices.ContainsFunc(listed, func(path string) bool {
-		isSource := sourceName.MatchString(filepath.Base(path)) || pools.IsScript(filepath.ToSlash(path))
-		return isSource && (mayBeJSON || filepath.Ext(path) != ".json") && isTarget(path)
-	})
+	isPage := func(rule model.Rule) bool { return strings.TrimSpace(rule.Page) == strings.TrimSpace(text) }
+	return strings.TrimSpace(text) == "" || report.IsReport(text) || slices.ContainsFunc(rules, isPage)
 }
 
-// headOf returns the start of a file, or nothing if it cannot be read.
-func headOf(name string) []byte {
+// streamAt returns standard output or standard error if a name, such as /dev/stdout, is that stream's.
+func streamAt(name string) *os.File {
+	return map[string]*os.File{"/dev/stdout": os.Stdout, "/dev/stderr": os.Stderr}[name]
+}
+
+// endsOf returns a file without the middle of a large one.
+func endsOf(name string, size int64) (string, error) {
+	const kept = 32 << 10
 	file, err := os.Open(name)
 	if err != nil {
-		return nil
+		return "", err
 	}
 	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, 4096)) // a file that cannot be read is no input
-	return head
+	head, tail := io.NewSectionReader(file, 0, kept), io.NewSectionReader(file, max(size-kept, kept), kept)
+	text, err := io.ReadAll(io.MultiReader(head, tail))
+	return string(text), err
 }

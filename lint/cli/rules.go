@@ -31,11 +31,11 @@ func listRules(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := refuseOverwriting(c, root); err != nil {
-		return err
-	}
 	j := newJudge(c)
 	if err := j.Configure(c.Context, root); err != nil {
+		return err
+	}
+	if err := refuseOverwriting(c, j.Rules()...); err != nil {
 		return err
 	}
 	if c.NArg() == 0 {

@@ -1,10 +1,9 @@
-// Package confidential tells which text of a file no output may show: Secrets, tfvars files and what Terraform calls sensitive.
-// A file is examined only when its text is about to be printed.
+// Package confidential tells which text of a file no output may show: Secrets, tfvars files, what Terraform calls
+// sensitive, and the credentials in URLs and commands. A file is examined only when its text is about to be printed.
 package confidential
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 	"sort"
 	"unicode/utf8"
@@ -25,23 +24,20 @@ type Text struct {
 	lineStarts []int
 	// parts are in order, and do not overlap.
 	parts []extent
+	// secrets are the parts that are not only a credential in other text.
+	secrets []extent
 }
 
-func newText(data []byte, parts []extent) *Text {
+func newText(data []byte, secrets []extent) *Text {
+	parts := merged(append(credentialsIn(string(data), secretVariable), secrets...))
 	if len(parts) == 0 {
 		return nil
 	}
-	t := &Text{data: data, lineStarts: lineStarts(data)}
-	slices.SortFunc(parts, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
-	for _, part := range parts {
-		if last := len(t.parts) - 1; last >= 0 && part.start <= t.parts[last].end {
-			t.parts[last].end = max(t.parts[last].end, part.end)
-		} else {
-			t.parts = append(t.parts, part)
-		}
-	}
-	return t
+	return &Text{data: data, lineStarts: lineStarts(data), parts: parts, secrets: merged(secrets)}
 }
+
+// HasSecrets reports whether the file holds more that is confidential than credentials in URLs and commands.
+func (t *Text) HasSecrets() bool { return t != nil && len(t.secrets) > 0 }
 
 func lineStarts(data []byte) []int {
 	starts := []int{0}

@@ -53,6 +53,7 @@ func runAction(t *testing.T, workspace string, inputs map[string]string, env ...
 	temp := t.TempDir()
 	clitest.WriteFile(t, temp, "outputs", "")
 	clitest.WriteFile(t, temp, "summary", "")
+	env = append([]string{"GITHUB_BASE_REF="}, env...)
 	env = append(env, "GITHUB_ACTION_PATH="+clitest.Project, "GITHUB_WORKSPACE="+workspace, "RUNNER_TEMP="+temp, "RUNNER_OS=Linux", "RUNNER_ARCH=X64",
 		"GITHUB_OUTPUT="+filepath.Join(temp, "outputs"), "GITHUB_STEP_SUMMARY="+filepath.Join(temp, "summary"))
 	var last clitest.Outcome
@@ -109,6 +110,32 @@ func TestActionFetches(t *testing.T) {
 			t.Errorf("%+v: got %+v", each, got)
 		}
 	}
+}
+
+func TestAPullRequestCannotChooseTheActionsHosts(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("contacted") }))
+	defer server.Close()
+	origin, workspace := t.TempDir(), t.TempDir()
+	clitest.WriteFile(t, origin, "pod.yaml", clitest.CatchAllPod)
+	clitest.CommitAll(t, origin)
+	clitest.Succeed(t, workspace, "git", "clone", "-q", origin, ".")
+	clitest.WriteFile(t, workspace, "kustomization.yaml", "resources: ["+server.URL+"/pod.yaml]")
+	for _, base := range []string{"", "main"} {
+		got := runAction(t, workspace, map[string]string{"fetch": "true", "base": base}, "GITHUB_BASE_REF=main")
+		clitest.Contains(t, got.Stderr, "is left out", "allow-hosts")
+	}
+}
+
+func TestActionInAFolderOfTheCheckout(t *testing.T) {
+	workspace := t.TempDir()
+	for _, name := range []string{"go.mod", "go.sum", "main.go", "lint/a", "rules/a", "policies/a"} {
+		clitest.WriteFile(t, workspace, "tools/taintlint/"+name, name)
+	}
+	clitest.CommitAll(t, workspace)
+	clitest.Succeed(t, workspace, "env", pathWithoutTaintlint(t), "GITHUB_ACTION_PATH=tools/taintlint", "RUNNER_OS=Linux",
+		"RUNNER_ARCH=X64", "GITHUB_OUTPUT="+filepath.Join(workspace, "outputs"),
+		"bash", filepath.Join(clitest.Project, "action", "locate.sh"))
+	clitest.Contains(t, clitest.ReadFile(t, workspace, "outputs"), "key=taintlint-Linux-X64-")
 }
 
 func TestActionHoldsToAMinimumCoverage(t *testing.T) {

@@ -31,7 +31,7 @@ func DefaultCache() Cache {
 }
 
 // Pages returns the folder of the rule pages that the language server links to.
-func (c Cache) Pages() string { return filepath.Join(c.Dir, "rule-pages") }
+func (c Cache) Pages() string { return filepath.Join(c.Dir, "taintlint-rule-pages") }
 
 // Renders returns the folder of cached renders, or "" if there is no cache.
 func (c Cache) Renders() string {
@@ -51,8 +51,9 @@ type Entry struct {
 
 // pointer is the stored form of an Entry.
 type pointer struct {
-	Folder  string `json:"folder"`
-	Version string `json:"version"`
+	Folder  string   `json:"folder"`
+	Version string   `json:"version"`
+	Hosts   []string `json:"hosts,omitempty"`
 }
 
 // Whole returns the Ref of what is downloaded for r: all folders of a git repository come at once.
@@ -64,7 +65,11 @@ func (r Ref) Whole() Ref {
 }
 
 // ID is the same only for refs that are downloaded together.
-func (r Ref) ID() string { return source.Digest(fmt.Appendf(nil, "%#v", r.Whole())) }
+// Stored caches are looked up by it, so its text must stay as it is.
+func (r Ref) ID() string {
+	const form = "remote.Ref{Kind:%#x, URL:%q, Revision:%q, Path:%q, Filter:%q}"
+	return source.Digest(fmt.Appendf(nil, form, r.Kind, r.URL, r.Revision, r.Whole().Path, r.Filter))
+}
 
 func (c Cache) pointerFile(ref Ref) string {
 	return filepath.Join(c.Dir, "refs", source.Digest([]byte(ref.ID()), fmt.Append(nil, c.Mirrors))+".json")
@@ -75,21 +80,34 @@ func (c Cache) Lookup(ref Ref) (Entry, bool) {
 	if c.Dir == "" {
 		return Entry{}, false
 	}
-	var stored pointer
-	data, err := os.ReadFile(c.pointerFile(ref))
-	if err != nil || json.Unmarshal(data, &stored) != nil || !filepath.IsLocal(stored.Folder) {
+	stored, found := readPointer(c.pointerFile(ref))
+	if !found {
 		return Entry{}, false
 	}
 	entry := Entry{Dir: filepath.Join(c.Dir, "sources", stored.Folder), Version: stored.Version}
+	if ref.Kind == File {
+		return entry, ref.holdsFile(entry.Dir)
+	}
 	if ref.Kind == Git {
 		entry.Path = ref.Path
 	}
-	_, err = os.Stat(entry.Dir)
+	_, err := os.Stat(entry.Dir)
 	return entry, err == nil
 }
 
+// Hosts returns those that were contacted when a ref was fetched.
+func (c Cache) Hosts(ref Ref) []string {
+	stored, _ := readPointer(c.pointerFile(ref))
+	return stored.Hosts
+}
+
+func readPointer(file string) (stored pointer, found bool) {
+	data, err := os.ReadFile(file)
+	return stored, err == nil && json.Unmarshal(data, &stored) == nil && pointedName.MatchString(stored.Folder)
+}
+
 // Store keeps the files that fill writes into an empty folder. No reader sees them until all are there.
-func (c Cache) Store(ref Ref, version string, fill func(dir string) error) error {
+func (c Cache) Store(ref Ref, version string, fill func(dir string) error, hosts ...string) error {
 	sources, refs := filepath.Join(c.Dir, "sources"), filepath.Join(c.Dir, "refs")
 	if err := errors.Join(os.MkdirAll(sources, 0o700), os.MkdirAll(refs, 0o700)); err != nil {
 		return err
@@ -98,7 +116,7 @@ func (c Cache) Store(ref Ref, version string, fill func(dir string) error) error
 	if err != nil {
 		return err
 	}
-	data, _ := json.Marshal(pointer{filepath.Base(dir), version}) // strings always have an encoding
+	data, _ := json.Marshal(pointer{filepath.Base(dir), version, hosts}) // strings always have an encoding
 	pending := dir + ".json"
 	if err := errors.Join(fill(dir), os.WriteFile(pending, data, 0o600)); err != nil {
 		return errors.Join(err, os.RemoveAll(dir), os.RemoveAll(pending))

@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,19 +8,22 @@ import (
 	"path/filepath"
 	"regexp"
 	"time"
+
+	"github.com/taintlint/taintlint/lint/internal/render/cache"
 )
 
 // ErrNoCache says that the user has no cache folder.
 var ErrNoCache = errors.New("there is no cache folder; set TAINTLINT_CACHE")
 
-const sourcePrefix = "fetched-"
+const sourcePrefix = "taintlint-fetched-"
 
-// The cache's folder may hold the user's files too, so only such names are ever removed.
+// The cache's folder may hold the user's files too, so only these are ever removed.
+// source/cache.go knows the same names, to keep a cache out of a repository's files.
 var (
-	pointerName = regexp.MustCompile(`^[0-9a-f]{16,}\.json$`)
+	pointerName = regexp.MustCompile(`^[0-9a-f]{64}\.json$`)
 	sourceName  = regexp.MustCompile(`^` + sourcePrefix + `\d+(\.json)?$`)
-	renderName  = regexp.MustCompile(`^([0-9a-f]{32,}|partial-\d+|trimmed)$`)
-	pageName    = regexp.MustCompile(`\.md$`)
+	// pointedName also takes the folders of older caches, which are ours only if a pointer says so.
+	pointedName = regexp.MustCompile(`^(taintlint-)?fetched-\d+$`)
 )
 
 // Prepare returns an error if sources cannot be stored. It also removes those that were replaced or never finished,
@@ -50,28 +52,52 @@ func (c Cache) foldersInUse() map[string]bool {
 	used := map[string]bool{}
 	refs, _ := os.ReadDir(filepath.Join(c.Dir, "refs"))
 	for _, ref := range refs {
-		var stored pointer
-		data, err := os.ReadFile(filepath.Join(c.Dir, "refs", ref.Name()))
-		if err == nil && json.Unmarshal(data, &stored) == nil {
+		if stored, found := c.pointerIn(ref); found {
 			used[stored.Folder] = true
 		}
 	}
 	return used
 }
 
+func (c Cache) pointerIn(entry fs.DirEntry) (pointer, bool) {
+	if !pointerName.MatchString(entry.Name()) {
+		return pointer{}, false
+	}
+	return readPointer(filepath.Join(c.Dir, "refs", entry.Name()))
+}
+
 // Clean removes the fetched sources, the renders and the rule pages.
 func (c Cache) Clean() error {
+	used := c.foldersInUse()
+	isPointer := func(entry fs.DirEntry) bool {
+		_, found := c.pointerIn(entry)
+		return found
+	}
+	isSource := func(entry fs.DirEntry) bool { return used[entry.Name()] || sourceName.MatchString(entry.Name()) }
+	isRender := func(entry fs.DirEntry) bool { return cache.IsOwn(filepath.Join(c.Renders(), entry.Name())) }
+	isPage := func(entry fs.DirEntry) bool { return entry.Type().IsRegular() && filepath.Ext(entry.Name()) == ".md" }
 	var problems []error
 	for _, part := range []struct {
-		dir  string
-		ours *regexp.Regexp
-	}{{filepath.Join(c.Dir, "refs"), pointerName}, {filepath.Join(c.Dir, "sources"), sourceName}, {c.Renders(), renderName}, {c.Pages(), pageName}} {
-		problems = append(problems, removeIn(part.dir, func(entry fs.DirEntry) bool { return part.ours.MatchString(entry.Name()) }))
+		dir    string
+		isOurs func(fs.DirEntry) bool
+	}{
+		{filepath.Join(c.Dir, "refs"), isPointer}, {filepath.Join(c.Dir, "sources"), isSource},
+		{c.Renders(), isRender}, {c.Pages(), isPage},
+	} {
+		problems = append(problems, removeIn(part.dir, part.isOurs))
 		if left, err := os.ReadDir(part.dir); err == nil && len(left) == 0 {
-			problems = append(problems, os.Remove(part.dir))
+			problems = append(problems, removeFolder(part.dir))
 		}
 	}
 	return errors.Join(problems...)
+}
+
+// removeFolder leaves a link, which the user has made.
+func removeFolder(dir string) error {
+	if info, err := os.Lstat(dir); err != nil || !info.IsDir() {
+		return err
+	}
+	return os.Remove(dir)
 }
 
 func removeIn(dir string, goes func(fs.DirEntry) bool) error {

@@ -2,8 +2,13 @@
 package remote
 
 import (
+	"fmt"
+	"io"
+	"path"
 	"slices"
 	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/confidential"
 )
 
 // RefKind says how a remote source is kept.
@@ -23,12 +28,38 @@ const (
 	File
 )
 
-// Ref names a source that is kept in another repository or in a registry.
+// Ref is the address of a source that is kept in another repository or in a registry.
+// However it is printed or encoded, it leaves out the credentials in its URL.
 type Ref struct {
 	Kind                RefKind
 	URL, Revision, Path string
 	// Filter is a regular expression that a tag must match to count for a range. It may be empty.
 	Filter string
+	// HoldsObjects is set for a File of Kubernetes objects.
+	HoldsObjects bool
+}
+
+func (r Ref) String() string {
+	words := []string{r.URL, r.Revision}
+	switch r.Kind {
+	case HelmRepository:
+		words = []string{r.Path, r.Revision, "from", r.URL}
+	case OCI:
+		words[0] = strings.TrimSuffix(r.URL, "/") + "/" + r.Path
+	}
+	return confidential.Redact(strings.Join(strings.Fields(strings.Join(words, " ")), " "))
+}
+
+// Format implements fmt.Formatter, since %#v and %d would pass String by.
+func (r Ref) Format(to fmt.State, _ rune) { _, _ = io.WriteString(to, r.String()) }
+
+// MarshalText implements encoding.TextMarshaler.
+func (r Ref) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// BaseName returns the last part of the URL's path, or else its host, with no credential.
+func (r Ref) BaseName() string {
+	address, _, _ := strings.Cut(confidential.Redact(r.URL), "?")
+	return strings.TrimPrefix(path.Base(address), confidential.Omitted+"@")
 }
 
 // CanBeFetched reports whether the ref tells where its source is, and in a way that taintlint speaks.

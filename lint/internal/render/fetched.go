@@ -27,9 +27,11 @@ func (s *Session) Fetched(ref Ref) (dir string, found bool) {
 	}
 	entry, found := s.Cache.Lookup(ref)
 	if found {
-		whole := ref.Whole()
-		address, _, _ := strings.Cut(whole.URL, "?") // a query may hold a token
-		name := path.Base(cmp.Or(whole.Path, address)) + "@" + strings.ReplaceAll(entry.Version, "/", "-") + "~" + ref.ID()[:8]
+		base := ref.BaseName()
+		if whole := ref.Whole(); whole.Path != "" {
+			base = path.Base(whole.Path)
+		}
+		name := base + "@" + strings.ReplaceAll(entry.Version, "/", "-") + "~" + ref.ID()[:8]
 		top, err := s.Tree.Mount(name, entry.Dir)
 		dir, found = s.Resolve(top, cmp.Or(entry.Path, ".")), err == nil
 	}
@@ -86,10 +88,15 @@ func (s *Session) FetchedPath(ref Ref, name string) string {
 
 // FetchedFile returns the name in the tree of the file at a URL, or "" if the cache lacks it.
 func (s *Session) FetchedFile(url string) string {
-	if !strings.HasPrefix(url, "https://") && !strings.HasPrefix(url, "http://") {
+	return s.FetchedFileOf(Ref{Kind: remote.File, URL: url})
+}
+
+// FetchedFileOf is FetchedFile for a ref of the kind File.
+func (s *Session) FetchedFileOf(ref Ref) string {
+	if !strings.HasPrefix(ref.URL, "https://") && !strings.HasPrefix(ref.URL, "http://") {
 		return ""
 	}
-	dir, found := s.Fetched(Ref{Kind: remote.File, URL: url})
+	dir, found := s.Fetched(ref)
 	if !found || !s.IsDir(dir) {
 		return dir
 	}

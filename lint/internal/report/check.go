@@ -86,7 +86,7 @@ func (c *Check) line(span model.Span) (sourceLine, bool) {
 		c.lines = map[model.Span]sourceLine{}
 	}
 	if found {
-		written := []rune(Clean(text))
+		written := []rune(printable(text))
 		c.lines[key] = sourceLine{written, c.workspace.Confidential().Text(c.names[span.File]).Mask(span.Line, written)}
 	}
 	return c.lines[key], found

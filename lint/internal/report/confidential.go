@@ -1,6 +1,7 @@
 package report
 
 import (
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -19,7 +20,7 @@ type sourceLine struct{ written, masked []rune }
 // a span may also cover a whole line, or a string with a file in it.
 func names(f model.Finding, token string) bool {
 	token = strings.Trim(token, "\"' ")
-	said := f.Message + " " + f.Label + " " + f.Help
+	said := confidential.Redact(f.Message + "\n" + f.Label + "\n" + f.Help)
 	for at := 0; token != ""; at++ {
 		found := strings.Index(said[at:], token)
 		if found < 0 {
@@ -57,6 +58,34 @@ func (l sourceLine) around(span model.Span, f model.Finding) ([]rune, model.Span
 	span.Column = len([]rune(confidential.Collapse(shown[:start]))) + 1
 	span.Width = len([]rune(confidential.Collapse(shown[start:end])))
 	return []rune(confidential.Collapse(shown)), span
+}
+
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// redactJSON applies confidential.Redact to each string of a JSON text.
+func redactJSON(text string) string {
+	var shown strings.Builder
+	shown.Grow(len(text))
+	for line := range strings.Lines(text) {
+		if confidential.MayHoldCredential(line) {
+			line = jsonString.ReplaceAllStringFunc(line, redactJSONString)
+		}
+		shown.WriteString(line)
+	}
+	return shown.String()
+}
+
+func redactJSONString(literal string) string {
+	var text string
+	if !confidential.MayHoldCredential(literal) || json.Unmarshal([]byte(literal), &text) != nil {
+		return literal
+	}
+	redacted := confidential.Redact(text)
+	if redacted == text {
+		return literal
+	}
+	encoded, _ := json.Marshal(redacted) // a string always has an encoding
+	return string(encoded)
 }
 
 // loneField is a line with one field of a taint or toleration. If a fix changes it, it holds only the offending token.

@@ -95,7 +95,7 @@ func nestedJSON(w io.Writer, value any, indent string) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	_, err := io.WriteString(w, jsonEscaper().Replace(strings.TrimSuffix(text.String(), "\n")))
+	_, err := io.WriteString(w, jsonEscaper().Replace(redactJSON(strings.TrimSuffix(text.String(), "\n"))))
 	return err
 }
 

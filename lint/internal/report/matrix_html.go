@@ -70,7 +70,7 @@ func writeMatrixHTML(w io.Writer, m *query.Matrix, _ Style) error {
 		Unjudged []htmlItem    `json:"unjudged"`
 	}{clusters, unjudged})
 	if err == nil {
-		_, err = io.WriteString(w, strings.Replace(matrixPage, "MATRIX", string(data), 1))
+		_, err = io.WriteString(w, strings.Replace(matrixPage, "MATRIX", redactJSON(string(data)), 1))
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -90,8 +91,13 @@ func (c *Check) sarifLocation(span model.Span) (location sarifLocation) {
 	return location
 }
 
-// sarifMessage escapes what SARIF would read as a link.
-func sarifMessage(text string) sarifText { return sarifText{Text: escapeEach(Clean(text), `[]`)} }
+// sarifMessage escapes what SARIF would read as a link or a placeholder.
+func sarifMessage(text string) sarifText {
+	return sarifText{Text: doubledBraces.Replace(escapeEach(Clean(text), `[]`))}
+}
+
+// doubledBraces follows SARIF 2.1.0, section 3.11.5.
+var doubledBraces = strings.NewReplacer("{", "{{", "}", "}}")
 
 func (c *Check) sarifRelated(all []model.Related) (locations []sarifLocation) {
 	kept := all[:min(len(all), maxSARIFLocations-1)]
@@ -110,7 +116,9 @@ func writeSARIF(w io.Writer, c *Check, _ Style) error {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	rules := c.Rules()
 	run.Tool.Driver = sarifDriver{"taintlint", c.Version, mapped(rules, func(r model.Rule) sarifRule {
-		return sarifRule{r.Name, sarifText{Text: r.Summary}, sarifText{Text: r.Summary}, sarifText{r.Page, r.Page}, sarifLevel{r.Severity.String()}}
+		// The page stays as it is, so that its examples can be copied.
+		summary := sarifText{Text: doubledBraces.Replace(r.Summary)}
+		return sarifRule{r.Name, summary, summary, sarifText{r.Page, r.Page}, sarifLevel{r.Severity.String()}}
 	})}
 	fingerprints := c.sarifFingerprints()
 	order := make([]int, len(c.Findings))

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/taintlint/taintlint/lint/internal/confidential"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -43,14 +44,14 @@ func (c *Check) sarifFingerprints() []sarifFingerprints {
 // lineHashesOf returns none for a file with confidential text: a short secret can be worked out from the hash.
 func (c *Check) lineHashesOf(span model.Span) []string {
 	name := c.names[span.File]
-	if _, mayShow := c.workspace.Line(name, 1); !mayShow || c.workspace.Confidential().Text(name) != nil {
+	if _, mayShow := c.workspace.Line(name, 1); !mayShow || c.workspace.Confidential().Text(name).HasSecrets() {
 		return nil
 	}
 	data, err := c.workspace.ReadFile(name)
 	if err != nil {
 		return nil
 	}
-	return lineHashes(string(data))
+	return lineHashes(confidential.Redact(string(data)))
 }
 
 var withoutBlanks = strings.NewReplacer(" ", "", "\t", "", "\r\n", "\n", "\r", "\n")

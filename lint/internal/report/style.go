@@ -10,6 +10,7 @@ import (
 	"github.com/fatih/color"
 	"github.com/mattn/go-runewidth"
 
+	"github.com/taintlint/taintlint/lint/internal/confidential"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -80,9 +81,12 @@ func pad(text string, columns int) string {
 	return text + strings.Repeat(" ", max(columns-width(text), 0))
 }
 
-// Clean makes text from a repository safe to print: it stays on one line, and holds no command for a terminal
-// or a CI runner. Each character stays one character, so that columns still line up.
-func Clean(text string) string {
+// Clean makes text from a repository safe to print: it stays on one line, and holds no credential, and no command
+// for a terminal or a CI runner.
+func Clean(text string) string { return printable(confidential.Redact(text)) }
+
+// printable keeps each character one character, so that columns still line up.
+func printable(text string) string {
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "##[", "##\uFFFD"), "##vso[", "##vso\uFFFD")
 	return strings.Map(func(r rune) rune {
 		switch {

@@ -132,6 +132,7 @@ func (t *Tree) list(ctx context.Context) (err error) {
 	}
 	if err == nil {
 		t.listUnsaved(ctx)
+		t.dropCaches()
 		slices.Sort(t.names)
 	}
 	return err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/source"
 )
 
@@ -16,6 +17,10 @@ func (s *Workspace) MergeBase(ctx context.Context, rev string) (string, error) {
 // At reads the same paths at another revision, under this workspace's config with the pools that it had then.
 // A path that the revision lacks holds nothing.
 func (s *Workspace) At(ctx context.Context, rev string) (*Workspace, error) {
+	return s.readEarlier(ctx, rev, s.configAt)
+}
+
+func (s *Workspace) readEarlier(ctx context.Context, rev string, configOf func(*Root) *config.Config) (*Workspace, error) {
 	scope := *s.Scope
 	scope.streams, scope.extra = nil, slices.Clone(scope.extra)
 	root := &Root{Scope: &scope, Config: s.Config, options: s.options, texts: texts{streams: s.texts.streams}, later: s}
@@ -24,7 +29,7 @@ func (s *Workspace) At(ctx context.Context, rev string) (*Workspace, error) {
 	if err := root.listFiles(ctx); err != nil {
 		return nil, errors.Join(err, root.Close())
 	}
-	root.Config = s.configAt(root)
+	root.Config = configOf(root)
 	earlier, err := root.Read(ctx, s.keepManifests)
 	if err != nil {
 		return nil, errors.Join(err, root.Close())

@@ -1,8 +1,6 @@
 package workspace
 
 import (
-	"cmp"
-	"path/filepath"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/config"
@@ -13,16 +11,10 @@ import (
 // whose entries went together with their files. Without them, the earlier side would lack what the change took away.
 func (s *Workspace) configAt(earlier *Root) *config.Config {
 	merged, _ := earlier.expand(s.Config)
-	name := cmp.Or(s.Config.File, config.FileName)
-	data, err := earlier.tree.ReadFile(name)
-	if err != nil {
+	old := s.committedConfig(earlier)
+	if old == nil {
 		return merged
 	}
-	old, err := config.Parse(name, data, s.locateFrom(filepath.Dir(s.OnDisk(name))))
-	if err != nil {
-		return merged // the change may be the one that mends it
-	}
-	old, _ = earlier.expand(old)
 	now := slices.Clone(merged.Clusters)
 	for _, was := range old.Clusters {
 		gone := slices.DeleteFunc(slices.Clone(was.Pools), func(from config.PoolSource) bool {

@@ -143,10 +143,16 @@ func TestCacheCommand(t *testing.T) {
 	clitest.Contains(t, p.expect(0, "cache", "dir"), p.cache()+"\n")
 	p.expect(0, "cache", "clean")
 	p.fetch(0, "", "1 fetched")
-	clitest.WriteFile(t, p.cache(), "sources/2024/mine", "")
-	clitest.WriteFile(t, p.cache(), "mine", "")
+	mine := []string{
+		"./mine", "./refs/0123456789abcdef.json", "./renders/" + strings.Repeat("a", 40), "./rule-pages/notes.md",
+		"./sources/fetched-2024/mine",
+	}
+	for _, name := range mine {
+		clitest.WriteFile(t, p.cache(), name, "my text")
+	}
+	p.expect(0, "check")
 	p.expect(0, "cache", "clean")
-	if left := clitest.Succeed(t, p.cache(), "sh", "-c", "find . | sort | xargs"); left != ". ./mine ./sources ./sources/2024 ./sources/2024/mine" {
+	if left := clitest.Succeed(t, p.cache(), "sh", "-c", "find . -type f | sort | xargs"); left != strings.Join(mine, " ") {
 		t.Error(left)
 	}
 

@@ -15,6 +15,8 @@ import (
 	"oras.land/oras-go/v2/content"
 	"oras.land/oras-go/v2/registry/remote/auth"
 	"oras.land/oras-go/v2/registry/remote/errcode"
+
+	"github.com/taintlint/taintlint/lint/internal/confidential"
 )
 
 // refusal is an error that says all there is to say, whatever wraps it.
@@ -40,7 +42,9 @@ func (e statusError) Error() string {
 	if e.code == http.StatusUnauthorized || e.code == http.StatusForbidden {
 		return fmt.Sprintf("%s refused the login, or needs one (%s)", e.address.Host, status)
 	}
-	return fmt.Sprintf("%s answered %s", e.address, status)
+	// The query may be one that a redirect has signed.
+	shown := url.URL{Scheme: e.address.Scheme, Host: e.address.Host, Path: e.address.Path}
+	return fmt.Sprintf("%s answered %s", &shown, status)
 }
 
 // cause digs the reason out of the libraries' errors. It drops what a server wrote, which may repeat a login.
@@ -70,7 +74,9 @@ func cause(err error) error {
 }
 
 // explain words an error in one line.
-func explain(err error) string { return strings.Join(strings.Fields(redact(cause(err).Error())), " ") }
+func explain(err error) string {
+	return strings.Join(strings.Fields(confidential.Redact(cause(err).Error())), " ")
+}
 
 // mayPass reports whether another try may go better. A stall has had its time already.
 func mayPass(err error) bool {

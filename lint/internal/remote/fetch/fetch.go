@@ -22,7 +22,8 @@ const (
 
 // Fetcher fetches for one run: it tries each source once, and reads each index once.
 type Fetcher struct {
-	Cache   remote.Cache
+	Cache remote.Cache
+	// Allowed, unless it is empty, holds the only hosts that are contacted.
 	Allowed Hosts
 	// Refresh fetches again what is in the cache, unless its version is fixed.
 	Refresh bool
@@ -34,7 +35,11 @@ type Fetcher struct {
 	// Counts holds the outcome so far.
 	Counts Counts
 
-	seen map[remote.Ref]bool
+	// seen holds the sources that were tried, with the mirrors that they were tried through.
+	seen map[string]bool
+	// inBase is set while TrustOnly gathers baseHosts, and baseOnly after that.
+	inBase, baseOnly bool
+	baseHosts        hostSet
 	// These hold what parallel.Once has worked out, by URL or by file.
 	indexes, gitRefs, clients, logins sync.Map
 }
@@ -44,7 +49,7 @@ type Counts struct{ Fetched, Cached, Failed int }
 
 // Result is the outcome for one source. Its texts hold no login.
 type Result struct {
-	Source string
+	Source remote.Ref
 	// Version is what the source's revision resolved to, if that is something else.
 	Version string
 	// Problem is "" if the source is now in the cache.
@@ -53,6 +58,9 @@ type Result struct {
 
 // All fetches the refs that the cache lacks and that were not tried before. It reports whether the cache has changed.
 func (f *Fetcher) All(ctx context.Context, refs []remote.Ref) bool {
+	if f.inBase {
+		f.trust(refs)
+	}
 	before := f.Counts.Fetched
 	var workers sync.WaitGroup
 	var reporting sync.Mutex
@@ -81,14 +89,15 @@ func (f *Fetcher) All(ctx context.Context, refs []remote.Ref) bool {
 
 func (f *Fetcher) lacking(refs []remote.Ref) (lacking []remote.Ref) {
 	if f.seen == nil {
-		f.seen = map[remote.Ref]bool{}
+		f.seen = map[string]bool{}
 	}
 	for _, ref := range refs {
 		ref = ref.Whole()
-		if f.seen[ref] {
+		key := fmt.Sprint(ref.ID(), f.Cache.Mirrors)
+		if f.seen[key] {
 			continue
 		}
-		f.seen[ref] = true
+		f.seen[key] = true
 		entry, found := f.Cache.Lookup(ref)
 		if found && (!f.Refresh || isFixed(ref, entry)) {
 			f.Counts.Cached++
@@ -113,9 +122,9 @@ func isFixed(ref remote.Ref, entry remote.Entry) bool {
 }
 
 func (f *Fetcher) one(ctx context.Context, ref remote.Ref) Result {
-	ctx, cancel := context.WithTimeout(ctx, timeLimit)
+	ctx, cancel := context.WithTimeout(context.WithValue(ctx, contactedKey{}, &hostSet{}), timeLimit)
 	defer cancel()
-	result := Result{Source: describe(ref)}
+	result := Result{Source: ref}
 	version, err := f.store(ctx, ref)
 	switch {
 	case err != nil && ctx.Err() != nil:

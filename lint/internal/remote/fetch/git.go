@@ -103,7 +103,7 @@ func (f *Fetcher) fromRepository(ctx context.Context, ref remote.Ref, address st
 		return "", err
 	}
 	version = cmp.Or(version, commit)
-	return version, f.Cache.Store(ref, version, func(dir string) error { return c.export(ctx, commit, dir) })
+	return version, f.keep(ctx, ref, version, func(dir string) error { return c.export(ctx, commit, dir) })
 }
 
 func (c clone) prepare(ctx context.Context) error {
@@ -119,7 +119,7 @@ func (c clone) prepare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := c.Allowed.permit(address); err != nil {
+	if err := c.permit(ctx, address); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Join(c.dir, "info"), 0o755); err != nil {

@@ -8,9 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"path"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/taintlint/taintlint/lint/internal/remote"
@@ -31,17 +29,17 @@ func (f *Fetcher) newClient(settings *tls.Config) *http.Client {
 		return impatient{conn, f.Patience}, nil
 	}
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, DialContext: dial, TLSClientConfig: settings, MaxIdleConnsPerHost: atOnce}
-	return &http.Client{Transport: gate{transport, f.Allowed}, CheckRedirect: redirect}
+	return &http.Client{Transport: gate{transport, f}, CheckRedirect: redirect}
 }
 
 // gate sees every request, also those of redirects and for tokens.
 type gate struct {
 	next    http.RoundTripper
-	allowed Hosts
+	fetcher *Fetcher
 }
 
 func (g gate) RoundTrip(request *http.Request) (*http.Response, error) {
-	if err := g.allowed.permit(request.URL); err != nil {
+	if err := g.fetcher.permit(request.Context(), request.URL); err != nil {
 		return nil, err
 	}
 	request = request.Clone(request.Context())
@@ -136,7 +134,7 @@ func (f *Fetcher) fromArchive(ctx context.Context, ref remote.Ref) error {
 	if err != nil {
 		return err
 	}
-	return f.Cache.Store(ref, "", func(dir string) error { return unpack(archive, dir, false) })
+	return f.keep(ctx, ref, "", func(dir string) error { return unpack(archive, dir, false) })
 }
 
 func (f *Fetcher) fromFile(ctx context.Context, ref remote.Ref) error {
@@ -144,10 +142,12 @@ func (f *Fetcher) fromFile(ctx context.Context, ref remote.Ref) error {
 	if err != nil {
 		return err
 	}
-	address, _, _ := strings.Cut(ref.URL, "?")
-	name := path.Base(redact(address))
+	if err := ref.CheckFile(text); err != nil {
+		return err
+	}
+	name := ref.BaseName()
 	if name == "." || !filepath.IsLocal(name) {
 		name = "file"
 	}
-	return f.Cache.Store(ref, "", func(dir string) error { return os.WriteFile(filepath.Join(dir, name), text, 0o644) })
+	return f.keep(ctx, ref, "", func(dir string) error { return os.WriteFile(filepath.Join(dir, name), text, 0o644) })
 }

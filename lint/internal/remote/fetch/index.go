@@ -72,7 +72,7 @@ func (f *Fetcher) fromIndex(ctx context.Context, ref remote.Ref) (string, error)
 	if chosen.Digest != "" && !strings.EqualFold(strings.TrimPrefix(chosen.Digest, "sha256:"), hex.EncodeToString(sum[:])) {
 		return "", errDigest
 	}
-	return chosen.Version, f.Cache.Store(ref, chosen.Version, func(dir string) error { return unpack(archive, dir, true) })
+	return chosen.Version, f.keep(ctx, ref, chosen.Version, func(dir string) error { return unpack(archive, dir, true) })
 }
 
 func (f *Fetcher) findRelease(ctx context.Context, ref remote.Ref, address *url.URL, login login) (release, error) {

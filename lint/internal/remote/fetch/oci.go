@@ -55,7 +55,7 @@ func (f *Fetcher) fromRegistry(ctx context.Context, ref remote.Ref, address, rev
 		if isChart {
 			version = cmp.Or(manifest.Annotations[oci.AnnotationVersion], version)
 		}
-		return version, f.Cache.Store(ref, version, func(dir string) error {
+		return version, f.keep(ctx, ref, version, func(dir string) error {
 			if isChart {
 				return unpack(archive, dir, true)
 			}
@@ -85,7 +85,7 @@ func (f *Fetcher) openRepository(address string) (*oras.Repository, error) {
 		password, _ := parsed.User.Password()
 		client.Credential = auth.StaticCredential(parsed.Host, auth.Credential{Username: parsed.User.Username(), Password: password})
 	}
-	if len(f.Allowed) > 0 {
+	if f.limitsHosts() {
 		// The allowed hosts decide where tokens come from. The library's own check would look up any name that a registry gives.
 		client.BlockedRealmPrefixes = []netip.Prefix{}
 	}

@@ -118,6 +118,22 @@ func TestLimitsAndCrashesAreNotKept(t *testing.T) {
 	}
 }
 
+func TestTrimKeepsTheUsersFiles(t *testing.T) {
+	store := &cache.Store{Dir: t.TempDir()}
+	names := []string{"prod.yaml", "0123456789012345678901234567890123456789", "partial-1", "trimmed"}
+	for _, name := range names {
+		clitest.WriteFile(t, store.Dir, name, "kind: Pod")
+		clitest.Must(t, os.Chtimes(filepath.Join(store.Dir, name), time.Time{}, time.Now().AddDate(0, -1, 0)))
+	}
+	ran(t, store, variants[0])
+	store.Trim()
+	for _, name := range names {
+		if clitest.ReadFile(t, store.Dir, name) != "kind: Pod" {
+			t.Errorf("%s was replaced", name)
+		}
+	}
+}
+
 func TestTrimKeepsWhatIsUsed(t *testing.T) {
 	store := &cache.Store{Dir: t.TempDir()}
 	ran(t, store, variants[0])

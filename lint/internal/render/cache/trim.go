@@ -1,9 +1,11 @@
 package cache
 
 import (
+	"encoding/binary"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"time"
 )
@@ -23,6 +25,29 @@ func markUsed(name string, info fs.FileInfo) {
 	}
 }
 
+var entryName = regexp.MustCompile(`^([0-9a-f]{40}|partial-\d+)$`)
+
+// IsOwn reports whether a store has written a file. Its folder may hold the user's files too, and one of those may be
+// named after a commit, so the file must also start with the length of a record.
+func IsOwn(path string) bool {
+	info, err := os.Lstat(path)
+	switch {
+	case err != nil || !info.Mode().IsRegular():
+		return false
+	case info.Name() == trimmed:
+		return info.Size() == 0
+	case !entryName.MatchString(info.Name()):
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var length uint32
+	return binary.Read(file, binary.BigEndian, &length) == nil && length > 0 && int64(length) < info.Size()
+}
+
 // Trim removes the entries that were long unused, and the least recently used beyond the size limit.
 // It does nothing unless this store has added one. Call it once no task runs.
 func (s *Store) Trim() {
@@ -30,16 +55,18 @@ func (s *Store) Trim() {
 		return
 	}
 	marker := filepath.Join(s.Dir, trimmed)
-	if last, err := os.Stat(marker); err == nil && time.Since(last.ModTime()).Abs() < interval {
-		return
-	}
-	if s.write(marker, nil) != nil {
-		return
+	last, err := os.Lstat(marker)
+	isUsers := err == nil && !IsOwn(marker)
+	if !isUsers {
+		isRecent := err == nil && time.Since(last.ModTime()).Abs() < interval
+		if isRecent || s.write(marker, nil) != nil {
+			return
+		}
 	}
 	listed, _ := os.ReadDir(s.Dir) // what is not listed stays
 	var entries []fs.FileInfo
 	for _, each := range listed {
-		if info, err := each.Info(); err == nil {
+		if info, err := each.Info(); err == nil && IsOwn(filepath.Join(s.Dir, each.Name())) {
 			entries = append(entries, info)
 		}
 	}

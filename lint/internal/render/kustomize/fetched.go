@@ -18,7 +18,9 @@ func refIn(field, entry string) render.Ref {
 	if !takesFolder && strings.HasPrefix(entry, "http") {
 		return render.Ref{Kind: remote.File, URL: entry}
 	}
-	return remoteRef(entry)
+	ref := remoteRef(entry)
+	ref.HoldsObjects = ref.Kind == remote.File
+	return ref
 }
 
 // useFetched turns the remote entries of a field into paths to their fetched copies, so that kustomize fetches nothing.
@@ -46,7 +48,7 @@ func (k *kustomization) fetched(r *render.Session, field string, entry *document
 	}
 	var name string
 	if ref := refIn(field, entry.Text); ref.Kind == remote.File {
-		name = r.FetchedFile(ref.URL)
+		name = r.FetchedFileOf(ref)
 	} else {
 		name, _ = r.Fetched(ref)
 	}
