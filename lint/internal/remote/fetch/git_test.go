@@ -84,7 +84,7 @@ func TestGitLoginsAndHosts(t *testing.T) {
 	p.base("renamed", renamed.URL+"/org/repo.git//a")
 	p.fetch(1, "--allow-host "+locked.host()+" --allow-host "+moved.host()+" --allow-host "+renamed.host(),
 		"1 fetched", "the server refused the login",
-		moved.URL+"/org/repo.git: "+open.host()+" is not among the hosts", renamed.URL+"/org/repo.git: "+open.host()+" is not among the hosts")
+		moved.host()+"/org/repo.git: "+open.host()+" is not among the hosts", renamed.host()+"/org/repo.git: "+open.host()+" is not among the hosts")
 	wantCount(t, "requests to a host that is not allowed", open.count(anyRequest), 0)
 
 	clitest.WriteFile(t, p.home, "gitconfig", fmt.Sprintf("[credential %q]\nhelper = \"!f() { echo username=me; echo password=%s; }; f\"\n", locked.URL, password))
