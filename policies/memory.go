@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime"
 	"runtime/metrics"
+	"sync/atomic"
 	"time"
 )
 
@@ -33,13 +34,21 @@ const watchInterval = 5 * time.Millisecond
 func watchMemory(ctx context.Context, stop context.CancelCauseFunc) {
 	const withGarbage, inUse = "/memory/classes/heap/objects:bytes", "/gc/heap/live:bytes"
 	limit := heapBytes(withGarbage) + maxMemory
-	for ; ctx.Err() == nil; time.Sleep(watchInterval) {
-		if heapBytes(withGarbage) < limit+maxMemory/4 {
-			continue
-		}
+	// The watch does not wait for a collection, during which a growing buffer may double several times.
+	var collecting atomic.Bool
+	collect := func() {
+		defer collecting.Store(false)
 		runtime.GC()
 		if heapBytes(inUse) > limit {
 			stop(errMemory)
+		}
+	}
+	for ; ctx.Err() == nil; time.Sleep(watchInterval) {
+		switch size := heapBytes(withGarbage); {
+		case size > 2*limit:
+			stop(errMemory)
+		case size > limit+maxMemory/4 && collecting.CompareAndSwap(false, true):
+			go collect()
 		}
 	}
 }

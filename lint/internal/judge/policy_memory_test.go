@@ -14,9 +14,9 @@ func TestAPolicyIsStoppedAtItsMemoryLimit(t *testing.T) {
 		"shift":     `bits.lsh(1, 100000000000) > 0`,
 		"concat":    text + `concat(text, split(text, "")) == ""`,
 		"replace":   text + `replace(text, " ", text) == ""`,
-		"marshal":   text + `json.marshal([text | some _ in numbers.range(1, 10000)]) == ""`,
-		"template":  text + `strings.render_template("{{range 100000}}{{$.a}}{{end}}", {"a": text}) == ""`,
-		"piecewise": text + `count([json.marshal([text, i]) | some i in numbers.range(1, 100000)]) == 0`,
+		"marshal":   text + `json.marshal([text | some _ in numbers.range(1, 600)]) == ""`,
+		"template":  text + `strings.render_template("{{range 2000}}{{$.a}}{{end}}", {"a": text}) == ""`,
+		"piecewise": text + `count([concat("", [text, format_int(i, 10)]) | some i in numbers.range(1, 2000)]) == 0`,
 	} {
 		dir := clitest.CopyOf(t, clitest.Project, "examples", "own-policy")
 		clitest.WriteFile(t, dir, "policy/big.rego", "package taintlint.big\n\ndeny contains \"x\" if {"+body+"}")
