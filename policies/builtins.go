@@ -45,11 +45,16 @@ var unstoppable = []*ast.Builtin{
 // OPA has one table of built-ins for the process. The guards act only under a context of limitMemory.
 func init() {
 	for name, need := range estimates {
-		topdown.RegisterBuiltinFunc(name, refusingLarge(topdown.GetBuiltin(name), need))
+		replaceBuiltIn(name, refusingLarge(topdown.GetBuiltin(name), need))
 	}
 	for _, each := range unstoppable {
-		topdown.RegisterBuiltinFunc(each.Name, abandonable(topdown.GetBuiltin(each.Name)))
+		replaceBuiltIn(each.Name, abandonable(topdown.GetBuiltin(each.Name)))
 	}
+}
+
+func replaceBuiltIn(name string, guarded topdown.BuiltinFunc) {
+	ast.BuiltinMap[name].CanSkipBctx = false // else the guard would get no context
+	topdown.RegisterBuiltinFunc(name, guarded)
 }
 
 func stopOf(call topdown.BuiltinContext) (context.CancelCauseFunc, bool) {
