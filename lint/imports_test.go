@@ -19,7 +19,7 @@ const module = "github.com/taintlint/taintlint/"
 // A package in a subfolder, such as render/helm, counts as the one above it.
 var layers = [][]string{
 	{"model", "list", "spelling", "source", "parallel", "cputime", "collector"},
-	{"document", "requests", "remote"},
+	{"document", "requests", "remote", "platform"},
 	{"terraform", "workloads", "machines", "suppression", "krm"},
 	{"confidential", "fix"},
 	{"render", "pools", "placement"},
@@ -39,9 +39,6 @@ var layers = [][]string{
 // upwardImports break the order. Remove an entry with its import, and add none.
 var upwardImports = []string{
 	"cluster -> load",
-	"pools -> deploy",
-	"pools -> placement",
-	"render -> pools",
 	"report -> coverage",
 	"report -> load",
 	"report -> policies",

@@ -9,6 +9,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/platform"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
 
@@ -67,7 +68,7 @@ func (p *workloadPass) merelyLacks(entry *model.Requirement) bool {
 	}
 	// Karpenter starts no node for a label that it does not know.
 	refused := !w.PerNode && slices.ContainsFunc(p.cluster.Pools, func(pool *model.Pool) bool {
-		return pool.Labels["karpenter.sh/nodepool"].NamesPool
+		return pool.Labels[platform.KarpenterPoolKey].NamesPool
 	})
 	return !p.cluster.Closed() || w.Evidence.Kind != model.ByTie && !refused
 }

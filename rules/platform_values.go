@@ -6,24 +6,13 @@ import (
 
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/platform"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
 
-// platformValues holds the values of labels that a platform sets, and no user.
-var platformValues = map[string][]string{
-	"kubernetes.io/os":                      {"linux", "windows"},
-	"kubernetes.io/arch":                    {"amd64", "arm64", "arm", "ppc64", "ppc64le", "s390x", "riscv64"},
-	"karpenter.sh/capacity-type":            {"spot", "on-demand", "reserved"},
-	"eks.amazonaws.com/capacityType":        {"SPOT", "ON_DEMAND", "CAPACITY_BLOCK"},
-	"kubernetes.azure.com/mode":             {"system", "user"},
-	"kubernetes.azure.com/scalesetpriority": {"spot", "regular"},
-	"cloud.google.com/gke-spot":             {"true"},
-	"cloud.google.com/gke-preemptible":      {"true"},
-}
-
 // misspelledValue returns the value that a platform gives a label, if an entry asks only for a typo of it.
 func misspelledValue(entry model.Requirement) (string, bool) {
-	values := platformValues[placement.CurrentKey(entry.Key.Text)]
+	values := platform.ValuesOf(entry.Key.Text)
 	if !entry.Operator.Is("In") || len(entry.Values) != 1 || !entry.Values[0].Known() || slices.Contains(values, entry.Values[0].Text) {
 		return "", false
 	}

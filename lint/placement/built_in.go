@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // This file holds the nodes that a platform offers without any pool's spec.
@@ -13,7 +14,7 @@ var builtInClasses = []string{"autopilot", "autopilot-spot", "autopilot-arm", "a
 
 func inBuiltInClass(workload *model.Workload, cluster *model.Cluster) bool {
 	selectsClass := func(r model.Requirement) bool {
-		return r.Key.Is("cloud.google.com/compute-class") && r.Operator.Is("In") &&
+		return r.Key.Is(platform.ComputeClassKey) && r.Operator.Is("In") &&
 			slices.ContainsFunc(r.Values, func(value model.Value) bool { return slices.Contains(builtInClasses, value.Text) })
 	}
 	selects := slices.ContainsFunc(workload.NodeSelector, selectsClass) ||
@@ -30,7 +31,7 @@ func onVirtualNode(workload *model.Workload, cluster *model.Cluster) bool {
 		if r.Key.Is("type") {
 			return !slices.ContainsFunc(r.Values, func(value model.Value) bool { return value.Is("virtual-kubelet") })
 		}
-		return r.Key.Is("agentpool") || r.Key.Is("kubernetes.azure.com/agentpool") || !SetAtRunTime(r.Key.Text)
+		return r.Key.Is("agentpool") || r.Key.Is(platform.AKSPoolKey) || !SetAtRunTime(r.Key.Text)
 	}
 	return cluster.VirtualNodes && slices.ContainsFunc(workload.Tolerations, tolerates) && !slices.ContainsFunc(workload.NodeSelector, needsPool)
 }

@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 const hostnameKey = corev1.LabelHostname
@@ -28,7 +29,7 @@ func topologyOf(pool *model.Pool, key string) (topology, []string) {
 	label := LabelOf(pool, key)
 	listed := label.State == model.LabelListed && !label.Optional && !label.Guessed
 	switch {
-	case listed && (!pool.IsNode() || !MayScale(pool)):
+	case listed && (!pool.IsNode() || !platform.MayScale(pool)):
 		return inListedDomains, label.Values
 	case key == hostnameKey && label.State != model.LabelAbsent:
 		return inOwnDomains, nil

@@ -3,9 +3,9 @@ package placement
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // many stands for a count without a known bound. Sums and products stop at it.
@@ -15,48 +15,25 @@ func plus(a, b int) int { return int(min(int64(a)+int64(b), many)) }
 
 func times(a, b int) int { return int(min(int64(a)*int64(b), many)) }
 
-// scalerLabels are on the nodes of a pool that a cloud or an autoscaler can resize.
-var scalerLabels = keyFamily{
-	keys: []string{"agentpool", "hcloud/node-group", "oci.oraclecloud.com/node-pool-id", "nodepool"},
-	domains: []string{
-		"eks.amazonaws.com", "alpha.eksctl.io", "karpenter.sh", "cloud.google.com", "kubernetes.azure.com", "kops.k8s.io", "gardener.cloud",
-		"cluster.x-k8s.io", "machine.openshift.io", "node.openshift.io", "doks.digitalocean.com", "k8s.scaleway.com", "lke.linode.com",
-		"k8s.ovh.net", "yandex.cloud", "kubernetes.civo.com", "vke.vultr.com", "oraclecloud.com", "alibabacloud.com", "ibm-cloud.kubernetes.io",
-	},
-}
-
-// MayScale reports whether a Node belongs to a pool that may get more nodes, in other zones too.
-func MayScale(node *model.Pool) bool {
-	if node.Platform != "" || node.PartialLabels || node.Size.Resizable {
-		return true
-	}
-	for key, label := range node.Labels {
-		if label.State == model.LabelListed && (label.NamesPool || scalerLabels.has(key)) {
-			return true
-		}
-	}
-	return false
-}
-
 // MayVary reports whether a reason that blocks a pod on a Node need not hold for the next node of that Node's pool.
 func MayVary(node *model.Pool, reason Reason) bool {
-	if !node.IsNode() || !MayScale(node) {
+	if !node.IsNode() || !platform.MayScale(node) {
 		return false
 	}
 	if reason.Requirement == nil {
 		return reason.Volume != nil
 	}
 	key := CurrentKey(reason.Requirement.Key.Text)
-	if startedByKarpenter(node) && key != "karpenter.sh/nodepool" && key != "karpenter.sh/provisioner-name" {
-		return DescribesMachine(key) || key == "kubernetes.io/arch"
+	if startedByKarpenter(node) {
+		return platform.DescribesMachine(key) || key == "kubernetes.io/arch"
 	}
-	return key == "node.kubernetes.io/instance-type" || strings.HasPrefix(key, "topology.")
+	return key == "node.kubernetes.io/instance-type" || platform.IsTopology(key)
 }
 
 // mostNodes returns the most nodes that a pool may have, and where that is written.
 func mostNodes(pool *model.Pool) (int, model.Span) {
 	if pool.IsNode() {
-		if MayScale(pool) {
+		if platform.MayScale(pool) {
 			return many, pool.Span
 		}
 		return 1, pool.Span
@@ -118,7 +95,7 @@ func lacksGPUs(w *model.Workload, pool *model.Pool) bool {
 // alwaysHasNodes reports whether a pool cannot be scaled to zero.
 func alwaysHasNodes(pool *model.Pool) bool {
 	if pool.IsNode() {
-		return !MayScale(pool)
+		return !platform.MayScale(pool)
 	}
 	for i := range pool.Taints {
 		if pool.Taints[i].Key.Is("node-role.kubernetes.io/control-plane") {

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // selects reports whether a selector is proven to match some labels. If they are partial, only what is there proves anything.
@@ -16,7 +17,7 @@ func selects(selector model.LabelSelector, set labels.Set, partial bool) bool {
 		if partial && !r.Operator.Is("In") && !r.Operator.Is("Exists") {
 			return true
 		}
-		matcher, err := compileRequirement(&r)
+		matcher, err := platform.CompileRequirement(&r)
 		return err != nil || matcher == nil || !r.Key.Known() || !matcher.Matches(set)
 	})
 }

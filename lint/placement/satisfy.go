@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // satisfiable tells whether some node of a pool can meet all requirements on one label.
@@ -21,7 +22,7 @@ func satisfiable(key string, label model.Label, requirements []requirement) Verd
 	}
 	values := label.Values
 	if label.State == model.LabelOpen {
-		values = Allowed(key, candidates(label.Limits, requirements), label.Limits)
+		values = platform.Allowed(key, candidates(label.Limits, requirements), label.Limits)
 	}
 	for _, value := range values {
 		verdict = min(verdict, meets(nodeLabel{value, true}, requirements))
@@ -69,18 +70,6 @@ func candidates(limits []model.Requirement, requirements []requirement) []string
 		values = append(values, value.Text)
 		if number, err := strconv.ParseInt(value.Text, 10, 64); err == nil {
 			values = append(values, strconv.FormatInt(number-1, 10), strconv.FormatInt(number+1, 10))
-		}
-	}
-	return values
-}
-
-// Allowed returns those values of a label that meet all limits. A limit that cannot be read allows any.
-func Allowed(key string, values []string, limits []model.Requirement) []string {
-	values = slices.Clone(values)
-	for _, limit := range limits {
-		limit.Key = model.Literal(key)
-		if matcher, err := compileRequirement(&limit); err == nil && matcher != nil {
-			values = slices.DeleteFunc(values, func(value string) bool { return !matcher.Matches(nodeLabel{value, true}) })
 		}
 	}
 	return values

@@ -6,9 +6,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/selection"
 
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // selectorFilter tests the pod's nodeSelector and required node affinity, and its RuntimeClass's selector.
@@ -42,12 +42,6 @@ func (p *Pod) judgeSelector(pool *model.Pool, record func(Reason)) Result {
 		return Result{}
 	}
 	return Result{Verdict: p.selector.judge(pool, record)}
-}
-
-var operators = map[string]selection.Operator{
-	"In": selection.In, "NotIn": selection.NotIn,
-	"Exists": selection.Exists, "DoesNotExist": selection.DoesNotExist,
-	"Gt": selection.GreaterThan, "Lt": selection.LessThan,
 }
 
 // selector is a pod's nodeSelector and required affinity, as alternatives of which one must hold.
@@ -134,7 +128,7 @@ func (a *alternative) add(requirements []model.Requirement) {
 			a.remark(Unknown, written.Span, "a selector entry cannot be read")
 			continue
 		}
-		matcher, err := compileRequirement(written)
+		matcher, err := platform.CompileRequirement(written)
 		if err != nil {
 			a.remark(Blocked, written.Span, fmt.Sprintf("the scheduler cannot parse %s, so it matches no node", Describe(written)))
 			continue
@@ -146,18 +140,6 @@ func (a *alternative) add(requirements []model.Requirement) {
 		}
 		a.keys[at].requirements = append(a.keys[at].requirements, requirement{written, matcher})
 	}
-}
-
-// compileRequirement returns nil for a requirement with a hole among its values.
-func compileRequirement(written *model.Requirement) (*labels.Requirement, error) {
-	values := make([]string, len(written.Values))
-	for i, value := range written.Values {
-		if !value.Known() {
-			return nil, nil
-		}
-		values[i] = value.Text
-	}
-	return labels.NewRequirement(written.Key.Text, operators[written.Operator.Text], values)
 }
 
 // judge records the tests of the best alternative, or those of all when none holds.

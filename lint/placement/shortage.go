@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 const doubtSize model.DoubtKind = "unproven-size"
@@ -75,7 +76,8 @@ func (p *Pod) Shortage(pool *model.Pool, daemons Daemons) *Shortage {
 }
 
 func startedByKarpenter(pool *model.Pool) bool {
-	return pool.IsNode() && len(pool.Labels["karpenter.sh/nodepool"].Values)+len(pool.Labels["karpenter.sh/provisioner-name"].Values) > 0
+	has := func(key string) bool { return len(pool.Labels[key].Values) > 0 }
+	return pool.IsNode() && slices.ContainsFunc([]string{platform.KarpenterPoolKey, platform.ProvisionerKey}, has)
 }
 
 func (s *Shortage) doubt(why string, allows model.Severity) {

@@ -12,30 +12,18 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// DestinationKind says what tells a destination from others.
-type DestinationKind uint8
+// Destination is where things are deployed together.
+type Destination = model.Destination
 
 // The kinds of Destination.
 const (
-	// Folder is wherever the things of one folder or file go: a Terraform root, an overlay, a helmfile, a Flux cluster folder.
-	Folder DestinationKind = iota + 1
-	// Named is a cluster that a deployer gives by its name or address.
-	Named
-	// Configured is a cluster of the config.
-	Configured
+	Folder     = model.FolderDestination
+	Named      = model.NamedDestination
+	Configured = model.ConfiguredDestination
 )
 
-// Destination is where things are deployed together. The zero Destination is that of a file which nothing deploys.
-type Destination struct {
-	Kind DestinationKind
-	Name string
-}
-
 // InFolder returns the destination of a folder or file, by its shown name.
-func InFolder(name string) Destination { return Destination{Folder, name} }
-
-// Known reports whether the files show a destination.
-func (d Destination) Known() bool { return d.Kind != 0 }
+func InFolder(name string) Destination { return model.InFolder(name) }
 
 // Target is a destination as one edge knows it.
 type Target struct {

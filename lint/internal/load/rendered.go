@@ -23,6 +23,7 @@ func (r Request) walk(ctx context.Context, files listing, plain []*Contents, roo
 	session := &render.Session{
 		Files: render.Files{Tree: r.Tree, Prefix: r.Prefix}, Context: ctx, Matters: r.matters, Deploys: drivers.Reads, Progress: r.Progress,
 		IsNamed: r.spellsOut, Limit: r.RenderLimit, Settings: r.Settings, Cache: r.fetchedSources(),
+		PoolGroups: pools.APIGroups(),
 	}
 	session.Renders.Recent, session.ChecksSchemas = r.recent, r.Trial
 	if !r.NoCache {

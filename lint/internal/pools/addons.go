@@ -3,7 +3,6 @@ package pools
 import (
 	"strings"
 
-	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -12,7 +11,7 @@ import (
 type Addon struct {
 	model.Object
 	Values      document.Document
-	Destination deploy.Destination
+	Destination model.Destination
 }
 
 // addon reads an add-on's settings, which are JSON or YAML in a string.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // command is a command that makes a pool. Its flags are gathered into a spec, which a layout reads.
@@ -185,7 +186,7 @@ func (s *script) addPool(c command, spec *document.Node) {
 	}
 	l.fill(d, spec, name)
 	if c.program == "eksctl" {
-		d.nameLabel(eksctlGroupKey, name)
+		d.nameLabel(platform.EksctlGroupKey, name)
 	}
 	if c.mode != "" {
 		r.defaultAKSMode(c.mode)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 var computeClassFormat = format{
@@ -22,9 +23,9 @@ func readComputeClass(r *reading) {
 	d.Platform = model.GKE
 	d.labels(spec.At("nodePoolConfig.nodeLabels"))
 	d.taints(spec.Get("nodePoolConfig"), "taints", kubernetesTaints)
-	d.nameLabel(computeClassKey, name)
-	d.leaveUnknown(gkePoolKey)
-	taint := d.impliedTaint("GKE", computeClassKey, name.Text, model.NoSchedule, name.Span)
+	d.nameLabel(platform.ComputeClassKey, name)
+	d.leaveUnknown(platform.GKEPoolKey)
+	taint := d.impliedTaint("GKE", platform.ComputeClassKey, name.Text, model.NoSchedule, name.Span)
 	taint.SelectorTolerates = true
 	taint.Uncertain = name.Is("default") || !name.Known() // a cluster's default class has no taint
 	d.addTaint(taint)

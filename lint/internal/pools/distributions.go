@@ -8,6 +8,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // This file holds the formats of distributions that manage their own machines.
@@ -120,7 +121,7 @@ func readKOps(r *reading) {
 		d.labels(cluster.At("kubelet.nodeLabels"))
 		d.taints(cluster.Get("kubelet"), "taints", stringTaints)
 		if addsInstanceGroupLabel(cluster) {
-			d.nameLabel("kops.k8s.io/instancegroup", r.Root.At("metadata.name").Scalar())
+			d.nameLabel(platform.KOpsGroupKey, r.Root.At("metadata.name").Scalar())
 		}
 		switch role.Text {
 		case "Node":
@@ -150,7 +151,7 @@ func kOpsRunsOn(cluster *document.Node, clouds ...string) bool {
 }
 
 func addGardener(d *draft, worker *document.Node) {
-	d.nameLabel(gardenerPoolKey, worker.Get("name").Scalar())
+	d.nameLabel(platform.GardenerPoolKey, worker.Get("name").Scalar())
 	if arch := worker.At("machine.architecture"); arch.Present() {
 		d.defaultLabel(archKey, listedLabel(arch.Value))
 	}

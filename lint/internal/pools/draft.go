@@ -6,7 +6,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
 	"github.com/taintlint/taintlint/lint/model"
-	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // draft is a pool that is being read.
@@ -124,7 +124,7 @@ func (d *draft) declareLabel(key, value model.Value) {
 
 // identifying reports whether a label can single out a pool. Many pools share an os, arch, zone or region.
 func identifying(key string) bool {
-	switch placement.CurrentKey(key) {
+	switch platform.CurrentKey(key) {
 	case osKey, archKey, zoneKey, regionKey:
 		return false
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 var eksctlFormat = format{name: "eksctl", consumer: "eksctl", groups: []string{"eksctl.io"}, kinds: []string{"ClusterConfig"}, read: readEksctl, reads: "each group's `labels`, `taints` and bootstrap commands"}
@@ -27,7 +28,7 @@ func readEksctl(r *reading) {
 		d.taints(nodeGroup.Get("kubeletExtraConfig"), "registerWithTaints", kubernetesTaints)
 		d.findStrayTaints(nodeGroup, "taints")
 		d.findStrays(nodeGroup, model.InLabels, "labels", "nodeLabels iam.labels ssh.labels tags.labels instancesDistribution.labels")
-		d.nameLabel(eksctlGroupKey, name)
+		d.nameLabel(platform.EksctlGroupKey, name)
 		d.defaultLabel("alpha.eksctl.io/cluster-name", listedLabel(cluster))
 		types := scalars(nodeGroup.Get("instanceType"), nodeGroup.Get("instanceTypes"), nodeGroup.At("instancesDistribution.instanceTypes"))
 		return d, name, machine{

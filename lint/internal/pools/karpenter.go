@@ -8,7 +8,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
-	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 var (
@@ -34,7 +34,7 @@ func readNodePool(r *reading) {
 	template := r.Root.At("spec.template")
 	spec := template.Get("spec")
 	d.labels(template.At("metadata.labels"))
-	d.nameLabel(karpenterPoolKey, r.Root.At("metadata.name").Scalar())
+	d.nameLabel(platform.KarpenterPoolKey, r.Root.At("metadata.name").Scalar())
 	d.findStrayTaints(r.Root, "spec.template.spec.taints")
 	d.findStrays(r.Root, model.InLabels, "spec.template.metadata.labels",
 		"spec.labels spec.metadata.labels spec.template.labels spec.template.spec.labels spec.template.spec.metadata.labels")
@@ -60,7 +60,7 @@ func readProvisioner(r *reading) {
 	d := r.objectPool()
 	spec := r.Root.Get("spec")
 	d.labels(spec.Get("labels"))
-	d.nameLabel(provisionerKey, r.Root.At("metadata.name").Scalar())
+	d.nameLabel(platform.ProvisionerKey, r.Root.At("metadata.name").Scalar())
 	d.findStrayTaints(r.Root, "spec.taints")
 	d.findStrays(r.Root, model.InLabels, "spec.labels", "spec.metadata.labels spec.template.metadata.labels spec.provider.labels")
 	d.karpenterTaints(spec, false)
@@ -120,9 +120,9 @@ func (d *draft) requirements(list *document.Node, defaults map[string]string) {
 		case !requirement.Key.Known():
 			d.unknownLabels(requirement.Key)
 		case list.Partial && item.Conditional:
-			d.leaveUnknown(placement.CurrentKey(requirement.Key.Text))
+			d.leaveUnknown(platform.CurrentKey(requirement.Key.Text))
 		default:
-			key := placement.CurrentKey(requirement.Key.Text)
+			key := platform.CurrentKey(requirement.Key.Text)
 			byKey[key] = append(byKey[key], exclusiveBound(requirement))
 		}
 	}
@@ -165,7 +165,7 @@ func requiredLabel(key string, requirements []model.Requirement) model.Label {
 		label.State, label.Values = model.LabelListed, known
 	}
 	if label.State == model.LabelListed {
-		label.Values, label.Limits = placement.Allowed(key, label.Values, requirements), nil
+		label.Values, label.Limits = platform.Allowed(key, label.Values, requirements), nil
 		label.Own = len(label.Values) == 1 && !onEveryNode(key)
 	}
 	return label

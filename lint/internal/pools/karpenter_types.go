@@ -7,7 +7,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/machines"
 	"github.com/taintlint/taintlint/lint/model"
-	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // This file tells which machine types a Karpenter pool may start, and what follows from that.
@@ -148,7 +148,7 @@ func (c *typeChoice) narrow(key string, valueOf func(*machines.Type) string) {
 	}
 	values, allowed := label.Values, map[string]bool{"": label.Optional || label.State == model.LabelAbsent}
 	if label.State == model.LabelOpen {
-		values = placement.Allowed(key, distinct(c.types, valueOf), label.Limits)
+		values = platform.Allowed(key, distinct(c.types, valueOf), label.Limits)
 	}
 	for _, value := range values {
 		allowed[value] = true

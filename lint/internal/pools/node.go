@@ -9,7 +9,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/requests"
 	"github.com/taintlint/taintlint/lint/model"
-	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 var nodeFormat = format{name: "node", consumer: apiServer, groups: []string{""}, kinds: []string{"Node"}, read: readNode, reads: "`metadata.labels`, `spec.taints`, `status.allocatable`"}
@@ -32,11 +32,11 @@ func readNode(r *reading) {
 		taint.Transient = true
 		d.addTaint(taint)
 	}
-	if d.Type == model.LiveNode && (d.Labels[karpenterPoolKey].Own || d.Labels[provisionerKey].Own) {
+	if d.Type == model.LiveNode && (d.Labels[platform.KarpenterPoolKey].Own || d.Labels[platform.ProvisionerKey].Own) {
 		r.declaration.RunsKarpenter = true
 	}
 	d.Size.Resizable = isReplaceable(r.Root)
-	if placement.MayScale(d.Pool) {
+	if platform.MayScale(d.Pool) {
 		d.disownSharedLabels()
 	}
 }
@@ -66,7 +66,7 @@ func isReplaceable(node *document.Node) bool {
 // disownSharedLabels handles what the platform says of a Node's machine, which a pool without nodes may have too.
 func (d *draft) disownSharedLabels() {
 	for key, label := range d.Labels {
-		if placement.DescribesMachine(key) && !slices.Contains(poolNameKeys, key) {
+		if platform.DescribesMachine(key) {
 			label.Own = false
 			d.Labels[key] = label
 		}
@@ -81,7 +81,7 @@ func (decl *Declaration) OmitsNodesBecause() string {
 		return ""
 	case decl.Destination.Known() || len(decl.Entries) > 0:
 		return "its Nodes are applied as patches, so they need not be all of its nodes"
-	case placement.MayScale(decl.Pools[0]):
+	case platform.MayScale(decl.Pools[0]):
 		return "a list of Nodes lacks the pools that are at zero, and the nodes that an autoscaler may start"
 	}
 	return ""

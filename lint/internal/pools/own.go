@@ -7,6 +7,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
 
@@ -61,7 +62,7 @@ func (r *reading) ownPools(list *document.Node) {
 		d.inferPlatform()
 		d.ownSize(pool)
 		// Any platform's pool-name label may be on the nodes, even if the author did not list it.
-		for _, key := range poolNameKeys {
+		for _, key := range platform.PoolKeys {
 			if label, declared := d.Labels[key]; declared {
 				label.NamesPool = true
 				d.Labels[key] = label

@@ -9,6 +9,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // This file and its siblings platform_*.go hold what platforms add to a pool, for all formats.
@@ -21,21 +22,11 @@ const (
 	instanceTypeKey = corev1.LabelInstanceTypeStable
 	controlPlaneKey = "node-role.kubernetes.io/control-plane"
 
-	eksGroupKey       = "eks.amazonaws.com/nodegroup"
-	eksctlGroupKey    = "alpha.eksctl.io/nodegroup-name"
-	karpenterPoolKey  = "karpenter.sh/nodepool"
-	provisionerKey    = "karpenter.sh/provisioner-name"
-	gkePoolKey        = "cloud.google.com/gke-nodepool"
-	aksPoolKey        = "kubernetes.azure.com/agentpool"
-	gardenerPoolKey   = "worker.gardener.cloud/pool"
 	criticalAddonsKey = "CriticalAddonsOnly"
 )
 
-// Platforms set these labels only on the nodes of the pool or role that they name, so they count as absent from other pools.
-var (
-	poolNameKeys     = []string{eksGroupKey, eksctlGroupKey, karpenterPoolKey, provisionerKey, gkePoolKey, aksPoolKey, "agentpool", gardenerPoolKey, computeClassKey}
-	controlPlaneKeys = []string{controlPlaneKey, "node-role.kubernetes.io/master", "node-role.kubernetes.io/etcd"}
-)
+// controlPlaneKeys are only on the nodes of the role that they name, so they count as absent from other pools.
+var controlPlaneKeys = []string{controlPlaneKey, "node-role.kubernetes.io/master", "node-role.kubernetes.io/etcd"}
 
 // fillPlatformLabels gives defaults to the platform labels that the format's reader did not set.
 func (d *draft) fillPlatformLabels() {
@@ -47,7 +38,7 @@ func (d *draft) fillPlatformLabels() {
 		slices.ContainsFunc(d.Taints, func(t model.Taint) bool { return slices.Contains(controlPlaneKeys, t.Key.Text) }) {
 		d.leaveUnknown(controlPlaneKeys...)
 	}
-	for _, key := range slices.Concat(poolNameKeys, controlPlaneKeys, d.lacks) {
+	for _, key := range slices.Concat(platform.PoolKeys, controlPlaneKeys, d.lacks) {
 		d.defaultLabel(key, model.Label{})
 	}
 }
@@ -140,18 +131,13 @@ func (d *draft) addMachine(m machine) {
 	d.defaultLabel(archKey, arch)
 }
 
-var platformsByDomain = map[string]model.Platform{
-	"eks.amazonaws.com": model.EKS, "alpha.eksctl.io": model.EKS,
-	"cloud.google.com": model.GKE, "kubernetes.azure.com": model.AKS, "kops.k8s.io": model.KOps,
-}
-
 // inferPlatform tells the platform from the labels that only it sets, unless they disagree.
 func (d *draft) inferPlatform() {
 	var seen []model.Platform
 	for key := range d.Labels {
 		domain, _, _ := strings.Cut(key, "/")
-		if platform, found := platformsByDomain[domain]; found && !slices.Contains(seen, platform) {
-			seen = append(seen, platform)
+		if shown := platform.MarkedBy(domain); shown != "" && !slices.Contains(seen, shown) {
+			seen = append(seen, shown)
 		}
 	}
 	if len(seen) == 1 {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 const aksModeKey = "kubernetes.azure.com/mode"
@@ -19,7 +20,7 @@ func (r *reading) defaultAKSMode(mode string) {
 func (d *draft) addAKS(name model.Value, m machine) {
 	const priorityKey = "kubernetes.azure.com/scalesetpriority"
 	d.Platform = model.AKS
-	d.nameLabel(aksPoolKey, name)
+	d.nameLabel(platform.AKSPoolKey, name)
 	d.nameLabel("agentpool", name)
 	d.addMachine(m)
 	if !m.mode.Known() {

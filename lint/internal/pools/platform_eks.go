@@ -6,6 +6,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 const (
@@ -34,8 +35,8 @@ func (d *draft) addEKS(m machine) {
 // addManagedEKS adds what EKS gives a managed node group with this exact name.
 func (d *draft) addManagedEKS(name model.Value, m machine) {
 	d.addEKS(m)
-	if generated := len(d.Labels[eksGroupKey].Patterns) > 0; !generated {
-		d.nameLabel(eksGroupKey, name)
+	if generated := len(d.Labels[platform.EKSGroupKey].Patterns) > 0; !generated {
+		d.nameLabel(platform.EKSGroupKey, name)
 	}
 	capacity := fixedLabel("ON_DEMAND", m.spot.Span)
 	switch {
@@ -57,7 +58,7 @@ func matchingLabel(span model.Span, patterns ...string) model.Label {
 // generatedName limits the name of a managed group to those that Terraform makes from a prefix.
 func (d *draft) generatedName(prefix string, span model.Span) {
 	const suffixLength = 26
-	d.Labels[eksGroupKey] = matchingLabel(span, prefix+strings.Repeat("?", suffixLength))
+	d.Labels[platform.EKSGroupKey] = matchingLabel(span, prefix+strings.Repeat("?", suffixLength))
 }
 
 // autoMode adds the built-in pools of EKS Auto Mode that are switched on. All its other pools are NodePools.
@@ -80,7 +81,7 @@ func (r *reading) autoMode(enabled, builtIn *document.Node) {
 }
 
 func (d *draft) addBuiltIn(name model.Value) {
-	d.nameLabel(karpenterPoolKey, name)
+	d.nameLabel(platform.KarpenterPoolKey, name)
 	d.defaultLabel(capacityTypeKey, fixedLabel("on-demand", d.Span))
 	d.defaultLabel(autoModeProvider+"/instance-category", listedLabel(model.Literal("c"), model.Literal("m"), model.Literal("r")))
 	d.defaultLabel(autoModeProvider+"/instance-generation", model.Label{State: model.LabelOpen, Limits: []model.Requirement{

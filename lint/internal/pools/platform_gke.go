@@ -8,11 +8,11 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 const (
 	gpuKey           = "nvidia.com/gpu"
-	computeClassKey  = "cloud.google.com/compute-class"
 	gkeSpotKey       = "cloud.google.com/gke-spot"
 	acceleratorKey   = "cloud.google.com/gke-accelerator"
 	queuedKey        = "cloud.google.com/gke-queued"
@@ -27,7 +27,7 @@ var (
 // addGKE adds what GKE gives a pool with this exact name.
 func (d *draft) addGKE(name model.Value, m machine) {
 	d.Platform = model.GKE
-	d.nameLabel(gkePoolKey, name)
+	d.nameLabel(platform.GKEPoolKey, name)
 	d.addMachine(m)
 	var machineType model.Value
 	if len(m.types) == 1 {
@@ -59,7 +59,7 @@ func (d *draft) addGKE(name model.Value, m machine) {
 		d.addTaint(taint)
 	}
 	for i := range d.Taints {
-		d.Taints[i].SelectorTolerates = d.Taints[i].SelectorTolerates || d.Taints[i].Key.Is(computeClassKey)
+		d.Taints[i].SelectorTolerates = d.Taints[i].SelectorTolerates || d.Taints[i].Key.Is(platform.ComputeClassKey)
 	}
 }
 

@@ -2,7 +2,6 @@
 package pools
 
 import (
-	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
 	"github.com/taintlint/taintlint/lint/model"
@@ -20,7 +19,7 @@ type Declaration struct {
 	// Entries are the overlays and releases through which it is deployed, if it is rendered.
 	Entries []string
 	// Destination is where it is deployed, if the files show that.
-	Destination deploy.Destination
+	Destination model.Destination
 	// Synced is set when Flux or Argo CD deploys it, whatever set them up.
 	Synced bool
 	// Root is the Terraform root that holds it, if any.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
-	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // taintShape is a way of writing a list of taints.
@@ -171,7 +171,7 @@ func (d *draft) startupTaints(node *document.Node, shape taintShape) {
 	}
 }
 
-func isTransient(key string) bool { return placement.LifetimeOf(key) != placement.Lasting }
+func isTransient(key string) bool { return platform.LifetimeOf(key) != platform.Lasting }
 
 func (d *draft) noteDuplicate(holder *document.Node, key string) {
 	list := writtenList{TaintList: model.TaintList{Owner: d.owner}}

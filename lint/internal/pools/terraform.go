@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
 	"github.com/taintlint/taintlint/lint/model"
@@ -56,7 +55,7 @@ func ReadTerraform(root *terraform.Root) Found {
 			}
 			r := &reading{
 				Document: document.Document{Root: block.Body}, format: &format{name: "terraform", consumer: kind.consumer}, found: &found,
-				declaration: &Declaration{Source: block.Source, Destination: deploy.InFolder(root.Name), Root: root.Origin}, block: &block, root: root,
+				declaration: &Declaration{Source: block.Source, Destination: model.InFolder(root.Name), Root: root.Origin}, block: &block, root: root,
 				fallbackName: model.Value{Text: block.Address, Type: model.String, Span: block.Body.Span},
 			}
 			if creating {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // Terraform converts numbers and booleans, and its JSON syntax may write one block without a list.
@@ -57,7 +58,7 @@ var (
 		},
 	}
 	digitalOceanPool = layout{
-		name: "name", labels: "labels", taints: "taint", shape: plainBlocks, platform: presumedName("doks.digitalocean.com/node-pool"), more: requireValues("taint"),
+		name: "name", labels: "labels", taints: "taint", shape: plainBlocks, platform: presumedName(platform.DOKSPoolKey), more: requireValues("taint"),
 		size: sizeLayout{types: "size", scales: "auto_scale", most: "max_nodes", count: "node_count"},
 	}
 	linodePool = layout{
@@ -71,7 +72,7 @@ var (
 	oraclePool   = layout{name: "name", more: addOracle, size: sizeLayout{types: "node_shape", count: "node_config_details.size"}}
 	scalewayPool = layout{
 		name: "name", labels: "labels", taints: "taints", startupTaints: "startup_taints", shape: plainBlocks,
-		platform: presumedName("k8s.scaleway.com/pool-name"), more: addScalewayTags,
+		platform: presumedName(platform.ScalewayPoolKey), more: addScalewayTags,
 		size: sizeLayout{types: "node_type", scales: "autoscaling", most: "max_size", count: "size"},
 	}
 	ovhPool = layout{

@@ -27,6 +27,8 @@ type Session struct {
 	Matters func(document.Chunk) bool
 	// Deploys reports whether a document only deploys others.
 	Deploys func(document.Document) bool
+	// PoolGroups are the API groups of the objects that define pools.
+	PoolGroups []string
 	// IsNamed reports whether the user names a file of the tree itself, and not only a folder above it.
 	IsNamed func(name string) bool
 	// ChecksSchemas notes the values that a chart's schema refuses.

@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/taintlint/taintlint/lint/internal/parallel"
-	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/render"
 )
 
@@ -59,7 +58,7 @@ func scan(s *render.Session, file string) scanned {
 		if slices.ContainsFunc(podFields, sets) || slices.ContainsFunc(podWords, mentions) {
 			found.signs |= ofPods
 		}
-		if sets("nodeTaints") || mentions("apiVersion") && slices.ContainsFunc(pools.APIGroups(), func(group string) bool { return mentions(group + "/v") }) {
+		if sets("nodeTaints") || mentions("apiVersion") && slices.ContainsFunc(s.PoolGroups, func(group string) bool { return mentions(group + "/v") }) {
 			found.signs |= ofPools
 		}
 		if slices.ContainsFunc(deployerWords, mentions) {
