@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/pools/karpenter"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
 func (c *Definition) lacksKarpenterPools() bool {
 	return slices.ContainsFunc(c.Declarations, func(spec *pools.Declaration) bool { return spec.RunsKarpenter }) &&
-		!slices.ContainsFunc(c.Declarations, func(spec *pools.Declaration) bool { return slices.ContainsFunc(spec.Pools, pools.IsKarpenter) })
+		!slices.ContainsFunc(c.Declarations, func(spec *pools.Declaration) bool { return slices.ContainsFunc(spec.Pools, karpenter.Starts) })
 }
 
 // openBecause says why the cluster may have more pools than those found, or returns "".

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -120,7 +120,7 @@ func (d *decoder) setting(key string, node *document.Node) any {
 }
 
 func (d *decoder) taint(node *document.Node) map[string]any {
-	taint := pools.ParseTaint(node.Value)
+	taint := poolspec.ParseTaint(node.Value)
 	if node.Is(model.Map) {
 		parts := map[string]*model.Value{"key": &taint.Key, "value": &taint.Value, "effect": &taint.Effect}
 		known := handlers{}

@@ -13,7 +13,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/deploy/helmfile"
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/pools/scripts"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/suppression"
@@ -36,7 +36,7 @@ var templateName = regexp.MustCompile(`(?i)\.ya?ml\.\w+$`)
 
 // readable reports whether a file is of a type that is read. One that the user names is read whatever its name.
 func (r Request) readable(name string) bool {
-	return isManifest(name) || pools.IsScript(name) || r.isNamed(name)
+	return isManifest(name) || scripts.IsScript(name) || r.isNamed(name)
 }
 
 // lists reports whether a file is read under its own name.
@@ -87,8 +87,8 @@ func (r Request) readFile(name string, onlyComments bool) *Contents {
 		r.noteEncrypted(contents, file, text)
 	case isHelmfile && r.chartOf(name) == "":
 		contents.deployers = append(contents.deployers, whole)
-	case pools.IsScript(name):
-		contents.AddPools(pools.ReadScript(file, text))
+	case scripts.IsScript(name):
+		contents.AddPools(scripts.Read(file, text))
 	default:
 		r.besideChart(name).readManifests(contents, file, text)
 		contents.noteUnreadCluster(file, text, "")

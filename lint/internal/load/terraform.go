@@ -9,13 +9,14 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/deploy/tfhelm"
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/pools/tf"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
 func wantsResource(resourceType string) bool {
-	return pools.ReadsResource(resourceType) || terraform.HoldsObjects(resourceType) || resourceType == tfhelm.ResourceType || makesLink(resourceType)
+	return tf.ReadsResource(resourceType) || terraform.HoldsObjects(resourceType) || resourceType == tfhelm.ResourceType || makesLink(resourceType)
 }
 
 func (r Request) evaluateTerraform(ctx context.Context, names []string) []*terraform.Root {
@@ -27,7 +28,7 @@ func (r Request) evaluateTerraform(ctx context.Context, names []string) []*terra
 // readRoot takes the pools and Kubernetes objects out of a Terraform root, a state or a plan.
 func (r Request) readRoot(root *terraform.Root) *Contents {
 	contents := &Contents{}
-	contents.AddPools(pools.ReadTerraform(root))
+	contents.AddPools(tf.Read(root))
 	for _, block := range root.Blocks {
 		if terraform.HoldsObjects(block.Type) {
 			contents.Add(r.readObjects(root, block))
@@ -39,7 +40,7 @@ func (r Request) readRoot(root *terraform.Root) *Contents {
 		declaration.Root = root.Origin
 	}
 	contents.Graph.Links = clusterLinks(root)
-	definesPools := len(contents.Declarations) > 0 || slices.ContainsFunc(root.Broken, func(b terraform.Broken) bool { return pools.MentionsPools(string(b.Text)) })
+	definesPools := len(contents.Declarations) > 0 || slices.ContainsFunc(root.Broken, func(b terraform.Broken) bool { return tf.MentionsPools(string(b.Text)) })
 	for _, broken := range root.Broken {
 		if definesPools && broken.Broken {
 			contents.unread(broken.Unread)

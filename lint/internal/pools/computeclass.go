@@ -5,56 +5,57 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/platform"
 )
 
-var computeClassFormat = format{
-	name: "gke-computeclass", consumer: "GKE", groups: []string{"cloud.google.com"}, kinds: []string{"ComputeClass"},
-	read: readComputeClass, reads: "`nodePoolConfig`, and what all `priorities` share",
+var computeClassFormat = poolspec.Format{
+	Name: "gke-computeclass", Consumer: "GKE", Groups: []string{"cloud.google.com"}, Kinds: []string{"ComputeClass"},
+	Read: readComputeClass, Reads: "`nodePoolConfig`, and what all `priorities` share",
 }
 
-func readComputeClass(r *reading) {
+func readComputeClass(r *poolspec.Reading) {
 	spec, name := r.Root.Get("spec"), r.Root.At("metadata.name").Scalar()
 	if created := spec.At("nodePoolAutoCreation.enabled").Scalar(); !created.True() && !spec.At("autopilot.enabled").Scalar().True() {
 		return
 	}
-	d := r.objectPool()
+	d := r.ObjectPool()
 	d.Platform = model.GKE
-	d.labels(spec.At("nodePoolConfig.nodeLabels"))
-	d.taints(spec.Get("nodePoolConfig"), "taints", kubernetesTaints)
-	d.nameLabel(platform.ComputeClassKey, name)
-	d.leaveUnknown(platform.GKEPoolKey)
-	taint := d.impliedTaint("GKE", platform.ComputeClassKey, name.Text, model.NoSchedule, name.Span)
+	d.ReadLabels(spec.At("nodePoolConfig.nodeLabels"))
+	d.ReadTaints(spec.Get("nodePoolConfig"), "taints", poolspec.KubernetesTaints)
+	d.NameLabel(platform.ComputeClassKey, name)
+	d.LeaveUnknown(platform.GKEPoolKey)
+	taint := d.ImpliedTaint("GKE", platform.ComputeClassKey, name.Text, model.NoSchedule, name.Span)
 	taint.SelectorTolerates = true
 	taint.Uncertain = name.Is("default") || !name.Known() // a cluster's default class has no taint
-	d.addTaint(taint)
+	d.AddTaint(taint)
 
-	var variants []*draft
-	scratch := r.fork("")
+	var variants []*poolspec.Draft
+	scratch := r.Fork("")
 	for _, priority := range spec.Get("priorities").List() {
-		variant := scratch.pool()
-		variant.labels(priority.Get("nodeLabels"))
-		variant.taints(priority, "taints", kubernetesTaints)
-		variant.addGKEDevices(r.at(priority, "machineType").Scalar(), machine{gpu: priority.Get("gpu"), tpu: priority.At("tpu.type").Scalar()})
-		if family := r.at(priority, "machineType machineFamily").Scalar(); family.Type == model.String {
+		variant := scratch.NewPool()
+		variant.ReadLabels(priority.Get("nodeLabels"))
+		variant.ReadTaints(priority, "taints", poolspec.KubernetesTaints)
+		variant.AddGKEDevices(r.At(priority, "machineType").Scalar(), poolspec.Machine{GPU: priority.Get("gpu"), TPU: priority.At("tpu.type").Scalar()})
+		if family := r.At(priority, "machineType", "machineFamily").Scalar(); family.Type == model.String {
 			family.Text += "-"
-			variant.addGKEArm(family, spec.At("nodePoolConfig.taintConfig.architectureTaintBehavior").Scalar())
+			variant.AddGKEArm(family, spec.At("nodePoolConfig.taintConfig.architectureTaintBehavior").Scalar())
 		}
 		variants = append(variants, variant)
 	}
 	if spec.Str("whenUnsatisfiable") == "ScaleUpAnyway" || spec.Get("priorities").Incomplete() {
-		variants = append(variants, scratch.pool())
+		variants = append(variants, scratch.NewPool())
 	}
-	d.addShared(variants, spec)
+	addShared(d, variants, spec)
 }
 
 // addShared adds the taints that all variants of a pool have, and each label that any has.
-func (d *draft) addShared(variants []*draft, spec *document.Node) {
+func addShared(d *poolspec.Draft, variants []*poolspec.Draft, spec *document.Node) {
 	values := map[string][]model.Value{}
 	for _, variant := range variants {
 		if !variant.Complete() {
-			d.unknownLabels(spec.Value)
+			d.UnknownLabels(spec.Value)
 		}
 		for key, label := range variant.Labels {
 			for _, value := range label.Values {
@@ -63,15 +64,15 @@ func (d *draft) addShared(variants []*draft, spec *document.Node) {
 		}
 		for _, taint := range variant.Taints {
 			same := func(other model.Taint) bool { return other.String() == taint.String() }
-			if !slices.ContainsFunc(variants, func(other *draft) bool { return !slices.ContainsFunc(other.Taints, same) }) {
-				d.addTaint(taint)
+			if !slices.ContainsFunc(variants, func(other *poolspec.Draft) bool { return !slices.ContainsFunc(other.Taints, same) }) {
+				d.AddTaint(taint)
 			}
 		}
 	}
 	for key, each := range values {
-		label := listedLabel(each...)
+		label := poolspec.ListedLabel(each...)
 		label.Optional = len(each) < len(variants)
 		label.Own = !strings.HasPrefix(key, "cloud.google.com/")
-		d.defaultLabel(key, label)
+		d.DefaultLabel(key, label)
 	}
 }

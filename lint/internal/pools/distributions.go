@@ -7,133 +7,127 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // This file holds the formats of distributions that manage their own machines.
 
-var distributionFormats = []format{
+var distributionFormats = []poolspec.Format{
 	{
-		name: "kops", consumer: "kOps", groups: []string{"kops.k8s.io"}, kinds: []string{"InstanceGroup", "Cluster"},
-		read: readKOps, reads: kOpsLayout.describe(),
+		Name: "kops", Consumer: "kOps", Groups: []string{"kops.k8s.io"}, Kinds: []string{"InstanceGroup", "Cluster"},
+		Read: readKOps, Reads: kOpsLayout.Describe(),
 	},
 	{
-		name: "openshift", consumer: apiServer, groups: []string{"machine.openshift.io"}, kinds: []string{"MachineSet"}, reads: openShiftLayout.describe(),
-		read: func(r *reading) {
-			r.declaration.Cluster = r.label("machine.openshift.io/cluster-api-cluster")
-			openShiftLayout.read(r)
-			for _, d := range r.drafts {
-				d.machineSetCount()
+		Name: "openshift", Consumer: poolspec.APIServer, Groups: []string{"machine.openshift.io"}, Kinds: []string{"MachineSet"}, Reads: openShiftLayout.Describe(),
+		Read: func(r *poolspec.Reading) {
+			r.Declaration.Cluster = r.Label("machine.openshift.io/cluster-api-cluster")
+			openShiftLayout.Read(r)
+			for _, d := range r.Drafts {
+				machineSetCount(d)
 			}
 		},
 	},
-	{groups: []string{openShiftAutoscaling}, kinds: []string{"MachineAutoscaler"}, read: noPools},
-	layoutFormat("gardener", "Gardener", "core.gardener.cloud", "Shoot", layout{
-		spec: "spec.provider.workers", name: "name", cluster: "metadata.name", whole: true, labels: "labels", taints: "taints", shape: kubernetesTaints,
-		strayLabels: "machine.labels", strayTaints: "machine.taints",
-		maxSize: "maximum", machine: machineLayout{types: "machine.type", zones: "zones", region: "/spec.region"}, more: addGardener,
-		size: sizeLayout{
-			most: "maximum", disk: "volume.size", otherDisk: "kubeletDataVolumeName", maxPods: "kubernetes.kubelet.maxPods /spec.kubernetes.kubelet.maxPods",
-			tuned: reservations("kubernetes.kubelet") + " " + reservations("/spec.kubernetes.kubelet"),
+	{Groups: []string{openShiftAutoscaling}, Kinds: []string{"MachineAutoscaler"}, Read: poolspec.NoPools},
+	poolspec.LayoutFormat("gardener", "Gardener", "core.gardener.cloud", "Shoot", poolspec.Layout{
+		Spec: "spec.provider.workers", Name: paths{"name"}, Cluster: paths{"metadata.name"}, Whole: true, Labels: paths{"labels"}, Taints: paths{"taints"}, Shape: poolspec.KubernetesTaints,
+		StrayLabels: paths{"machine.labels"}, StrayTaints: paths{"machine.taints"},
+		MaxSize: paths{"maximum"}, Machine: poolspec.MachineLayout{Types: paths{"machine.type"}, Zones: paths{"zones"}, Region: paths{"/spec.region"}}, More: addGardener,
+		Size: poolspec.SizeLayout{
+			Most: paths{"maximum"}, Disk: paths{"volume.size"}, OtherDisk: paths{"kubeletDataVolumeName"}, MaxPods: paths{"kubernetes.kubelet.maxPods", "/spec.kubernetes.kubelet.maxPods"},
+			Tuned: append(poolspec.Reservations("kubernetes.kubelet"), poolspec.Reservations("/spec.kubernetes.kubelet")...),
 		},
 	}),
-	layoutFormat("rancher", "Rancher", "provisioning.cattle.io", "Cluster", layout{
-		spec: "spec.rkeConfig.machinePools", name: "name", cluster: "metadata.name", whole: true, labels: "labels", taints: "taints", shape: kubernetesTaints,
-		more: addRancherRoles, size: sizeLayout{most: "autoscalingMaxSize", count: "quantity"},
+	poolspec.LayoutFormat("rancher", "Rancher", "provisioning.cattle.io", "Cluster", poolspec.Layout{
+		Spec: "spec.rkeConfig.machinePools", Name: paths{"name"}, Cluster: paths{"metadata.name"}, Whole: true, Labels: paths{"labels"}, Taints: paths{"taints"}, Shape: poolspec.KubernetesTaints,
+		More: addRancherRoles, Size: poolspec.SizeLayout{Most: paths{"autoscalingMaxSize"}, Count: paths{"quantity"}},
 	}),
 }
 
-var openShiftLayout = layout{
-	spec: "spec.template.spec", name: "/metadata.name", labels: "metadata.labels", taints: "taints", shape: kubernetesTaints,
-	strayLabels: "labels", strayTaints: "metadata.taints providerSpec.taints providerSpec.value.taints /spec.taints /spec.template.taints",
-	machine: machineLayout{
-		types: "providerSpec.value.instanceType providerSpec.value.machineType providerSpec.value.vmSize",
-		zones: "providerSpec.value.placement.availabilityZone providerSpec.value.zone", region: "providerSpec.value.location",
+var openShiftLayout = poolspec.Layout{
+	Spec: "spec.template.spec", Name: paths{"/metadata.name"}, Labels: paths{"metadata.labels"}, Taints: paths{"taints"}, Shape: poolspec.KubernetesTaints,
+	StrayLabels: paths{"labels"}, StrayTaints: paths{"metadata.taints", "providerSpec.taints", "providerSpec.value.taints", "/spec.taints", "/spec.template.taints"},
+	Machine: poolspec.MachineLayout{
+		Types: paths{"providerSpec.value.instanceType", "providerSpec.value.machineType", "providerSpec.value.vmSize"},
+		Zones: paths{"providerSpec.value.placement.availabilityZone", "providerSpec.value.zone"}, Region: paths{"providerSpec.value.location"},
 	},
-	size: sizeLayout{sharedGPUs: "providerSpec.value.gpus"},
-	more: addOpenShiftWindows,
+	Size: poolspec.SizeLayout{SharedGPUs: paths{"providerSpec.value.gpus"}},
+	More: addOpenShiftWindows,
 }
 
 const openShiftAutoscaling = "autoscaling.openshift.io"
 
 // machineSetCount reads the most nodes from the MachineAutoscaler that scales the set, or else from the set.
-func (d *draft) machineSetCount() {
-	r := d.reading
-	autoscaler := r.nearest(func(doc document.Document) bool {
+func machineSetCount(d *poolspec.Draft) {
+	r := d.Reading
+	autoscaler := r.Nearest(func(doc document.Document) bool {
 		return doc.Is(openShiftAutoscaling, "MachineAutoscaler") && doc.Root.At("spec.scaleTargetRef.name").Scalar().Text == r.Object().Name
 	})
-	d.maxNodes(autoscaler.At("spec.maxReplicas").Scalar().Or(replicasOf(r.Root, "machine.openshift.io")), 1)
+	d.MaxNodes(autoscaler.At("spec.maxReplicas").Scalar().Or(replicasOf(r.Root, "machine.openshift.io")), 1)
 }
 
 // addOpenShiftWindows adds what the Windows Machine Config Operator gives the machines that are labelled for it.
-func addOpenShiftWindows(d *draft, _ *document.Node) {
-	switch id := d.reading.Root.Get("spec", "template", "metadata", "labels", "machine.openshift.io/os-id").Scalar(); {
+func addOpenShiftWindows(d *poolspec.Draft, _ *document.Node) {
+	switch id := d.Reading.Root.Get("spec", "template", "metadata", "labels", "machine.openshift.io/os-id").Scalar(); {
 	case !id.Known():
-		d.leaveUnknown(osKey)
+		d.LeaveUnknown(poolspec.OSKey)
 	case id.Is("Windows"):
-		d.defaultLabel(osKey, fixedLabel("windows", id.Span))
-		d.addTaint(d.impliedTaint("OpenShift", "os", "Windows", model.NoSchedule, id.Span))
+		d.DefaultLabel(poolspec.OSKey, poolspec.FixedLabel("windows", id.Span))
+		d.AddTaint(d.ImpliedTaint("OpenShift", "os", "Windows", model.NoSchedule, id.Span))
 	}
 }
 
-var kOpsLayout = layout{
-	spec: "spec", name: "/metadata.name", whole: true, labels: "nodeLabels kubelet.nodeLabels", taints: "taints kubelet.taints", shape: stringTaints,
-	strayLabels: "labels", strayTaints: "nodeTaints",
-	maxSize: "maxSize", machine: machineLayout{types: "mixedInstancesPolicy.instances machineType"},
-	size: sizeLayout{
-		most: "maxSize", disk: "rootVolumeSize rootVolume.size", otherDisk: "volumeMounts additionalUserData", maxPods: "kubelet.maxPods",
-		tuned: reservations("kubelet"), sharedGPUs: "guestAccelerators",
+var kOpsLayout = poolspec.Layout{
+	Spec: "spec", Name: paths{"/metadata.name"}, Whole: true, Labels: paths{"nodeLabels", "kubelet.nodeLabels"}, Taints: paths{"taints", "kubelet.taints"}, Shape: poolspec.StringTaints,
+	StrayLabels: paths{"labels"}, StrayTaints: paths{"nodeTaints"},
+	MaxSize: paths{"maxSize"}, Machine: poolspec.MachineLayout{Types: paths{"mixedInstancesPolicy.instances", "machineType"}},
+	Size: poolspec.SizeLayout{
+		Most: paths{"maxSize"}, Disk: paths{"rootVolumeSize", "rootVolume.size"}, OtherDisk: paths{"volumeMounts", "additionalUserData"}, MaxPods: paths{"kubelet.maxPods"},
+		Tuned: poolspec.Reservations("kubelet"), SharedGPUs: paths{"guestAccelerators"},
 	},
-	more: func(d *draft, spec *document.Node) {
+	More: func(d *poolspec.Draft, spec *document.Node) {
 		if required := spec.At("mixedInstancesPolicy.instanceRequirements"); required.Present() {
-			d.unknownType(required.Span)
-			d.Labels[instanceTypeKey] = model.Label{State: model.LabelUnknown}
+			d.UnknownType(required.Span)
+			d.Labels[poolspec.InstanceTypeKey] = model.Label{State: model.LabelUnknown}
 		}
 	},
 }
 
-func (r *reading) label(key string) string {
-	if value := r.Root.Get("metadata", "labels", key).Scalar(); value.Known() {
-		return value.Text
-	}
-	return ""
-}
-
-func readKOps(r *reading) {
+func readKOps(r *poolspec.Reading) {
 	role := r.Root.At("spec.role").Scalar()
 	if r.Kind == "Cluster" || role.Is("Bastion") {
 		return
 	}
-	r.declaration.Cluster = r.label("kops.k8s.io/cluster")
-	cluster := r.find("kops.k8s.io", "Cluster", r.declaration.Cluster).Get("spec")
-	r.declaration.CustomDNS = cluster.Get("kubeDNS").Present()
-	r.declaration.RunsKarpenter = cluster.At("karpenter.enabled").Scalar().True()
-	kOpsLayout.read(r)
-	for _, d := range r.drafts {
+	r.Declaration.Cluster = r.Label("kops.k8s.io/cluster")
+	cluster := r.Find("kops.k8s.io", "Cluster", r.Declaration.Cluster).Get("spec")
+	r.Declaration.CustomDNS = cluster.Get("kubeDNS").Present()
+	r.Declaration.RunsKarpenter = cluster.At("karpenter.enabled").Scalar().True()
+	kOpsLayout.Read(r)
+	for _, d := range r.Drafts {
 		d.Platform = model.KOps
-		if zones := kOpsZones(r.Root.Get("spec"), cluster); len(zones) > 0 && d.Labels[zoneKey].State == model.LabelUnknown {
-			d.Labels[zoneKey] = listedLabel(zones...)
+		if zones := kOpsZones(r.Root.Get("spec"), cluster); len(zones) > 0 && d.Labels[poolspec.ZoneKey].State == model.LabelUnknown {
+			d.Labels[poolspec.ZoneKey] = poolspec.ListedLabel(zones...)
 		}
 		if r.Root.Str("spec.manager") == "Karpenter" { // it ignores the group's sizes
 			d.Size.MaxNodes = 0
 		}
-		d.labels(cluster.At("kubelet.nodeLabels"))
-		d.taints(cluster.Get("kubelet"), "taints", stringTaints)
+		d.ReadLabels(cluster.At("kubelet.nodeLabels"))
+		d.ReadTaints(cluster.Get("kubelet"), "taints", poolspec.StringTaints)
 		if addsInstanceGroupLabel(cluster) {
-			d.nameLabel(platform.KOpsGroupKey, r.Root.At("metadata.name").Scalar())
+			d.NameLabel(platform.KOpsGroupKey, r.Root.At("metadata.name").Scalar())
 		}
 		switch role.Text {
 		case "Node":
-			d.defaultLabel("node-role.kubernetes.io/node", fixedLabel("", role.Span))
+			d.DefaultLabel("node-role.kubernetes.io/node", poolspec.FixedLabel("", role.Span))
 		case "Master", "ControlPlane":
-			d.addControlPlane("kOps", role.Span, true)
+			d.AddControlPlane("kOps", role.Span, true)
 		case "APIServer":
-			d.addTaint(d.impliedTaint("kOps", "node-role.kubernetes.io/api-server", "", model.NoSchedule, role.Span))
+			d.AddTaint(d.ImpliedTaint("kOps", "node-role.kubernetes.io/api-server", "", model.NoSchedule, role.Span))
 		}
 		drivers := r.Root.At("spec.containerd.nvidiaGPU.enabled").Scalar().Or(cluster.At("containerd.nvidiaGPU.enabled").Scalar())
-		if drivers.True() && slices.ContainsFunc(d.Labels[instanceTypeKey].Values, awsGPUs.MatchString) {
-			d.addTaint(d.impliedTaint("kOps", gpuKey, "", model.NoSchedule, drivers.Span))
+		if drivers.True() && slices.ContainsFunc(d.Labels[poolspec.InstanceTypeKey].Values, poolspec.AWSGPUs.MatchString) {
+			d.AddTaint(d.ImpliedTaint("kOps", poolspec.GPUKey, "", model.NoSchedule, drivers.Span))
 		}
 	}
 }
@@ -150,29 +144,49 @@ func kOpsRunsOn(cluster *document.Node, clouds ...string) bool {
 	})
 }
 
-func addGardener(d *draft, worker *document.Node) {
-	d.nameLabel(platform.GardenerPoolKey, worker.Get("name").Scalar())
+func addGardener(d *poolspec.Draft, worker *document.Node) {
+	d.NameLabel(platform.GardenerPoolKey, worker.Get("name").Scalar())
 	if arch := worker.At("machine.architecture"); arch.Present() {
-		d.defaultLabel(archKey, listedLabel(arch.Value))
+		d.DefaultLabel(poolspec.ArchKey, poolspec.ListedLabel(arch.Value))
 	}
 }
 
-func addRancherRoles(d *draft, pool *document.Node) {
+func addRancherRoles(d *poolspec.Draft, pool *document.Node) {
 	role := func(name string) model.Value { return pool.Get(name + "Role").Scalar() }
 	control, etcd, worker := role("controlPlane"), role("etcd"), role("worker")
 	if !control.Known() || !etcd.Known() || !worker.Known() {
-		d.unknownTaints(pool.Value)
+		d.UnknownTaints(pool.Value)
 	}
 	if control.True() || etcd.True() {
-		d.leaveUnknown(controlPlaneKeys...) // their values differ between distributions
+		d.LeaveUnknown(poolspec.ControlPlaneKeys...) // their values differ between distributions
 	}
 	if worker.True() || !worker.Known() {
 		return
 	}
 	if control.True() {
-		d.addTaint(d.impliedTaint("Rancher", controlPlaneKey, "", model.NoSchedule, control.Span))
+		d.AddTaint(d.ImpliedTaint("Rancher", poolspec.ControlPlaneKey, "", model.NoSchedule, control.Span))
 	}
-	if k3s := strings.Contains(d.reading.Root.Str("spec.kubernetesVersion"), "k3s"); etcd.True() && (!k3s || !control.True()) {
-		d.addTaint(d.impliedTaint("Rancher", "node-role.kubernetes.io/etcd", "", model.NoExecute, etcd.Span))
+	if k3s := strings.Contains(d.Reading.Root.Str("spec.kubernetesVersion"), "k3s"); etcd.True() && (!k3s || !control.True()) {
+		d.AddTaint(d.ImpliedTaint("Rancher", "node-role.kubernetes.io/etcd", "", model.NoExecute, etcd.Span))
 	}
+}
+
+// kOpsZones returns the zones that an instance group names, and those of its subnets.
+func kOpsZones(group, cluster *document.Node) []model.Value {
+	// On Hetzner a kOps zone is a region to the node's labels. The other two are not known to agree.
+	if kOpsRunsOn(cluster, "hetzner", "digitalocean", "do", "scaleway") {
+		return nil
+	}
+	zones := poolspec.Scalars(group.Get("zones"))
+	subnets := slices.Concat(cluster.Get("subnets").List(), cluster.At("networking.subnets").List())
+	for _, name := range poolspec.Scalars(group.Get("subnets")) {
+		at := slices.IndexFunc(subnets, func(subnet *document.Node) bool { return name.Known() && subnet.Str("name") == name.Text })
+		switch {
+		case at >= 0 && subnets[at].Str("zone") != "":
+			zones = append(zones, model.Value{Text: subnets[at].Str("zone"), Type: model.String, Span: name.Span})
+		case !group.Get("zones").Filled():
+			return nil
+		}
+	}
+	return zones
 }

@@ -7,115 +7,114 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/pools/karpenter"
+	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/platform"
 )
 
-var eksctlFormat = format{name: "eksctl", consumer: "eksctl", groups: []string{"eksctl.io"}, kinds: []string{"ClusterConfig"}, read: readEksctl, reads: "each group's `labels`, `taints` and bootstrap commands"}
+var eksctlFormat = poolspec.Format{Name: "eksctl", Consumer: "eksctl", Groups: []string{"eksctl.io"}, Kinds: []string{"ClusterConfig"}, Read: readEksctl, Reads: "each group's `labels`, `taints` and bootstrap commands"}
 
-func readEksctl(r *reading) {
+func readEksctl(r *poolspec.Reading) {
 	cluster := r.Root.At("metadata.name").Scalar()
-	r.declaration.Cluster = cluster.Text
-	read := func(nodeGroup *document.Node, shape taintShape) (*draft, model.Value, machine) {
+	r.Declaration.Cluster = cluster.Text
+	read := func(nodeGroup *document.Node, shape poolspec.TaintShape) (*poolspec.Draft, model.Value, poolspec.Machine) {
 		name := nodeGroup.Get("name").Scalar()
-		d := r.pool(name)
+		d := r.NewPool(name)
 		d.Kind = "node group"
-		d.labels(nodeGroup.Get("labels"))
-		d.refuseReservedLabels(nodeGroup.Get("labels"))
-		d.taints(nodeGroup, "taints", shape)
-		d.userData(nodeGroup.Get("overrideBootstrapCommand"))
-		d.userData(nodeGroup.Get("preBootstrapCommands"))
-		d.taints(nodeGroup.Get("kubeletExtraConfig"), "registerWithTaints", kubernetesTaints)
-		d.findStrayTaints(nodeGroup, "taints")
-		d.findStrays(nodeGroup, model.InLabels, "labels", "nodeLabels iam.labels ssh.labels tags.labels instancesDistribution.labels")
-		d.nameLabel(platform.EksctlGroupKey, name)
-		d.defaultLabel("alpha.eksctl.io/cluster-name", listedLabel(cluster))
-		types := scalars(nodeGroup.Get("instanceType"), nodeGroup.Get("instanceTypes"), nodeGroup.At("instancesDistribution.instanceTypes"))
-		return d, name, machine{
-			types: slices.DeleteFunc(types, func(each model.Value) bool { return each.Is("mixed") }), // it stands for the distribution
-			zones: r.eksctlZones(nodeGroup),
-			image: nodeGroup.Get("amiFamily").Scalar(),
-			spot:  r.at(nodeGroup, "instanceMarketOptions.marketType spot").Scalar(),
+		d.ReadLabels(nodeGroup.Get("labels"))
+		refuseReservedLabels(d, nodeGroup.Get("labels"))
+		d.ReadTaints(nodeGroup, "taints", shape)
+		d.UserData(nodeGroup.Get("overrideBootstrapCommand"))
+		d.UserData(nodeGroup.Get("preBootstrapCommands"))
+		d.ReadTaints(nodeGroup.Get("kubeletExtraConfig"), "registerWithTaints", poolspec.KubernetesTaints)
+		d.FindStrayTaints(nodeGroup, "taints")
+		d.FindStrays(nodeGroup, model.InLabels, paths{"labels"}, paths{"nodeLabels", "iam.labels", "ssh.labels", "tags.labels", "instancesDistribution.labels"})
+		d.NameLabel(platform.EksctlGroupKey, name)
+		d.DefaultLabel("alpha.eksctl.io/cluster-name", poolspec.ListedLabel(cluster))
+		types := poolspec.Scalars(nodeGroup.Get("instanceType"), nodeGroup.Get("instanceTypes"), nodeGroup.At("instancesDistribution.instanceTypes"))
+		return d, name, poolspec.Machine{
+			Types: slices.DeleteFunc(types, func(each model.Value) bool { return each.Is("mixed") }), // it stands for the distribution
+			Zones: eksctlZones(r, nodeGroup),
+			Image: nodeGroup.Get("amiFamily").Scalar(),
+			Spot:  r.At(nodeGroup, "instanceMarketOptions.marketType", "spot").Scalar(),
 		}
 	}
-	r.eachOf(r.Root.Get("managedNodeGroups"), func(nodeGroup *document.Node) {
-		d, name, hardware := read(nodeGroup, taintShape{fields: taintFields})
-		d.addManagedEKS(name, hardware)
-		d.addLifecycle(nodeGroup, true)
-		d.eksctlSize(nodeGroup)
+	r.EachOf(r.Root.Get("managedNodeGroups"), func(nodeGroup *document.Node) {
+		d, name, hardware := read(nodeGroup, poolspec.TaintShape{Fields: poolspec.TaintFields})
+		d.AddManagedEKS(name, hardware)
+		addLifecycle(d, nodeGroup, true)
+		eksctlSize(d, nodeGroup)
 	})
-	r.eachOf(r.Root.Get("nodeGroups"), func(nodeGroup *document.Node) {
-		d, _, hardware := read(nodeGroup, taintShape{fields: taintFields, byKey: true})
-		d.addEKS(hardware)
-		d.addLifecycle(nodeGroup, false)
-		d.eksctlSize(nodeGroup)
-		d.readMaxSize(nodeGroup.Get("maxSize"))
-		d.nodeTemplate(tagsOf(nodeGroup.Get("tags")), r.at(nodeGroup, "minSize desiredCapacity"), false) // eksctl may add tags of its own
+	r.EachOf(r.Root.Get("nodeGroups"), func(nodeGroup *document.Node) {
+		d, _, hardware := read(nodeGroup, poolspec.TaintShape{Fields: poolspec.TaintFields, ByKey: true})
+		d.AddEKS(hardware)
+		addLifecycle(d, nodeGroup, false)
+		eksctlSize(d, nodeGroup)
+		d.ReadMaxSize(nodeGroup.Get("maxSize"))
+		d.SetNodeTemplate(poolspec.TagsOf(nodeGroup.Get("tags")), r.At(nodeGroup, "minSize", "desiredCapacity"), false) // eksctl may add tags of its own
 	})
 
-	r.declaration.Whole = !r.onlyAddsGroups()
-	r.eksctlCompute()
+	r.Declaration.Whole = !onlyAddsGroups(r)
+	eksctlCompute(r)
 	for _, profile := range r.Root.Get("fargateProfiles").List() {
-		r.declaration.addFargate(profile.Get("selectors").List())
+		r.Declaration.AddFargate(profile.Get("selectors").List())
 	}
 	for _, addon := range r.Root.Get("addons").List() {
-		r.addon(addon.Get("name").Scalar(), addon.Get("configurationValues"))
+		r.ReadAddon(addon.Get("name").Scalar(), addon.Get("configurationValues"))
 	}
 }
 
-var eksctlSize = sizeLayout{
-	most: "maxSize", count: "desiredCapacity minSize", disk: "volumeSize", otherDisk: "additionalVolumes bottlerocket.settings",
-	maxPods: "maxPodsPerNode kubeletExtraConfig.maxPods bottlerocket.settings.kubernetes.max-pods",
-	tuned:   reservations("kubeletExtraConfig") + " bottlerocket.settings.kubernetes.kube-reserved bottlerocket.settings.kubernetes.system-reserved launchTemplate",
+var eksctlSizeLayout = poolspec.SizeLayout{
+	Most: paths{"maxSize"}, Count: paths{"desiredCapacity", "minSize"}, Disk: paths{"volumeSize"}, OtherDisk: paths{"additionalVolumes", "bottlerocket.settings"},
+	MaxPods: paths{"maxPodsPerNode", "kubeletExtraConfig.maxPods", "bottlerocket.settings.kubernetes.max-pods"},
+	Tuned: append(poolspec.Reservations("kubeletExtraConfig"),
+		"bottlerocket.settings.kubernetes.kube-reserved", "bottlerocket.settings.kubernetes.system-reserved", "launchTemplate"),
 }
 
-func (d *draft) eksctlSize(nodeGroup *document.Node) {
-	r := d.reading
-	eksctlSize.read(d, nodeGroup, "")
+func eksctlSize(d *poolspec.Draft, nodeGroup *document.Node) {
+	r := d.Reading
+	eksctlSizeLayout.Read(d, nodeGroup, "")
 	const usualType = "m5.large"
 	stated := len(d.Size.Types) > 0
-	d.defaultType(usualType, nodeGroup, "instanceType instanceSelector instancesDistribution launchTemplate outpostARN /outpost")
-	if !stated && len(d.Size.Types) > 0 && !d.Labels[instanceTypeKey].Own {
-		label := fixedLabel(usualType, d.Span)
+	d.DefaultType(usualType, nodeGroup, "instanceType", "instanceSelector", "instancesDistribution", "launchTemplate", "outpostARN", "/outpost")
+	if !stated && len(d.Size.Types) > 0 && !d.Labels[poolspec.InstanceTypeKey].Own {
+		label := poolspec.FixedLabel(usualType, d.Span)
 		label.Presumed = true
-		d.Labels[instanceTypeKey] = label
+		d.Labels[poolspec.InstanceTypeKey] = label
 	}
-	if !r.Template && !r.setting(nodeGroup, "maxSize desiredCapacity minSize").Set() {
-		d.maxNodes(model.Value{Text: "2", Type: model.Number, Span: d.Span}, 1)
+	if !r.Template && !r.Setting(nodeGroup, "maxSize", "desiredCapacity", "minSize").Set() {
+		d.MaxNodes(model.Value{Text: "2", Type: model.Number, Span: d.Span}, 1)
 	}
-}
-
-func (decl *Declaration) onDemand(why string) {
-	decl.OnDemand, decl.OpenBecause = true, why
 }
 
 // eksctlCompute reads where the cluster's other nodes come from.
-func (r *reading) eksctlCompute() {
+func eksctlCompute(r *poolspec.Reading) {
 	isKarpenters := func(entry *document.Node) bool {
-		name := r.at(entry, "serviceAccountName metadata.name arn principalARN").Scalar()
+		name := r.At(entry, "serviceAccountName", "metadata.name", "arn", "principalARN").Scalar()
 		return strings.Contains(strings.ToLower(name.Text), "karpenter")
 	}
 	identities := slices.Concat(
 		r.Root.At("iam.podIdentityAssociations").List(), r.Root.At("iam.serviceAccounts").List(),
 		r.Root.Get("iamIdentityMappings").List(), r.Root.At("accessConfig.accessEntries").List(),
 	)
-	r.declaration.RunsKarpenter = r.Root.Get("karpenter").Present() || slices.ContainsFunc(identities, isKarpenters)
-	r.karpenterTags(r.Root.At("metadata.tags"))
-	r.hybridNodes(r.Root.Get("remoteNetworkConfig"))
+	r.Declaration.RunsKarpenter = r.Root.Get("karpenter").Present() || slices.ContainsFunc(identities, isKarpenters)
+	r.KarpenterTags(r.Root.At("metadata.tags"))
+	r.HybridNodes(r.Root.Get("remoteNetworkConfig"))
 
 	builtIn := r.Root.At("autoModeConfig.nodePools")
 	if !builtIn.Present() {
 		at := r.Root.At("autoModeConfig.enabled").Scalar().Span
 		builtIn = document.NewList(at, document.NewScalar(model.String, "general-purpose", at), document.NewScalar(model.String, "system", at))
 	}
-	r.autoMode(r.Root.At("autoModeConfig.enabled"), builtIn)
+	karpenter.AutoMode(r, r.Root.At("autoModeConfig.enabled"), builtIn)
 }
 
 var groupsFileName = regexp.MustCompile(`(?i)(^|[-_.])(m?ng|(node)?groups?)[-_.]`)
 
 // onlyAddsGroups reports whether the file seems written for `eksctl create nodegroup`, which adds to a cluster that exists.
 // Such a file says nothing of the cluster, and either is named after its groups or has none that takes ordinary pods.
-func (r *reading) onlyAddsGroups() bool {
+func onlyAddsGroups(r *poolspec.Reading) bool {
 	ofCluster := func(field document.Field) bool {
 		// A cluster that eksctl did not make needs its vpc here too.
 		return !slices.Contains([]string{"apiVersion", "kind", "metadata", "vpc", "nodeGroups", "managedNodeGroups"}, field.Key.Text)
@@ -123,22 +122,22 @@ func (r *reading) onlyAddsGroups() bool {
 	if slices.ContainsFunc(r.Root.Entries(), ofCluster) {
 		return false
 	}
-	untainted := func(d *draft) bool { return len(d.Taints) == 0 }
-	allTainted := len(r.drafts) > 0 && !slices.ContainsFunc(r.drafts, untainted)
+	untainted := func(d *poolspec.Draft) bool { return len(d.Taints) == 0 }
+	allTainted := len(r.Drafts) > 0 && !slices.ContainsFunc(r.Drafts, untainted)
 	return groupsFileName.MatchString(path.Base(r.File())) || allTainted && !r.Root.At("metadata.version").Present()
 }
 
 // addLifecycle adds the label that eksctl's bootstrap script sets. It runs on Ubuntu, and on self-managed Amazon Linux 2.
-func (d *draft) addLifecycle(nodeGroup *document.Node, managed bool) {
+func addLifecycle(d *poolspec.Draft, nodeGroup *document.Node, managed bool) {
 	const key = "node-lifecycle"
 	family := nodeGroup.Get("amiFamily").Scalar()
 	runsScript := strings.HasPrefix(family.Text, "Ubuntu") || family.Is("AmazonLinux2") && !managed
-	mayBeSpot := d.reading.at(nodeGroup, "spot instancesDistribution instanceMarketOptions") != nil
+	mayBeSpot := d.Reading.At(nodeGroup, "spot", "instancesDistribution", "instanceMarketOptions") != nil
 	switch {
 	case runsScript && !mayBeSpot:
-		d.defaultLabel(key, fixedLabel("on-demand", family.Span))
+		d.DefaultLabel(key, poolspec.FixedLabel("on-demand", family.Span))
 	case runsScript, !family.Known(), !family.Set() && !managed: // older releases default to Amazon Linux 2
-		d.leaveUnknown(key)
+		d.LeaveUnknown(key)
 	}
 }
 
@@ -148,10 +147,18 @@ var kubernetesDomain = regexp.MustCompile(`^([^/]+\.)?(kubernetes|k8s)\.io/`)
 var kubeletLabel = regexp.MustCompile(`^([^/]+\.)?(kubelet|node)\.kubernetes\.io/|^kubernetes\.io/(hostname|os|arch)$|` +
 	`^beta\.kubernetes\.io/(os|arch|instance-type)$|^(topology|failure-domain\.beta)\.kubernetes\.io/(zone|region)$`)
 
-func (d *draft) refuseReservedLabels(labels *document.Node) {
+func refuseReservedLabels(d *poolspec.Draft, labels *document.Node) {
 	for _, field := range labels.Entries() {
 		if key := field.Key; key.Known() && kubernetesDomain.MatchString(key.Text) && !kubeletLabel.MatchString(key.Text) {
-			d.reading.recordTaints(d.owner, model.Oddity{Kind: model.Reserved, Field: "labels", Found: key})
+			d.Reading.RecordTaints(d.Owner, model.Oddity{Kind: model.Reserved, Field: "labels", Found: key})
 		}
 	}
+}
+
+// eksctlZones returns a group's zones. One that chooses neither zones nor subnets spans those of the cluster.
+func eksctlZones(r *poolspec.Reading, nodeGroup *document.Node) []model.Value {
+	if r.Template || r.Setting(nodeGroup, "availabilityZones", "subnets", "localZones", "outpostARN", "/vpc.subnets").Set() {
+		return poolspec.Scalars(nodeGroup.Get("availabilityZones"))
+	}
+	return poolspec.Scalars(r.Root.Get("availabilityZones"))
 }

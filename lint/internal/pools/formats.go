@@ -4,58 +4,42 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/pools/karpenter"
+	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/internal/pools/talos"
+	"github.com/taintlint/taintlint/lint/internal/pools/tf"
 )
-
-// format is one way of writing pools. A format without a name defines no pools: it keeps documents that other formats refer to.
-type format struct {
-	// name is the format's name in JSON output.
-	name string
-	// consumer names the program that would reject an invalid taint.
-	consumer string
-	// groups and kinds are the API groups and kinds of its objects.
-	groups, kinds []string
-	// These are for files without a kind. One is parsed if it holds a word of hint, and has this format if detects
-	// returns true. what describes such files for the manual.
-	hint, what string
-	detects    func(document.Document) bool
-	read       func(*reading)
-	// reads says, for the manual, where labels and taints are read.
-	reads string
-	// optional marks documents that only refine the pools that refer to them, so that a broken one hides no pool.
-	optional bool
-}
-
-const apiServer = "the API server"
 
 var formats = slices.Concat(
-	[]format{nodeFormat, ownFormat, karpenterFormat, provisionerFormat, eksctlFormat, computeClassFormat},
-	cloudFormats, distributionFormats, clusterAPIFormats, kubeadmFormats, talosFormats, []format{k3sFormat, nodeClassFormat, autoModeClassFormat, azureClassFormat},
+	[]poolspec.Format{nodeFormat, ownFormat, karpenter.NodePoolFormat, karpenter.ProvisionerFormat, eksctlFormat, computeClassFormat},
+	cloudFormats, distributionFormats, clusterAPIFormats, kubeadmFormats, talos.Formats, []poolspec.Format{k3sFormat, karpenter.NodeClassFormat, karpenter.AutoModeClassFormat, karpenter.AzureClassFormat},
 )
 
-var formatsByKind, hints = func() (byKind map[string][]*format, hints []string) {
-	byKind = map[string][]*format{}
+var formatsByKind, hints = func() (byKind map[string][]*poolspec.Format, hints []string) {
+	byKind = map[string][]*poolspec.Format{}
 	for i := range formats {
-		for _, kind := range formats[i].kinds {
+		for _, kind := range formats[i].Kinds {
 			byKind[kind] = append(byKind[kind], &formats[i])
 		}
-		hints = append(hints, strings.Fields(formats[i].hint)...)
+		hints = append(hints, strings.Fields(formats[i].Hint)...)
 	}
 	return byKind, hints
 }()
 
-func formatOf(doc document.Document) *format {
+func formatOf(doc document.Document) *poolspec.Format {
 	if doc.Group() == ownGroup && doc.Kind != "Config" { // whatever its kind, so that a misspelled one is refused
 		return &ownFormat
 	}
 	for _, f := range formatsByKind[doc.Kind] {
-		if slices.Contains(f.groups, doc.Group()) {
+		if slices.Contains(f.Groups, doc.Group()) {
 			return f
 		}
 	}
 	for i := 0; doc.Kind == "" && i < len(formats); i++ {
-		if formats[i].detects != nil && formats[i].detects(doc) {
+		if formats[i].Detects != nil && formats[i].Detects(doc) {
 			return &formats[i]
 		}
 	}
@@ -66,8 +50,8 @@ func formatOf(doc document.Document) *format {
 func Kinds() map[string][]string {
 	kinds := map[string][]string{}
 	for _, f := range formats {
-		for _, group := range f.groups {
-			kinds[group] = append(kinds[group], f.kinds...)
+		for _, group := range f.Groups {
+			kinds[group] = append(kinds[group], f.Kinds...)
 		}
 	}
 	return kinds
@@ -79,7 +63,7 @@ func Concerns(doc document.Document) bool { return formatOf(doc) != nil }
 // LooksLikeSpec reports, without parsing, whether a text seems to define pools.
 func LooksLikeSpec(chunk document.Chunk, kinds []string) bool {
 	for _, kind := range kinds {
-		if slices.ContainsFunc(formatsByKind[kind], func(f *format) bool { return !f.optional && chunk.Mentions(f.groups...) }) {
+		if slices.ContainsFunc(formatsByKind[kind], func(f *poolspec.Format) bool { return !f.Optional && chunk.Mentions(f.Groups...) }) {
 			return true
 		}
 	}
@@ -97,7 +81,7 @@ func LooksLikeSpec(chunk document.Chunk, kinds []string) bool {
 
 // MayBeSpec reports whether a text is worth parsing, although it does not look like a spec.
 func MayBeSpec(chunk document.Chunk) bool {
-	isNodeClass := chunk.Mentions(nodeClassKind) && slices.Contains(chunk.Kinds(), nodeClassKind)
+	isNodeClass := chunk.Mentions(karpenter.NodeClassKind) && slices.Contains(chunk.Kinds(), karpenter.NodeClassKind)
 	return chunk.Mentions(ownGroup+"/", ownGroup+`\/`) || isNodeClass || chunk.OnlyKind() == "" && chunk.Mentions(hints...)
 }
 
@@ -108,13 +92,25 @@ type Description struct{ Name, What, Reads string }
 func Describe() []Description {
 	var rows []Description
 	for _, f := range formats {
-		what := f.what
+		what := f.What
 		if what == "" {
-			what = strings.TrimSuffix("`"+strings.Join(f.kinds, "`, `")+"` of `"+strings.Join(f.groups, "`, `")+"`", " of ``")
+			what = strings.TrimSuffix("`"+strings.Join(f.Kinds, "`, `")+"` of `"+strings.Join(f.Groups, "`, `")+"`", " of ``")
 		}
-		if f.name != "" {
-			rows = append(rows, Description{f.name, what, f.reads})
+		if f.Name != "" {
+			rows = append(rows, Description{f.Name, what, f.Reads})
 		}
 	}
-	return append(rows, Description{"terraform", "`" + strings.Join(slices.Sorted(maps.Keys(resources)), "`, `") + "`", "[Terraform](terraform.md)"})
+	return append(rows, Description{"terraform", "`" + strings.Join(slices.Sorted(maps.Keys(tf.Resources)), "`, `") + "`", "[Terraform](terraform.md)"})
 }
+
+// APIGroups returns the API groups of the objects that define pools, but for the core group.
+var APIGroups = sync.OnceValue(func() (groups []string) {
+	for _, f := range formats {
+		for _, group := range f.Groups {
+			if group != "" && !f.Optional && !slices.Contains(groups, group) {
+				groups = append(groups, group)
+			}
+		}
+	}
+	return groups
+})

@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-var k3sFormat = format{
-	name: "k3s", consumer: "the kubelet", hint: "node-taint node-label node-name kubelet-arg :6443 :9345", what: "`config.yaml` and `config.yaml.d` of k3s and RKE2",
-	read: readK3s, reads: "`node-label`, `node-taint`, `kubelet-arg`", detects: isK3s,
+var k3sFormat = poolspec.Format{
+	Name: "k3s", Consumer: "the kubelet", Hint: "node-taint node-label node-name kubelet-arg :6443 :9345", What: "`config.yaml` and `config.yaml.d` of k3s and RKE2",
+	Read: readK3s, Reads: "`node-label`, `node-taint`, `kubelet-arg`", Detects: isK3s,
 }
 
 func isK3s(doc document.Document) bool {
@@ -66,7 +67,7 @@ func (s k3sSettings) kubeletValues(flag string) []*document.Node {
 			if len(written) == 0 {
 				replaces = match[2] == ""
 			}
-			written = append(written, &document.Node{Value: substring(argument.Value, len(match[0]), len(argument.Text))})
+			written = append(written, &document.Node{Value: poolspec.Substring(argument.Value, len(match[0]), len(argument.Text))})
 		}
 	}
 	if replaces {
@@ -88,33 +89,33 @@ func setsK3sPlacement(doc document.Document) bool {
 	return false
 }
 
-func readK3s(r *reading) {
+func readK3s(r *poolspec.Reading) {
 	config := k3sConfigOf(r.File())
-	parts := slices.DeleteFunc(slices.Clone(r.all), func(doc document.Document) bool { return k3sConfigOf(doc.File()) != config || !isK3s(doc) })
+	parts := slices.DeleteFunc(slices.Clone(r.All), func(doc document.Document) bool { return k3sConfigOf(doc.File()) != config || !isK3s(doc) })
 	// A plain node matters only beside one that is set apart.
-	if parts[0].Root != r.Root || !slices.ContainsFunc(r.all, setsK3sPlacement) {
+	if parts[0].Root != r.Root || !slices.ContainsFunc(r.All, setsK3sPlacement) {
 		return
 	}
 	settings := mergeK3s(parts...)
-	if slices.ContainsFunc(scalars(settings["disable-agent"]...), isOn) { // a server that is no node
+	if slices.ContainsFunc(poolspec.Scalars(settings["disable-agent"]...), poolspec.IsOn) { // a server that is no node
 		return
 	}
-	fallback := r.fileStem()
+	fallback := r.FileStem()
 	if path.Base(config) == "config.yaml" {
 		fallback.Text = path.Base(path.Dir(config))
 		if fallback.Text == "." {
 			fallback.Text = "config"
 		}
 	}
-	d := r.pool(append(scalars(settings["node-name"]...), fallback)...)
-	d.owner = d.Object
-	for _, name := range scalars(settings["node-name"]...) {
-		d.oneNode(name)
+	d := r.NewPool(append(poolspec.Scalars(settings["node-name"]...), fallback)...)
+	d.Owner = d.Object
+	for _, name := range poolspec.Scalars(settings["node-name"]...) {
+		d.OneNode(name)
 	}
-	d.leaveUnknown(controlPlaneKeys...) // the file does not tell a server from an agent
+	d.LeaveUnknown(poolspec.ControlPlaneKeys...) // the file does not tell a server from an agent
 	for _, flag := range slices.Sorted(maps.Keys(k3sOptions)) {
 		for _, value := range settings.kubeletValues(flag) {
-			d.kubeletFlag(flag, value)
+			d.KubeletFlag(flag, value)
 		}
 	}
 }

@@ -2,76 +2,70 @@ package pools
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-var kubeadmFormats = []format{
+var kubeadmFormats = []poolspec.Format{
 	{
-		name: "kubeadm", consumer: "kubeadm", groups: []string{"kubeadm.k8s.io"}, kinds: []string{"InitConfiguration", "JoinConfiguration", "ClusterConfiguration"},
-		read: readKubeadm, reads: "`nodeRegistration`",
+		Name: "kubeadm", Consumer: "kubeadm", Groups: []string{"kubeadm.k8s.io"}, Kinds: []string{"InitConfiguration", "JoinConfiguration", "ClusterConfiguration"},
+		Read: readKubeadm, Reads: "`nodeRegistration`",
 	},
-	{name: "kind", consumer: "kubeadm", groups: []string{"kind.x-k8s.io"}, kinds: []string{"Cluster"}, read: readKind, reads: "`labels`, `kubeadmConfigPatches`"},
+	{Name: "kind", Consumer: "kubeadm", Groups: []string{"kind.x-k8s.io"}, Kinds: []string{"Cluster"}, Read: readKind, Reads: "`labels`, `kubeadmConfigPatches`"},
 }
 
-// fileStem names a pool whose file gives it no name.
-func (r *reading) fileStem() model.Value {
-	name := path.Base(r.File())
-	return model.Literal(strings.TrimSuffix(name, path.Ext(name)))
-}
-
-func readKubeadm(r *reading) {
+func readKubeadm(r *poolspec.Reading) {
 	if r.Kind == "ClusterConfiguration" {
 		return
 	}
-	r.declaration.Cluster = r.inSameFile("ClusterConfiguration").Str("clusterName")
+	r.Declaration.Cluster = r.InSameFile("ClusterConfiguration").Str("clusterName")
 	registration := r.Root.Get("nodeRegistration")
-	d := r.pool(registration.Get("name").Scalar(), r.fileStem())
-	d.oneNode(registration.Get("name").Scalar())
-	d.register(registration, r.Kind == "InitConfiguration" || r.Root.Get("controlPlane").Present())
+	d := r.NewPool(registration.Get("name").Scalar(), r.FileStem())
+	d.OneNode(registration.Get("name").Scalar())
+	register(d, registration, r.Kind == "InitConfiguration" || r.Root.Get("controlPlane").Present())
 }
 
 // register reads kubeadm's nodeRegistration. On the control plane, a list of taints replaces the default one.
-func (d *draft) register(registration *document.Node, controlPlane bool) {
-	d.taints(registration, "taints", kubernetesTaints)
+func register(d *poolspec.Draft, registration *document.Node, controlPlane bool) {
+	d.ReadTaints(registration, "taints", poolspec.KubernetesTaints)
 	arguments := registration.Get("kubeletExtraArgs")
-	d.kubeletArguments(arguments)
+	d.KubeletArguments(arguments)
 	for _, argument := range arguments.List() {
-		d.kubeletFlag(argument.Str("name"), argument.Get("value"))
+		d.KubeletFlag(argument.Str("name"), argument.Get("value"))
 	}
 	if controlPlane {
-		d.addControlPlane("kubeadm", registration.Scalar().Span, !registration.Get("taints").Present())
+		d.AddControlPlane("kubeadm", registration.Scalar().Span, !registration.Get("taints").Present())
 	}
 }
 
-func readKind(r *reading) {
-	r.declaration.Cluster = cmp.Or(r.Root.Str("name"), "kind")
-	r.declaration.Whole, r.declaration.ForTests = true, true
+func readKind(r *poolspec.Reading) {
+	r.Declaration.Cluster = cmp.Or(r.Root.Str("name"), "kind")
+	r.Declaration.Whole, r.Declaration.ForTests = true, true
 	nodes := r.Root.Get("nodes")
 	if !nodes.Filled() {
 		nodes = document.NewList(r.Root.Span, document.NewMap(r.Root.Span))
 	}
 	counts := map[string]int{}
-	r.eachOf(nodes, func(node *document.Node) {
+	r.EachOf(nodes, func(node *document.Node) {
 		role := cmp.Or(node.Str("role"), "control-plane")
-		name, patched := r.declaration.Cluster+"-"+role, "JoinConfiguration"
+		name, patched := r.Declaration.Cluster+"-"+role, "JoinConfiguration"
 		counts[role]++
 		if counts[role] > 1 {
 			name += strconv.Itoa(counts[role])
 		} else if role == "control-plane" {
 			patched = "InitConfiguration"
 		}
-		d := r.pool(model.Value{Text: name, Type: model.String, Span: node.Span})
-		d.oneNode(model.Value{Text: name, Type: model.String, Span: node.Span})
-		d.labels(node.Get("labels"))
+		d := r.NewPool(model.Value{Text: name, Type: model.String, Span: node.Span})
+		d.OneNode(model.Value{Text: name, Type: model.String, Span: node.Span})
+		d.ReadLabels(node.Get("labels"))
 		var registration *document.Node
 		for _, patch := range slices.Concat(r.Root.Get("kubeadmConfigPatches").List(), node.Get("kubeadmConfigPatches").List()) {
-			for _, doc := range d.embedded(patch) {
+			for _, doc := range d.Embedded(patch) {
 				if next := doc.Root.Get("nodeRegistration"); doc.Kind == patched && next.Is(model.Map) {
 					arguments := document.Overlay(registration.Get("kubeletExtraArgs"), next.Get("kubeletExtraArgs"))
 					registration = document.Overlay(registration, next).Copy()
@@ -83,22 +77,13 @@ func readKind(r *reading) {
 		}
 		for _, patch := range slices.Concat(r.Root.Get("kubeadmConfigPatchesJSON6902").List(), node.Get("kubeadmConfigPatchesJSON6902").List()) {
 			if strings.Contains(patch.Get("patch").Scalar().Text, "nodeRegistration") {
-				d.unknownBecause(patch.Span, "a JSON patch changes them", "write the patch as a merge")
+				d.UnknownBecause(patch.Span, "a JSON patch changes them", "write the patch as a merge")
 			}
 		}
-		d.register(registration, role == "control-plane")
-		d.withoutZones()
+		register(d, registration, role == "control-plane")
+		d.WithoutZones()
 		if len(nodes.Items) == 1 {
-			d.Taints = slices.DeleteFunc(d.Taints, func(t model.Taint) bool { return t.Key.Is(controlPlaneKey) })
+			d.Taints = slices.DeleteFunc(d.Taints, func(t model.Taint) bool { return t.Key.Is(poolspec.ControlPlaneKey) })
 		}
 	})
-}
-
-// embedded parses the YAML in a string that may set labels and taints.
-func (d *draft) embedded(holder *document.Node) []document.Document {
-	docs, failure := document.ParseEmbedded(holder)
-	if failure != nil || len(docs) > 0 && docs[0].Root.Is(model.Hole) {
-		d.unknownNodes(holder.Value)
-	}
-	return docs
 }

@@ -5,10 +5,11 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/machines"
+	"github.com/taintlint/taintlint/lint/internal/pools/karpenter"
+	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
@@ -20,7 +21,7 @@ func ResolveMachines(pools []*model.Pool, own map[string]*model.Machine) {
 		switch {
 		case len(size.Types) == 0:
 			continue
-		case IsKarpenter(pool):
+		case karpenter.Starts(pool):
 			// Its types were chosen as it was read, which the config's were not there for.
 			if slices.ContainsFunc(size.Types, func(name model.Value) bool { return own[name.Text] != nil }) {
 				size.Machines, size.Conflict = nil, nil
@@ -55,7 +56,7 @@ func misspelledTypes(pool *model.Pool, own map[string]*model.Machine) (slips []m
 }
 
 func resolveListed(pool *model.Pool, own map[string]*model.Machine) {
-	size, setup := &pool.Size, setupOf(pool)
+	size, setup := &pool.Size, poolspec.SetupOf(pool)
 	size.Listed = true
 	for _, written := range size.Types {
 		for name := range strings.SplitSeq(written.Text, ",") { // kOps allows a comma-separated list
@@ -86,33 +87,15 @@ func lookupFor(pool *model.Pool, name string) *machines.Type {
 	return machines.Lookup(name)
 }
 
-var reservers = map[model.Platform]machines.Reserver{model.EKS: machines.EKS, model.GKE: machines.GKE, model.AKS: machines.AKS}
-
-func setupOf(pool *model.Pool) machines.Setup {
-	size := &pool.Size
-	setup := machines.Setup{MaxPods: int(size.MaxPods.Amount / model.Whole)}
-	if size.Tuned.IsZero() {
-		setup.Reserver = reservers[pool.Platform]
-	}
-	if size.AttachedGPUs.Set() {
-		count, err := strconv.Atoi(size.AttachedGPUs.Text)
-		if err != nil || !size.AttachedGPUs.Known() {
-			count = -1
-		}
-		setup.AttachedGPUs = count
-	}
-	return setup
-}
-
 // settleArch replaces an arch that was guessed from the names of the types with the table's.
 func settleArch(pool *model.Pool) {
-	label := pool.Labels[archKey]
+	label := pool.Labels[poolspec.ArchKey]
 	if !label.Guessed || !pool.Size.Listed {
 		return
 	}
 	label.Guessed, label.Values = false, nil
 	for _, machine := range pool.Size.Machines {
-		arch := machine.Labels[archKey]
+		arch := machine.Labels[poolspec.ArchKey]
 		if arch == "" {
 			return
 		}
@@ -121,5 +104,28 @@ func settleArch(pool *model.Pool) {
 		}
 	}
 	pool.Labels = maps.Clone(pool.Labels) // other clusters share them
-	pool.Labels[archKey] = label
+	pool.Labels[poolspec.ArchKey] = label
+}
+
+// ResolveGPUTaints keeps the taint that GKE adds to a GPU pool only if the cluster has a pool without GPUs.
+func ResolveGPUTaints(all []*model.Pool, closed bool) {
+	hasGPUs := func(t model.Taint) bool { return t.Key.Is(poolspec.GPUKey) }
+	if slices.ContainsFunc(all, func(pool *model.Pool) bool { return !slices.ContainsFunc(pool.Taints, hasGPUs) }) {
+		return
+	}
+	for _, pool := range all {
+		at := slices.IndexFunc(pool.Taints, func(t model.Taint) bool { return hasGPUs(t) && t.AddedBy == "GKE" && !t.Uncertain })
+		if at < 0 || pool.Format == computeClassFormat.Name {
+			continue
+		}
+		pool.Taints = slices.Clone(pool.Taints)
+		if closed {
+			pool.Taints = slices.Delete(pool.Taints, at, at+1)
+			continue
+		}
+		pool.Taints[at].Uncertain = true
+		pool.Gaps = append(slices.Clip(pool.Gaps), model.Gap{
+			Part: "taint " + poolspec.GPUKey, Why: "GKE adds it only if the cluster has a pool without GPUs", Remedy: "list the cluster's other pools", Span: pool.Taints[at].Span,
+		})
+	}
 }

@@ -7,37 +7,38 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
 	"github.com/taintlint/taintlint/lint/internal/requests"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/platform"
 )
 
-var nodeFormat = format{name: "node", consumer: apiServer, groups: []string{""}, kinds: []string{"Node"}, read: readNode, reads: "`metadata.labels`, `spec.taints`, `status.allocatable`"}
+var nodeFormat = poolspec.Format{Name: "node", Consumer: poolspec.APIServer, Groups: []string{""}, Kinds: []string{"Node"}, Read: readNode, Reads: "`metadata.labels`, `spec.taints`, `status.allocatable`"}
 
-func readNode(r *reading) {
-	d := r.objectPool()
+func readNode(r *poolspec.Reading) {
+	d := r.ObjectPool()
 	d.Type = model.TypedNode
 	if r.Root.At("metadata.uid").Present() || r.Root.Get("status").Present() {
 		d.Type = model.LiveNode
 	}
-	r.declaration.Whole = true
-	d.labels(r.Root.At("metadata.labels"))
-	d.inferPlatform()
-	d.nodeSize(r.Root.Get("status", "allocatable"))
-	d.taints(r.Root.Get("spec"), "taints", kubernetesTaints)
-	d.findStrayTaints(r.Root, "spec.taints")
+	r.Declaration.Whole = true
+	d.ReadLabels(r.Root.At("metadata.labels"))
+	d.InferPlatform()
+	nodeSize(d, r.Root.Get("status", "allocatable"))
+	d.ReadTaints(r.Root.Get("spec"), "taints", poolspec.KubernetesTaints)
+	d.FindStrayTaints(r.Root, "spec.taints")
 	// The scheduler treats a cordoned node as tainted, whether or not the taint is there yet.
 	if cordon := r.Root.At("spec.unschedulable").Scalar(); cordon.True() {
-		taint := d.impliedTaint("Kubernetes", corev1.TaintNodeUnschedulable, "", model.NoSchedule, cordon.Span)
+		taint := d.ImpliedTaint("Kubernetes", corev1.TaintNodeUnschedulable, "", model.NoSchedule, cordon.Span)
 		taint.Transient = true
-		d.addTaint(taint)
+		d.AddTaint(taint)
 	}
 	if d.Type == model.LiveNode && (d.Labels[platform.KarpenterPoolKey].Own || d.Labels[platform.ProvisionerKey].Own) {
-		r.declaration.RunsKarpenter = true
+		r.Declaration.RunsKarpenter = true
 	}
 	d.Size.Resizable = isReplaceable(r.Root)
 	if platform.MayScale(d.Pool) {
-		d.disownSharedLabels()
+		disownSharedLabels(d)
 	}
 }
 
@@ -64,7 +65,7 @@ func isReplaceable(node *document.Node) bool {
 }
 
 // disownSharedLabels handles what the platform says of a Node's machine, which a pool without nodes may have too.
-func (d *draft) disownSharedLabels() {
+func disownSharedLabels(d *poolspec.Draft) {
 	for key, label := range d.Labels {
 		if platform.DescribesMachine(key) {
 			label.Own = false
@@ -72,23 +73,6 @@ func (d *draft) disownSharedLabels() {
 		}
 	}
 }
-
-// OmitsNodesBecause says why the declaration's Nodes need not be all that their cluster may have, or returns "".
-// Unlike OpenBecause, it does not hold against a spec that makes the whole cluster.
-func (decl *Declaration) OmitsNodesBecause() string {
-	switch {
-	case !decl.IsNode():
-		return ""
-	case decl.Destination.Known() || len(decl.Entries) > 0:
-		return "its Nodes are applied as patches, so they need not be all of its nodes"
-	case platform.MayScale(decl.Pools[0]):
-		return "a list of Nodes lacks the pools that are at zero, and the nodes that an autoscaler may start"
-	}
-	return ""
-}
-
-// IsNode reports whether the declaration is that of one Node.
-func (decl *Declaration) IsNode() bool { return len(decl.Pools) > 0 && decl.Pools[0].IsNode() }
 
 // OnlyPatch reports whether pools are Nodes that were written to set only labels, or only taints, on some machines.
 func OnlyPatch(all []*model.Pool) bool {
@@ -103,7 +87,7 @@ func OnlyPatch(all []*model.Pool) bool {
 }
 
 // nodeSize records what a Node offers to pods. That names every GPU that a pod can get there.
-func (d *draft) nodeSize(allocatable *document.Node) {
+func nodeSize(d *poolspec.Draft, allocatable *document.Node) {
 	machine := &model.Machine{Allocatable: model.Resources{}, Exact: true, GPUsKnown: !allocatable.Incomplete()}
 	for _, field := range allocatable.Entries() {
 		amount, valid := requests.Parse(field.Value.Scalar())

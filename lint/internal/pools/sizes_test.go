@@ -14,6 +14,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/clitest"
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/pools/tf"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
 	"github.com/taintlint/taintlint/lint/model"
@@ -56,8 +57,8 @@ func readSample(t *testing.T, sample txtar.File) pools.Found {
 	clitest.WriteFile(t, dir, sample.Name, string(sample.Data))
 	tree, err := source.Open(t.Context(), source.Spec{Dir: dir})
 	clitest.Must(t, err)
-	roots := terraform.Evaluate(t.Context(), terraform.Request{Tree: tree, Files: []string{sample.Name}, Wants: pools.ReadsResource})
-	return pools.ReadTerraform(roots[0])
+	roots := terraform.Evaluate(t.Context(), terraform.Request{Tree: tree, Files: []string{sample.Name}, Wants: tf.ReadsResource})
+	return tf.Read(roots[0])
 }
 
 func describeSize(p *model.Pool) string {

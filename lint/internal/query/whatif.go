@@ -8,7 +8,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/compare"
 	"github.com/taintlint/taintlint/lint/internal/coverage"
-	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
@@ -41,7 +41,7 @@ func WhatIf(
 func retaint(pool *model.Pool, arguments []string) ([]model.Taint, error) {
 	command := model.TaintList{Owner: model.Object{Name: "the command"}, Consumer: "kubectl"}
 	for _, argument := range arguments {
-		if taint, removes := pools.ParseTaintChange(model.Literal(argument)); removes {
+		if taint, removes := poolspec.ParseTaintChange(model.Literal(argument)); removes {
 			command.Removals = append(command.Removals, taint)
 		} else {
 			command.Taints = append(command.Taints, taint)

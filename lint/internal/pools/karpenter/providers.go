@@ -1,0 +1,152 @@
+package karpenter
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// This file holds the labels that each of Karpenter's providers gives its nodes.
+
+const (
+	autoModeProvider = "eks.amazonaws.com"
+	azureProvider    = "karpenter.azure.com"
+	NodeClassKind    = "EC2NodeClass"
+)
+
+var NodeClassFormat = poolspec.Format{Groups: []string{poolspec.AWSProvider}, Kinds: []string{NodeClassKind}, Optional: true}
+
+type karpenterProvider struct {
+	platform model.Platform
+	// hardware holds the well-known keys that describe an instance, without the provider's prefix.
+	hardware []string
+	// refuses holds the keys that the cloud's other kinds of node have.
+	refuses []string
+}
+
+var karpenterProviders = map[string]karpenterProvider{
+	poolspec.AWSProvider: {platform: model.EKS, hardware: strings.Fields(`
+		instance-category instance-family instance-generation instance-size instance-hypervisor instance-tenancy
+		instance-cpu instance-cpu-manufacturer instance-cpu-sustained-clock-speed-mhz instance-memory instance-local-nvme
+		instance-ebs-bandwidth instance-network-bandwidth instance-encryption-in-transit-supported instance-capability-flex
+		instance-gpu-name instance-gpu-manufacturer instance-gpu-count instance-gpu-memory
+		instance-accelerator-name instance-accelerator-manufacturer instance-accelerator-count
+		capacity-reservation-id capacity-reservation-type capacity-reservation-interruptible
+		placement-group-id placement-group-partition`),
+		refuses: []string{poolspec.EKSCapacityKey, poolspec.ComputeTypeKey, poolspec.AutoModeHardware},
+	},
+	autoModeProvider: {
+		platform: model.EKS, hardware: []string{"instance-*"},
+		refuses: []string{poolspec.EKSCapacityKey, poolspec.AWSProvider + "/*"},
+	},
+	azureProvider: {platform: model.AKS, hardware: []string{"*"}},
+}
+
+// addNodeClass adds what follows from the pool's EC2NodeClass, whose image decides the os.
+func addNodeClass(d *poolspec.Draft, providerGroup string, name model.Value) {
+	if providerGroup != poolspec.AWSProvider && providerGroup != "" {
+		return
+	}
+	d.DefaultLabel(poolspec.AWSProvider+"/ec2nodeclass", poolspec.ListedLabel(name))
+	classes := nodeClasses(d.Reading, poolspec.AWSProvider, NodeClassKind, name.Text)
+	var windows []model.Value
+	for _, class := range classes {
+		images := poolspec.Scalars(class.Root.At("spec.amiFamily"))
+		for _, term := range class.Root.At("spec.amiSelectorTerms").List() {
+			images = append(images, term.Get("alias").Scalar())
+		}
+		if at := slices.IndexFunc(images, namesWindows); at >= 0 {
+			windows = append(windows, images[at])
+		}
+	}
+	switch {
+	case len(windows) > 0 && len(windows) == len(classes):
+		d.DefaultLabel(poolspec.OSKey, poolspec.FixedLabel("windows", windows[0].Span))
+	case len(windows) > 0, len(classes) == 0 && namesWindows(name):
+		d.LeaveUnknown(poolspec.OSKey)
+	}
+}
+
+func namesWindows(name model.Value) bool { return poolspec.Machine{Image: name}.IsWindows() }
+
+// addWellKnownLabels lets pods choose among the well-known labels that the pool does not mention.
+func addWellKnownLabels(d *poolspec.Draft, providerGroup string) {
+	provider := karpenterProviders[providerGroup]
+	d.Platform = provider.platform
+	if d.PartialLabels {
+		d.LeaveUnknown(poolspec.OSKey)
+		return
+	}
+	open := model.Label{State: model.LabelOpen}
+	for _, key := range []string{poolspec.ZoneKey, poolspec.RegionKey} {
+		d.DefaultLabel(key, open)
+	}
+	hardware := model.Label{State: model.LabelOpen, Optional: true}
+	if limitsHardware(d, providerGroup) {
+		// Only a catalogue could tell all the properties that are left.
+		hardware = model.Label{State: model.LabelUnknown}
+		narrowHardware(d, providerGroup)
+	} else {
+		d.DefaultLabel(poolspec.InstanceTypeKey, open)
+	}
+	for _, name := range provider.hardware {
+		d.DefaultLabel(providerGroup+"/"+name, hardware)
+	}
+	for _, key := range provider.refuses {
+		d.DefaultLabel(key, model.Label{Refused: true})
+	}
+	for _, key := range []string{poolspec.ArchKey, poolspec.CapacityTypeKey} {
+		d.DefaultLabel(key, model.Label{State: model.LabelListed, Values: finiteValues[key]})
+	}
+	switch providerGroup {
+	case poolspec.AWSProvider:
+		d.DefaultLabel(poolspec.AWSProvider+"/*", model.Label{Presumed: true}) // another release may know more keys
+	case autoModeProvider:
+		d.DefaultLabel(poolspec.ComputeTypeKey, poolspec.FixedLabel("auto", d.Span))
+		d.DefaultLabel(poolspec.OSKey, poolspec.FixedLabel("linux", d.Span))
+	}
+}
+
+func limitsHardware(d *poolspec.Draft, providerGroup string) bool {
+	for key := range d.Labels {
+		if key == poolspec.InstanceTypeKey || strings.HasPrefix(key, providerGroup+"/") && key != poolspec.AWSProvider+"/ec2nodeclass" {
+			return true
+		}
+	}
+	return false
+}
+
+// narrowHardware adds what names alone tell: on AWS a type starts with its family, and a family with its category.
+func narrowHardware(d *poolspec.Draft, providerGroup string) {
+	familyKey, categoryKey := providerGroup+"/instance-family", providerGroup+"/instance-category"
+	derive := func(key string, from model.Label, pattern func(value string) string) {
+		if from.State != model.LabelListed {
+			return
+		}
+		label := poolspec.MatchingLabel(from.Span)
+		for _, value := range from.Values {
+			label.Patterns = append(label.Patterns, pattern(value))
+		}
+		d.DefaultLabel(key, label)
+	}
+	types, families, categories := d.Labels[poolspec.InstanceTypeKey], d.Labels[familyKey], d.Labels[categoryKey]
+	if types.State == model.LabelListed {
+		var names []model.Value
+		for _, name := range types.Values {
+			names = append(names, model.Value{Text: name, Type: model.String, Span: types.Span})
+		}
+		chosen := d.Size
+		d.AddMachine(poolspec.Machine{Types: names})
+		d.Size = chosen // only its labels are wanted
+	}
+	if d.Platform != model.EKS {
+		return
+	}
+	derive(familyKey, types, func(name string) string { return strings.Split(name, ".")[0] })
+	derive(poolspec.InstanceTypeKey, families, func(family string) string { return family + ".*" })
+	for _, key := range []string{familyKey, poolspec.InstanceTypeKey} {
+		derive(key, categories, func(category string) string { return category + "*" })
+	}
+}

@@ -1,0 +1,36 @@
+package poolspec
+
+import (
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+)
+
+// Format is one way of writing pools. A format without a name defines no pools: it keeps documents that other formats refer to.
+type Format struct {
+	// Name is the format's name in JSON output.
+	Name string
+	// Consumer names the program that would reject an invalid taint.
+	Consumer string
+	// Groups and kinds are the API groups and kinds of its objects.
+	Groups, Kinds []string
+	// These are for files without a kind. One is parsed if it holds a word of hint, and has this format if detects
+	// returns true. what describes such files for the manual.
+	Hint, What string
+	Detects    func(document.Document) bool
+	Read       func(*Reading)
+	// Reads says, for the manual, where labels and taints are read.
+	Reads string
+	// Optional marks documents that only refine the pools that refer to them, so that a broken one hides no pool.
+	Optional bool
+}
+
+const APIServer = "the API server"
+
+// LayoutFormat returns a format that needs nothing but a layout.
+func LayoutFormat(name, consumer, groups, kind string, l Layout) Format {
+	return Format{Name: name, Consumer: consumer, Groups: strings.Fields(groups), Kinds: []string{kind}, Read: l.Read, Reads: l.Describe()}
+}
+
+// ListNodes is the command that prints the nodes of any cluster.
+const ListNodes = "kubectl get nodes -o yaml"

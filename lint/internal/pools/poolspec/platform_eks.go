@@ -1,0 +1,116 @@
+package poolspec
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
+)
+
+const (
+	EKSCapacityKey   = "eks.amazonaws.com/capacityType"
+	ComputeTypeKey   = "eks.amazonaws.com/compute-type"
+	AutoModeHardware = "eks.amazonaws.com/instance-*"
+)
+
+// AddEKS adds what every node group on EKS has.
+func (d *Draft) AddEKS(m Machine) {
+	d.Platform = model.EKS
+	d.lacks = []string{
+		EKSCapacityKey, ComputeTypeKey, AutoModeHardware,
+		CapacityTypeKey, "karpenter.sh/initialized", "karpenter.sh/registered", AWSProvider + "/*",
+	}
+	switch image := m.Image.Text; {
+	case !m.Image.Known():
+	case strings.Contains(image, "ARM_64"):
+		d.DefaultLabel(ArchKey, FixedLabel("arm64", m.Image.Span))
+	case strings.Contains(image, "x86_64"):
+		d.DefaultLabel(ArchKey, FixedLabel("amd64", m.Image.Span))
+	}
+	d.AddMachine(m)
+}
+
+// AddManagedEKS adds what EKS gives a managed node group with this exact name.
+func (d *Draft) AddManagedEKS(name model.Value, m Machine) {
+	d.AddEKS(m)
+	if generated := len(d.Labels[platform.EKSGroupKey].Patterns) > 0; !generated {
+		d.NameLabel(platform.EKSGroupKey, name)
+	}
+	capacity := FixedLabel("ON_DEMAND", m.Spot.Span)
+	switch {
+	case !m.Spot.Known():
+		capacity = MatchingLabel(m.Spot.Span, "ON_DEMAND", "SPOT", "CAPACITY_BLOCK")
+	case strings.Contains(strings.ToUpper(m.Spot.Text), "BLOCK"):
+		capacity = FixedLabel("CAPACITY_BLOCK", m.Spot.Span)
+	case m.isSpot():
+		capacity = FixedLabel("SPOT", m.Spot.Span)
+	}
+	d.DefaultLabel(EKSCapacityKey, capacity)
+}
+
+// MatchingLabel returns an unknown label whose value matches one of the patterns.
+func MatchingLabel(span model.Span, patterns ...string) model.Label {
+	return model.Label{State: model.LabelUnknown, Patterns: patterns, Span: span}
+}
+
+// GeneratedName limits the name of a managed group to those that Terraform makes from a prefix.
+func (d *Draft) GeneratedName(prefix string, span model.Span) {
+	const suffixLength = 26
+	d.Labels[platform.EKSGroupKey] = MatchingLabel(span, prefix+strings.Repeat("?", suffixLength))
+}
+
+// HybridNodes opens a cluster that takes nodes from a network outside AWS.
+func (r *Reading) HybridNodes(remoteNetwork *document.Node) {
+	if remoteNetwork.Filled() {
+		r.Declaration.OpenBecause = "its hybrid nodes are in no file"
+	}
+}
+
+// KarpenterTags notes that a cluster runs Karpenter, if one of the maps of tags is meant for it.
+func (r *Reading) KarpenterTags(tags ...*document.Node) {
+	if slices.ContainsFunc(tags, func(each *document.Node) bool { return each.Get(DiscoveryKey).Present() }) {
+		r.Declaration.RunsKarpenter = true
+	}
+}
+
+func (decl *Declaration) AddFargate(selectors []*document.Node) {
+	for _, selector := range selectors {
+		namespace := selector.Str("namespace")
+		if namespace == "" {
+			namespace = "*"
+		}
+		labels := map[string]string{}
+		for _, field := range selector.Get("labels").Entries() {
+			if field.Key.Known() && field.Value.Known() {
+				labels[field.Key.Text] = field.Value.Text
+			}
+		}
+		decl.Fargate = append(decl.Fargate, model.FargateSelector{Namespace: namespace, Labels: labels})
+	}
+}
+
+func TagsOf(byKey *document.Node) (tags []model.Tag) {
+	for _, field := range byKey.Entries() {
+		tags = append(tags, model.Tag{Key: field.Key, Value: AsString(field.Value.Value)})
+	}
+	return tags
+}
+
+// SetNodeTemplate records the tags from which the cluster autoscaler pictures a node of the group.
+func (d *Draft) SetNodeTemplate(tags []model.Tag, minSize *document.Node, complete bool) {
+	tags = slices.DeleteFunc(tags, func(tag model.Tag) bool {
+		return !tag.Key.Known() || !strings.HasPrefix(tag.Key.Text, model.NodeTemplateTag)
+	})
+	if len(tags) > 0 || complete {
+		d.NodeTemplate = &model.NodeTemplate{Tags: tags, Complete: complete, FromZero: IsZero(minSize)}
+	}
+}
+
+const DiscoveryKey = "karpenter.sh/discovery"
+
+const CapacityTypeKey = "karpenter.sh/capacity-type"
+
+// AWSProvider is the API group and the label domain of Karpenter on AWS.
+const AWSProvider = "karpenter.k8s.aws"

@@ -1,0 +1,68 @@
+package scripts
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// switches are the flags of kubectl taint that take no separate value.
+var switches = []string{
+	"--all", "--overwrite", "--dry-run", "--validate", "--show-managed-fields", "--allow-missing-template-keys",
+	"--insecure-skip-tls-verify", "--match-server-version", "--warnings-as-errors", "--disable-compression",
+}
+
+// kubectlTaint records the taints of a "kubectl taint" command.
+func (s *script) kubectlTaint(words []model.Value) {
+	verb := slices.IndexFunc(words, func(word model.Value) bool { return word.Is("taint") })
+	if verb < 1 || words[0].Is("echo") || words[0].Is("printf") || !slices.ContainsFunc(words[:verb], isKubectl) {
+		return
+	}
+	list := model.TaintList{Owner: model.Object{Name: "kubectl taint", Span: words[verb].Span}, Consumer: "kubectl"}
+	var operands []model.Value
+	for i := verb + 1; i < len(words); i++ {
+		switch word := words[i]; {
+		case word.Is("-h") || word.Is("--help"):
+			return
+		case !strings.HasPrefix(word.Text, "-"):
+			operands = append(operands, word)
+		case takesSeparateValue(word.Text):
+			i++
+		}
+	}
+	first := slices.IndexFunc(operands, func(word model.Value) bool {
+		return strings.ContainsAny(poolspec.BlankHoles(word), "=:") || strings.HasSuffix(word.Text, "-")
+	})
+	if first < 0 {
+		// kubectl refuses a command without a taint, so take the last operand for a malformed one,
+		// unless a variable or a wrapper such as xargs may add more.
+		if len(operands) < 3 || slices.ContainsFunc(operands[len(operands)-1:], poolspec.IsHole) || !isKubectl(words[0]) {
+			return
+		}
+		first = len(operands) - 1
+	}
+	for _, argument := range operands[first:] {
+		if taint, removes := poolspec.ParseTaintChange(argument); removes {
+			list.Removals = append(list.Removals, taint)
+		} else {
+			list.Taints = append(list.Taints, taint)
+		}
+	}
+	s.found.TaintLists = append(s.found.TaintLists, list)
+}
+
+// takesSeparateValue reports whether the word after a flag is the flag's value.
+func takesSeparateValue(flag string) bool {
+	if strings.Contains(flag, "=") || slices.Contains(switches, flag) {
+		return false
+	}
+	return len(flag) == 2 || strings.HasPrefix(flag, "--")
+}
+
+func isKubectl(word model.Value) bool {
+	name := strings.ToLower(path.Base(word.Text))
+	return strings.Contains(name, "kubectl") || name == "oc" || name == "k"
+}

@@ -1,0 +1,220 @@
+package tf
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/pools/karpenter"
+	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/internal/terraform"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// This file reads the inputs of the module terraform-aws-modules/eks.
+
+func readEKSModule(r *poolspec.Reading) {
+	for _, family := range []struct {
+		groups, defaults string
+		managed          bool
+	}{
+		{"eks_managed_node_groups", "eks_managed_node_group_defaults", true}, {"self_managed_node_groups", "self_managed_node_group_defaults", false},
+		{"node_groups", "node_groups_defaults", true}, {"worker_groups", "workers_group_defaults", false}, {"worker_groups_launch_template", "workers_group_defaults", false},
+	} {
+		eachEntry(r, family.groups, func(key model.Value, spec *document.Node) {
+			defaults := r.Root.Get(family.defaults)
+			merged := document.Overlay(defaults, spec)
+			if merged.Is(model.Map) && spec.Get("k8s_labels").Present() { // only this input is merged with its default
+				merged = merged.Copy()
+				merged.Put(model.Literal("k8s_labels"), document.Overlay(defaults.Get("k8s_labels"), spec.Get("k8s_labels")))
+			}
+			eksGroup(r, key, merged, family.managed)
+		})
+	}
+	for _, profile := range r.Root.Get("fargate_profiles").Entries() {
+		r.Declaration.AddFargate(poolspec.BlocksOf(profile.Value.Get("selectors")))
+	}
+	if r.Root.Get("fargate_profiles").Incomplete() {
+		r.Declaration.AddFargate([]*document.Node{nil})
+	}
+	r.KarpenterTags(r.Root.Get("tags"), r.Root.Get("cluster_tags"), r.Root.Get("node_security_group_tags"))
+	r.HybridNodes(r.At(r.Root, "remote_network_config", "cluster_remote_network_config"))
+	compute := r.At(r.Root, "compute_config", "cluster_compute_config")
+	karpenter.AutoMode(r, poolspec.Input(compute, "enabled"), poolspec.Input(compute, "node_pools"))
+	for _, addon := range r.At(r.Root, "addons", "cluster_addons").Entries() {
+		r.ReadAddon(addon.Value.Get("name").Scalar().Or(addon.Key), poolspec.Input(addon.Value, "configuration_values"))
+	}
+}
+
+func eksGroup(r *poolspec.Reading, key model.Value, spec *document.Node, managed bool) {
+	created := spec.Get("create").Scalar()
+	if created.Known() && created.Set() && !created.True() {
+		return
+	}
+	name := spec.Get("name").Scalar().Or(key)
+	d := r.NewPool(name, key)
+	if !created.Known() {
+		d.AddGap("whether it exists", created)
+	}
+	hardware := poolspec.Machine{Types: poolspec.Scalars(r.At(spec, "instance_types", "instance_type")), Image: spec.Get("ami_type").Scalar(), Spot: spec.Get("capacity_type").Scalar()}
+	if others := r.At(spec, "mixed_instances_policy", "instance_requirements", "override_instance_types"); others != nil {
+		hardware.Types = nil
+		d.UnknownType(others.Span)
+	}
+	moduleUserData(d, spec, managed)
+	eksGroupSize(d, spec, managed)
+	if own := poolspec.Input(spec, "subnet_ids"); own.Present() || isUpToV17(r) {
+		hardware.Zones = subnetZones(r, own)
+	} else if !spec.Get("availability_zones").Present() {
+		hardware.Zones = subnetZones(r, r.Root.Get("subnet_ids"))
+	}
+	checkGroupTaints(d, spec, managed)
+	if !managed {
+		if spec.Incomplete() {
+			d.UnknownNodes(spec.Value)
+		}
+		d.AddEKS(hardware)
+		return
+	}
+	d.ReadLabels(poolspec.Input(spec, "labels"))
+	d.ReadLabels(spec.Get("k8s_labels"))
+	d.ReadTaintsFor("Terraform", valuesOf(poolspec.Input(spec, "taints")), apiBlocks)
+	prefixed := poolspec.Input(spec, "use_name_prefix").Scalar()
+	if prefixed.Is("false") {
+		d.AddManagedEKS(name, hardware)
+		return
+	}
+	d.AddManagedEKS(model.Value{}, hardware)
+	namedOtherwise := r.Root.Get("node_groups").Present() || name == r.FallbackName // by version 17, or not at all
+	if prefixed.Known() && name.Known() && !namedOtherwise {
+		d.GeneratedName(name.Text+"-", d.Span)
+	}
+}
+
+// isUpToV17 reports whether the call has the inputs of the module's old versions, whose defaults differ.
+func isUpToV17(r *poolspec.Reading) bool {
+	return r.At(r.Root, "node_groups", "worker_groups", "worker_groups_launch_template") != nil
+}
+
+func eksGroupSize(d *poolspec.Draft, spec *document.Node, managed bool) {
+	r := d.Reading
+	size := poolspec.SizeLayout{Most: paths{"max_size", "max_capacity", "asg_max_size"}}
+	if spec.Get("use_custom_launch_template").Scalar().Is("false") { // else the module drops disk_size
+		size.Disk = paths{"disk_size"}
+	}
+	size.Read(d, spec, "")
+	if isUpToV17(r) {
+		return
+	}
+	template := r.Setting(spec, "launch_template_id")
+	if !template.Set() && r.Setting(spec, "create_launch_template").Is("false") {
+		template = r.Setting(spec, "launch_template_name")
+	}
+	if template.Set() && d.Size.Tuned.IsZero() { // it may not be in the files
+		d.Size.Tuned = template.Span
+	}
+	if !r.Setting(spec, size.Most...).Set() {
+		d.MaxNodes(model.Value{Text: "3", Type: model.Number, Span: d.Span}, 1)
+	}
+	if managed && !template.Set() {
+		defaultEKSType(d, spec)
+	}
+}
+
+// upToV20 matches a version constraint, or a source's ref, that allows no EKS module after v20.
+var upToV20 = regexp.MustCompile(`^(~>|=)?\s*v?(1\d|20)\.|ref=v(1\d|20)\.`)
+
+// userDataKind names the module's template that a group gets: al2023, bottlerocket, linux or windows. It is "" if that is unknown.
+func userDataKind(r *poolspec.Reading, spec *document.Node) string {
+	image, platform := poolspec.Input(spec, "ami_type").Scalar(), spec.Get("platform").Scalar()
+	switch family, _, _ := strings.Cut(strings.ToLower(image.Text), "_"); {
+	case !image.Known() || !platform.Known():
+		return ""
+	case family == "al2":
+		return "linux"
+	case family == "al2023" || family == "bottlerocket" || family == "windows":
+		return family
+	case platform.Set():
+		return platform.Text
+	case !image.Set() && isFromV21(r):
+		return "al2023"
+	case upToV20.MatchString(r.Root.Str("version")) || upToV20.MatchString(r.Root.Str("source")):
+		return "linux"
+	}
+	return ""
+}
+
+// moduleUserData reads the inputs of a group that reach its nodes. Each of the module's templates drops the others.
+func moduleUserData(d *poolspec.Draft, spec *document.Node, managed bool) {
+	d.UserData(spec.Get("kubelet_extra_args"))
+	switch {
+	case managed && spec.Get("use_custom_launch_template").Scalar().Is("false"):
+		return
+	case spec.Get("create_launch_template").Scalar().Is("false"):
+		if !launchTemplate(d, d.Reading.At(spec, "launch_template_id", "launch_template_name").Scalar()) && !managed {
+			d.UnknownBecause(d.Span, "its launch template is not in the files", terraform.ShowJSON)
+		}
+		return
+	}
+	family, known := imageFamilies[userDataKind(d.Reading, spec)]
+	if !known {
+		family = imageFamilies["linux"]
+	}
+	used := family.always
+	if !managed || poolspec.MayBeOn(spec.Get("enable_bootstrap_user_data")) {
+		used = slices.Concat(used, family.withBootstrap)
+	}
+	uses := func(name string) bool { return slices.Contains(used, name) }
+	inTemplate := uses
+	if path := d.Reading.At(spec, "user_data_template_path", "userdata_template_file"); path != nil {
+		template := userDataTemplate(d, path)
+		inTemplate = func(name string) bool { return strings.Contains(template, name) }
+	}
+	for _, name := range []string{extraArguments, preBootstrap} {
+		if inTemplate(name) {
+			d.UserData(spec.Get(name))
+		}
+	}
+	for _, name := range []string{preNodeadm, postNodeadm} {
+		if uses(name) {
+			d.UserData(spec.Get(name))
+		}
+	}
+}
+
+// The inputs of a group that may go into its user data.
+const (
+	extraArguments = "bootstrap_extra_args"
+	preBootstrap   = "pre_bootstrap_user_data"
+	preNodeadm     = "cloudinit_pre_nodeadm"
+	postNodeadm    = "cloudinit_post_nodeadm"
+)
+
+// imageFamilies lists the inputs that reach the nodes of each kind of image: always, or only where the module
+// bootstraps the node itself. An image that is not known, under "", may use any.
+// https://github.com/terraform-aws-modules/terraform-aws-eks/blob/master/modules/_user_data/main.tf
+var imageFamilies = map[string]struct{ always, withBootstrap []string }{
+	"linux":        {always: []string{preBootstrap}, withBootstrap: []string{extraArguments}},
+	"windows":      {always: []string{preBootstrap}, withBootstrap: []string{extraArguments}},
+	"bottlerocket": {always: []string{extraArguments}},
+	"al2023":       {always: []string{preNodeadm}, withBootstrap: []string{postNodeadm}},
+	"":             {always: []string{extraArguments, preBootstrap, preNodeadm}, withBootstrap: []string{postNodeadm}},
+}
+
+// userDataTemplate reads the template that a group names in place of the module's, and returns its text.
+func userDataTemplate(d *poolspec.Draft, path *document.Node) string {
+	template := d.Reading.TerraformRoot.File(*d.Reading.Block, path.Value)
+	switch {
+	case template == nil:
+		d.UnknownBecause(path.Span, "its user data template is not in the files", terraform.ShowJSON)
+		return ""
+	case strings.Contains(template.Text, "%{"):
+		d.UnknownBecause(path.Span, "its user data template has conditions or loops", terraform.ShowJSON)
+		return ""
+	case document.HasHole(template.Text):
+		template.Type = model.Hole
+	}
+	d.UserData(template)
+	return template.Text
+}
