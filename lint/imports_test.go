@@ -18,13 +18,13 @@ const module = "github.com/taintlint/taintlint/"
 // layers lists the packages from the bottom up. Each may import only those of lower layers.
 // A package in a subfolder, such as render/helm, counts as the one above it.
 var layers = [][]string{
-	{"model", "list", "spelling", "source", "parallel", "cputime", "collector"},
+	{"model", "list", "spelling", "source", "parallel", "cputime"},
 	{"document", "requests", "remote", "platform"},
 	{"terraform", "workloads", "machines", "suppression", "krm"},
 	{"confidential", "fix"},
 	{"render", "pools", "placement"},
 	{"compare"},
-	{"deploy", "config", "companions", "rules", "policies", "report"},
+	{"deploy", "config", "admission", "rules", "policies", "report"},
 	{"cluster"},
 	{"load"},
 	{"workspace"},

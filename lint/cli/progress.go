@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"golang.org/x/term"
-
-	"github.com/taintlint/taintlint/lint/internal/collector"
 )
 
 // progress keeps one line on a terminal's standard error, once a run has passed a second.
@@ -27,14 +25,7 @@ func startProgress() *progress {
 	return p
 }
 
-// manyRenders marks a run whose time goes into rendering.
-const manyRenders = 20
-
-func (p *progress) step() {
-	if p.rendered.Add(1) == manyRenders {
-		collector.Relax()
-	}
-}
+func (p *progress) step() { p.rendered.Add(1) }
 
 func (p *progress) show() {
 	line := ""

@@ -11,9 +11,7 @@ import (
 
 // Driver follows one kind of deployer: a document that deploys a chart or a folder.
 type Driver struct {
-	// MayRead reports, without parsing, whether Reads may hold.
-	MayRead func(chunk document.Chunk, kinds []string) bool
-	Reads   func(document.Document) bool
+	Reads func(document.Document) bool
 	// Top describes a deployer in a plain file, for when nothing deploys that file.
 	Top func(*render.Session, document.Document) Top
 	// Follow adds the deployer's edges to the step.
@@ -34,11 +32,6 @@ type Top struct {
 
 // Drivers is a table of drivers.
 type Drivers []Driver
-
-// MayRead reports, without parsing, whether Reads may hold.
-func (d Drivers) MayRead(chunk document.Chunk, kinds []string) bool {
-	return slices.ContainsFunc(d, func(driver Driver) bool { return driver.MayRead(chunk, kinds) })
-}
 
 // Reads reports whether a document is a deployer.
 func (d Drivers) Reads(doc document.Document) bool { return d.of(doc) != nil }

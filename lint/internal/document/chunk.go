@@ -55,13 +55,15 @@ func (c Chunk) Blocks(file, key string) []Document {
 		end := start + 1
 		for ; end < len(lines); end++ {
 			content, indent := bytes.TrimSpace(lines[end]), indentOf(lines[end])
-			isYAML := len(content) > 0 && !bytes.ContainsAny(content[:1], "{#%") // not blank, a comment or template code
-			outside := indent < indentOf(line) || indent == indentOf(line) && !bytes.HasPrefix(content, []byte("-"))
+			isYAML := len(content) > 0 && !bytes.ContainsAny(content[:1], "{#%") // not blank, a comment or code
+			isSibling := indent == indentOf(line) && !bytes.HasPrefix(content, []byte("-"))
+			outside := indent < indentOf(line) || isSibling
 			if isYAML && outside {
 				break
 			}
 		}
-		parsed, _ := Chunk{Text: bytes.Join(lines[start:end], nil), Line: c.Line + start}.Parse(file) // a broken block is skipped
+		block := Chunk{Text: bytes.Join(lines[start:end], nil), Line: c.Line + start}
+		parsed, _ := block.Parse(file) // a broken block is skipped
 		for _, doc := range parsed {
 			doc.Template, doc.Excerpt = true, true
 			docs = append(docs, doc)

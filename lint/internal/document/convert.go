@@ -40,7 +40,12 @@ type converter struct {
 func (c *converter) span(from *yaml.Node, aliased bool) model.Span {
 	// The position of a node with an anchor or a tag is that of the anchor or tag.
 	decorated := from.Anchor != "" || from.Style&yaml.TaggedStyle != 0
-	span := model.Span{File: c.file, Line: c.firstLine + from.Line, Column: from.Column, Derived: aliased || decorated || c.anchors > 0}
+	span := model.Span{
+		File:    c.file,
+		Line:    c.firstLine + from.Line,
+		Column:  from.Column,
+		Derived: aliased || decorated || c.anchors > 0,
+	}
 	if from.Line == 1 {
 		span.Column += c.firstColumn
 	}
@@ -137,7 +142,8 @@ func (c *converter) fill(node *Node, from *yaml.Node, depth int, aliased bool) {
 		}
 		node.Partial = node.Partial || !field.Key.Known()
 		// In a template, duplicate keys are usually the branches of one condition.
-		if earlier := fields.set(field); earlier != nil && c.codeLines == nil && !slices.Contains(merged, field.Key.Text) {
+		earlier := fields.set(field)
+		if earlier != nil && c.codeLines == nil && !slices.Contains(merged, field.Key.Text) {
 			fields.find(field.Key.Text).Earlier = earlier
 		}
 	}

@@ -71,7 +71,9 @@ func (d Document) Is(group, kind string) bool { return d.Kind == kind && d.Group
 func (d Document) Object() model.Object {
 	metadata := d.Root.Get("metadata")
 	name := metadata.Get("name").Scalar().Or(metadata.Get("generateName").Scalar())
-	object := model.Object{Kind: d.Kind, Name: name.Text, Namespace: metadata.Get("namespace").Scalar().Text, Span: name.Span}
+	object := model.Object{
+		Kind: d.Kind, Name: name.Text, Namespace: metadata.Get("namespace").Scalar().Text, Span: name.Span,
+	}
 	if !name.Set() {
 		object.Span = d.Root.Span
 	}

@@ -8,22 +8,18 @@ import (
 	"strings"
 )
 
-// Parsing takes most of a run, so these methods tell from a chunk's text whether it is worth parsing.
+// These methods tell what a text seems to hold, where it does not parse or is too dull to be parsed.
 // They may say too much. They say too little only of a chunk that is Obscure.
 
 // gap matches what may stand between two tokens.
 const gap = `(?:\s|#.*\n)*`
 
 // kindField matches a kind, or else the first sign of one that is not spelled out: an alias or a block scalar.
-var kindField = regexp.MustCompile(`^kind["']?` + gap + `:` + gap + `(?:[&!]\S*\s` + gap + `)*(?:["']?([A-Za-z]\w*)|([*|>]))`)
+var kindField = regexp.MustCompile(`^kind["']?` + gap + `:` + gap + `(?:[&!]\S*\s` + gap + `)*` +
+	`(?:["']?([A-Z]\w*)|([*|>]))`)
 
 // Kinds returns the kinds that the objects in the text may have.
 func (c Chunk) Kinds() []string {
-	return slices.DeleteFunc(c.KindsInAnyCase(), func(kind string) bool { return kind != "" && kind[0] > 'Z' })
-}
-
-// KindsInAnyCase also returns those that start with a small letter, as no real kind does.
-func (c Chunk) KindsInAnyCase() []string {
 	if kind := c.OnlyKind(); kind != "" {
 		return []string{kind}
 	}
@@ -56,7 +52,8 @@ func (c Chunk) OnlyKind() string {
 			return ""
 		}
 	}
-	if kind == nil || bytes.HasSuffix(kind, []byte("List")) || bytes.EqualFold(kind, []byte("null")) || c.startsInFlow() {
+	isOneObject := kind != nil && !bytes.HasSuffix(kind, []byte("List")) && !bytes.EqualFold(kind, []byte("null"))
+	if !isOneObject || c.startsInFlow() {
 		return ""
 	}
 	return string(kind)
@@ -65,7 +62,8 @@ func (c Chunk) OnlyKind() string {
 // kindOnLine returns the kind that kindLine matches, or nil. The usual line needs no regular expression.
 func kindOnLine(text []byte) []byte {
 	word, found := bytes.CutPrefix(bytes.TrimSuffix(firstLine(text), []byte("\n")), []byte("kind: "))
-	if found && len(word) > 0 && word[0] >= 'A' && word[0] <= 'Z' && !slices.ContainsFunc(word, func(b byte) bool { return !isAlphanumeric(b) }) {
+	isCapitalized := len(word) > 0 && word[0] >= 'A' && word[0] <= 'Z'
+	if found && isCapitalized && !slices.ContainsFunc(word, func(b byte) bool { return !isAlphanumeric(b) }) {
 		return word
 	}
 	if match := kindLine.FindSubmatch(text); match != nil {
@@ -130,7 +128,8 @@ func (c Chunk) HasTopKey(key string) bool {
 	for text := range c.from(key) {
 		before := bytes.TrimRight(c.Text[:len(c.Text)-len(text)], `"'`)
 		after := bytes.TrimLeft(text[len(key):], "\"' \t")
-		if (len(before) == 0 || before[len(before)-1] == '\n') && bytes.HasPrefix(after, []byte(":")) {
+		startsLine := len(before) == 0 || before[len(before)-1] == '\n'
+		if startsLine && bytes.HasPrefix(after, []byte(":")) {
 			return true
 		}
 	}
@@ -139,7 +138,10 @@ func (c Chunk) HasTopKey(key string) bool {
 
 // HasKind reports whether the text seems to be a Kubernetes object.
 func (c Chunk) HasKind() bool {
-	return c.HasTopKey("kind") || c.startsInFlow() && c.Mentions("apiVersion") && len(c.Kinds()) > 0
+	if c.HasTopKey("kind") {
+		return true
+	}
+	return c.startsInFlow() && c.Mentions("apiVersion") && len(c.Kinds()) > 0
 }
 
 var flowStart = regexp.MustCompile(`\A(?:---|\s|#.*\n)*\{`)

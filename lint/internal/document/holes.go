@@ -20,10 +20,21 @@ var (
 	holeBrackets = [][2]string{{"{{", "}}"}, {"{%", "%}"}, {"${", "}"}, {"%{", "}"}, {"$(", ")"}}
 	// holeNames also take <name> and __NAME__, which people replace by hand or with sed. They are apart because
 	// a pattern that starts with a fixed character searches a long text many times as fast.
-	holeNames = []*regexp.Regexp{regexp.MustCompile(`\$[A-Za-z_]`), angleName, regexp.MustCompile(`\{[A-Z][A-Z0-9_]+\}`), regexp.MustCompile(`^__\w+__$`)}
+	holeNames = []*regexp.Regexp{
+		regexp.MustCompile(`\$[A-Za-z_]`),
+		angleName,
+		regexp.MustCompile(`\{[A-Z][A-Z0-9_]+\}`),
+		regexp.MustCompile(`^__\w+__$`),
+	}
 	// codeHole is the template syntax that can break a YAML parser.
-	codeHole = regexp.MustCompile(`(?m:^[ \t]*)(?s:\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\})|\{\{.*?\}\}|\{%.*?%\}|[$%]\{(?:[^{}\n]|\{[^{}\n]*\})*\}|(?m:^[ \t]*(?:\$\w+|__\w+__|` + bareName + `)[ \t]*\r?$)|` + placeholder)
-	closing  = regexp.MustCompile(`^\s*(\{\{|\{%|%\{)[-~]?\s*end`)
+	codeHole = regexp.MustCompile(strings.Join([]string{
+		`(?m:^[ \t]*)(?s:\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\})`, // a tag that starts a line may span several
+		`\{\{.*?\}\}|\{%.*?%\}`,
+		`[$%]\{(?:[^{}\n]|\{[^{}\n]*\})*\}`,
+		`(?m:^[ \t]*(?:\$\w+|__\w+__|` + bareName + `)[ \t]*\r?$)`, // a name alone on its line
+		placeholder,
+	}, "|"))
+	closing = regexp.MustCompile(`^\s*(\{\{|\{%|%\{)[-~]?\s*end`)
 )
 
 // HasHole reports whether a template or a shell fills in a part of the text, or SOPS has encrypted one.
@@ -45,7 +56,10 @@ func HasHole(text string) bool {
 // HasPlaceholder reports whether a line of a text holds a name that is yet to be replaced.
 func HasPlaceholder(text []byte, line int) bool {
 	lines := bytes.SplitN(text, []byte("\n"), line+1)
-	return line > 0 && line <= len(lines) && (placeholders.Match(lines[line-1]) || angleName.Match(lines[line-1]))
+	if line < 1 || line > len(lines) {
+		return false
+	}
+	return placeholders.Match(lines[line-1]) || angleName.Match(lines[line-1])
 }
 
 // codeLine classifies a line that holds nothing but template code.
@@ -58,7 +72,8 @@ const (
 	closer
 )
 
-// masking is a text with its holes (template expressions) masked so that it parses as YAML. Lines and columns stay in place.
+// masking is a text with its holes (template expressions) masked so that it parses as YAML. Lines and columns stay in
+// place.
 type masking struct {
 	hasHoles bool
 	// template is set when a hole stands outside quotes and is more than a variable in a value.
@@ -103,7 +118,9 @@ func maskHoles(text []byte) masking {
 		before := text[max(bytes.LastIndexByte(text[:start], '\n')+1, start-1000):start]
 		result.hasHoles = true
 		isCode := hole[0] != '$' && len(placeholders.Find(hole)) != len(hole)
-		result.template = result.template || isCode && !quotedOrComment(before)
+		if isCode && !quotedOrComment(before) {
+			result.template = true
+		}
 		result.inline = append(append(result.inline, text[done:start]...), bytes.Map(mask, hole)...)
 		done = at[1]
 	}
@@ -115,7 +132,8 @@ func maskHoles(text []byte) masking {
 }
 
 func quotedOrComment(before []byte) bool {
-	return bytes.Count(before, []byte(`"`))%2 == 1 || bytes.Count(before, []byte(`'`))%2 == 1 || bytes.IndexByte(before, '#') >= 0
+	isOpen := func(quote string) bool { return bytes.Count(before, []byte(quote))%2 == 1 }
+	return isOpen(`"`) || isOpen(`'`) || bytes.IndexByte(before, '#') >= 0
 }
 
 func (m *masking) blankCodeLines() {
@@ -123,7 +141,8 @@ func (m *masking) blankCodeLines() {
 	for i, line := range bytes.SplitAfter(m.inline, []byte("\n")) {
 		content := bytes.TrimSpace(line)
 		content, _, _ = bytes.Cut(content, []byte(" #"))
-		if !bytes.ContainsFunc(content, masked) || bytes.ContainsFunc(content, func(r rune) bool { return r < 0x80 && r != ' ' }) {
+		hasYAML := bytes.ContainsFunc(content, func(r rune) bool { return r < 0x80 && r != ' ' })
+		if hasYAML || !bytes.ContainsFunc(content, masked) {
 			m.withoutCode = append(m.withoutCode, line...)
 			continue
 		}

@@ -44,7 +44,8 @@ func asYAMLEscape(escape []byte) []byte {
 	return []byte(`\uFFFD`)
 }
 
-// jsonValues splits and rewrites valid JSON that a YAML parser refuses: several values in a row, escaped slashes and surrogate pairs.
+// jsonValues splits and rewrites valid JSON that a YAML parser refuses: several values in a row, escaped slashes and
+// surrogate pairs.
 func (c Chunk) jsonValues() []Chunk {
 	if !startsLikeJSON(c.Text) {
 		return nil

@@ -8,7 +8,8 @@ import (
 	"unicode/utf8"
 )
 
-// ListItems is a List split into items that are parsed one at a time, since a parsed dump of a whole cluster may not fit in memory.
+// ListItems is a List split into items that are parsed one at a time, since a parsed dump of a whole cluster may not
+// fit in memory.
 type ListItems struct {
 	Items            []Chunk
 	apiVersion, kind string
@@ -47,15 +48,20 @@ func (c Chunk) blockItems() (items []Chunk, rest []byte) {
 	for line := range bytes.Lines(c.Text) {
 		content := bytes.TrimLeft(line, " ")
 		column, dashed := len(line)-len(content), bytes.HasPrefix(content, []byte("- "))
-		switch blank := len(bytes.TrimSpace(content)) == 0 || content[0] == '#'; {
-		case inside && dashed && (indent < 0 || column == indent):
+		blank := len(bytes.TrimSpace(content)) == 0 || content[0] == '#'
+		alignsWithItems := indent < 0 || column == indent
+		continuesItem := blank || column > indent
+		switch {
+		case inside && dashed && alignsWithItems:
 			indent = column
 			items = append(items, Chunk{Text: slices.Clone(line), Line: number})
 			items[len(items)-1].Text[column] = ' '
-		case inside && indent >= 0 && (blank || column > indent):
+		case inside && indent >= 0 && continuesItem:
 			items[len(items)-1].Text = append(items[len(items)-1].Text, line...)
 		default:
-			inside = indent < 0 && (inside && blank || string(bytes.TrimRight(line, " \r\n")) == "items:")
+			if !inside || !blank {
+				inside = indent < 0 && string(bytes.TrimRight(line, " \r\n")) == "items:"
+			}
 			rest = append(rest, line...)
 		}
 		number++

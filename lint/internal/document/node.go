@@ -1,5 +1,15 @@
 // Package document turns YAML and JSON into trees that know where each field was written,
 // with scalars typed as kubectl types them.
+//
+// Split cuts a file at its "---" lines into chunks, so that one broken document hides no other. A chunk in plain block
+// style goes to a small parser (simple.go), and any other to the YAML library. Both give the library's nodes, which are
+// converted to a Node: aliases and merge keys are expanded, and a repeated key keeps its earlier value beside it.
+//
+// A chunk that does not parse may be a template. Its expressions are then masked in place and become holes, which are
+// values that are not known (holes.go). If that is not enough, its lines of code are left out, and what they enclose is
+// marked as conditional (template.go). Lines and columns never move.
+//
+// A nil Node is an absent field, and reading from it is safe, so a reader need not check each step of a path.
 package document
 
 import (
@@ -104,7 +114,12 @@ func (n *Node) Filled() bool {
 }
 
 // Incomplete reports whether the node is a hole, or a collection that may hold more.
-func (n *Node) Incomplete() bool { return n != nil && (n.Partial || n.Type == model.Hole) }
+func (n *Node) Incomplete() bool {
+	if n == nil {
+		return false
+	}
+	return n.Partial || n.Type == model.Hole
+}
 
 // List returns a list's items.
 func (n *Node) List() []*Node {

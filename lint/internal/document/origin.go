@@ -47,7 +47,9 @@ func (n *Node) Pieces() []Piece {
 		return Verbatim(n.Text, first, n.blockIndent).Pieces
 	}
 	whole := Piece{Span: n.Span}
-	if quotes := n.Span.Width - utf8.RuneCountInString(n.Text); n.Type == model.String && (quotes == 0 || quotes == 2) {
+	quotes := n.Span.Width - utf8.RuneCountInString(n.Text)
+	hasNoEscapes := quotes == 0 || quotes == 2
+	if n.Type == model.String && hasNoEscapes {
 		whole.Span.Column += quotes / 2
 		whole.Verbatim = true
 	}
@@ -94,7 +96,8 @@ func (n *Node) Part(start, end int) *Node {
 	}
 	pieces := n.Pieces()
 	next := sort.Search(len(pieces), func(i int) bool { return pieces[i].Offset > start })
-	part.Origin = &Origin{Pieces: []Piece{{Span: locate(pieces, start, 0, n.characters), Verbatim: pieces[max(next-1, 0)].Verbatim}}}
+	first := Piece{Span: locate(pieces, start, 0, n.characters), Verbatim: pieces[max(next-1, 0)].Verbatim}
+	part.Origin = &Origin{Pieces: []Piece{first}}
 	for _, piece := range pieces[next:] {
 		if piece.Offset > end {
 			break

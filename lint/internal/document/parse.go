@@ -114,7 +114,10 @@ func (c Chunk) roots(file string, text []byte, codeLines map[int]codeLine) ([]*N
 	}
 	var nodes []*Node
 	for _, root := range roots {
-		conversion := converter{file: file, firstLine: c.Line, firstColumn: c.Column, text: text, codeLines: codeLines, masked: !bytes.Equal(text, c.Text)}
+		conversion := converter{
+			file: file, firstLine: c.Line, firstColumn: c.Column, text: text, codeLines: codeLines,
+			masked: !bytes.Equal(text, c.Text),
+		}
 		node := conversion.node(root, 0, false)
 		if conversion.failure != nil {
 			return nil, conversion.failure

@@ -9,8 +9,10 @@ func (n *Node) Requirement() model.Requirement {
 	for _, value := range values.List() {
 		requirement.Values = append(requirement.Values, value.Value)
 	}
-	if values.Present() && (values.Incomplete() || !values.Is(model.List)) {
-		requirement.Values = append(requirement.Values, model.Value{Text: values.Text, Type: model.Hole, Span: values.Span})
+	isWholeList := values.Is(model.List) && !values.Incomplete()
+	if values.Present() && !isWholeList {
+		hole := model.Value{Text: values.Text, Type: model.Hole, Span: values.Span}
+		requirement.Values = append(requirement.Values, hole)
 	}
 	if requirement.Key.Set() {
 		requirement.Span = requirement.Key.Span

@@ -18,7 +18,8 @@ func (s Shapes) Record(oddity model.Oddity) {
 	*s.Oddities = append(*s.Oddities, oddity)
 }
 
-// Expect reports whether a node has the wanted type, and records it if it has another. An absent node or a hole is not recorded.
+// Expect reports whether a node has the wanted type, and records it if it has another. An absent node or a hole is not
+// recorded.
 func (s Shapes) Expect(node *Node, field string, want model.Type) bool {
 	if node.Present() && node.Known() && node.Type != want {
 		s.Record(model.Oddity{Kind: model.WrongShape, Field: field, Found: node.Value, Want: want.String()})
@@ -53,6 +54,8 @@ func (s Shapes) Struct(node *Node, field string, allowed ...string) bool {
 // Once records a duplicate key.
 func (s Shapes) Once(field *Field) {
 	if field != nil && field.Earlier != nil {
-		s.Record(model.Oddity{Kind: model.Duplicate, Field: field.Key.Text, Found: field.Key, Earlier: field.Earlier.Key.Span})
+		s.Record(model.Oddity{
+			Kind: model.Duplicate, Field: field.Key.Text, Found: field.Key, Earlier: field.Earlier.Key.Span,
+		})
 	}
 }

@@ -76,12 +76,14 @@ func (p *simpleParser) at(column int) bool { return len(p.content) > 0 && p.colu
 
 func (p *simpleParser) atDash() bool { return bytes.HasPrefix(p.content, []byte("- ")) }
 
+func (p *simpleParser) endsWordAt(i int) bool { return i == len(p.content) || p.content[i] == ' ' }
+
 // keyLength returns 0 unless the content starts with a key and its colon.
 func (p *simpleParser) keyLength() int {
 	for i, b := range p.content {
 		switch {
-		case isAlphanumeric(b), i > 0 && (b == '_' || b == '.' || b == '-' || b == '/'):
-		case b == ':' && i <= maxSimpleKey && (i+1 == len(p.content) || p.content[i+1] == ' '):
+		case isAlphanumeric(b), i > 0 && strings.IndexByte("_.-/", b) >= 0:
+		case b == ':' && i <= maxSimpleKey && p.endsWordAt(i+1):
 			return i
 		default:
 			return 0
@@ -144,7 +146,9 @@ func (p *simpleParser) entry() (key, value *yaml.Node) {
 	}
 	empty := p.node(yaml.ScalarNode, yaml.NodeTagNull)
 	p.nextLine()
-	if len(p.content) > 0 && p.column > key.Column || p.at(key.Column) && p.atDash() {
+	isIndented := len(p.content) > 0 && p.column > key.Column
+	isFlushList := p.at(key.Column) && p.atDash()
+	if isIndented || isFlushList {
 		return key, p.block()
 	}
 	return key, empty
@@ -197,7 +201,10 @@ func mayHaveType(text string) bool {
 	if text[0] <= '9' {
 		return !strings.HasSuffix(text, "m") && !strings.HasSuffix(text, "i") // 500m and 1Gi are strings
 	}
-	return len(text) <= len("false") && (strings.EqualFold(text, "true") || strings.EqualFold(text, "false") || strings.EqualFold(text, "null"))
+	if len(text) > len("false") {
+		return false
+	}
+	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false") || strings.EqualFold(text, "null")
 }
 
 // recentTexts holds the last text that had each hash. Manifests repeat their keys and most of their values.
@@ -211,4 +218,37 @@ func (r *recentTexts) of(text []byte) string {
 		*slot = string(text)
 	}
 	return *slot
+}
+
+func firstLine(text []byte) []byte {
+	if end := bytes.IndexByte(text, '\n'); end >= 0 {
+		return text[:end+1]
+	}
+	return text
+}
+
+func isAlphanumeric(b byte) bool {
+	isLetter, isDigit := b|0x20 >= 'a' && b|0x20 <= 'z', b >= '0' && b <= '9'
+	return isLetter || isDigit
+}
+
+// isPlainValue reports whether the rest of a line is certainly one scalar with no escape, or an empty map or list.
+func isPlainValue(value []byte) bool {
+	for _, b := range value {
+		if b < ' ' || b > '~' || b == '\\' || b == '#' {
+			return false
+		}
+	}
+	switch last := len(value) - 1; {
+	case last < 0:
+		return false
+	case string(value) == "{}" || string(value) == "[]":
+		return true
+	case value[0] == '"' || value[0] == '\'':
+		return last > 0 && bytes.IndexByte(value[1:], value[0]) == last-1
+	default:
+		safeStart := isAlphanumeric(value[0]) || strings.IndexByte("/.$", value[0]) >= 0 ||
+			bytes.HasPrefix(value, []byte("--"))
+		return safeStart && value[last] != ':' && !bytes.Contains(value, []byte(": "))
+	}
 }

@@ -35,10 +35,14 @@ func (c Chunk) IsSealed() bool {
 	return bytes.HasPrefix(c.Text, gitCryptMark) || sealedFile.Match(c.Text)
 }
 
-// MayHidePods reports whether the text is encrypted so that nothing tells whether it makes pods. SOPS leaves keys readable.
+// MayHidePods reports whether the text is encrypted so that nothing tells whether it makes pods. SOPS leaves keys
+// readable.
 func (c Chunk) MayHidePods() bool {
 	if !c.HasCiphertext() {
 		return false
 	}
-	return c.IsSealed() || c.OnlyKind() == "" && encryptedKind.Match(c.Text) && podHolder.Match(c.Text)
+	if c.IsSealed() {
+		return true
+	}
+	return c.OnlyKind() == "" && encryptedKind.Match(c.Text) && podHolder.Match(c.Text)
 }

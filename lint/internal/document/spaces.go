@@ -14,14 +14,16 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// oddSpaces look like a space, or like nothing, but are letters to YAML. They come with text that is copied from a web page or a chat.
+// oddSpaces look like a space, or like nothing, but are letters to YAML. They come with text that is copied from a web
+// page or a chat.
 const (
 	visibleSpaces   = "\u00A0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200A\u202F\u205F\u3000"
 	invisibleSpaces = "\u200B\u2060"
 	oddSpaces       = visibleSpaces + invisibleSpaces
 )
 
-// upToOddSpace matches a line up to an odd space that is in its indentation, beside its key's colon, or beside its kind.
+// upToOddSpace matches a line up to an odd space that is in its indentation, beside its key's colon, or beside its
+// kind.
 var upToOddSpace = regexp.MustCompile(`^[ -]*(?:[\w./-]+:?|(?:kind|apiVersion): +[\w./-]*)??([` + oddSpaces + `])`)
 
 func (c Chunk) hasOddSpace() bool {
@@ -52,7 +54,8 @@ func (c Chunk) AsItLooks() Chunk {
 	return c
 }
 
-// OddSpace returns the first look-alike of a space that gives the document another structure than it seems to have, or nil.
+// OddSpace returns the first look-alike of a space that gives the document another structure than it seems to have, or
+// nil.
 // One in a comment, a quoted string or a block of text does no harm.
 func (c Chunk) OddSpace(file string) *Error {
 	suspects := c.oddSpacesByLine(file)
@@ -101,20 +104,24 @@ func (c Chunk) oddSpacesByLine(file string) map[int]*Error {
 		}
 		space, _ := utf8.DecodeRune(line[match[2]:])
 		suspects[number] = &Error{
-			Span:   model.Span{File: file, Line: c.Line + number, Column: match[2] + 1, Width: 1},
-			Reason: fmt.Sprintf("%U (%s) is used as a space, but YAML takes it for a letter", space, strings.ToLower(runenames.Name(space))),
-			Help:   "replace each one in the file with a plain space",
+			Span: model.Span{File: file, Line: c.Line + number, Column: match[2] + 1, Width: 1},
+			Reason: fmt.Sprintf("%U (%s) is used as a space, but YAML takes it for a letter",
+				space, strings.ToLower(runenames.Name(space))),
+			Help: "replace each one in the file with a plain space",
 		}
 	}
 	return suspects
 }
 
-// firstInStructure returns the first suspect that became part of a key, of the value beside it, or of a word that seems to be a key or an item.
+// firstInStructure returns the first suspect that became part of a key, of the value beside it, or of a word that seems
+// to be a key or an item.
 func firstInStructure(nodes []*yaml.Node, suspects map[int]*Error, inList bool) *Error {
 	for i, node := range nodes {
 		found := firstInStructure(node.Content, suspects, node.Kind == yaml.SequenceNode)
 		suspect := suspects[node.Line]
-		if suspect != nil && node.Kind == yaml.ScalarNode && node.Style == 0 && node.Column <= suspect.Span.Column && strings.ContainsAny(node.Value, oddSpaces) {
+		isPlain := node.Kind == yaml.ScalarNode && node.Style == 0
+		isReached := suspect != nil && node.Column <= suspect.Span.Column
+		if isPlain && isReached && strings.ContainsAny(node.Value, oddSpaces) {
 			isKey := !inList && i%2 == 0
 			besideKey := !inList && !isKey && nodes[i-1].Line == node.Line
 			if isKey || besideKey || seemsStructured.Match(Chunk{Text: []byte(node.Value)}.AsItLooks().Text) {

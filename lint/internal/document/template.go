@@ -11,10 +11,12 @@ import (
 
 // The tags of Jinja, Go's templates and Terraform's, told by their first word. Any other tag prints something.
 var (
-	opensTag    = regexp.MustCompile(`^(?:(?:\{%|%\{)[-+~]?\s*(?:(?:if|for|with|block|macro|call|filter)\b|set\s[^=]*$)|\{\{-?\s*(?:if|range|with|block|define)\s)`)
+	opensTag = regexp.MustCompile(`^(?:(?:\{%|%\{)[-+~]?\s*(?:(?:if|for|with|block|macro|call|filter)\b|set\s[^=]*$)|` +
+		`\{\{-?\s*(?:if|range|with|block|define)\s)`)
 	switchesTag = regexp.MustCompile(`^(?:\{%|%\{|\{\{)[-+~]?\s*(?:else|elif)\b`)
 	closesTag   = regexp.MustCompile(`^(?:(?:\{%|%\{)[-+~]?\s*end|\{\{-?\s*end\b)`)
-	silentTag   = regexp.MustCompile(`^(?:\{#|\{%[-+]?\s*(?:set\s[^=]*=|(?:import|from|do|raw|endraw)\b)|\{\{-?\s*(?:/\*|\$\w+\s*:?=))`)
+	silentTag   = regexp.MustCompile(`^(?:\{#|\{%[-+]?\s*(?:set\s[^=]*=|(?:import|from|do|raw|endraw)\b)|` +
+		`\{\{-?\s*(?:/\*|\$\w+\s*:?=))`)
 )
 
 // outline tells where a template's code may leave out or add lines. It evaluates nothing.
@@ -113,7 +115,9 @@ func (o outline) mark(node *Node, from, until int) int {
 		end := o.mark(entry, starts[i], next)
 		if opened > from {
 			node.Partial = true
-			entry.Partial = entry.Partial || node.Is(model.Map) && len(entry.Items)+len(entry.Fields) > 0
+			if node.Is(model.Map) && len(entry.Items)+len(entry.Fields) > 0 {
+				entry.Partial = true
+			}
 		}
 		// What is printed further in than the entry belongs to it, if it can hold more.
 		deepest := node.Span.Column - 1

@@ -3,7 +3,7 @@ package load
 import (
 	"slices"
 
-	"github.com/taintlint/taintlint/lint/internal/companions"
+	"github.com/taintlint/taintlint/lint/internal/admission"
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools"
@@ -82,7 +82,7 @@ type RuntimeClass struct {
 
 // Companion is a companion with where it is deployed.
 type Companion struct {
-	companions.Companion
+	admission.Companion
 	Origin deploy.Origin
 	// Doubted is set when it may not be deployed as it was read.
 	Doubted bool

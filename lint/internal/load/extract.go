@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"path"
 
-	"github.com/taintlint/taintlint/lint/internal/companions"
+	"github.com/taintlint/taintlint/lint/internal/admission"
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/render"
@@ -38,7 +38,12 @@ func (r Request) extract(into *Contents, doc document.Document) {
 		into.specs = append(into.specs, withoutBulk(doc))
 	case !drivers.Reads(doc):
 		found = r.shaped(doc)
+		reported := len(into.Unread)
 		r.noteMisspelledKind(into, doc, len(found) > 0)
+		isAtFault := len(into.Unread) > reported || doc.Overwrites != nil || len(r.deployment.losses) > 0
+		if len(found) == 0 && !isAtFault {
+			return // kustomize may copy a suppression to every object, and here it would seem unused
+		}
 	case doc.Template && doc.Kind != "":
 		r.addUnfollowed(into, doc, render.Unplaced(render.Template, doc.Object().Span, "it is a template, so what it deploys is not known"))
 		return
@@ -51,15 +56,15 @@ func (r Request) extract(into *Contents, doc document.Document) {
 
 // addCompanions reports whether the document is a companion and nothing else.
 func (r Request) addCompanions(into *Contents, doc document.Document) bool {
-	read := companions.Read(doc)
+	read := admission.Read(doc)
 	for _, companion := range read {
 		d := r.deployment
 		into.Companions = append(into.Companions, Companion{
-			Companion: companions.InNamespace(companion, d.Namespace), Origin: d.origin(doc.File()),
+			Companion: admission.InNamespace(companion, d.Namespace), Origin: d.origin(doc.File()),
 			Doubted: d.fragment || doc.Template || len(d.Doubts) > 0,
 		})
 	}
-	return len(read) > 0 && !companions.HoldsPods(doc)
+	return len(read) > 0 && !admission.HoldsPods(doc)
 }
 
 // addUnfollowed reads a deployer that no driver follows. The pods in its values are found by their shape.

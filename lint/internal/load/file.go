@@ -18,7 +18,6 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/suppression"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
-	"github.com/taintlint/taintlint/lint/internal/workloads"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -135,27 +134,23 @@ func (r Request) readManifests(into *Contents, file string, text []byte) {
 	r.noteEncrypted(into, file, text)
 	r.deployment.template = templateName.MatchString(file)
 	for chunk := range document.Split(text) {
-		looks := chunk.AsItLooks()
-		kinds := looks.Kinds()
-		into.noteReferred(kinds...)
-		why := r.interestIn(looks, kinds)
-		why.other = why.other || why == interest{} && r.Shapes.Cover(file)
-		if why == (interest{}) {
+		if r.isInert(chunk) {
+			into.noteReferred(chunk.OnlyKind())
 			continue
 		}
 		if odd := chunk.OddSpace(file); odd != nil {
 			reported := len(into.Unread)
-			r.failed(into, looks, odd, why)
+			r.failedToParse(into, chunk.AsItLooks(), odd)
 			into.misspaced = append(into.misspaced, into.Unread[reported:]...)
 			continue
 		}
 		if len(chunk.Text) > largeDocument && r.readLargeList(into, chunk, file) {
 			continue
 		}
-		docs, failure := r.parse(chunk, file, why)
+		docs, failure := chunk.Parse(file)
 		if failure != nil {
 			failure.Template = failure.Template || !failure.Limit && r.deployment.template
-			r.failed(into, chunk, failure, why)
+			r.failedToParse(into, chunk, failure)
 		}
 		for _, doc := range docs {
 			if r.deployment.Strict {
@@ -175,41 +170,41 @@ func (c *Contents) noteReferred(kinds ...string) {
 	}
 }
 
-func (r Request) parse(chunk document.Chunk, file string, why interest) ([]document.Document, *document.Error) {
-	if why.workload && !r.KeepManifests && !r.Trial {
-		if docs := workloads.Skim(chunk, file); docs != nil {
-			return docs, nil
-		}
+// failedToParse reports a broken document, unless it seems to have nothing to do with pods.
+func (r Request) failedToParse(c *Contents, chunk document.Chunk, failure *document.Error) {
+	looks := chunk.AsItLooks()
+	c.noteReferred(looks.Kinds()...)
+	if seems := r.guess(looks); seems != (likeness{}) || r.Shapes.Cover(failure.Span.File) {
+		r.failed(c, chunk, failure, seems)
 	}
-	return chunk.Parse(file)
 }
 
-func (r Request) failed(c *Contents, chunk document.Chunk, failure *document.Error, why interest) {
-	file := failure.Span.File
+func (r Request) failed(c *Contents, chunk document.Chunk, failure *document.Error, seems likeness) {
+	file, isUnsure := failure.Span.File, !seems.workload && !seems.spec
 	unread := model.Unread{Span: failure.Span, Reason: failure.Reason, Broken: true}
 	unread.Help = cmp.Or(failure.Help, "mend the syntax here; kubectl would refuse the file too")
 	switch {
 	case failure.Limit:
 		unread.Help = "simplify the file, or list it under exclude in " + config.FileName
 		unread.Stopped, unread.Inputs = true, source.Digest(chunk.Text)
-	case why.other && !failure.Template && r.Shapes.Cover(file) && r.Shapes.MayHold(chunk):
+	case isUnsure && !failure.Template && r.Shapes.Cover(file) && r.Shapes.MayHold(chunk):
 		unread.Help = cmp.Or(failure.Help, "mend the syntax here, or leave the file out of pods in "+config.FileName)
-	case why.other && !chunk.Mentions("tolerations:", "nodeSelector:", "HelmRelease"):
+	case isUnsure && !chunk.Mentions("tolerations:", "nodeSelector:", "HelmRelease"):
 		return
 	case failure.Template:
 		unread = model.Unread{Span: failure.Span, Reason: "a template that does not parse until it is rendered", Help: render.Help}
 		for _, doc := range chunk.Blocks(file, "tolerations") {
 			r.addWorkloads(c, doc, doc.Object(), r.shaped(doc))
 		}
-	case why.other && !chunk.HasKind(): // it may be meant for something other than YAML's parser
+	case isUnsure && !chunk.HasKind(): // it may be meant for something other than YAML's parser
 		c.skip(file, failure.Reason)
 		return
 	}
 	c.unread(unread)
-	if why.spec {
+	if seems.spec {
 		c.unreadablePools(file, deploy.Destination{})
 	}
-	if why.workload || drivers.MayRead(chunk, chunk.Kinds()) {
+	if seems.workload || seems.deployer {
 		doubt := render.Unplaced(render.FailedBuild, failure.Span, unread.Reason)
 		doubt.Remedy = unread.Help
 		if !unread.Broken {

@@ -1,14 +1,12 @@
 package load
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
@@ -54,23 +52,6 @@ func meantKind(group, word string) string {
 
 // isBuiltIn holds for a group to which no CRD can add a kind, since a CRD's group needs a dot.
 func isBuiltIn(group string) bool { return !strings.Contains(group, ".") }
-
-// slips holds, for each word that was written as a kind, the groups in which it is misspelled.
-var slips sync.Map
-
-// mayMisspell reports, without parsing, whether noteMisspelledKind may find anything.
-func mayMisspell(chunk document.Chunk) bool {
-	return slices.ContainsFunc(chunk.KindsInAnyCase(), func(word string) bool {
-		return chunk.Mentions(parallel.Once(&slips, word, func() (groups []string) {
-			for group := range knownKinds() {
-				if meantKind(group, word) != "" {
-					groups = append(groups, cmp.Or(group, "v1"))
-				}
-			}
-			return groups
-		})...)
-	})
-}
 
 // noteMisspelledKind reports an object that is not read as what it is meant to be. hasPods is set if its shape gave some.
 func (r Request) noteMisspelledKind(into *Contents, doc document.Document, hasPods bool) {

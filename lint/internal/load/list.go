@@ -20,6 +20,7 @@ func (r Request) readLargeList(into *Contents, chunk document.Chunk, file string
 			if parts[i] == nil {
 				parts[i] = &Contents{}
 			}
+			parts[i].noteReferred(doc.Kind)
 			r.extract(parts[i], doc)
 		}
 	})
@@ -28,6 +29,7 @@ func (r Request) readLargeList(into *Contents, chunk document.Chunk, file string
 	}
 	for _, part := range parts {
 		into.Add(part)
+		into.noteReferred(part.referred...)
 		into.deployers = append(into.deployers, part.deployers...)
 	}
 	return true

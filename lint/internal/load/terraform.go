@@ -82,8 +82,8 @@ func (r Request) readObjects(root *terraform.Root, block terraform.Block) *Conte
 		}
 	case broken != nil:
 		chunk := document.Chunk{Text: []byte(block.Body.Get("yaml_body").Text)}
-		if why := r.interestIn(chunk, chunk.Kinds()); why.workload || why.spec {
-			r.failed(contents, document.Chunk{}, broken, why)
+		if seems := r.guess(chunk); seems.workload || seems.spec {
+			r.failed(contents, document.Chunk{}, broken, likeness{workload: seems.workload, spec: seems.spec})
 		}
 	}
 	r.withoutRendering(contents)

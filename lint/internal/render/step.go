@@ -23,7 +23,7 @@ type Session struct {
 	Files
 	Context  context.Context
 	Settings Settings
-	// Matters reports whether a document is worth parsing.
+	// Matters reports whether a document may bear on a finding.
 	Matters func(document.Chunk) bool
 	// Deploys reports whether a document only deploys others.
 	Deploys func(document.Document) bool

@@ -13,8 +13,6 @@ import (
 type application struct {
 	// key is the key that holds its settings, at any depth.
 	key string
-	// words are those of which a text must hold one for the row to find a pod. They spare the parsing of other texts.
-	words []string
 	// read returns the pods of the settings. Where it returns any, nothing else is looked for below the key.
 	read func(settings) []pod
 	// passedOn is set if a chart copies such settings from its values to an object, where they are read.
@@ -23,15 +21,17 @@ type application struct {
 
 // applications lists the shapes that are known without a config.
 var applications = []application{
-	{key: "runners", words: []string{"runners.kubernetes", "node_selector", "node_tolerations", "node_affinity", "runtime_class_name", "_request", "_limit"}, read: gitLabJobs},
-	{key: "clouds", words: []string{"templates"}, read: jenkinsClouds},
-	{key: "agent", words: []string{"yamlTemplate", "podTemplates"}, read: jenkinsAgent},
-	{key: "nodePlacement", words: []string{"matchLabels"}, read: Layout{NodeSelector: "nodeSelector.matchLabels"}.read, passedOn: true}, // OpenShift
-	{key: "jobs", words: []string{"node_selector"}, read: Layout{NodeSelector: "node_selector"}.read, passedOn: true},                   // Prow's generators
-	{key: "singleuser", words: []string{"profileList", "profile_list", "guarantee", "KubeSpawner", "extraNodeAffinity", "matchNodePurpose", "extraPodConfig"}, read: readSingleUser},
-	{key: kubeSpawner, words: []string{kubeSpawner + ":", kubeSpawner + `"`}, read: readSpawnerConfig},
-	{key: buildExecutor, words: []string{"elector", "memory"}, read: readBuilds},
-	{key: binderHub, words: []string{"elector", "emory"}, read: readOlderBuilds},
+	{key: "runners", read: gitLabJobs},
+	{key: "clouds", read: jenkinsClouds},
+	{key: "agent", read: jenkinsAgent},
+	// OpenShift
+	{key: "nodePlacement", read: Layout{NodeSelector: "nodeSelector.matchLabels"}.read, passedOn: true},
+	// Prow's generators
+	{key: "jobs", read: Layout{NodeSelector: "node_selector"}.read, passedOn: true},
+	{key: "singleuser", read: readSingleUser},
+	{key: kubeSpawner, read: readSpawnerConfig},
+	{key: buildExecutor, read: readBuilds},
+	{key: binderHub, read: readOlderBuilds},
 }
 
 // settings is a value in a document.
@@ -58,7 +58,8 @@ type pod struct {
 // podsOf returns the pods of the first application that has some in the settings under a key.
 func (r Reader) podsOf(key string, s settings) []pod {
 	for _, app := range applications {
-		if app.key != key || app.passedOn && r.Rendered {
+		isReadInOutput := app.passedOn && r.Rendered
+		if app.key != key || isReadInOutput {
 			continue
 		}
 		if pods := app.read(s); len(pods) > 0 && !slices.ContainsFunc(pods, r.Shapes.overrule) {
@@ -68,10 +69,6 @@ func (r Reader) podsOf(key string, s settings) []pod {
 	return nil
 }
 
-func mentionsApplication(chunk document.Chunk) bool {
-	return slices.ContainsFunc(applications, func(app application) bool { return chunk.Mentions(app.key) && chunk.Mentions(app.words...) })
-}
-
 // DoubtOtherCluster says that an application starts the pod in another cluster than its own.
 const DoubtOtherCluster model.DoubtKind = "other-cluster"
 
@@ -79,7 +76,10 @@ const DoubtOtherCluster model.DoubtKind = "other-cluster"
 func doubtServer(w *model.Workload, server *document.Node) {
 	if url := server.Scalar().Text; url != "" && !strings.Contains(url, "kubernetes.default") {
 		w.Doubts = append(w.Doubts, model.Doubt{
-			Kind: DoubtOtherCluster, Span: server.Span, Allows: model.Warning, Why: "it is started through an API server that may be another cluster's",
+			Kind:   DoubtOtherCluster,
+			Span:   server.Span,
+			Allows: model.Warning,
+			Why:    "it is started through an API server that may be another cluster's",
 		})
 	}
 }

@@ -35,12 +35,19 @@ func buildPods(s settings, key string) []pod {
 	}
 	at := s.parent.Field(key).Key.Span
 	traits := spawner{
-		traitSelector:    first(older.Get("build_node_selector"), executor.Get("node_selector")),
-		traitMemory:      first(older.Get("build_memory_request"), executor.Get("memory_request")),
-		traitMemoryLimit: first(executor.Get("memory_limit"), older.Get("build_memory_limit"), s.parent.Get("BuildExecutor", "memory_limit")),
+		traitSelector: first(older.Get("build_node_selector"), executor.Get("node_selector")),
+		traitMemory:   first(older.Get("build_memory_request"), executor.Get("memory_request")),
+		traitMemoryLimit: first(
+			executor.Get("memory_limit"),
+			older.Get("build_memory_limit"),
+			s.parent.Get("BuildExecutor", "memory_limit"),
+		),
 		traitTolerations: userTolerations(at),
 	}
-	slips := slices.Concat(ignoredKeys(binderHub, executor, []string{"node_selector", "memory_request"}), ignoredKeys(binderHub, older, olderBuildTraits))
+	slips := slices.Concat(
+		ignoredKeys(binderHub, executor, []string{"node_selector", "memory_request"}),
+		ignoredKeys(binderHub, older, olderBuildTraits),
+	)
 	if !traits[traitSelector].Filled() && len(slips) == 0 {
 		return nil
 	}

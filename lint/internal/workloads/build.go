@@ -10,7 +10,9 @@ import (
 // These build a pod's spec out of an application's settings. What is absent or empty is left out.
 
 func hasContent(value *document.Node) bool {
-	return value.Incomplete() || value.Filled() && (!value.Is(model.String) || value.Text != "")
+	isEmptyText := value.Is(model.String) && value.Text == ""
+	isSet := value.Filled() && !isEmptyText
+	return isSet || value.Incomplete()
 }
 
 func put(into *document.Node, key string, value *document.Node) {

@@ -7,8 +7,6 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-const claimKey = "persistentVolumeClaim"
-
 // readClaims returns the claims of a pod, and of the StatefulSet that makes it.
 func readClaims(doc document.Document, spec *document.Node) []model.Claim {
 	var claims []model.Claim
@@ -18,14 +16,18 @@ func readClaims(doc document.Document, spec *document.Node) []model.Claim {
 			name := each.Get("metadata", "name").Scalar()
 			templates = append(templates, name.Text)
 			claims = append(claims, model.Claim{
-				Name: name, Template: true, Class: ClassOfClaim(each), VolumeName: each.Get("spec", "volumeName").Scalar(),
+				Name:         name,
+				Template:     true,
+				Class:        ClassOfClaim(each),
+				VolumeName:   each.Get("spec", "volumeName").Scalar(),
 				FirstOrdinal: doc.Root.Get("spec", "ordinals", "start").Scalar(),
 			})
 		}
 	}
 	for _, volume := range spec.Get("volumes").List() {
 		// A template takes the place of the volume with its name.
-		if name := volume.Get(claimKey, "claimName").Scalar(); name.Set() && !slices.Contains(templates, volume.Str("name")) {
+		name := volume.Get("persistentVolumeClaim", "claimName").Scalar()
+		if name.Set() && !slices.Contains(templates, volume.Str("name")) {
 			claims = append(claims, model.Claim{Name: name})
 		}
 	}

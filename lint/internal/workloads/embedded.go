@@ -20,7 +20,8 @@ func mayEmbed(node *document.Node) bool {
 	if len(node.Text) < len("nodeSelector:") || !strings.ContainsAny(node.Text, "\n{") {
 		return false
 	}
-	return mentionsPod(document.Chunk{Text: []byte(node.Text)})
+	mentionsKey := func(app application) bool { return strings.Contains(node.Text, app.key) }
+	return slices.ContainsFunc(applications, mentionsKey) || MentionsScheduling(document.Chunk{Text: []byte(node.Text)})
 }
 
 // embedded returns the YAML, JSON or TOML in a string. A string that only looks like one of them gives nothing.
@@ -52,8 +53,9 @@ func embedded(holder *document.Node) []document.Document {
 
 // isProse holds for a text, such as a script, that parses as YAML by chance.
 func isProse(doc document.Document) bool {
-	return !doc.Root.Is(model.Map) && !doc.Root.Is(model.List) ||
-		slices.ContainsFunc(doc.Root.Fields, func(f document.Field) bool { return f.Key.Known() && strings.Contains(f.Key.Text, " ") })
+	isScalar := !doc.Root.Is(model.Map) && !doc.Root.Is(model.List)
+	isSentence := func(f document.Field) bool { return f.Key.Known() && strings.Contains(f.Key.Text, " ") }
+	return isScalar || slices.ContainsFunc(doc.Root.Fields, isSentence)
 }
 
 // nested gives a block inside a string the places of its lines in the file, which the outer string indents further.
@@ -75,7 +77,11 @@ func nested(node *document.Node, outer []document.Piece) *document.Node {
 
 // walkString looks for pods in the documents that a string holds.
 func (f *shapeFinder) walkString(holder *document.Node, at string, above *document.Node) {
-	if f.SkipsStrings || f.depth == maxStrings || !mayEmbed(holder) && !f.Shapes.Cover(holder.Span.File) || noPodsKey.MatchString(at) {
+	if f.SkipsStrings || f.depth == maxStrings {
+		return
+	}
+	mayHoldPod := mayEmbed(holder) || f.Shapes.Cover(holder.Span.File)
+	if !mayHoldPod || noPodsKey.MatchString(at) {
 		return
 	}
 	for _, doc := range embedded(holder) {
@@ -92,7 +98,9 @@ func (f *shapeFinder) walkString(holder *document.Node, at string, above *docume
 				w.Certainty = model.Fragment
 			}
 			// Whatever reads the string may take shapes of its own.
-			w.Oddities = slices.DeleteFunc(w.Oddities, func(o model.Oddity) bool { return o.Kind == model.WrongShape && doc.Kind == "" })
+			w.Oddities = slices.DeleteFunc(w.Oddities, func(o model.Oddity) bool {
+				return o.Kind == model.WrongShape && doc.Kind == ""
+			})
 			f.made = append(f.made, w)
 		}
 	}

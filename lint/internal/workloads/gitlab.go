@@ -11,7 +11,8 @@ import (
 func gitLabJobs(s settings) (pods []pod) {
 	for i, runner := range s.node.List() {
 		executor := runner.Get("kubernetes")
-		if !executor.Is(model.Map) || runner.Str("executor") != "" && runner.Str("executor") != "kubernetes" {
+		usesAnother := runner.Str("executor") != "" && runner.Str("executor") != "kubernetes"
+		if !executor.Is(model.Map) || usesAnother {
 			continue
 		}
 		spec := document.NewMap(executor.Span)
@@ -61,7 +62,8 @@ func gitLabTolerations(table *document.Node) *document.Node {
 }
 
 var gitLabNames = map[string]string{
-	"required_during_scheduling_ignored_during_execution": required, "preferred_during_scheduling_ignored_during_execution": preferred,
+	"required_during_scheduling_ignored_during_execution":  required,
+	"preferred_during_scheduling_ignored_during_execution": preferred,
 	"node_selector_terms": "nodeSelectorTerms", "match_expressions": "matchExpressions", "match_fields": "matchFields",
 }
 
@@ -77,5 +79,7 @@ func gitLabAffinity(affinity *document.Node) *document.Node {
 }
 
 func gitLabContainer(executor *document.Node, prefix string) *document.Node {
-	return containerOf(executor, prefix+"cpu_request", prefix+"memory_request", prefix+"cpu_limit", prefix+"memory_limit")
+	return containerOf(
+		executor, prefix+"cpu_request", prefix+"memory_request", prefix+"cpu_limit", prefix+"memory_limit",
+	)
 }

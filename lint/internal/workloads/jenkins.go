@@ -20,7 +20,8 @@ func jenkinsClouds(s settings) (pods []pod) {
 
 // jenkinsAgent reads the values of Jenkins' chart, which hold one pod template, and more in strings.
 func jenkinsAgent(s settings) []pod {
-	if s.node.Get("yamlTemplate").Scalar().Text == "" && !s.node.Get("podTemplates").Filled() || s.node.Str("enabled") == "false" {
+	hasTemplates := s.node.Get("yamlTemplate").Scalar().Text != "" || s.node.Get("podTemplates").Filled()
+	if !hasTemplates || s.node.Str("enabled") == "false" {
 		return nil
 	}
 	pods := jenkinsPod(s.node, s.node, s.at)
@@ -28,7 +29,9 @@ func jenkinsAgent(s settings) []pod {
 		for _, doc := range embedded(field.Value) {
 			for i, template := range doc.Root.List() {
 				if !doc.Template {
-					pods = append(pods, jenkinsPod(s.node, template, itemAt(s.at+".podTemplates."+field.Key.Text, i))...)
+					pods = append(pods, jenkinsPod(
+						s.node, template, itemAt(s.at+".podTemplates."+field.Key.Text, i),
+					)...)
 				}
 			}
 		}
@@ -39,8 +42,10 @@ func jenkinsAgent(s settings) []pod {
 // jenkinsPod lays a template's own fields over the pod in its YAML. It returns none if neither places the pod.
 func jenkinsPod(cloud, template *document.Node, at string) []pod {
 	spec := document.NewMap(template.Get("name").Scalar().Or(template.Scalar()).Span)
-	texts := listOf(append([]*document.Node{template.Get("yaml"), template.Get("yamlTemplate")}, template.Get("yamls").List()...)...).List()
-	open := len(texts) > 1 || template.Get("inheritFrom").Scalar().Text+cloud.Get("defaultsProviderTemplate").Scalar().Text != ""
+	single := []*document.Node{template.Get("yaml"), template.Get("yamlTemplate")}
+	texts := listOf(append(single, template.Get("yamls").List()...)...).List()
+	inherits := template.Get("inheritFrom").Scalar().Text+cloud.Get("defaultsProviderTemplate").Scalar().Text != ""
+	open := len(texts) > 1 || inherits
 	if len(texts) > 0 {
 		docs := embedded(texts[len(texts)-1])
 		if len(docs) == 1 && !docs[0].Template {
@@ -52,7 +57,9 @@ func jenkinsPod(cloud, template *document.Node, at string) []pod {
 	put(spec, "nodeSelector", document.Overlay(spec.Get("nodeSelector"), jenkinsSelector(template.Get("nodeSelector"))))
 	var containers []*document.Node
 	for _, container := range template.Get("containers").List() {
-		containers = append(containers, containerOf(container, "resourceRequestCpu", "resourceRequestMemory", "resourceLimitCpu", "resourceLimitMemory"))
+		containers = append(containers, containerOf(
+			container, "resourceRequestCpu", "resourceRequestMemory", "resourceLimitCpu", "resourceLimitMemory",
+		))
 	}
 	put(spec, "containers", listOf(containers...))
 	if len(spec.Fields) == 0 {

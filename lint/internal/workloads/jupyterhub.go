@@ -36,12 +36,15 @@ func readSingleUser(s settings) []pod {
 	has := func(node *document.Node, keys ...string) bool {
 		return slices.ContainsFunc(keys, func(key string) bool { return node.Get(key).Filled() })
 	}
-	isChart := has(s.parent, "hub", "proxy", "scheduling", "prePuller") || strings.HasSuffix(s.at, "jupyterhub.singleuser") ||
-		has(s.node, "profileList", "extraTolerations", "extraNodeAffinity", "extraResource") || has(s.node.Get("memory"), "guarantee")
+	isChart := has(s.parent, "hub", "proxy", "scheduling", "prePuller") ||
+		strings.HasSuffix(s.at, "jupyterhub.singleuser") ||
+		has(s.node, "profileList", "extraTolerations", "extraNodeAffinity", "extraResource") ||
+		has(s.node.Get("memory"), "guarantee")
 	if !s.node.Is(model.Map) || !isChart {
 		return nil
 	}
-	return hub{values: s.parent, at: s.at, span: s.parent.Field("singleuser").Key.Span, loose: s.owner.Kind == ""}.servers()
+	span := s.parent.Field("singleuser").Key.Span
+	return hub{values: s.parent, at: s.at, span: span, loose: s.owner.Kind == ""}.servers()
 }
 
 // readSpawnerConfig returns the servers of values that have hub.config.KubeSpawner and no singleuser.
@@ -50,7 +53,8 @@ func readSpawnerConfig(s settings) []pod {
 	if values == nil || values.Get("singleuser").Is(model.Map) {
 		return nil
 	}
-	return hub{values: values, at: s.at, span: s.parent.Field(kubeSpawner).Key.Span, loose: s.owner.Kind == ""}.servers()
+	span := s.parent.Field(kubeSpawner).Key.Span
+	return hub{values: values, at: s.at, span: span, loose: s.owner.Kind == ""}.servers()
 }
 
 func findMap(node *document.Node, wanted func(*document.Node) bool) *document.Node {
@@ -100,7 +104,8 @@ func (h hub) traits() spawner {
 		at.Derived = true
 		match := textMap(at, "key", "hub.jupyter.org/node-purpose", "operator", "In")
 		putPresent(match, "values", document.NewList(at, document.NewScalar(model.String, "user", at)))
-		traits[traitRequired] = joinLists(document.NewList(at, document.MapOf("matchExpressions", document.NewList(at, match))), traits[traitRequired])
+		term := document.MapOf("matchExpressions", document.NewList(at, match))
+		traits[traitRequired] = joinLists(document.NewList(at, term), traits[traitRequired])
 	}
 	for _, name := range spawnerTraits {
 		if value := h.config().Get(name); value.Present() {
@@ -118,9 +123,13 @@ func joinLists(first, second *document.Node) *document.Node {
 
 // servers returns a pod for each server that a user may choose.
 func (h hub) servers() []pod {
-	base := server{at: h.at, span: h.span, traits: h.traits(), slips: ignoredKeys(kubeSpawner, h.config(), spawnerTraits)}
+	base := server{
+		at: h.at, span: h.span, traits: h.traits(), slips: ignoredKeys(kubeSpawner, h.config(), spawnerTraits),
+	}
 	if field := h.values.Get("singleuser").Field("tolerations"); field != nil && field.Value.Filled() {
-		base.slips = append(base.slips, ignoredBy("JupyterHub's chart", model.Misspelled, field.Key, "extraTolerations"))
+		base.slips = append(base.slips, ignoredBy(
+			"JupyterHub's chart", model.Misspelled, field.Key, "extraTolerations",
+		))
 	}
 	profiles, key := h.values.Get("singleuser", "profileList"), "profileList"
 	if own := h.config().Get("profile_list"); own.Present() {
@@ -135,7 +144,9 @@ func (h hub) servers() []pod {
 	for _, each := range servers {
 		pods = append(pods, pod{spec: each.traits.podSpec(each.span), at: each.at, adjust: func(w *model.Workload) {
 			w.Oddities, w.Doubts = append(w.Oddities, each.slips...), append(w.Doubts, doubts...)
-			w.BadQuantities = append(w.BadQuantities, each.traits.refusedSizes(kubeSpawner, traitMemory, traitMemoryLimit)...)
+			w.BadQuantities = append(w.BadQuantities, each.traits.refusedSizes(
+				kubeSpawner, traitMemory, traitMemoryLimit,
+			)...)
 			if isSwitchedOff(h.values) {
 				w.Certainty = model.Fragment
 			}
@@ -165,28 +176,40 @@ func askForCPULimit(w *model.Workload, traits spawner) {
 // saysAnything reports whether values without profiles bear on where their servers run.
 func (h hub) saysAnything(base server) bool {
 	written := func(name string) bool { return base.traits[name].Filled() }
-	return len(base.slips) > 0 || h.values.Get("singleuser", "extraTolerations").Filled() || h.config().Get(traitTolerations).Filled() ||
-		slices.ContainsFunc([]string{traitSelector, traitRequired, traitPreferred, traitPodConfig}, written) ||
-		!h.loose && slices.ContainsFunc([]string{traitMemory, traitCPU, traitCPULimit, traitExtra, traitExtraLimits}, written)
+	tolerates := h.values.Get("singleuser", "extraTolerations").Filled() || h.config().Get(traitTolerations).Filled()
+	selects := slices.ContainsFunc([]string{traitSelector, traitRequired, traitPreferred, traitPodConfig}, written)
+	sizes := []string{traitMemory, traitCPU, traitCPULimit, traitExtra, traitExtraLimits}
+	requests := !h.loose && slices.ContainsFunc(sizes, written)
+	return len(base.slips) > 0 || tolerates || selects || requests
 }
 
 var (
-	setsTrait    = regexp.MustCompile(`\.(` + strings.Join(spawnerTraits, "|") + `)\s*(\+?=[^=]|\[.*\]\s*=[^=]|\.(append|extend|update|pop)\()`)
+	setsTrait = regexp.MustCompile(`\.(` + strings.Join(spawnerTraits, "|") + `)` +
+		`\s*(\+?=[^=]|\[.*\]\s*=[^=]|\.(append|extend|update|pop)\()`)
 	setsProfiles = regexp.MustCompile(`\.profile_list\s*\+?=[^=]`)
 )
 
 // doubts returns what may change the servers after the values are read.
 func (h hub) doubts(hasProfiles bool, profiles *document.Node) []model.Doubt {
-	doubt := model.Doubt{Kind: "hub-code", Allows: model.Note, Why: "Python in hub.extraConfig changes the spawner's settings", Remedy: "set them in the values"}
+	doubt := model.Doubt{
+		Kind:   "hub-code",
+		Allows: model.Note,
+		Why:    "Python in hub.extraConfig changes the spawner's settings",
+		Remedy: "set them in the values",
+	}
 	code := h.values.Get("hub", "extraConfig")
 	for _, snippet := range append([]*document.Node{code}, inKeyOrder(code).List()...) {
-		if text := snippet.Scalar().Text; setsTrait.MatchString(text) || !hasProfiles && setsProfiles.MatchString(text) {
+		text := snippet.Scalar().Text
+		addsProfiles := !hasProfiles && setsProfiles.MatchString(text)
+		if addsProfiles || setsTrait.MatchString(text) {
 			doubt.Span = snippet.Span
 			return []model.Doubt{doubt}
 		}
 	}
 	if profiles.Incomplete() && !hasProfiles {
-		return []model.Doubt{{Kind: "hub-profiles", Span: profiles.Span, Allows: model.Note, Why: "its profiles are not known"}}
+		return []model.Doubt{{
+			Kind: "hub-profiles", Span: profiles.Span, Allows: model.Note, Why: "its profiles are not known",
+		}}
 	}
 	return nil
 }

@@ -18,10 +18,15 @@ type Layout struct{ NodeSelector, Tolerations, Affinity, Resources string }
 // renamed returns the settings under Kubernetes' names.
 func (l Layout) renamed(node *document.Node) *document.Node {
 	spec := node.Copy()
-	for _, name := range [][2]string{{"nodeSelector", l.NodeSelector}, {"tolerations", l.Tolerations}, {"affinity", l.Affinity}, {"resources", l.Resources}} {
-		if name[1] != "" {
-			spec.Fields = slices.DeleteFunc(spec.Fields, func(f document.Field) bool { return f.Key.Text == name[0] || f.Key.Text == name[1] })
-			put(spec, name[0], node.At(name[1]))
+	for _, field := range []struct{ name, path string }{
+		{"nodeSelector", l.NodeSelector}, {"tolerations", l.Tolerations},
+		{"affinity", l.Affinity}, {"resources", l.Resources},
+	} {
+		if field.path != "" {
+			spec.Fields = slices.DeleteFunc(spec.Fields, func(f document.Field) bool {
+				return f.Key.Text == field.name || f.Key.Text == field.path
+			})
+			put(spec, field.name, node.At(field.path))
 		}
 	}
 	return spec
@@ -74,7 +79,8 @@ func (s Shapes) Cover(file string) bool {
 // MayHold reports, without parsing, whether a text whose file is not known may hold one of the shapes.
 func (s Shapes) MayHold(chunk document.Chunk) bool {
 	return slices.ContainsFunc(s, func(shape *Shape) bool {
-		first, _, _ := strings.Cut(cmp.Or(shape.NodeSelector, shape.Tolerations, shape.Affinity, shape.Resources, shape.Path), ".")
+		path := cmp.Or(shape.NodeSelector, shape.Tolerations, shape.Affinity, shape.Resources, shape.Path)
+		first, _, _ := strings.Cut(path, ".")
 		return chunk.Mentions(strings.Trim(first, "*"))
 	})
 }
@@ -84,14 +90,20 @@ var asFolders = strings.NewReplacer(".", "/", "[", "/", "]", "", "/", "|")
 
 // matches reports whether the shape is meant for a map at a path. Merged values have entries from several files.
 func (s *Shape) matches(node *document.Node, at string) bool {
-	return doublestar.MatchUnvalidated(asFolders.Replace(s.Path), strings.TrimPrefix(asFolders.Replace(at), "/")) &&
-		(s.InFile(node.Span.File) || slices.ContainsFunc(node.Fields, func(f document.Field) bool { return s.InFile(f.Key.Span.File) }))
+	if !doublestar.MatchUnvalidated(asFolders.Replace(s.Path), strings.TrimPrefix(asFolders.Replace(at), "/")) {
+		return false
+	}
+	isFromFile := func(f document.Field) bool { return s.InFile(f.Key.Span.File) }
+	return s.InFile(node.Span.File) || slices.ContainsFunc(node.Fields, isFromFile)
 }
 
 // at returns the first shape that a map at a path has, or nil.
 func (s Shapes) at(node *document.Node, at string) (first *Shape) {
 	for _, shape := range s {
-		if shape.matches(node, at) && (shape.PerNode || podSpecIn(shape.renamed(node)) != nil) {
+		if !shape.matches(node, at) {
+			continue
+		}
+		if shape.PerNode || podSpecIn(shape.renamed(node)) != nil {
 			shape.found.Store(true)
 			first = cmp.Or(first, shape)
 		}
@@ -101,5 +113,7 @@ func (s Shapes) at(node *document.Node, at string) (first *Shape) {
 
 // overrule reports whether the config gives an application's pod other fields.
 func (s Shapes) overrule(p pod) bool {
-	return slices.ContainsFunc(s, func(shape *Shape) bool { return shape.Layout != Layout{} && shape.matches(p.spec, p.at) })
+	return slices.ContainsFunc(s, func(shape *Shape) bool {
+		return shape.Layout != Layout{} && shape.matches(p.spec, p.at)
+	})
 }

@@ -58,7 +58,7 @@ func slipsOf(entry *document.Node) []model.Oddity {
 	for _, field := range entry.Entries() {
 		if meant := traitLike(field.Key.Text, spawnerTraits); meant != "" && field.Value.Filled() {
 			slips = append(slips, ignoredBy(kubeSpawner, model.Misplaced, field.Key, overrideKey+"."+meant))
-		} else if field.Key.Text != overrideKey && traitLike(field.Key.Text, []string{overrideKey}) != "" && setsTraits(field.Value) {
+		} else if misspellsOverride(field.Key.Text) && setsTraits(field.Value) {
 			slips = append(slips, ignoredBy(kubeSpawner, model.Misspelled, field.Key, overrideKey))
 		}
 	}
@@ -66,7 +66,9 @@ func slipsOf(entry *document.Node) []model.Oddity {
 }
 
 func setsTraits(override *document.Node) bool {
-	return override.Incomplete() || slices.ContainsFunc(spawnerTraits, func(name string) bool { return override.Get(name) != nil })
+	return override.Incomplete() || slices.ContainsFunc(spawnerTraits, func(name string) bool {
+		return override.Get(name) != nil
+	})
 }
 
 // option is one of profile_options, with its default choice first.
@@ -75,11 +77,16 @@ type option struct {
 	choices []document.Field
 }
 
+func misspellsOverride(key string) bool {
+	return key != overrideKey && traitLike(key, []string{overrideKey}) != ""
+}
+
 // optionsOf returns a profile's options that bear on placement. Of the choices that do not, one stands for all.
 func optionsOf(profile *document.Node) (options []option) {
 	for _, field := range profile.Get("profile_options").Entries() {
 		choices := slices.Clone(field.Value.Get("choices").Entries())
-		if at := slices.IndexFunc(choices, func(f document.Field) bool { return f.Value.Get("default").Scalar().True() }); at > 0 {
+		isDefault := func(f document.Field) bool { return f.Value.Get("default").Scalar().True() }
+		if at := slices.IndexFunc(choices, isDefault); at > 0 {
 			choices = slices.Concat(choices[at:at+1], choices[:at], choices[at+1:])
 		}
 		if typed := field.Value.Field("unlisted_choice"); typed != nil && typed.Value.Get("enabled").Scalar().True() {
@@ -104,7 +111,8 @@ func optionsOf(profile *document.Node) (options []option) {
 	return options
 }
 
-// combinations returns a server for each way to choose. Where those are too many, each choice goes with the other options' defaults.
+// combinations returns a server for each way to choose. Where those are too many, each choice goes with the other
+// options' defaults.
 func (s server) combinations(options []option) (servers []server) {
 	count := 1
 	for _, each := range options {
@@ -122,7 +130,8 @@ func (s server) combinations(options []option) (servers []server) {
 			}
 			next := chosen.with(choice.Value)
 			next.at, next.span = chosen.at+" "+rest[0].name+"="+choice.Key.Text, choice.Key.Span
-			choose(next, rest[1:], mayVary && (i == 0 || count <= mostCombinations))
+			hasRoom := i == 0 || count <= mostCombinations
+			choose(next, rest[1:], mayVary && hasRoom)
 		}
 	}
 	choose(s, options, true)

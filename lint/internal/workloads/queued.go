@@ -17,7 +17,11 @@ func allowForQueue(w *model.Workload, pod *document.Node) {
 	if w.Kind != "PodTemplate" && !slices.ContainsFunc(pod.Get("metadata", "annotations").Entries(), consumes) {
 		return
 	}
-	queued := model.Toleration{Key: model.Literal("cloud.google.com/gke-queued"), Operator: model.Literal("Exists"), Span: w.Span}
+	queued := model.Toleration{
+		Key: model.Literal("cloud.google.com/gke-queued"), Operator: model.Literal("Exists"), Span: w.Span,
+	}
 	request := model.Object{Kind: "ProvisioningRequest", Span: w.Span}
-	w.Added = append(w.Added, model.Addition{By: request, Tolerations: []model.Toleration{queued}, Uncertain: true, Late: true})
+	w.Added = append(w.Added, model.Addition{
+		By: request, Tolerations: []model.Toleration{queued}, Uncertain: true, Late: true,
+	})
 }

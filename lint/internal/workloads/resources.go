@@ -14,7 +14,8 @@ import (
 func readResources(w *model.Workload, spec *document.Node) {
 	own := spec.Get("resources")
 	if w.UnknownKind && own != nil {
-		// These may be the main container's or the whole pod's. As a first init container's, they are a lower bound of both.
+		// These may be the main container's or the whole pod's. As a first init container's, they are a lower bound of
+		// both.
 		w.Containers = append(w.Containers, readContainer(w, model.Init, own, isDevice))
 	}
 	for _, container := range spec.Get("initContainers").List() {
@@ -30,7 +31,9 @@ func readResources(w *model.Workload, spec *document.Node) {
 	if !w.UnknownKind && own != nil {
 		// The pod's limit is its request only where no container asks for the resource.
 		unasked := func(name string) bool {
-			return !slices.ContainsFunc(w.Containers, func(c model.Container) bool { return c.Partial || requests.Has(c.Needs, name) })
+			return !slices.ContainsFunc(w.Containers, func(c model.Container) bool {
+				return c.Partial || requests.Has(c.Needs, name)
+			})
 		}
 		w.Containers = append(w.Containers, readContainer(w, model.WholePod, own, unasked))
 	}
@@ -47,17 +50,24 @@ func isDevice(name string) bool {
 	return strings.Contains(name, "/") && !strings.Contains(name, "kubernetes.io/")
 }
 
-// readContainer reads one map of requests and limits. implies says of a resource whether its limit stands in for a missing request.
-func readContainer(w *model.Workload, role model.Role, resources *document.Node, implies func(string) bool) model.Container {
+// readContainer reads one map of requests and limits. implies says of a resource whether its limit stands in for a
+// missing request.
+func readContainer(
+	w *model.Workload, role model.Role, resources *document.Node, implies func(string) bool,
+) model.Container {
 	asked, limits := resources.Get("requests"), resources.Get("limits")
-	container := model.Container{Role: role, Partial: resources.Incomplete() || asked.Incomplete() || limits.Incomplete()}
+	container := model.Container{
+		Role: role, Partial: resources.Incomplete() || asked.Incomplete() || limits.Incomplete(),
+	}
 	w.PartialRequests = w.PartialRequests || container.Partial
 	container.Needs = slices.Grow(container.Needs, len(asked.Entries()))
 	for _, field := range asked.Entries() {
 		need := readNeed(w, field)
 		written := limits.Get(need.Resource).Scalar()
 		if limit, valid := requests.Parse(written); valid && limit >= 0 && need.Amount > limit && !container.Partial {
-			w.BadQuantities = append(w.BadQuantities, model.BadQuantity{Fault: model.AboveLimit, Resource: need.Resource, Written: need.Written, Limit: written})
+			w.BadQuantities = append(w.BadQuantities, model.BadQuantity{
+				Fault: model.AboveLimit, Resource: need.Resource, Written: need.Written, Limit: written,
+			})
 		}
 		container.Needs = append(container.Needs, need)
 	}
@@ -82,8 +92,10 @@ var placeholder = regexp.MustCompile(`[$<>{}@#(\[]|%.+%|^[A-Z_][A-Z0-9_-]{2,}$|^
 func readNeed(w *model.Workload, field document.Field) model.Need {
 	need := model.Need{Resource: field.Key.Text, Written: field.Value.Scalar()}
 	bad := model.BadQuantity{Resource: need.Resource, Written: need.Written}
+	isKnown := need.Written.Set() && need.Written.Known() && field.Key.Known()
+	isPatchDirective := strings.HasPrefix(need.Resource, "$")
 	switch amount, valid := requests.Parse(need.Written); {
-	case !need.Written.Set() || !need.Written.Known() || !field.Key.Known() || strings.HasPrefix(need.Resource, "$"): // $ starts a patch's directive
+	case !isKnown || isPatchDirective:
 		return need
 	case !valid && placeholder.MatchString(need.Written.Text):
 		need.Written.Type = model.Hole

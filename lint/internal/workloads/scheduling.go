@@ -53,10 +53,14 @@ func readTolerations(list *document.Node, oddities *[]model.Oddity) []model.Tole
 		case item.Field(patchDirective) != nil:
 		case shapes.Struct(item, "toleration", tolerationFields...) || item.Is(model.Null):
 			tolerations = append(tolerations, model.Toleration{
-				Key: item.Get("key").Scalar(), Operator: item.Get("operator").Scalar(), Value: item.Get("value").Scalar(),
-				Effect: item.Get("effect").Scalar(), Seconds: item.Get("tolerationSeconds").Scalar(), Conditional: item.Conditional,
+				Key:         item.Get("key").Scalar(),
+				Operator:    item.Get("operator").Scalar(),
+				Value:       item.Get("value").Scalar(),
+				Effect:      item.Get("effect").Scalar(),
+				Seconds:     item.Get("tolerationSeconds").Scalar(),
+				Conditional: item.Conditional,
 				// An unknown field is probably a misspelled one, whose absence must not be judged.
-				Span: item.Span, Partial: item.Partial || slices.ContainsFunc(item.Fields, func(f document.Field) bool { return !slices.Contains(tolerationFields, f.Key.Text) }),
+				Span: item.Span, Partial: item.Partial || slices.ContainsFunc(item.Fields, isUnknownInToleration),
 			})
 		}
 	}
@@ -97,7 +101,10 @@ func (r selectorReader) nodeSelector(labels *document.Node) {
 			r.into.PartialSelector = true
 		} else if field.Key.Text != patchDirective && !swallowed(field) {
 			r.into.NodeSelector = append(r.into.NodeSelector, model.Requirement{
-				Key: field.Key, Operator: model.Literal("In"), Values: []model.Value{value}, Span: joinSpans(field.Key.Span, value.Span),
+				Key:      field.Key,
+				Operator: model.Literal("In"),
+				Values:   []model.Value{value},
+				Span:     joinSpans(field.Key.Span, value.Span),
 			})
 		}
 	}
@@ -161,4 +168,8 @@ func (r selectorReader) requirements(term *model.Term, list *document.Node, fiel
 		}
 	}
 	return requirements
+}
+
+func isUnknownInToleration(f document.Field) bool {
+	return !slices.Contains(tolerationFields, f.Key.Text)
 }

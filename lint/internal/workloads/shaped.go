@@ -15,34 +15,34 @@ import (
 // lookAlikes are the API groups whose tolerations and selectors are not a pod's: those of devices, seeds, clusters,
 // a node's own settings, and patterns in policies.
 var lookAlikes = []string{
-	"apiextensions.k8s.io", "resource.k8s.io", "node.k8s.io", "kustomize.config.k8s.io", "taintlint", "gardener.cloud",
-	"open-cluster-management.io", "karmada.io", "kubernetes-fleet.io", "kubefed.io", "kubeadmiral.io", "clusternet.io", "fleet.cattle.io",
+	// Kubernetes and tools
+	"apiextensions.k8s.io", "resource.k8s.io", "node.k8s.io", "kustomize.config.k8s.io", "taintlint",
+	// Placement on clusters
+	"gardener.cloud", "open-cluster-management.io", "karmada.io", "kubernetes-fleet.io", "kubefed.io",
+	"kubeadmiral.io", "clusternet.io", "fleet.cattle.io",
+	// Policies
 	"kyverno.io", "gatekeeper.sh", "kubewarden.io", "admissionregistration.k8s.io",
-	"sriovnetwork.openshift.io", "machineconfiguration.openshift.io", "performance.openshift.io", "nmstate.io", "cilium.io", "projectcalico.org", "metallb.io",
+	// Settings of nodes
+	"sriovnetwork.openshift.io", "machineconfiguration.openshift.io", "performance.openshift.io", "nmstate.io",
+	"cilium.io", "projectcalico.org", "metallb.io",
 }
 
 // HoldsTolerations reports whether a key of some values names a list of tolerations, as extraTolerations does.
 func HoldsTolerations(key string) bool {
-	return key == "tolerations" || strings.HasSuffix(key, "Tolerations") && key != "clusterTolerations"
-}
-
-// MayHold reports, without parsing, whether ReadShaped may find anything.
-func MayHold(chunk document.Chunk) bool {
-	kind := chunk.OnlyKind()
-	if kind == "CustomResourceDefinition" || slices.Contains(podless, kind) && coreVersion.Match(chunk.Text) {
+	if key == "clusterTolerations" {
 		return false
 	}
-	return mentionsPod(chunk)
+	return key == "tolerations" || strings.HasSuffix(key, "Tolerations")
 }
 
-func mentionsPod(chunk document.Chunk) bool {
-	return chunk.Mentions("olerations", "nodeSelector", "nodeAffinity") && schedulingKey.Match(chunk.Text) || mentionsApplication(chunk)
+// MentionsScheduling reports whether a text has a key that says where a pod runs.
+func MentionsScheduling(chunk document.Chunk) bool {
+	return chunk.Mentions("olerations", "nodeSelector", "nodeAffinity") && schedulingKey.Match(chunk.Text)
 }
 
-// podless are common kinds of the core group in which no pod is looked for. Another group's Service, such as Knative's, may hold one.
+// podless are common kinds of the core group in which no pod is looked for. Another group's Service, such as Knative's,
+// may hold one.
 var podless = []string{"Secret", "Service"}
-
-var coreVersion = regexp.MustCompile(`(?m)^apiVersion: v1\r?$`)
 
 // schedulingKey allows for the quotes and escapes of a key in a string.
 var schedulingKey = regexp.MustCompile(`(olerations|nodeSelector|nodeAffinity)(\\[nrt]?|["'\s])*:`)
@@ -50,9 +50,10 @@ var schedulingKey = regexp.MustCompile(`(olerations|nodeSelector|nodeAffinity)(\
 func holdsNoPods(doc document.Document) bool {
 	group := "." + doc.Group()
 	isTest := doc.Root.Get("tests").Is(model.List) && doc.Root.Get("suite").Present()
-	isPodless := doc.Kind == "CustomResourceDefinition" || doc.Group() == "" && slices.Contains(podless, doc.Kind)
-	isSchema := strings.Contains(doc.Root.Str("$schema"), "json-schema.org")
-	return isTest || isSchema || isPodless || slices.ContainsFunc(lookAlikes, func(domain string) bool { return strings.HasSuffix(group, "."+domain) })
+	isPodless := doc.Group() == "" && slices.Contains(podless, doc.Kind)
+	isSchema := doc.Kind == "CustomResourceDefinition" || strings.Contains(doc.Root.Str("$schema"), "json-schema.org")
+	inDomain := func(domain string) bool { return strings.HasSuffix(group, "."+domain) }
+	return isTest || isSchema || isPodless || slices.ContainsFunc(lookAlikes, inDomain)
 }
 
 // Reader finds the pods of a custom resource, a ConfigMap or some values.
@@ -107,14 +108,15 @@ func (f *shapeFinder) walk(node *document.Node, at string, above *document.Node)
 	if node.Is(model.String) || node.Is(model.Hole) {
 		f.walkString(node, at, above)
 	}
-	if !node.Is(model.Map) || node.Get("properties").Is(model.Map) && node.Str("type") == "object" {
+	isSchema := node.Get("properties").Is(model.Map) && node.Str("type") == "object"
+	if !node.Is(model.Map) || isSchema {
 		return
 	}
 	if global := node.Get("global"); tolerationsIn(global) != nil { // an umbrella chart's values have a subchart's too
 		above = document.NewMap(global.Span)
 	}
 	enabled := node.Get("enabled").Scalar()
-	if shape := f.Shapes.at(node, at); shape != nil && (!f.Rendered || shape.Layout != Layout{}) {
+	if shape := f.Shapes.at(node, at); shape != nil && !f.isInOutput(shape) {
 		node = shape.renamed(node)
 		spec := cmp.Or(podSpecIn(node), document.NewMap(node.Span))
 		f.add(spec, at, above != nil, enabled.Type == model.Bool && !enabled.True())
@@ -122,7 +124,8 @@ func (f *shapeFinder) walk(node *document.Node, at string, above *document.Node)
 	} else if spec := podSpecIn(node); spec != nil && !f.Rendered {
 		// Whoever repeats the selector expects nothing to be passed down.
 		own := spec.Get("nodeSelector").Strings()
-		repeats := len(own) > 0 && f.doc.Kind == "" && maps.Equal(own, above.Get("nodeSelector").Strings()) && tolerationsIn(f.doc.Root.Get("global")) == nil
+		sameSelector := len(own) > 0 && maps.Equal(own, above.Get("nodeSelector").Strings())
+		repeats := sameSelector && f.doc.Kind == "" && tolerationsIn(f.doc.Root.Get("global")) == nil
 		f.add(spec, at, above != nil && !repeats, enabled.Type == model.Bool && !enabled.True())
 		f.found[len(f.found)-1].InValues = !spec.Get("containers").Present()
 		if spec.Get("tolerations") != nil {
@@ -131,7 +134,9 @@ func (f *shapeFinder) walk(node *document.Node, at string, above *document.Node)
 	}
 	for _, field := range node.Fields {
 		below := below(at, field.Key.Text)
-		pods := f.podsOf(field.Key.Text, settings{doc: f.doc, owner: f.owner, parent: node, node: field.Value, at: below})
+		pods := f.podsOf(field.Key.Text, settings{
+			doc: f.doc, owner: f.owner, parent: node, node: field.Value, at: below,
+		})
 		switch key := field.Key.Text; {
 		case len(pods) > 0:
 			f.addPods(pods)
@@ -140,12 +145,27 @@ func (f *shapeFinder) walk(node *document.Node, at string, above *document.Node)
 			for _, doc := range docs {
 				f.walk(doc.Root, below, above)
 			}
-		case key == "affinity" && (field.Value.Get("nodeSelector") != nil || field.Value.Get("tolerations") != nil): // as in CloudNativePG
-			f.walk(field.Value, below, above)
-		case key != "status" && key != "managedFields" && key != "openAPIV3Schema" && !strings.HasSuffix(strings.ToLower(key), "affinity") && !HoldsTolerations(key):
+		case key == "affinity" && wrapsScheduling(field.Value), mayHoldPods(key):
 			f.walk(field.Value, below, above)
 		}
 	}
+}
+
+// isInOutput reports whether a shape's pods are read in the chart's output, and so not in its values.
+func (r Reader) isInOutput(shape *Shape) bool { return r.Rendered && shape.Layout == Layout{} }
+
+// wrapsScheduling reports whether an affinity holds a pod's other scheduling fields, as CloudNativePG's does.
+func wrapsScheduling(affinity *document.Node) bool {
+	return affinity.Get("nodeSelector") != nil || affinity.Get("tolerations") != nil
+}
+
+// mayHoldPods reports whether pods are looked for below a key.
+func mayHoldPods(key string) bool {
+	switch key {
+	case "status", "managedFields", "openAPIV3Schema":
+		return false
+	}
+	return !strings.HasSuffix(strings.ToLower(key), "affinity") && !HoldsTolerations(key)
 }
 
 // tolerationsIn joins the lists of a map that are shaped like tolerations. It returns nil if there are none.
@@ -168,20 +188,30 @@ func tolerationsIn(node *document.Node) *document.Node {
 		joined.Items, joined.Partial = append(joined.Items, list.Items...), joined.Partial || list.Partial
 	}
 	// A list such as extraTolerations adds to others, which the chart holds.
-	if joined != nil && node.Get("tolerations") == nil && (node.Get("extraTolerations").Filled() || node.Get("additionalTolerations").Filled()) {
+	hasExtra := node.Get("extraTolerations").Filled() || node.Get("additionalTolerations").Filled()
+	if joined != nil && hasExtra && node.Get("tolerations") == nil {
 		joined.Partial = true
 	}
 	return joined
 }
 
 func isToleration(item *document.Node) bool {
-	return slices.ContainsFunc(item.Fields, func(field document.Field) bool { return slices.Contains(tolerationFields, field.Key.Text) })
+	return slices.ContainsFunc(item.Fields, func(field document.Field) bool {
+		return slices.Contains(tolerationFields, field.Key.Text)
+	})
 }
 
 // isSetting reports whether a field shows that a nodeSelector has a chart's own form, and is no map of labels.
 func isSetting(field document.Field) bool {
 	isSwitch := field.Key.Text == "enabled" && field.Value.Is(model.Bool)
 	return isSwitch || field.Value.Is(model.Map) || field.Value.Is(model.List)
+}
+
+func mayBeLabels(node *document.Node) bool {
+	if node.Is(model.Hole) {
+		return true
+	}
+	return node.Is(model.Map) && !slices.ContainsFunc(node.Fields, isSetting)
 }
 
 // podSpecIn returns a map with those scheduling fields of a node that have a pod's shape, or nil.
@@ -195,16 +225,17 @@ func podSpecIn(node *document.Node) *document.Node {
 		}
 	}
 	selector, affinity := node.Field("nodeSelector"), node.Field("affinity")
-	if selector != nil && selector.Value.Filled() && (selector.Value.Is(model.Hole) || selector.Value.Is(model.Map) &&
-		!slices.ContainsFunc(selector.Value.Fields, isSetting)) {
+	if selector != nil && selector.Value.Filled() && mayBeLabels(selector.Value) {
 		put(*selector)
 	}
 	own := node.Get("affinity", "nodeAffinity")
 	if affinity == nil { // as in Rook's placements
 		affinity, own = node.Field("nodeAffinity"), node.Get("nodeAffinity")
 	}
-	if affinity != nil && affinity.Value.Get("nodeSelector") == nil && affinity.Value.Get("tolerations") == nil && (own.Get(required).Present() || own.Get(preferred).Present()) {
-		put(document.Field{Key: model.Value{Text: "affinity", Type: model.String, Span: affinity.Key.Span}, Value: document.MapOf("nodeAffinity", own)})
+	hasTerms := own.Get(required).Present() || own.Get(preferred).Present()
+	if affinity != nil && hasTerms && !wrapsScheduling(affinity.Value) {
+		key := model.Value{Text: "affinity", Type: model.String, Span: affinity.Key.Span}
+		put(document.Field{Key: key, Value: document.MapOf("nodeAffinity", own)})
 	}
 	if list := tolerationsIn(node); list != nil {
 		field := document.Field{Key: model.Value{Text: "tolerations", Type: model.String, Span: list.Span}, Value: list}
@@ -240,7 +271,9 @@ func (f *shapeFinder) add(spec *document.Node, at string, inherits, disabled boo
 	if disabled || at == "global" || strings.HasSuffix(at, ".global") {
 		w.Certainty = model.Fragment
 	}
-	w.Oddities = slices.DeleteFunc(w.Oddities, func(o model.Oddity) bool { return o.Kind == model.WrongShape && f.doc.Kind == "" })
+	w.Oddities = slices.DeleteFunc(w.Oddities, func(o model.Oddity) bool {
+		return o.Kind == model.WrongShape && f.doc.Kind == ""
+	})
 	f.found = append(f.found, w)
 }
 

@@ -12,16 +12,21 @@ func shareTolerations(parts []*model.Workload) {
 	if len(parts) > 100 { // a list of jobs, and not the parts of one
 		return
 	}
-	givers := slices.DeleteFunc(slices.Clone(parts), func(w *model.Workload) bool { return len(w.Tolerations) == 0 })
+	tolerating := slices.DeleteFunc(slices.Clone(parts), func(w *model.Workload) bool {
+		return len(w.Tolerations) == 0
+	})
 	for _, w := range parts {
-		if slices.ContainsFunc(givers, func(giver *model.Workload) bool { return giver != w && mayReach(giver, w, slices.Contains(givers, w)) }) {
+		reaches := func(source *model.Workload) bool {
+			return source != w && mayReach(source, w, slices.Contains(tolerating, w))
+		}
+		if slices.ContainsFunc(tolerating, reaches) {
 			w.Tolerations = append(w.Tolerations, UnknownToleration(w.Span))
 		}
 	}
 }
 
-func mayReach(giver, w *model.Workload, hasOwn bool) bool {
-	theirs := strings.Split(giver.Part, ".")
+func mayReach(source, w *model.Workload, hasOwn bool) bool {
+	theirs := strings.Split(source.Part, ".")
 	if slices.Contains([]string{"all", "global", "common", "default", "defaults"}, theirs[len(theirs)-1]) {
 		return !hasOwn || theirs[len(theirs)-1] == "all"
 	}
@@ -32,5 +37,9 @@ func mayReach(giver, w *model.Workload, hasOwn bool) bool {
 			rest = rest[1:]
 		}
 	}
-	return !hasOwn && (len(rest) == 0 || strings.HasPrefix(giver.Part, w.Part+".") && len(giver.NodeSelector)+len(giver.Required) == 0)
+	if hasOwn {
+		return false
+	}
+	isBelowSelector := strings.HasPrefix(source.Part, w.Part+".") && len(source.NodeSelector)+len(source.Required) == 0
+	return len(rest) == 0 || isBelowSelector
 }

@@ -17,7 +17,9 @@ func readCounts(workload *model.Workload, root, pod *document.Node) {
 		workload.Replicas = fieldOrHole(root.Get("spec"), "replicas")
 	}
 	spec := pod.Get("spec")
-	spacing := model.Spacing{AntiAffinity: readAntiAffinity(spec), Spread: readSpread(spec), HostPorts: readHostPorts(spec)}
+	spacing := model.Spacing{
+		AntiAffinity: readAntiAffinity(spec), Spread: readSpread(spec), HostPorts: readHostPorts(spec),
+	}
 	if len(spacing.AntiAffinity)+len(spacing.Spread)+len(spacing.HostPorts) == 0 {
 		return
 	}
@@ -59,7 +61,9 @@ func readStrategy(spec *document.Node) *model.Strategy {
 	}
 	rolling := strategy.Get("rollingUpdate")
 	return &model.Strategy{
-		Type: strategy.Get("type").Scalar(), MaxSurge: fieldOrHole(rolling, "maxSurge"), MaxUnavailable: fieldOrHole(rolling, "maxUnavailable"),
+		Type:           strategy.Get("type").Scalar(),
+		MaxSurge:       fieldOrHole(rolling, "maxSurge"),
+		MaxUnavailable: fieldOrHole(rolling, "maxUnavailable"),
 	}
 }
 
@@ -70,7 +74,9 @@ func readAntiAffinity(spec *document.Node) []model.AntiAffinity {
 			continue
 		}
 		term := model.AntiAffinity{
-			PodTerm: readPodTerm(item), MismatchLabelKeys: listOrHole(item, "mismatchLabelKeys"), Namespaces: listOrHole(item, "namespaces"),
+			PodTerm:           readPodTerm(item),
+			MismatchLabelKeys: listOrHole(item, "mismatchLabelKeys"),
+			Namespaces:        listOrHole(item, "namespaces"),
 		}
 		if selector := item.Get("namespaceSelector"); selector.Present() {
 			term.NamespaceSelector = new(readLabelSelector(selector))
@@ -87,8 +93,11 @@ func readSpread(spec *document.Node) []model.Spread {
 			continue
 		}
 		constraints = append(constraints, model.Spread{
-			PodTerm: readPodTerm(item), MaxSkew: item.Get("maxSkew").Scalar(), MinDomains: item.Get("minDomains").Scalar(),
-			NodeAffinityPolicy: item.Get("nodeAffinityPolicy").Scalar(), NodeTaintsPolicy: item.Get("nodeTaintsPolicy").Scalar(),
+			PodTerm:            readPodTerm(item),
+			MaxSkew:            item.Get("maxSkew").Scalar(),
+			MinDomains:         item.Get("minDomains").Scalar(),
+			NodeAffinityPolicy: item.Get("nodeAffinityPolicy").Scalar(),
+			NodeTaintsPolicy:   item.Get("nodeTaintsPolicy").Scalar(),
 		})
 	}
 	return constraints
@@ -106,13 +115,17 @@ func readLabelSelector(node *document.Node) model.LabelSelector {
 	isStray := func(field document.Field) bool {
 		return field.Key.Text != "matchLabels" && field.Key.Text != "matchExpressions"
 	}
-	if !node.Is(model.Map) || node.Incomplete() || labels.Incomplete() || expressions.Incomplete() || slices.ContainsFunc(node.Entries(), isStray) {
+	isIncomplete := node.Incomplete() || labels.Incomplete() || expressions.Incomplete()
+	if !node.Is(model.Map) || isIncomplete || slices.ContainsFunc(node.Entries(), isStray) {
 		return model.LabelSelector{}
 	}
 	selector := model.LabelSelector{Set: true}
 	for _, label := range labels.Entries() {
 		selector.Requirements = append(selector.Requirements, model.Requirement{
-			Key: label.Key, Operator: model.Literal("In"), Values: []model.Value{label.Value.Scalar()}, Span: label.Key.Span,
+			Key:      label.Key,
+			Operator: model.Literal("In"),
+			Values:   []model.Value{label.Value.Scalar()},
+			Span:     label.Key.Span,
 		})
 	}
 	for _, item := range expressions.List() {
@@ -131,11 +144,14 @@ func readHostPorts(spec *document.Node) []model.HostPort {
 	read := func(container *document.Node) {
 		for _, item := range container.Get("ports").List() {
 			port := item.Get("hostPort").Scalar()
-			if onHost && (!port.Set() || port.Is("0")) {
+			isUnset := !port.Set() || port.Is("0")
+			if onHost && isUnset {
 				port = item.Get("containerPort").Scalar()
 			}
 			if number, _ := port.Int(); number > 0 {
-				ports = append(ports, model.HostPort{Port: port, Protocol: fieldOrHole(item, "protocol"), IP: fieldOrHole(item, "hostIP")})
+				ports = append(ports, model.HostPort{
+					Port: port, Protocol: fieldOrHole(item, "protocol"), IP: fieldOrHole(item, "hostIP"),
+				})
 			}
 		}
 	}

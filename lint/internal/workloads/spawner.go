@@ -25,6 +25,7 @@ const (
 	traitPodConfig   = "extra_pod_config"
 )
 
+// https://github.com/jupyterhub/kubespawner/blob/main/kubespawner/spawner.py
 var spawnerTraits = []string{
 	traitSelector, traitTolerations, traitRequired, traitPreferred, traitMemory, traitMemoryLimit,
 	traitCPU, traitCPULimit, traitExtra, traitExtraLimits, traitPodConfig,
@@ -60,7 +61,9 @@ func updated(base, top *document.Node) *document.Node {
 	for _, field := range top.Fields {
 		switch {
 		case !field.Value.Present():
-			merged.Fields = slices.DeleteFunc(merged.Fields, func(f document.Field) bool { return f.Key.Text == field.Key.Text })
+			merged.Fields = slices.DeleteFunc(merged.Fields, func(f document.Field) bool {
+				return f.Key.Text == field.Key.Text
+			})
 		case field.Value.Is(model.Map):
 			merged.Put(field.Key, updated(merged.Get(field.Key.Text), field.Value))
 		default:
@@ -84,7 +87,8 @@ func (s spawner) podSpec(at model.Span) *document.Node {
 		putPresent(spec, "affinity", document.MapOf("nodeAffinity", affinity))
 	}
 	for _, field := range s[traitPodConfig].Entries() {
-		if key := camelCased(field.Key.Text); slices.Contains([]string{"nodeSelector", "tolerations", "affinity", "nodeName", "runtimeClassName"}, key) {
+		switch key := camelCased(field.Key.Text); key {
+		case "nodeSelector", "tolerations", "affinity", "nodeName", "runtimeClassName":
 			putPresent(spec, key, field.Value)
 		}
 	}
@@ -95,13 +99,15 @@ func (s spawner) podSpec(at model.Span) *document.Node {
 	return spec.Map(asSpawnerReads)
 }
 
-// asSpawnerReads takes the fields of Kubernetes' objects in Python's spelling too, and leaves open what is filled in for each user.
+// asSpawnerReads takes the fields of Kubernetes' objects in Python's spelling too, and leaves open what is filled in
+// for each user.
 func asSpawnerReads(node *document.Node) *document.Node {
 	if node.Is(model.String) && strings.Contains(node.Text, "{") {
 		node.Type = model.Hole
 	}
 	for i, field := range node.Fields {
-		if key := camelCased(field.Key.Text); key == "matchExpressions" || key == "matchFields" || key == "tolerationSeconds" {
+		switch key := camelCased(field.Key.Text); key {
+		case "matchExpressions", "matchFields", "tolerationSeconds":
 			node.Fields[i].Key.Text = key
 		}
 	}
@@ -125,7 +131,10 @@ func (s spawner) amounts(cpu, memory, extra string, at model.Span) *document.Nod
 
 // isGiven is false for zero too, which the spawner leaves out.
 func isGiven(amount *document.Node) bool {
-	return amount.Present() && (amount.Is(model.Hole) || amount.Text != "0")
+	if amount.Is(model.Hole) {
+		return true
+	}
+	return amount.Present() && amount.Text != "0"
 }
 
 var spawnerSize = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)[KMGT]$`)
@@ -147,8 +156,11 @@ func byteSize(size *document.Node) *document.Node {
 func (s spawner) refusedSizes(reader string, traits ...string) (bad []model.BadQuantity) {
 	for _, name := range traits {
 		size := s[name].Scalar()
-		if number, found := strings.CutSuffix(size.Text, "i"); found && size.Type == model.String && spawnerSize.MatchString(number) {
-			bad = append(bad, model.BadQuantity{Fault: model.Malformed, Resource: "memory", Written: size, Reader: reader})
+		number, found := strings.CutSuffix(size.Text, "i")
+		if found && size.Type == model.String && spawnerSize.MatchString(number) {
+			bad = append(bad, model.BadQuantity{
+				Fault: model.Malformed, Resource: "memory", Written: size, Reader: reader,
+			})
 		}
 	}
 	return bad
@@ -161,7 +173,8 @@ func inKeyOrder(trait *document.Node) *document.Node {
 	}
 	list := document.NewList(trait.Span)
 	list.Partial = trait.Partial
-	for _, field := range slices.SortedFunc(slices.Values(trait.Fields), func(a, b document.Field) int { return cmp.Compare(a.Key.Text, b.Key.Text) }) {
+	byKey := func(a, b document.Field) int { return cmp.Compare(a.Key.Text, b.Key.Text) }
+	for _, field := range slices.SortedFunc(slices.Values(trait.Fields), byKey) {
 		list.Items = append(list.Items, field.Value)
 	}
 	return list
@@ -195,7 +208,12 @@ func traitLike(key string, traits []string) string {
 func ignoredBy(reader string, kind model.OddityKind, key model.Value, want string) model.Oddity {
 	return model.Oddity{
 		Kind: kind, Section: model.InSelector, Field: key.Text, Found: key, Want: want, Reader: reader,
-		Doubts: []model.Doubt{{Kind: model.DoubtUnknownKind, Span: key.Span, Allows: model.Warning, Why: "a subclass or a hook may read it"}},
+		Doubts: []model.Doubt{{
+			Kind:   model.DoubtUnknownKind,
+			Span:   key.Span,
+			Allows: model.Warning,
+			Why:    "a subclass or a hook may read it",
+		}},
 	}
 }
 
@@ -204,7 +222,9 @@ func userTolerations(at model.Span) *document.Node {
 	list := document.NewList(at)
 	for i, key := range []string{"hub.jupyter.org/dedicated", "hub.jupyter.org_dedicated"} {
 		at.Derived, at.StandIn = true, uint32(i+1)
-		list.Items = append(list.Items, textMap(at, "key", key, "operator", "Equal", "value", "user", "effect", "NoSchedule"))
+		list.Items = append(list.Items, textMap(
+			at, "key", key, "operator", "Equal", "value", "user", "effect", "NoSchedule",
+		))
 	}
 	return list
 }

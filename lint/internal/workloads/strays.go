@@ -36,7 +36,8 @@ func SchedulingField(key string) (string, bool) {
 		candidates = []string{"affinity"}
 	}
 	for _, field := range candidates {
-		if key == field || max(len(key)-len(field), len(field)-len(key)) <= 2 && spelling.Typo(key, field) {
+		isNear := max(len(key)-len(field), len(field)-len(key)) <= 2 && spelling.Typo(key, field)
+		if key == field || isNear {
 			return field, true
 		}
 	}
@@ -65,7 +66,11 @@ func (f *strayFinder) walk(node *document.Node, inFreeForm bool) {
 		field := &node.Fields[i]
 		key := field.Key.Text
 		isScalar := len(field.Value.Items)+len(field.Value.Fields) == 0
-		if inFreeForm && isScalar || key == "status" || key == "managedFields" || f.record(field, inPodSpec) || isScalar || f.refused(field) {
+		isFreeText := inFreeForm && isScalar
+		if isFreeText || key == "status" || key == "managedFields" {
+			continue
+		}
+		if f.record(field, inPodSpec) || isScalar || f.refused(field) {
 			continue
 		}
 		f.path = append(f.path, key)
@@ -105,7 +110,9 @@ func (f *strayFinder) record(field *document.Field, inPodSpec bool) bool {
 		return key == "tolerations"
 	}
 	// The reader of the enclosing section saw an unknown field here. This says more.
-	f.workload.Oddities = slices.DeleteFunc(f.workload.Oddities, func(o model.Oddity) bool { return o.Found.Span == field.Key.Span })
+	f.workload.Oddities = slices.DeleteFunc(f.workload.Oddities, func(o model.Oddity) bool {
+		return o.Found.Span == field.Key.Span
+	})
 	f.workload.Oddities = append(f.workload.Oddities, oddity)
 	return true
 }
@@ -117,7 +124,8 @@ func (f *strayFinder) in(field string) bool {
 
 // refused reports a map or list that is itself the mistake, whatever it holds.
 func (f *strayFinder) refused(field *document.Field) bool {
-	return f.in("nodeSelector") || f.in("affinity") && !slices.Contains(affinityFields, field.Key.Text)
+	isUnknownAffinity := f.in("affinity") && !slices.Contains(affinityFields, field.Key.Text)
+	return f.in("nodeSelector") || isUnknownAffinity
 }
 
 // recordLostSpec notes a second "spec" or "template" that wipes out the scheduling fields of the first.
@@ -128,6 +136,8 @@ func (f *strayFinder) recordLostSpec(field *document.Field) {
 	lost := field.Earlier.Value.Get(f.podSpec[len(f.path):]...)
 	if lost.Get("tolerations").Filled() || lost.Get("nodeSelector").Filled() || lost.Get("affinity").Filled() {
 		document.Shapes{Oddities: &f.workload.Oddities}.Once(field)
-		f.workload.Overridden = append(f.workload.Overridden, readTolerations(lost.Get("tolerations"), new([]model.Oddity))...)
+		f.workload.Overridden = append(f.workload.Overridden, readTolerations(
+			lost.Get("tolerations"), new([]model.Oddity),
+		)...)
 	}
 }

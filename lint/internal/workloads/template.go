@@ -7,14 +7,19 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// keepCertain makes a template's workload fit to be placed, with only what every rendering has. spec holds its scheduling fields.
+// keepCertain makes a template's workload fit to be placed, with only what every rendering has. spec holds its
+// scheduling fields.
 func keepCertain(w *model.Workload, doc document.Document, spec *document.Node) {
 	if !doc.Template {
 		return
 	}
 	// A selector under a condition may be meant for other clusters, and of two branches only the last is read.
 	selecting := []*document.Node{
-		doc.Root.Get("kind"), spec.Get("nodeSelector"), spec.Get("affinity", "nodeAffinity", required), spec.Get("nodeName"), spec.Get("runtimeClassName"),
+		doc.Root.Get("kind"),
+		spec.Get("nodeSelector"),
+		spec.Get("affinity", "nodeAffinity", required),
+		spec.Get("nodeName"),
+		spec.Get("runtimeClassName"),
 	}
 	if doc.Excerpt || spec == nil || spec.Conditional || slices.ContainsFunc(selecting, hasCondition) {
 		return
@@ -25,13 +30,18 @@ func keepCertain(w *model.Workload, doc document.Document, spec *document.Node) 
 		w.Tolerations = append(w.Tolerations, UnknownToleration(spec.Span))
 	}
 	for _, container := range spec.Get("containers").List() {
-		w.PartialRequests = w.PartialRequests || container.Open && container.Get("resources") == nil
+		if container.Open && container.Get("resources") == nil {
+			w.PartialRequests = true
+		}
 	}
 	// These rest on other objects, which the same rendering need not have.
 	w.Spacing, w.Claims = nil, nil
 }
 
 func hasCondition(node *document.Node) bool {
-	return node != nil && node.Conditional || slices.ContainsFunc(node.List(), hasCondition) ||
+	if node == nil {
+		return false
+	}
+	return node.Conditional || slices.ContainsFunc(node.List(), hasCondition) ||
 		slices.ContainsFunc(node.Entries(), func(field document.Field) bool { return hasCondition(field.Value) })
 }

@@ -37,7 +37,9 @@ func maskTemplate(text string) (masked []byte, hasCode bool) {
 				hasCode, fill = true, " "
 			}
 			copy(hole, strings.Repeat(fill, len(hole)))
-			if before := out[:at[0]]; !isCode && bytes.Count(before, []byte(`"`))%2 == 0 && bytes.Count(before, []byte(`'`))%2 == 0 {
+			before := out[:at[0]]
+			isQuoted := bytes.Count(before, []byte(`"`))%2 == 1 || bytes.Count(before, []byte(`'`))%2 == 1
+			if !isCode && !isQuoted {
 				hole[0], hole[len(hole)-1] = '"', '"'
 			}
 		}

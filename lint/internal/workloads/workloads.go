@@ -1,4 +1,13 @@
-// Package workloads reads workloads and RuntimeClasses from documents.
+// Package workloads reads workloads and RuntimeClasses from documents. It finds a pod in one of three ways:
+//
+//   - A built-in kind has its pod's spec at a known path (Read). The rest of the object is searched for scheduling
+//     fields that are misplaced or misspelled (strays.go).
+//   - In a custom resource, a ConfigMap or a chart's values, any map whose scheduling fields have a pod's shape counts
+//     as a pod, also inside a string of YAML, JSON or TOML (Reader.Read).
+//   - An application such as JupyterHub, GitLab Runner or Jenkins makes pods from settings of its own. Its row in
+//     applications rewrites those as a pod's spec.
+//
+// All three end in readPodSpec, which keeps each value with the place where it was written. Nothing is judged here.
 package workloads
 
 import (
@@ -9,27 +18,30 @@ import (
 )
 
 type builtIn struct {
+	// groups holds the current API group, and then any former one.
 	groups []string
 	// podSpec is the path to the pod's spec.
 	podSpec []string
 }
 
 var (
-	core     = []string{""}
-	apps     = []string{"apps", "extensions"}
-	batch    = []string{"batch", "extensions"}
-	template = []string{"spec", "template", "spec"}
+	core        = []string{""}
+	apps        = []string{"apps", "extensions"}
+	batch       = []string{"batch", "extensions"}
+	template    = []string{"spec", "template", "spec"}
+	jobTemplate = []string{"spec", "jobTemplate", "spec", "template", "spec"}
 
+	// https://kubernetes.io/docs/reference/kubernetes-api/workload-resources
 	builtIns = map[string]builtIn{
-		"Pod":                   {core, []string{"spec"}},
-		"PodTemplate":           {core, []string{"template", "spec"}},
-		"ReplicationController": {core, template},
-		"ReplicaSet":            {apps, template},
-		"Deployment":            {apps, template},
-		"StatefulSet":           {apps, template},
-		"DaemonSet":             {apps, template},
-		"Job":                   {batch, template},
-		"CronJob":               {batch, []string{"spec", "jobTemplate", "spec", "template", "spec"}},
+		"Pod":                   {groups: core, podSpec: []string{"spec"}},
+		"PodTemplate":           {groups: core, podSpec: []string{"template", "spec"}},
+		"ReplicationController": {groups: core, podSpec: template},
+		"ReplicaSet":            {groups: apps, podSpec: template},
+		"Deployment":            {groups: apps, podSpec: template},
+		"StatefulSet":           {groups: apps, podSpec: template},
+		"DaemonSet":             {groups: apps, podSpec: template},
+		"Job":                   {groups: batch, podSpec: template},
+		"CronJob":               {groups: batch, podSpec: jobTemplate},
 	}
 )
 
@@ -50,9 +62,23 @@ func Kinds() map[string][]string {
 	return kinds
 }
 
+// GroupOf returns the API group of a built-in workload's kind. Any other kind is taken to be like a Deployment.
+func GroupOf(kind string) string { return builtInLike(kind).groups[0] }
+
+// PodSpecPath returns where a workload holds the spec of its pods. Any other kind is taken to be like a Deployment.
+func PodSpecPath(kind string) []string { return slices.Clone(builtInLike(kind).podSpec) }
+
+func builtInLike(kind string) builtIn {
+	if known, found := builtIns[kind]; found {
+		return known
+	}
+	return builtIns["Deployment"]
+}
+
 func builtInOf(doc document.Document) (builtIn, bool) {
 	kind, found := builtIns[doc.Kind]
-	return kind, found && (doc.APIVersion == "" || slices.Contains(kind.groups, doc.Group()))
+	inGroup := doc.APIVersion == "" || slices.Contains(kind.groups, doc.Group())
+	return kind, found && inGroup
 }
 
 // Read returns the workloads in a document.
@@ -74,12 +100,13 @@ func Read(doc document.Document) []*model.Workload {
 	allowForQueue(workload, pod)
 	workload.Claims = readClaims(doc, spec)
 	keepCertain(workload, doc, spec)
-	workload.Controlled = doc.Kind == "Pod" && !workload.NodeName.Empty() &&
-		slices.ContainsFunc(doc.Root.Get("metadata", "ownerReferences").List(), func(owner *document.Node) bool { return owner.Str("kind") != "Node" })
+	workload.Controlled = doc.Kind == "Pod" && !workload.NodeName.Empty() && hasController(doc.Root)
 	phase := doc.Root.Str("status.phase")
 	workload.Waiting = phase == "Pending" && workload.NodeName.Empty()
-	// Without containers it is a patch, which means nothing until it is applied. A pod that has ended needs no node.
-	if !spec.Get("containers").Present() || spec.Is(model.Hole) || spec.Incomplete() && !doc.Template || phase == "Succeeded" || phase == "Failed" {
+	isPatch := !spec.Get("containers").Present() // it means nothing until it is applied
+	hasUnknownFields := spec.Incomplete() && !doc.Template
+	hasEnded := phase == "Succeeded" || phase == "Failed"
+	if isPatch || spec.Is(model.Hole) || hasUnknownFields || hasEnded {
 		workload.Certainty = model.Fragment
 	}
 	findStrays(workload, doc.Root, kind.podSpec)
@@ -97,6 +124,12 @@ func newWorkload(doc document.Document) *model.Workload {
 		workload.Certainty = model.Fragment // until keepCertain finds that it can be placed
 	}
 	return workload
+}
+
+func hasController(root *document.Node) bool {
+	return slices.ContainsFunc(root.Get("metadata", "ownerReferences").List(), func(owner *document.Node) bool {
+		return owner.Str("kind") != "Node"
+	})
 }
 
 func ownedPerNode(root *document.Node) bool {
@@ -124,6 +157,8 @@ func ReadRuntimeClass(doc document.Document) *model.RuntimeClass {
 		return nil
 	}
 	return &model.RuntimeClass{
-		Object: doc.Object(), Scheduling: readScheduling(doc.Root.Get("scheduling")), Overhead: readAmounts(doc.Root.Get("overhead", "podFixed")),
+		Object:     doc.Object(),
+		Scheduling: readScheduling(doc.Root.Get("scheduling")),
+		Overhead:   readAmounts(doc.Root.Get("overhead", "podFixed")),
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/internal/admission"
 	"github.com/taintlint/taintlint/lint/internal/cluster"
-	"github.com/taintlint/taintlint/lint/internal/companions"
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/load"
 	"github.com/taintlint/taintlint/lint/model"
@@ -18,7 +18,7 @@ type placedCompanion struct {
 	tied     bool
 }
 
-type companionIndex map[companions.Key][]placedCompanion
+type companionIndex map[admission.Key][]placedCompanion
 
 func indexCompanions(all []load.Companion, ties *cluster.Ties) companionIndex {
 	index := companionIndex{}
@@ -30,9 +30,9 @@ func indexCompanions(all []load.Companion, ties *cluster.Ties) companionIndex {
 }
 
 // beside returns the finder for a workload that goes to a destination.
-func (x companionIndex) beside(w *model.Workload, destination deploy.Destination) companions.Finder {
-	return func(key companions.Key) iter.Seq2[companions.Companion, bool] {
-		return func(yield func(companions.Companion, bool) bool) {
+func (x companionIndex) beside(w *model.Workload, destination deploy.Destination) admission.Finder {
+	return func(key admission.Key) iter.Seq2[admission.Companion, bool] {
+		return func(yield func(admission.Companion, bool) bool) {
 			for _, each := range x[key] {
 				if each.mayMeet(w) && !yield(each.Companion.Companion, !each.Doubted && each.meets(w, destination)) {
 					return

@@ -3,8 +3,8 @@ package workspace
 import (
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/internal/admission"
 	"github.com/taintlint/taintlint/lint/internal/cluster"
-	"github.com/taintlint/taintlint/lint/internal/companions"
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/load"
 	"github.com/taintlint/taintlint/lint/internal/render"
@@ -95,7 +95,7 @@ func inClusters(read load.Workload, ties *cluster.Ties, index companionIndex) *m
 	w.Clusters, w.Tied = ties.Of(read.Origin())
 	w.Evidence = ties.Evidence(&w, read.Origin())
 	if len(index) > 0 {
-		companions.Apply(&w, index.beside(&w, read.Destination))
+		admission.Apply(&w, index.beside(&w, read.Destination))
 	}
 	return &w
 }

@@ -16,9 +16,6 @@ const tool = "Argo CD"
 
 // Applications is the driver for both.
 var Applications = deploy.Driver{
-	MayRead: func(chunk document.Chunk, kinds []string) bool {
-		return slices.ContainsFunc(kinds, func(kind string) bool { return strings.HasPrefix(kind, "Application") }) && chunk.Mentions("argoproj.io")
-	},
 	Reads: func(doc document.Document) bool {
 		return doc.Is("argoproj.io", "Application") || doc.Is("argoproj.io", "ApplicationSet")
 	},

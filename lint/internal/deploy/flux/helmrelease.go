@@ -14,10 +14,9 @@ import (
 
 // HelmReleases is the driver for Flux's HelmRelease.
 var HelmReleases = deploy.Driver{
-	MayRead: func(_ document.Chunk, kinds []string) bool { return slices.Contains(kinds, "HelmRelease") },
-	Reads:   isRelease,
-	Top:     ordinaryTop,
-	Follow:  followRelease,
+	Reads:  isRelease,
+	Top:    ordinaryTop,
+	Follow: followRelease,
 }
 
 func isRelease(doc document.Document) bool { return doc.Is("helm.toolkit.fluxcd.io", "HelmRelease") }

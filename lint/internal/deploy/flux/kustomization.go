@@ -14,9 +14,6 @@ import (
 
 // Kustomizations is the driver for Flux's Kustomization.
 var Kustomizations = deploy.Driver{
-	MayRead: func(chunk document.Chunk, kinds []string) bool {
-		return slices.Contains(kinds, "Kustomization") && chunk.Mentions("fluxcd.io")
-	},
 	Reads:  isKustomization,
 	Top:    kustomizationTop,
 	Follow: followKustomization,

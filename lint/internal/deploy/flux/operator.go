@@ -12,9 +12,6 @@ const operatorGroup = "fluxcd.controlplane.io"
 
 // Operator is the driver for the Flux Operator's FluxInstance and ResourceSet.
 var Operator = deploy.Driver{
-	MayRead: func(_ document.Chunk, kinds []string) bool {
-		return slices.Contains(kinds, "FluxInstance") || slices.Contains(kinds, "ResourceSet")
-	},
 	Reads:  func(doc document.Document) bool { return IsInstance(doc) || doc.Is(operatorGroup, "ResourceSet") },
 	Top:    ordinaryTop,
 	Follow: followOperator,

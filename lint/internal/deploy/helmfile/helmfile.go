@@ -18,9 +18,6 @@ import (
 
 // Helmfiles is the driver for a helmfile.
 var Helmfiles = deploy.Driver{
-	MayRead: func(chunk document.Chunk, _ []string) bool {
-		return chunk.OnlyKind() == "" && (chunk.HasTopKey("releases") || chunk.Mentions("releases") && chunk.Mentions("chart", "inherit"))
-	},
 	Reads: func(doc document.Document) bool {
 		return doc.APIVersion == wholeFile || doc.Kind == "" && slices.ContainsFunc(doc.Root.Get("releases").List(), func(entry *document.Node) bool {
 			return entry.Field("chart") != nil || entry.Field("inherit") != nil || doc.Root.Field("defaultInherit") != nil

@@ -1,4 +1,15 @@
 // Package kustomize is the engine for kustomizations.
+//
+// kustomize's own library does each build, in a worker. It tells no positions and may reach for the network, so a build
+// has four steps:
+//
+//  1. Each kustomization is read, and its remote entries and plug-ins are replaced by fetched copies or taken out,
+//     with a doubt (kustomization.go).
+//  2. Its resources and patches are gathered (sources.go). If none of them bears on pods, nothing is built.
+//  3. The worker builds copies in which each object is marked with its file (job.go, marks.go). A large build is cut
+//     into batches, since kustomize's time grows with the square of its objects (batches.go).
+//  4. Each built field is traced to the resource or the patch that wrote it (origins.go), so that a finding points at
+//     the line to edit.
 package kustomize
 
 import (
@@ -25,7 +36,8 @@ const (
 
 // Inputs are what Flux or Argo CD add to a build. A folder without a kustomization gets one that lists every manifest.
 type Inputs struct {
-	// Overlay holds fields that are written into the folder's kustomization: lists grow, maps merge, and the rest is replaced.
+	// Overlay holds fields that are written into the folder's kustomization: lists grow, maps merge, and the rest is
+	// replaced.
 	Overlay *document.Node
 	// Omits reports whether a file of the tree is missing from the copy that is built. It may be nil.
 	Omits func(name string) bool
@@ -76,7 +88,8 @@ func (in Inputs) Render(s *render.Step, job render.Job) {
 			s.Lacks(part, b.route, removed.Doubt).Remote = removed.remote
 		}
 	}
-	if omitted := slices.IndexFunc(all.resources, func(each *resource) bool { return in.Omits != nil && in.Omits(each.name) }); omitted >= 0 {
+	isOmitted := func(each *resource) bool { return in.Omits != nil && in.Omits(each.name) }
+	if omitted := slices.IndexFunc(all.resources, isOmitted); omitted >= 0 {
 		why := what + " needs " + s.Shown(all.resources[omitted].name) + ", which its source leaves out"
 		s.Note(at, why)
 		b.route = b.route.Doubting(render.Partial(render.MissingSource, at, why))
@@ -184,11 +197,11 @@ func (all *sources) serve(r *render.Session, wrapperText []byte, name string) wo
 	within := inTree(r, name)
 	data, served := all.served[within]
 	switch {
-	case name == wrapper || within == releaseDir || within != "" && r.Tree.IsDir(within):
+	case name == wrapper, within == releaseDir, within != "" && r.Tree.IsDir(within):
 		return worker.Entry{Exists: true, IsDir: true}
 	case name == path.Join(wrapper, fileNames[0]):
 		return worker.Entry{Exists: true, Data: wrapperText}
-	case within == "" || !served && !r.Tree.IsFile(within):
+	case within == "", !served && !r.Tree.IsFile(within):
 		return worker.Entry{}
 	case !served && isKustomization(within) && kustomizationOf(r, path.Dir(within)).root != nil:
 		data = render.JSON(kustomizationOf(r, path.Dir(within)).root)

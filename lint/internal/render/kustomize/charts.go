@@ -37,16 +37,21 @@ func (all *sources) addCharts(s *chartStep, k *kustomization, served *document.N
 				continue
 			}
 			output.rendered = append(output.rendered, object)
-			all.served[output.name] = slices.Concat(all.served[output.name], []byte("\n---\n"), render.JSON(object.Root))
+			all.served[output.name] = slices.Concat(
+				all.served[output.name], []byte("\n---\n"), render.JSON(object.Root),
+			)
 		}
 		standsForPods := func(object render.Object) bool { return object.Release != nil && !object.Rendered }
 		if len(output.rendered) == 0 || slices.ContainsFunc(inner.Objects, standsForPods) {
-			all.doubts = append(all.doubts, render.Partial(render.UnknownInput, job.Source.At, "the chart "+job.Source.Name+" was not rendered in full"))
+			why := "the chart " + job.Source.Name + " was not rendered in full"
+			all.doubts = append(all.doubts, render.Partial(render.UnknownInput, job.Source.At, why))
 		}
 		if len(output.rendered) > 0 {
 			all.matters = true
 			all.resources = append(all.resources, output)
-			resources.Items = append(resources.Items, document.NewScalar(model.String, path.Base(output.name), entry.Span))
+			resources.Items = append(resources.Items, document.NewScalar(
+				model.String, path.Base(output.name), entry.Span,
+			))
 			served.Put(model.Literal("resources"), resources)
 		}
 	}

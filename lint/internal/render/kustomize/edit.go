@@ -36,8 +36,11 @@ func (k *kustomization) edited(r *render.Session, fields *document.Node) *kustom
 func joinEntries(field string, own, added []*document.Node) []*document.Node {
 	entries := slices.Clone(own)
 	for _, entry := range added {
-		same := slices.IndexFunc(entries, func(other *document.Node) bool { return other.Str("name") == entry.Str("name") })
-		if same >= 0 && (field == "images" || field == "replicas") {
+		same := slices.IndexFunc(entries, func(other *document.Node) bool {
+			return other.Str("name") == entry.Str("name")
+		})
+		mergesByName := field == "images" || field == "replicas"
+		if same >= 0 && mergesByName {
 			entries[same] = document.Overlay(entries[same], entry)
 		} else {
 			entries = append(entries, entry)

@@ -83,14 +83,16 @@ func (k *kustomization) confine(r *render.Session) {
 			if !path.IsAbs(name) {
 				name = path.Join(mount, k.dir, name)
 			}
-			if within := inTree(r, path.Clean(name)); within != "" && source.MountOf(within) != own && !strings.Contains(text, "\n") {
+			within := inTree(r, path.Clean(name))
+			if within != "" && source.MountOf(within) != own && !strings.Contains(text, "\n") {
 				outside = text
 			}
 		}
 	}
 	eachText(k.root, check)
 	for _, field := range k.root.Entries() {
-		if name := strings.ToLower(field.Key.Text); name != "generators" && name != "transformers" { // kustomize ignores the case
+		name := strings.ToLower(field.Key.Text) // kustomize ignores the case
+		if name != "generators" && name != "transformers" {
 			continue
 		}
 		k.filter(field.Key.Text, func(entry *document.Node) bool {
@@ -100,7 +102,8 @@ func (k *kustomization) confine(r *render.Session) {
 			// Only a build tells the configs of a folder, and so the files that they name.
 			isBuilt := r.IsDir(r.Resolve(k.dir, entry.Text))
 			if isBuilt {
-				k.remove(field.Key.Text, entry.Text, render.Partial(render.Plugin, entry.Span, "the plug-in configs in the folder "+entry.Text+" of a fetched source are not run"))
+				why := "the plug-in configs in the folder " + entry.Text + " of a fetched source are not run"
+				k.remove(field.Key.Text, entry.Text, render.Partial(render.Plugin, entry.Span, why))
 			}
 			return isBuilt
 		})
@@ -108,8 +111,11 @@ func (k *kustomization) confine(r *render.Session) {
 	if outside == "" {
 		return
 	}
-	k.remove("resources", outside, render.Unplaced(render.MissingSource, k.root.Span, "the path "+outside+" leaves the fetched source"))
-	k.root.Fields = slices.DeleteFunc(k.root.Fields, func(f document.Field) bool { return f.Key.Text != "apiVersion" && f.Key.Text != "kind" })
+	why := "the path " + outside + " leaves the fetched source"
+	k.remove("resources", outside, render.Unplaced(render.MissingSource, k.root.Span, why))
+	k.root.Fields = slices.DeleteFunc(k.root.Fields, func(f document.Field) bool {
+		return f.Key.Text != "apiVersion" && f.Key.Text != "kind"
+	})
 	k.root.Put(model.Literal("resources"), document.NewList(k.root.Span))
 }
 

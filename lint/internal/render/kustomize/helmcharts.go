@@ -17,7 +17,8 @@ func isNoChart(config document.Document) bool {
 	return config.APIVersion != "builtin" || config.Kind != "HelmChartInflationGenerator"
 }
 
-// legacyCharts returns the entries of helmChartInflationGenerator in the form of helmCharts. kustomize drops their other fields.
+// legacyCharts returns the entries of helmChartInflationGenerator in the form of helmCharts. kustomize drops their
+// other fields.
 func (k *kustomization) legacyCharts() []*document.Node {
 	names := map[string]string{
 		"chartName": "name", "chartVersion": "version", "chartRepoUrl": "repo", "values": "valuesFile",
@@ -75,7 +76,8 @@ func (k *kustomization) release(s *render.Step, entry *document.Node, entries []
 	source, name := k.chartSource(s, entry), entry.Get("releaseName").Scalar().Or(entry.Get("name").Scalar()).Text
 	route := render.Route{Namespace: entry.Str("namespace")}.SeenThrough(source.At, "chart "+source.Name)
 	if template := entry.Get("nameTemplate"); template.Present() && entry.Get("releaseName").Present() {
-		route = route.Doubting(s.Refuse("Helm", template.Span, "a release cannot have both a releaseName and a nameTemplate", "remove one of them"))
+		why := "a release cannot have both a releaseName and a nameTemplate"
+		route = route.Doubting(s.Refuse("Helm", template.Span, why, "remove one of them"))
 	}
 	owner := model.Object{Kind: "Release", Name: name, Span: source.At}
 	release := helm.NewRelease(s, cmp.Or(entry.Str("nameTemplate"), name), source, owner, route)
@@ -103,7 +105,10 @@ func (k *kustomization) addValues(s *render.Step, release *helm.Release, entry *
 	file, inline, how := entry.Get("valuesFile"), entry.Get("valuesInline"), entry.Get("valuesMerge").Scalar()
 	switch {
 	case how.Known() && !slices.Contains([]string{"", "override", "merge", "replace"}, how.Text):
-		release.Route = release.Route.Doubting(s.Refuse("kustomize", how.Span, "valuesMerge cannot be "+how.Text, "write override, merge or replace"))
+		refusal := s.Refuse(
+			"kustomize", how.Span, "valuesMerge cannot be "+how.Text, "write override, merge or replace",
+		)
+		release.Route = release.Route.Doubting(refusal)
 	case !inline.Filled():
 		k.addValuesFile(s, release, entry, file)
 	case how.Text == "replace":
@@ -127,7 +132,8 @@ func (k *kustomization) addValues(s *render.Step, release *helm.Release, entry *
 	}
 }
 
-// valuesFile finds a values file: at a URL, by its path, or in the chart, which kustomize would have pulled into its home.
+// valuesFile finds a values file: at a URL, by its path, or in the chart, which kustomize would have pulled into its
+// home.
 func (k *kustomization) valuesFile(s *render.Step, release *helm.Release, entry, file *document.Node) string {
 	if k.isRemote(s.Session, file) {
 		return s.FetchedFile(file.Text)

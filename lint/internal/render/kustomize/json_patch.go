@@ -3,7 +3,6 @@ package kustomize
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/render/origin"
@@ -23,28 +22,19 @@ func operationsOf(patch *document.Node) (operations []operation) {
 	for _, entry := range patch.Items {
 		pointer := entry.Get("path").Scalar()
 		operations = append(operations, operation{
-			op: entry.Str("op"), path: stepsOf(pointer.Text), from: stepsOf(entry.Str("from")),
-			at: pointer.Span, value: entry.Get("value"),
+			op:   entry.Str("op"),
+			path: document.PointerPath(pointer.Text),
+			from: document.PointerPath(entry.Str("from")),
+			at:   pointer.Span, value: entry.Get("value"),
 		})
 	}
 	return operations
 }
 
-var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
-
-// stepsOf splits a JSON pointer. The empty one is the whole object.
-func stepsOf(pointer string) []string {
-	if pointer == "" {
-		return nil
-	}
-	steps := strings.Split(strings.TrimPrefix(pointer, "/"), "/")
-	for i, step := range steps {
-		steps[i] = pointerEscapes.Replace(step)
-	}
-	return steps
+func (o operation) setsValue() bool {
+	writes := o.op == "add" || o.op == "replace"
+	return writes && o.value != nil
 }
-
-func (o operation) setsValue() bool { return o.value != nil && (o.op == "add" || o.op == "replace") }
 
 // labelMaps are the fields whose keys the author chooses, so that a number there is no index.
 var labelMaps = []string{"nodeSelector", "labels", "matchLabels", "annotations"}
@@ -103,7 +93,8 @@ func (o operation) changes(rest []string) bool {
 	return o.op != "test" && !insertsBeside
 }
 
-// leadsTo returns the steps from the operation's value to a path that may lie in it. An appended item may have any index.
+// leadsTo returns the steps from the operation's value to a path that may lie in it. An appended item may have any
+// index.
 func (o operation) leadsTo(path []string) (rest []string, reaches bool) {
 	if len(path) < len(o.path) {
 		return nil, false

@@ -76,11 +76,16 @@ func generated(r *render.Session, dir string) *document.Node {
 				entry = above
 			}
 		}
-		if taken[entry] || entry == name && (!render.IsYAML(name) || !(document.Chunk{Text: r.Text(name)}).HasKind()) {
+		if taken[entry] {
+			continue
+		}
+		if entry == name && !isManifest(r, name) {
 			continue
 		}
 		taken[entry] = true
-		resources.Items = append(resources.Items, document.NewScalar(model.String, strings.TrimPrefix(entry, dir+"/"), at))
+		resources.Items = append(resources.Items, document.NewScalar(
+			model.String, strings.TrimPrefix(entry, dir+"/"), at,
+		))
 	}
 	return document.NewMap(at, document.Field{Key: model.Literal("resources"), Value: resources})
 }
@@ -102,11 +107,21 @@ func (k *kustomization) references() []*document.Node {
 
 func (k *kustomization) list(field string) []*document.Node { return k.root.Get(field).List() }
 
-var remoteReference = regexp.MustCompile(`(?i)://|^git(@|::)|^[\w.-]+@[\w.-]+:|^(\w[\w-]*\.)+[a-z]{2,}[/:]|\?(ref|version)=`)
+var remoteReference = regexp.MustCompile(
+	`(?i)://|^git(@|::)|^[\w.-]+@[\w.-]+:|^(\w[\w-]*\.)+[a-z]{2,}[/:]|\?(ref|version)=`)
+
+// pathFields are those of a kustomization whose entries may name a file or a URL, plug-ins aside.
+// https://pkg.go.dev/sigs.k8s.io/kustomize/api/types#Kustomization
+var pathFields = []string{
+	"resources", "bases", "components", "crds", "configurations",
+	"patches", "patchesStrategicMerge", "patchesJson6902", "replacements",
+}
 
 func (k *kustomization) isRemote(r *render.Session, reference *document.Node) bool {
-	return reference.Present() && !strings.Contains(reference.Text, "\n") && remoteReference.MatchString(reference.Text) &&
-		(strings.Contains(reference.Text, "://") || k.resolve(r, reference.Text) == "")
+	if !reference.Present() || strings.Contains(reference.Text, "\n") || !remoteReference.MatchString(reference.Text) {
+		return false
+	}
+	return strings.Contains(reference.Text, "://") || k.resolve(r, reference.Text) == ""
 }
 
 // remove records that an entry of a field is taken out.
@@ -126,7 +141,8 @@ func (k *kustomization) filter(field string, drop func(entry *document.Node) boo
 	}
 }
 
-// sanitize points remote entries at their fetched copies, and takes out what would reach for the network or run a program.
+// sanitize points remote entries at their fetched copies, and takes out what would reach for the network or run a
+// program.
 func (k *kustomization) sanitize(r *render.Session) {
 	k.confine(r)
 	unavailable := func(field string, entry *document.Node) bool {
@@ -136,17 +152,20 @@ func (k *kustomization) sanitize(r *render.Session) {
 		if !k.isRemote(r, entry) {
 			return k.removesOutOfReach(r, field, entry)
 		}
-		k.remove(field, entry.Text, r.Unfetched(render.Partial(render.RemoteSource, entry.Span, entry.Text+" is remote"), refIn(field, entry.Text)))
+		doubt := render.Partial(render.RemoteSource, entry.Span, entry.Text+" is remote")
+		k.remove(field, entry.Text, r.Unfetched(doubt, refIn(field, entry.Text)))
 		k.removed[len(k.removed)-1].remote = refIn(field, entry.Text)
 		return true
 	}
-	for _, field := range []string{"resources", "bases", "components", "crds", "configurations", "patches", "patchesStrategicMerge", "patchesJson6902", "replacements"} {
+	for _, field := range pathFields {
 		k.useFetched(r, field)
 		k.filter(field, func(entry *document.Node) bool { return unavailable(field, entry) })
 	}
 	for _, field := range []string{"generators", "transformers"} {
 		k.useFetched(r, field)
-		k.filter(field, func(entry *document.Node) bool { return unavailable(field, entry) || k.removesPlugin(r, field, entry) })
+		k.filter(field, func(entry *document.Node) bool {
+			return unavailable(field, entry) || k.removesPlugin(r, field, entry)
+		})
 	}
 	// A generator's file is often kept out of git, and cannot move a pod.
 	for _, field := range []string{"configMapGenerator", "secretGenerator"} {
@@ -155,7 +174,7 @@ func (k *kustomization) sanitize(r *render.Session) {
 			generator := &kustomization{dir: k.dir, root: each.Copy()}
 			for _, sources := range []string{"files", "envs"} {
 				generator.filter(sources, func(entry *document.Node) bool {
-					return k.isRemote(r, entry) || r.Resolve(k.dir, entry.Text[strings.IndexByte(entry.Text, '=')+1:]) == ""
+					return k.isRemote(r, entry) || r.Resolve(k.dir, generatorFile(entry)) == ""
 				})
 			}
 			generator.root.Fields = slices.DeleteFunc(generator.root.Fields, func(f document.Field) bool {
@@ -171,7 +190,10 @@ func (k *kustomization) sanitize(r *render.Session) {
 		k.chartHomes[entry] = k.chartHome(entry)
 	}
 	k.root.Fields = slices.DeleteFunc(k.root.Fields, func(f document.Field) bool {
-		return slices.Contains([]string{"helmCharts", "helmChartInflationGenerator", "validators"}, f.Key.Text) || f.Key.Text == "openapi" && unavailable("openapi", f.Value)
+		if f.Key.Text == "openapi" {
+			return unavailable("openapi", f.Value)
+		}
+		return slices.Contains([]string{"helmCharts", "helmChartInflationGenerator", "validators"}, f.Key.Text)
 	})
 }
 
@@ -208,7 +230,8 @@ func (k *kustomization) removesPlugin(r *render.Session, field string, entry *do
 	for _, config := range configs {
 		remote := false
 		for _, key := range []string{"path", "paths", "files", "envs", "replacements"} {
-			remote = remote || slices.ContainsFunc(append(config.Root.Get(key).List(), config.Root.Get(key)), func(item *document.Node) bool {
+			items := append(config.Root.Get(key).List(), config.Root.Get(key))
+			remote = remote || slices.ContainsFunc(items, func(item *document.Node) bool {
 				return k.isRemote(r, item) || k.isRemote(r, item.Get("path"))
 			})
 		}
@@ -216,12 +239,23 @@ func (k *kustomization) removesPlugin(r *render.Session, field string, entry *do
 		case config.Group() == "taintlint":
 			return true
 		case remote:
-			k.remove(field, config.Kind, render.Partial(render.RemoteSource, entry.Span, "the config "+config.Object().Name+" names a remote file"))
+			why := "the config " + config.Object().Name + " names a remote file"
+			k.remove(field, config.Kind, render.Partial(render.RemoteSource, entry.Span, why))
 			return true
 		case config.APIVersion != "builtin" || config.Kind == "HelmChartInflationGenerator":
-			k.remove(field, config.Kind, render.Partial(render.Plugin, entry.Span, "the plug-in "+config.Kind+" is not run"))
+			why := "the plug-in " + config.Kind + " is not run"
+			k.remove(field, config.Kind, render.Partial(render.Plugin, entry.Span, why))
 			return true
 		}
 	}
 	return false
+}
+
+func isManifest(r *render.Session, name string) bool {
+	return render.IsYAML(name) && document.Chunk{Text: r.Text(name)}.HasKind()
+}
+
+// generatorFile returns the path in an entry of a generator's files, which may start with "key=".
+func generatorFile(entry *document.Node) string {
+	return entry.Text[strings.IndexByte(entry.Text, '=')+1:]
 }

@@ -8,17 +8,12 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render"
 )
 
-// Many builds hold the same large files, such as an operator's definitions, so work on them is done once, and only where needed.
-const (
-	largeChunk = 1 << 10
-	largeFile  = 16 << 10
-)
+// Many builds hold the same objects and files, so work on them is done once.
 
-// matters reports whether a document is worth parsing.
+const largeFile = 16 << 10
+
+// matters reports whether a document may bear on a finding.
 func matters(r *render.Session, chunk document.Chunk) bool {
-	if len(chunk.Text) < largeChunk {
-		return r.Matters(chunk)
-	}
 	sum := sha256.Sum256(chunk.Text)
 	return parallel.Once(&r.Memo, "matters "+string(sum[:]), func() bool { return r.Matters(chunk) })
 }

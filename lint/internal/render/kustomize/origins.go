@@ -21,7 +21,9 @@ func (all *sources) locate(r *render.Session, built document.Document, b build, 
 		return object
 	}
 	object.Route = object.Doubting(base.Doubts...)
-	further := slices.DeleteFunc(slices.Clone(base.Via), func(via model.Related) bool { return slices.Contains(object.Via, via) })
+	further := slices.DeleteFunc(slices.Clone(base.Via), func(via model.Related) bool {
+		return slices.Contains(object.Via, via)
+	})
 	object.Via, object.Losses, object.Maker = slices.Concat(object.Via, further), base.Losses, base.Maker
 	layers := []*document.Node{base.Root}
 	for _, each := range patches {
@@ -49,7 +51,9 @@ func (all *sources) locate(r *render.Session, built document.Document, b build, 
 // baseOf finds the written object that a built one comes from, and takes the mark off that.
 func (all *sources) baseOf(r *render.Session, built document.Document) (base render.Object, patches []*patch) {
 	readAt := built.Root.Get(fileField).Scalar().Text
-	built.Root.Fields = slices.DeleteFunc(built.Root.Fields, func(f document.Field) bool { return f.Key.Text == fileField })
+	built.Root.Fields = slices.DeleteFunc(built.Root.Fields, func(f document.Field) bool {
+		return f.Key.Text == fileField
+	})
 	if readAt != "" {
 		return baseAmong(r, built, all.byName[inTree(r, readAt)])
 	}
@@ -115,7 +119,8 @@ func baseAmong(r *render.Session, built document.Document, files []*resource) (b
 func (all *sources) locateData(r *render.Session, built document.Document) {
 	for _, entry := range built.Root.Get("data").Entries() {
 		text := render.DataText(built, entry.Value)
-		if at := slices.IndexFunc(all.generated, func(name string) bool { return string(r.Text(name)) == text.Text }); at >= 0 {
+		holdsText := func(name string) bool { return string(r.Text(name)) == text.Text }
+		if at := slices.IndexFunc(all.generated, holdsText); at >= 0 {
 			text.Span = r.Start(all.generated[at])
 			text.Origin = document.Verbatim(text.Text, text.Span, 0)
 			built.Root.Get("data").Put(entry.Key, text)

@@ -11,14 +11,15 @@ import (
 // maxPrinted is the size of the texts that a worker keeps for later builds.
 const maxPrinted = 16 << 20
 
-// printed holds the texts of built objects, by the digests of their nodes. It needs no lock: a worker does one task at a time.
+// printed holds the texts of built objects, by the digests of their nodes. It needs no lock: a worker does one task at
+// a time.
 var printed struct {
 	texts map[[sha256.Size]byte][]byte
 	size  int
 }
 
-// yamlOf returns an object's text, which must not be changed. kustomize parses twice and encodes three times to print one,
-// and overlays give the same objects again and again.
+// yamlOf returns an object's text, which must not be changed. kustomize parses twice and encodes three times to print
+// one, and overlays give the same objects again and again.
 func yamlOf(object *kustomized.Resource) ([]byte, error) {
 	if printed.texts == nil || printed.size > maxPrinted {
 		printed.texts, printed.size = map[[sha256.Size]byte][]byte{}, 0
@@ -43,7 +44,8 @@ func appendNode(data []byte, node *yaml.Node) []byte {
 	for _, number := range []uint64{uint64(node.Kind), uint64(node.Style), uint64(len(node.Content))} {
 		data = binary.AppendUvarint(data, number)
 	}
-	for _, text := range []string{node.Tag, node.Value, node.Anchor, node.HeadComment, node.LineComment, node.FootComment} {
+	texts := []string{node.Tag, node.Value, node.Anchor, node.HeadComment, node.LineComment, node.FootComment}
+	for _, text := range texts {
 		data = append(binary.AppendUvarint(data, uint64(len(text))), text...)
 	}
 	for _, child := range node.Content {

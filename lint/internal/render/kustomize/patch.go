@@ -83,7 +83,9 @@ func (k *kustomization) patchesOf(r *render.Session, entry *document.Node) []*pa
 func withoutName(root *document.Node) *document.Node {
 	without := func(node *document.Node, keys ...string) *document.Node {
 		node = node.Copy()
-		node.Fields = slices.DeleteFunc(node.Fields, func(f document.Field) bool { return slices.Contains(keys, f.Key.Text) })
+		node.Fields = slices.DeleteFunc(node.Fields, func(f document.Field) bool {
+			return slices.Contains(keys, f.Key.Text)
+		})
 		return node
 	}
 	root = without(root, "apiVersion", "kind")
@@ -104,7 +106,8 @@ func (p *patch) appliesTo(built, original document.Document) bool {
 	}
 	first, last := original.Object().Name, built.Object().Name
 	between := strings.Contains(p.name, first) && strings.Contains(last, p.name)
-	isKind, isName := p.kind == built.Kind || matches(p.kindPattern, built.Kind), between || matches(p.namePattern, first, last)
+	isKind := p.kind == built.Kind || matches(p.kindPattern, built.Kind)
+	isName := between || matches(p.namePattern, first, last)
 	return isKind && isName && selects(p.labels, "labels") && selects(p.annotations, "annotations")
 }
 

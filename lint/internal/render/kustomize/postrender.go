@@ -25,7 +25,9 @@ type postRendered struct {
 // fields, with inline patches. Patches that meet no object are left to the validity rules.
 func PostRender(job render.Job, overlays ...*document.Node) render.Job {
 	overlays = slices.DeleteFunc(slices.Clone(overlays), func(overlay *document.Node) bool {
-		return !slices.ContainsFunc(overlay.Entries(), func(f document.Field) bool { return f.Key.Text != "images" && f.Value.Filled() })
+		return !slices.ContainsFunc(overlay.Entries(), func(f document.Field) bool {
+			return f.Key.Text != "images" && f.Value.Filled()
+		})
 	})
 	if len(overlays) > 0 {
 		job.Inputs = postRendered{job.Inputs, overlays}
@@ -64,7 +66,8 @@ func postRender(s *render.Step, job render.Job, objects []render.Object, overlay
 			continue
 		}
 		if object.Absent != nil && mayMovePods(overlay) {
-			object.Route = object.Doubting(render.Unplaced(render.UnknownInput, overlay.Span, "patches change the pods of a chart that is not rendered"))
+			why := "patches change the pods of a chart that is not rendered"
+			object.Route = object.Doubting(render.Unplaced(render.UnknownInput, overlay.Span, why))
 		}
 		inner.Objects = append(inner.Objects, object)
 	}
@@ -86,10 +89,13 @@ func postRender(s *render.Step, job render.Job, objects []render.Object, overlay
 
 func mayMovePods(overlay *document.Node) bool {
 	text := render.JSON(overlay)
-	return render.MayPlacePods(text) || document.Chunk{Text: text}.Mentions("affinity", "nodeName", "runtimeClassName", "$patch")
+	return render.MayPlacePods(text) ||
+		document.Chunk{Text: text}.Mentions("affinity", "nodeName", "runtimeClassName", "$patch")
 }
 
-func (all *sources) buildRelease(s *render.Step, top *kustomization, output *resource, what string) ([]byte, *model.Doubt) {
+func (all *sources) buildRelease(
+	s *render.Step, top *kustomization, output *resource, what string,
+) ([]byte, *model.Doubt) {
 	var text []byte
 	roots := []*document.Node{top.root}
 	for _, object := range output.rendered {
@@ -97,8 +103,11 @@ func (all *sources) buildRelease(s *render.Step, top *kustomization, output *res
 		roots = append(roots, object.Root)
 	}
 	all.served[output.name] = text
-	resources := document.NewList(top.root.Span, document.NewScalar(model.String, path.Base(output.name), top.root.Span))
-	settings := render.JSON(document.Overlay(top.root, document.NewMap(top.root.Span, document.Field{Key: model.Literal("resources"), Value: resources})))
+	resources := document.NewList(
+		top.root.Span, document.NewScalar(model.String, path.Base(output.name), top.root.Span),
+	)
+	listed := document.NewMap(top.root.Span, document.Field{Key: model.Literal("resources"), Value: resources})
+	settings := render.JSON(document.Overlay(top.root, listed))
 	all.served[path.Join(releaseDir, fileNames[0])] = settings
 	wrapperText, firstUnread := wrap(releaseDir), len(s.Unread)
 	serve := func(name string) worker.Entry { return all.serve(s.Session, wrapperText, name) }

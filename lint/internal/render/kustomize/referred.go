@@ -22,7 +22,8 @@ func (all *sources) finder(r *render.Session, b build, output []byte) render.Fin
 		for chunk := range document.Split(output) {
 			for _, kind := range chunk.Kinds() {
 				if render.IsReferred(kind) {
-					byKind[kind] = append(byKind[kind], unparsed{chunk, sync.OnceValue(func() []document.Document { return all.located(r, b, chunk) })})
+					parse := sync.OnceValue(func() []document.Document { return all.located(r, b, chunk) })
+					byKind[kind] = append(byKind[kind], unparsed{chunk, parse})
 				}
 			}
 		}
@@ -47,7 +48,8 @@ func (all *sources) located(r *render.Session, b build, chunk document.Chunk) []
 	return docs
 }
 
-// finderOnDemand is the finder of a build that was passed over. It builds once it is asked for something that the sources may hold.
+// finderOnDemand is the finder of a build that was passed over. It builds once it is asked for something that the
+// sources may hold.
 func (all *sources) finderOnDemand(r *render.Session, b build, run func(*render.Step) []byte) render.Finder {
 	built := sync.OnceValue(func() render.Finder {
 		output := run(&render.Step{Session: r})

@@ -14,7 +14,8 @@ import (
 // unit is a file of objects, or a kustomization.
 type unit struct {
 	file string
-	// needs holds the units that must be in any build with this one: the kustomizations above it, and whatever it names.
+	// needs holds the units that must be in any build with this one: the kustomizations above it, and whatever it
+	// names.
 	needs []*unit
 	words map[string]bool
 	// root and entries are set on a kustomization. entries holds its lists of resources, by field.
@@ -45,7 +46,11 @@ type relations struct {
 
 var (
 	entangling = []string{"replacements", "vars", "transformers", "generators", "crds", "openapi", "sortOptions"}
-	renaming   = regexp.MustCompile(`(?m)/metadata(/name)?(["',\s}]|$)`)
+	// unrelating are the fields whose words name no other object, or that are read apart.
+	unrelating = []string{
+		"resources", "bases", "components", "configurations", "configMapGenerator", "secretGenerator",
+	}
+	renaming = regexp.MustCompile(`(?m)/metadata(/name)?(["',\s}]|$)`)
 )
 
 func relate(r *render.Session, all *sources, top *kustomization) *relations {
@@ -85,7 +90,8 @@ func (g *relations) addWithoutAffixes(names map[string]bool, word string) {
 
 // partsWords reports whether a character cannot be in a word of a name.
 func partsWords(r rune) bool {
-	return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '.' && r != '-'
+	isInName := unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_.-", r)
+	return r > unicode.MaxASCII || !isInName
 }
 
 func (u *unit) mention(text string) {
@@ -168,9 +174,13 @@ func (g *relations) readSettings(u *unit, k *kustomization) {
 	g.prefixes[k.root.Get("namePrefix").Scalar().Text], g.suffixes[k.root.Get("nameSuffix").Scalar().Text] = true, true
 	for _, field := range k.root.Entries() {
 		name := field.Key.Text
-		isEntangling := slices.ContainsFunc(entangling, func(other string) bool { return strings.EqualFold(name, other) })
-		g.entangled = g.entangled || isEntangling && field.Value.Filled()
-		if slices.Contains([]string{"resources", "bases", "components", "configurations", "configMapGenerator", "secretGenerator"}, name) {
+		isEntangling := slices.ContainsFunc(entangling, func(other string) bool {
+			return strings.EqualFold(name, other)
+		})
+		if isEntangling && field.Value.Filled() {
+			g.entangled = true
+		}
+		if slices.Contains(unrelating, name) {
 			continue
 		}
 		eachText(field.Value, func(text string) {

@@ -37,7 +37,9 @@ func remoteRef(entry string) render.Ref {
 	}
 	for _, form := range gitFolders {
 		if parts := form.FindStringSubmatch(rest); parts != nil && host != "" {
-			return render.Ref{Kind: remote.Git, URL: host + parts[1], Revision: revision, Path: strings.TrimPrefix(parts[2], "/")}
+			return render.Ref{
+				Kind: remote.Git, URL: host + parts[1], Revision: revision, Path: strings.TrimPrefix(parts[2], "/"),
+			}
 		}
 	}
 	switch {

@@ -2,7 +2,6 @@ package kustomize
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/render"
@@ -46,7 +45,9 @@ type resource struct {
 
 // gather finds the sources of a kustomization. s renders its charts, unless it is nil.
 func gather(r *render.Session, k *kustomization, s *chartStep) *sources {
-	all := &sources{served: map[string][]byte{}, roots: map[string]*document.Node{}, referred: map[string][]document.Chunk{}}
+	all := &sources{
+		served: map[string][]byte{}, roots: map[string]*document.Node{}, referred: map[string][]document.Chunk{},
+	}
 	var visit func(k *kustomization, first int, above []string)
 	visit = func(k *kustomization, first int, above []string) {
 		if slices.Contains(above, k.dir) || len(all.files) > 100_000 {
@@ -83,10 +84,12 @@ func gather(r *render.Session, k *kustomization, s *chartStep) *sources {
 				patched.patches = append(patched.patches, each)
 			}
 		}
-		all.matters = all.matters || (len(all.resources) > first && k.mayMakePods(r))
+		if !all.matters && len(all.resources) > first {
+			all.matters = k.mayMakePods(r)
+		}
 		for _, generator := range slices.Concat(k.list("configMapGenerator"), k.list("secretGenerator")) {
 			for _, entry := range generator.Get("files").List() {
-				all.generated = append(all.generated, r.Resolve(k.dir, entry.Text[strings.IndexByte(entry.Text, '=')+1:]))
+				all.generated = append(all.generated, r.Resolve(k.dir, generatorFile(entry)))
 			}
 		}
 		if len(all.doubts) > 0 || all.lacksCRDs {
@@ -165,11 +168,13 @@ func (k *kustomization) tolerateAbsence(r *render.Session, served *document.Node
 		}
 		for _, each := range patches {
 			field := func(key, text string) document.Field {
-				return document.Field{Key: model.Literal(key), Value: document.NewScalar(model.String, text, entry.Span)}
+				value := document.NewScalar(model.String, text, entry.Span)
+				return document.Field{Key: model.Literal(key), Value: value}
 			}
 			target := document.NewMap(entry.Span, field("kind", each.kind), field("name", each.name))
 			targeted.Items = append(targeted.Items, document.NewMap(entry.Span,
-				field("patch", string(render.JSON(each.written.Root))), document.Field{Key: model.Literal("target"), Value: target}))
+				field("patch", string(render.JSON(each.written.Root))),
+				document.Field{Key: model.Literal("target"), Value: target}))
 		}
 	}
 	served.Put(model.Literal("patches"), targeted)

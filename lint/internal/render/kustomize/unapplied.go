@@ -6,7 +6,8 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// EmitUnapplied leaves inline patches that cannot be applied to the validity rules, and reports whether any may move a pod.
+// EmitUnapplied leaves inline patches that cannot be applied to the validity rules, and reports whether any may move a
+// pod.
 func EmitUnapplied(s *render.Step, entries []*document.Node, route render.Route) (mayMovePods bool) {
 	var patches []*patch
 	for _, entry := range entries {
@@ -36,7 +37,8 @@ func emitUnapplied(s *render.Step, patches []*patch, route render.Route, applied
 			if each.written.Kind != "" {
 				doc = each.written
 			}
-			s.Objects = append(s.Objects, render.Object{Document: document.AsKustomizeTypes(doc), Route: route, Fragment: true})
+			fragment := render.Object{Document: document.AsKustomizeTypes(doc), Route: route, Fragment: true}
+			s.Objects = append(s.Objects, fragment)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package companions
+package admission
 
 import (
 	"cmp"
@@ -72,20 +72,25 @@ func editsOf(candidates []*candidate, wanted func(*candidate) bool) (edits []edi
 // races reports whether nothing settles which of two mutations runs first.
 func (c *candidate) races(other *candidate) bool {
 	samePolicy := c.Kind == other.Kind && c.Name == other.Name && c.Namespace == other.Namespace
-	return !samePolicy && (c.rank == "" || other.rank == "")
+	areRanked := c.rank != "" && other.rank != ""
+	return !samePolicy && !areRanked
 }
 
 // clashes reports whether the order of two edits may change the result.
 func (e edit) clashes(other edit) bool {
 	shared := min(len(e.path), len(other.path))
-	alike := slices.Equal(e.path, other.path) && e.value.Is(model.String) && other.value.Is(model.String) && e.value.Text == other.value.Text
-	return slices.Equal(e.path[:shared], other.path[:shared]) && !alike && (e.operation != extend || other.operation != extend)
+	sameText := e.value.Is(model.String) && other.value.Is(model.String) && e.value.Text == other.value.Text
+	alike := sameText && slices.Equal(e.path, other.path)
+	bothExtend := e.operation == extend && other.operation == extend
+	return slices.Equal(e.path[:shared], other.path[:shared]) && !alike && !bothExtend
 }
 
 // after returns the subject with what the edits may have written left open.
 func (s subject) after(edits []edit) subject {
 	for _, e := range edits {
-		s.labels, s.annotations, s.nodeSelector = s.labels.after(e, "labels"), s.annotations.after(e, "annotations"), s.nodeSelector.after(e, "nodeSelector")
+		s.labels = s.labels.after(e, "labels")
+		s.annotations = s.annotations.after(e, "annotations")
+		s.nodeSelector = s.nodeSelector.after(e, "nodeSelector")
 	}
 	return s
 }
@@ -99,7 +104,9 @@ func (f facts) after(e edit, field string) facts {
 		return facts{open: true}
 	}
 	key := e.path[at+1]
-	if text, has := f.known[key]; !has || e.operation != setIfAbsent && !e.value.Scalar().Is(text) {
+	text, has := f.known[key]
+	overwrites := e.operation != setIfAbsent && !e.value.Scalar().Is(text)
+	if !has || overwrites {
 		f.edited = append(slices.Clip(f.edited), key)
 	}
 	return f

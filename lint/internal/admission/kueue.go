@@ -1,4 +1,4 @@
-package companions
+package admission
 
 import (
 	"cmp"
@@ -45,7 +45,11 @@ func (k kueueObject) in(namespace string) Companion {
 
 func readKueue(doc document.Document) []Companion {
 	spec := doc.Root.Get("spec")
-	read := kueueObject{Object: doc.Object(), clusterQueue: spec.Str("clusterQueue"), tolerations: workloads.ReadTolerations(spec.Get("tolerations").List())}
+	read := kueueObject{
+		Object:       doc.Object(),
+		clusterQueue: spec.Str("clusterQueue"),
+		tolerations:  workloads.ReadTolerations(spec.Get("tolerations").List()),
+	}
 	if read.Kind != localQueueKind {
 		read.Namespace = ""
 	}
@@ -60,7 +64,12 @@ func readKueue(doc document.Document) []Companion {
 		read.labels = append(read.labels, selectorEntry(field.Key, field.Value.Scalar()))
 	}
 	for _, item := range spec.Get("nodeTaints").List() {
-		read.taints = append(read.taints, model.Taint{Key: item.Get("key").Scalar(), Value: item.Get("value").Scalar(), Effect: item.Get("effect").Scalar(), Span: item.Span})
+		read.taints = append(read.taints, model.Taint{
+			Key:    item.Get("key").Scalar(),
+			Value:  item.Get("value").Scalar(),
+			Effect: item.Get("effect").Scalar(),
+			Span:   item.Span,
+		})
 	}
 	return []Companion{read}
 }
@@ -73,16 +82,21 @@ func applyFlavors(w *model.Workload, find Finder) {
 	}
 	local, _ := theOnly[kueueObject](find, Key{Kind: localQueueKind, Namespace: w.Namespace, Name: name})
 	queue, _ := theOnly[kueueObject](find, Key{Kind: clusterQueueKind, Name: local.clusterQueue})
-	if queue.Name == "" || w.Labels[queueLabel] == "" && w.Kind == "Job" {
+	isLabelMisplaced := w.Kind == "Job" && w.Labels[queueLabel] == ""
+	if queue.Name == "" || isLabelMisplaced {
 		mayTakeAnyFlavor(w, find)
 		return
 	}
 	for _, group := range queue.groups {
-		asks := slices.ContainsFunc(w.Needs, func(need model.Need) bool { return slices.Contains(group.resources, need.Resource) })
+		asks := slices.ContainsFunc(w.Needs, func(need model.Need) bool {
+			return slices.Contains(group.resources, need.Resource)
+		})
 		if asks || w.PartialRequests || w.UnknownKind || slices.Contains(group.resources, "pods") {
 			added := assignFlavor(w, queue, group, find)
 			if !asks {
-				added = model.Addition{By: added.By, Tolerations: added.Tolerations, NodeSelector: added.NodeSelector, Uncertain: true}
+				added = model.Addition{
+					By: added.By, Tolerations: added.Tolerations, NodeSelector: added.NodeSelector, Uncertain: true,
+				}
 			}
 			add(w, added)
 		}
@@ -102,15 +116,26 @@ func readFlavor(doc document.Document) []Companion {
 
 func mayTakeAnyFlavor(w *model.Workload, find Finder) {
 	for each := range found[anyFlavor](find, anyFlavor{}.Key()) {
-		add(w, model.Addition{By: each.flavor.Object, Tolerations: each.flavor.tolerations, NodeSelector: each.flavor.labels, Uncertain: true})
+		add(w, model.Addition{
+			By:           each.flavor.Object,
+			Tolerations:  each.flavor.tolerations,
+			NodeSelector: each.flavor.labels,
+			Uncertain:    true,
+		})
 	}
 }
 
-// assignFlavor returns what one group of a queue adds. Quota decides among several flavors, so the pod may get any of them.
+// assignFlavor returns what one group of a queue adds. Quota decides among several flavors, so the pod may get any of
+// them.
 func assignFlavor(w *model.Workload, queue kueueObject, group resourceGroup, find Finder) model.Addition {
 	added := model.Addition{By: queue.Object}
 	if w.Kind != "Job" {
-		added.Doubts = []model.Doubt{{Kind: doubtAdmission, Span: queue.Span, Allows: model.Warning, Why: "Kueue may not be set up to manage a " + w.Kind}}
+		added.Doubts = []model.Doubt{{
+			Kind:   doubtAdmission,
+			Span:   queue.Span,
+			Allows: model.Warning,
+			Why:    "Kueue may not be set up to manage a " + w.Kind,
+		}}
 	}
 	var usable []kueueObject
 	refused := added
@@ -119,7 +144,8 @@ func assignFlavor(w *model.Workload, queue kueueObject, group resourceGroup, fin
 		if flavor.Name == "" {
 			return model.Addition{
 				By: queue.Object, Uncertain: true,
-				Tolerations: []model.Toleration{workloads.UnknownToleration(queue.Span)}, NodeSelector: []model.Requirement{unknownEntry(queue.Span)},
+				Tolerations:  []model.Toleration{workloads.UnknownToleration(queue.Span)},
+				NodeSelector: []model.Requirement{unknownEntry(queue.Span)},
 			}
 		}
 		if why, help := flavor.refuses(w); why.Message == "" {
@@ -157,14 +183,21 @@ func (k kueueObject) refuses(w *model.Workload) (why model.Related, help string)
 		}
 	}
 	for _, taint := range k.taints {
-		tolerated := slices.ContainsFunc(tolerations, func(t model.Toleration) bool { return placement.Tolerates(&t, &taint) != placement.No })
-		if !tolerated && taint.Known() && (taint.Effect.Is(model.NoSchedule) || taint.Effect.Is(model.NoExecute)) {
-			why = model.Related{Span: taint.Anchor(), Message: "it does not tolerate " + taint.String() + " of " + k.Title()}
+		tolerated := slices.ContainsFunc(tolerations, func(t model.Toleration) bool {
+			return placement.Tolerates(&t, &taint) != placement.No
+		})
+		repels := taint.Effect.Is(model.NoSchedule) || taint.Effect.Is(model.NoExecute)
+		if !tolerated && taint.Known() && repels {
+			why = model.Related{
+				Span: taint.Anchor(), Message: "it does not tolerate " + taint.String() + " of " + k.Title(),
+			}
 			return why, "add the toleration " + placement.TolerationFor(&taint) + ", to it or to the flavor"
 		}
 	}
 	if theirs, clashes := clash(w.NodeSelector, k.labels); clashes {
-		why = model.Related{Span: theirs.Span, Message: "its nodeSelector conflicts with " + describe(theirs) + " of " + k.Title()}
+		why = model.Related{
+			Span: theirs.Span, Message: "its nodeSelector conflicts with " + describe(theirs) + " of " + k.Title(),
+		}
 		return why, "remove that key from its nodeSelector, or send it to another queue"
 	}
 	return why, ""

@@ -1,4 +1,4 @@
-package companions
+package admission
 
 import (
 	"slices"
@@ -27,7 +27,9 @@ func readLimitRange(doc document.Document) []Companion {
 			for _, field := range item.Get(list).Entries() {
 				if !requests.Has(read.defaults, field.Key.Text) {
 					amount, _ := requests.Parse(field.Value.Scalar()) // one that is not known adds nothing
-					read.defaults = append(read.defaults, model.Need{Resource: field.Key.Text, Amount: max(amount, 0), Written: field.Value.Scalar()})
+					read.defaults = append(read.defaults, model.Need{
+						Resource: field.Key.Text, Amount: max(amount, 0), Written: field.Value.Scalar(),
+					})
 				}
 			}
 			if item.Get(list).Incomplete() {
@@ -38,7 +40,8 @@ func readLimitRange(doc document.Document) []Companion {
 	return []Companion{read}
 }
 
-// applyLimitRanges adds the default requests that are proven to apply. Without them, the written request is a lower bound.
+// applyLimitRanges adds the default requests that are proven to apply. Without them, the written request is a lower
+// bound.
 func applyLimitRanges(w *model.Workload, find Finder) {
 	defaults := defaultRequests(w, find)
 	if len(defaults) == 0 || w.UnknownKind {
@@ -67,7 +70,8 @@ func defaultRequests(w *model.Workload, find Finder) []model.Need {
 	var certain []string
 	for each, proven := range found[limitRange](find, Key{Kind: "LimitRange", Namespace: w.Namespace}) {
 		// Objects without a namespace may each be applied to another.
-		proven = proven && (w.Namespace != "" || each.Span.File == w.Span.File)
+		sharesNamespace := w.Namespace != "" || each.Span.File == w.Span.File
+		proven = proven && sharesNamespace
 		for _, need := range each.defaults {
 			if proven {
 				certain = append(certain, need.Resource)

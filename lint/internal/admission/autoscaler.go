@@ -1,4 +1,4 @@
-package companions
+package admission
 
 import (
 	"cmp"
@@ -39,10 +39,12 @@ func readScaler(doc document.Document, minimum model.Value, byDefault string) []
 	if doc.Root.Get("spec").Incomplete() {
 		fallback = model.Value{Type: model.Hole, Span: object.Span}
 	}
-	return []Companion{scaler{cmp.Or(doc.Root.Str("spec.scaleTargetRef.kind"), "Deployment"), name, object.Namespace, minimum.Or(fallback)}}
+	kind := cmp.Or(doc.Root.Str("spec.scaleTargetRef.kind"), "Deployment")
+	return []Companion{scaler{kind: kind, name: name, namespace: object.Namespace, minimum: minimum.Or(fallback)}}
 }
 
-// applyScalers replaces the replicas with an autoscaler's minimum. One that is not proven to be there can only lower them.
+// applyScalers replaces the replicas with an autoscaler's minimum. One that is not proven to be there can only lower
+// them.
 func applyScalers(w *model.Workload, find Finder) {
 	if w.Replicas.Is("0") || w.Part != "" { // an autoscaler leaves alone what is scaled to zero
 		return
@@ -70,7 +72,8 @@ func fewer(a, b model.Value) model.Value {
 		first, firstKnown = 1, true
 	}
 	second, secondKnown := b.Int()
-	if firstKnown && (!secondKnown || second < first) {
+	mayBeLower := !secondKnown || second < first
+	if firstKnown && mayBeLower {
 		return b
 	}
 	return a

@@ -1,6 +1,14 @@
-// Package companions reads the objects that are deployed beside workloads and bear on their pods, such as
-// a Namespace, and applies them to each workload that they may meet.
-package companions
+// Package admission works out what a cluster adds to a pod between its manifest and the scheduler.
+//
+// Read keeps a little of each companion: an object that is deployed beside workloads and bears on their pods, such as
+// a Namespace, a LimitRange, a volume, an autoscaler, a Kueue queue or a mutating policy. Apply then takes one workload
+// through the steps in a cluster's order, and each step looks up its companions by Key.
+//
+// The policies of Kyverno, Gatekeeper and CEL all become a mutation: a test of the object, and edits at paths. A test
+// answers no, maybe or yes, so min is "and" and max is "or". What a step adds goes into Workload.Added, apart from what
+// the workload states. It is marked as uncertain unless the companion is proven to be deployed with the workload, and
+// to match it.
+package admission
 
 import (
 	"iter"
@@ -22,29 +30,26 @@ type Finder func(Key) iter.Seq2[Companion, bool]
 // kind is one kind of object that is read as a companion.
 type kind struct {
 	group, name string
-	// mention, if set, is a word without which a document of the kind holds nothing.
-	mention string
-	read    func(document.Document) []Companion
+	read        func(document.Document) []Companion
 	// holdsPods is set when it may hold scheduling fields, which are to be checked where they are written.
 	holdsPods bool
 }
 
 var kinds = []kind{
-	{group: "", name: claimKind, mention: "volumeName", read: readClaim},
-	{group: "", name: claimKind, mention: "storageClassName", read: readClaim},
+	{group: "", name: claimKind, read: readClaim},
 	{group: "", name: volumeKind, read: readPersistentVolume},
 	{group: "storage.k8s.io", name: classKind, read: readStorageClass},
 	{group: "", name: namespaceKind, read: readNamespace},
 	{group: "config.openshift.io", name: schedulerKind, read: readScheduler},
-	{group: "kyverno.io", name: "ClusterPolicy", mention: "mutate", read: readKyverno, holdsPods: true},
-	{group: "kyverno.io", name: "Policy", mention: "mutate", read: readKyverno, holdsPods: true},
+	{group: "kyverno.io", name: "ClusterPolicy", read: readKyverno, holdsPods: true},
+	{group: "kyverno.io", name: "Policy", read: readKyverno, holdsPods: true},
 	{group: "policies.kyverno.io", name: "MutatingPolicy", read: readCELPolicy},
 	{group: "policies.kyverno.io", name: "NamespacedMutatingPolicy", read: readCELPolicy},
 	{group: "admissionregistration.k8s.io", name: "MutatingAdmissionPolicy", read: readCELPolicy},
 	{group: "mutations.gatekeeper.sh", name: "Assign", read: readGatekeeper, holdsPods: true},
 	{group: "mutations.gatekeeper.sh", name: "ModifySet", read: readGatekeeper, holdsPods: true},
 	{group: "mutations.gatekeeper.sh", name: "AssignMetadata", read: readGatekeeper},
-	{group: "config.gatekeeper.sh", name: "Config", mention: "excludedNamespaces", read: readGatekeeperConfig},
+	{group: "config.gatekeeper.sh", name: "Config", read: readGatekeeperConfig},
 	{group: kueueGroup, name: localQueueKind, read: readKueue},
 	{group: kueueGroup, name: clusterQueueKind, read: readKueue},
 	{group: kueueGroup, name: flavorKind, read: readFlavor, holdsPods: true},
@@ -54,7 +59,8 @@ var kinds = []kind{
 	{group: "keda.sh", name: "ScaledObject", read: readScaledObject},
 }
 
-// steps are in the order in which a cluster applies them. Each gets its own copy of the workload, whose slices and maps are shared.
+// steps are in the order in which a cluster applies them. Each gets its own copy of the workload, whose slices and maps
+// are shared.
 var steps = []func(*model.Workload, Finder){
 	applyVolumes,
 	applyScalers,
@@ -66,11 +72,9 @@ var steps = []func(*model.Workload, Finder){
 	applyVerticalAutoscalers,
 }
 
-// MayHold reports whether a document with these kinds in its text may be a companion.
-func MayHold(chunk document.Chunk, mentioned []string) bool {
-	return slices.ContainsFunc(kinds, func(k kind) bool {
-		return slices.Contains(mentioned, k.name) && (k.mention == "" || chunk.Mentions(k.mention))
-	})
+// Reads reports whether documents of this kind may be companions.
+func Reads(name string) bool {
+	return slices.ContainsFunc(kinds, func(k kind) bool { return k.name == name })
 }
 
 // Read returns the companions in a document.

@@ -1,4 +1,4 @@
-package companions
+package admission
 
 import (
 	"slices"
@@ -16,7 +16,8 @@ const (
 	claimKind  = "PersistentVolumeClaim"
 	volumeKind = "PersistentVolume"
 	classKind  = "StorageClass"
-	// reservedKind finds a PersistentVolume by the claim that it is kept for, and freeKind one for any claim by its class.
+	// reservedKind finds a PersistentVolume by the claim that it is kept for, and freeKind one for any claim by its
+	// class.
 	reservedKind = "PersistentVolume for a claim"
 	freeKind     = "PersistentVolume of a class"
 )
@@ -73,7 +74,7 @@ func readPersistentVolume(doc document.Document) []Companion {
 // zoneLabels reads the labels by which the scheduler's VolumeZone plug-in binds a PersistentVolume to zones.
 func zoneLabels(labels *document.Node) []model.Requirement {
 	var requirements []model.Requirement
-	for _, key := range []string{corev1.LabelFailureDomainBetaZone, corev1.LabelFailureDomainBetaRegion, corev1.LabelTopologyZone, corev1.LabelTopologyRegion} {
+	for _, key := range topologyLabels {
 		value := labels.Get(key).Scalar()
 		zones := strings.Split(value.Text, "__")
 		if value.Type != model.String || slices.Contains(zones, "") {
@@ -81,7 +82,9 @@ func zoneLabels(labels *document.Node) []model.Requirement {
 		}
 		requirement := model.Requirement{Key: labels.Field(key).Key, Operator: model.Literal("In"), Span: value.Span}
 		for _, zone := range zones {
-			requirement.Values = append(requirement.Values, model.Value{Text: zone, Type: model.String, Span: value.Span})
+			requirement.Values = append(requirement.Values, model.Value{
+				Text: zone, Type: model.String, Span: value.Span,
+			})
 		}
 		requirements = append(requirements, requirement)
 	}
@@ -106,4 +109,9 @@ func readStorageClass(doc document.Document) []Companion {
 		class.terms = append(class.terms, term)
 	}
 	return []Companion{class}
+}
+
+var topologyLabels = []string{
+	corev1.LabelFailureDomainBetaZone, corev1.LabelFailureDomainBetaRegion,
+	corev1.LabelTopologyZone, corev1.LabelTopologyRegion,
 }

@@ -1,4 +1,4 @@
-package companions
+package admission
 
 import (
 	"slices"
@@ -52,7 +52,9 @@ type edit struct {
 var (
 	// editedFields bear on placement, or on what another mutation matches.
 	editedFields = []string{"tolerations", "nodeSelector", "affinity", "resources", "labels", "annotations"}
-	termsPath    = []string{"affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms"}
+	termsPath    = []string{
+		"affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms",
+	}
 )
 
 // asCompanions drops the edits that have no bearing on placement, and a mutation that has no others.
@@ -90,7 +92,10 @@ func (m mutation) apply(w *model.Workload, s subject, certain bool, rivals []edi
 		e.conditional = e.conditional || slices.ContainsFunc(rivals, e.clashes)
 		e.path = e.path[len(prefix):]
 		added := model.Addition{
-			By: m.Object, Uncertain: !certain || e.conditional, Late: s.kind == "Pod" && !m.reachesDaemonSets, Help: "exclude it from " + m.Title(),
+			By:        m.Object,
+			Uncertain: !certain || e.conditional,
+			Late:      s.kind == "Pod" && !m.reachesDaemonSets,
+			Help:      "exclude it from " + m.Title(),
 		}
 		switch e.path[0] {
 		case "tolerations":
@@ -122,7 +127,10 @@ func (e edit) editTolerations(w *model.Workload, added *model.Addition) {
 	default:
 		added.Tolerations = workloads.ReadTolerations(e.value.List())
 		// A pod has Kubernetes' default tolerations by the time that a webhook sees it.
-		added.Uncertain = added.Uncertain || e.operation == setIfAbsent && (added.Late || w.Kind == "Pod")
+		hasDefaults := added.Late || w.Kind == "Pod"
+		if e.operation == setIfAbsent && hasDefaults {
+			added.Uncertain = true
+		}
 		added.Replaces = e.operation == set && !added.Uncertain
 		if e.operation == set && added.Uncertain && len(w.Tolerations) > 0 {
 			mayChange(w, added.By, "tolerations", model.Warning)
@@ -139,7 +147,8 @@ func (e edit) editSelector(w *model.Workload, added *model.Addition) {
 		return
 	case e.operation == remove:
 	case !whole:
-		added.NodeSelector = []model.Requirement{selectorEntry(model.Value{Text: e.path[1], Type: model.String, Span: e.value.Scalar().Span}, e.value.Scalar())}
+		key := model.Value{Text: e.path[1], Type: model.String, Span: e.value.Scalar().Span}
+		added.NodeSelector = []model.Requirement{selectorEntry(key, e.value.Scalar())}
 	case e.value.Incomplete():
 		added.NodeSelector, added.Uncertain = []model.Requirement{unknownEntry(added.By.Span)}, true
 	default:
@@ -165,14 +174,16 @@ func (e edit) editSelector(w *model.Workload, added *model.Addition) {
 
 func (e edit) editAffinity(w *model.Workload, added *model.Addition) {
 	shared := min(len(e.path), len(termsPath))
-	if !slices.Equal(e.path[:shared], termsPath[:shared]) || e.operation == setIfAbsent && len(w.Required) > 0 {
+	isAlreadySet := e.operation == setIfAbsent && len(w.Required) > 0
+	if isAlreadySet || !slices.Equal(e.path[:shared], termsPath[:shared]) {
 		return
 	}
 	terms := e.value.Get(termsPath[shared:]...)
 	plain := len(e.path) <= len(termsPath) && !terms.Incomplete() && e.operation != extend
-	switch {
 	// The workload's other kinds of affinity are not kept, so it is not known whether the whole field is absent.
-	case plain && !added.Uncertain && (e.operation != setIfAbsent || len(e.path) > 2):
+	mayBeSet := e.operation == setIfAbsent && len(e.path) <= 2
+	switch {
+	case plain && !added.Uncertain && !mayBeSet:
 		w.Required, w.RequiredAt, added.Required = nil, model.Span{}, workloads.ReadTerms(terms)
 	case len(w.Required) > 0:
 		mayChange(w, added.By, "node affinity", model.Note)
@@ -189,6 +200,7 @@ func mayChange(w *model.Workload, by model.Object, field string, allows model.Se
 	w.Certainty = model.Likely
 	w.Doubts = append(slices.Clip(w.Doubts), model.Doubt{
 		Kind: doubtAdmission, Span: by.Span, Allows: allows,
-		Why: by.Title() + " may change its " + field, Remedy: "check its pods as the cluster admits them, on standard input",
+		Why:    by.Title() + " may change its " + field,
+		Remedy: "check its pods as the cluster admits them, on standard input",
 	})
 }

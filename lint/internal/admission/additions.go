@@ -1,4 +1,4 @@
-package companions
+package admission
 
 import (
 	"slices"
@@ -11,7 +11,8 @@ import (
 
 // add records an addition. What it holds that is not known makes verdicts unknown, as a hole in the workload would.
 func add(w *model.Workload, added model.Addition) {
-	if len(added.Tolerations)+len(added.NodeSelector)+len(added.Required) > 0 || added.Replaces || added.Refusal.Message != "" {
+	addsFields := len(added.Tolerations)+len(added.NodeSelector)+len(added.Required) > 0
+	if addsFields || added.Replaces || added.Refusal.Message != "" {
 		w.Added = append(slices.Clip(w.Added), added)
 	}
 }

@@ -1,4 +1,4 @@
-package companions
+package admission
 
 import (
 	"regexp"
@@ -43,7 +43,8 @@ func readGatekeeper(doc document.Document) []Companion {
 		applies := max(sure(forAnyKind), anyOf(spec.Get("applyTo"), s.appliedTo))
 		return min(applies, s.inGatekeeperMatch(spec.Get("match")), not(s.skippedByGatekeeper))
 	}
-	return mutation{Object: doc.Object(), matches: matches, edits: []edit{e}, rank: doc.Kind + " " + doc.Object().Name}.asCompanions()
+	m := mutation{Object: doc.Object(), matches: matches, edits: []edit{e}, rank: doc.Kind + " " + doc.Object().Name}
+	return m.asCompanions()
 }
 
 // appliedTo tests an entry of applyTo, which takes no wildcard for a type.
@@ -53,11 +54,19 @@ func (s subject) appliedTo(entry *document.Node) match {
 			return max(sure(item.Scalar().Text == own), min(maybe, sure(!item.Scalar().Known())))
 		})
 	}
-	return min(lists("groups", s.group()), lists("versions", "v1"), lists("kinds", s.kind), anyIfListed(entry.Get("operations"), fact{text: "CREATE"}.like))
+	return min(
+		lists("groups", s.group()),
+		lists("versions", "v1"),
+		lists("kinds", s.kind),
+		anyIfListed(entry.Get("operations"), fact{text: "CREATE"}.like),
+	)
 }
 
 func (s subject) amongKinds(entry *document.Node) match {
-	return min(anyIfListed(entry.Get("kinds"), fact{text: s.kind}.like), anyIfListed(entry.Get("apiGroups"), fact{text: s.group()}.like))
+	return min(
+		anyIfListed(entry.Get("kinds"), fact{text: s.kind}.like),
+		anyIfListed(entry.Get("apiGroups"), fact{text: s.group()}.like),
+	)
 }
 
 // exemption holds the namespaces that Gatekeeper's Config keeps from its mutators.
@@ -86,8 +95,10 @@ func (s subject) exemptFromGatekeeper(find Finder) match {
 
 func (s subject) inGatekeeperMatch(block *document.Node) match {
 	matched := min(
-		sure(block.Str("scope") != "Cluster" && block.Str("source") != "Generated"), anyIfListed(block.Get("kinds"), s.amongKinds),
-		anyIfListed(block.Get("namespaces"), s.namespace.like), not(anyOf(block.Get("excludedNamespaces"), s.namespace.like)),
+		sure(block.Str("scope") != "Cluster" && block.Str("source") != "Generated"),
+		anyIfListed(block.Get("kinds"), s.amongKinds),
+		anyIfListed(block.Get("namespaces"), s.namespace.like),
+		not(anyOf(block.Get("excludedNamespaces"), s.namespace.like)),
 		s.labels.selected(block.Get("labelSelector")), s.namespaceLabels.selected(block.Get("namespaceSelector")),
 	)
 	if name := block.Get("name"); !name.Scalar().Empty() {

@@ -1,6 +1,7 @@
-package companions
+package admission
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,16 +13,26 @@ import (
 func readKyverno(doc document.Document) []Companion {
 	var read []Companion
 	spec := doc.Root.Get("spec")
-	mayBeSkipped := spec.Str("applyRules") == "One" || spec.Str("admission") == "false" || spec.At("webhookConfiguration.matchConditions").Filled()
+	mayBeSkipped := spec.Str("applyRules") == "One" || spec.Str("admission") == "false" ||
+		spec.At("webhookConfiguration.matchConditions").Filled()
 	for _, rule := range spec.Get("rules").List() {
 		mutate := rule.Get("mutate")
-		m := mutation{Object: doc.Object(), edits: kyvernoEdits(mutate), namespaced: doc.Kind == "Policy", reachesDaemonSets: autogenerates(doc)}
+		m := mutation{
+			Object:            doc.Object(),
+			edits:             kyvernoEdits(mutate),
+			namespaced:        doc.Kind == "Policy",
+			reachesDaemonSets: autogenerates(doc),
+		}
 		m.matches = func(s subject) match {
 			// A rule with targets changes those, whenever something that it matches is admitted.
 			if targets := mutate.Get("targets"); targets.Filled() {
 				return min(maybe, anyOf(targets, s.isTarget))
 			}
-			matched := min(s.inFilters(rule.Get("match")), not(s.inFilters(rule.Get("exclude"))), s.meetsConditions(rule.Get("preconditions")))
+			matched := min(
+				s.inFilters(rule.Get("match")),
+				not(s.inFilters(rule.Get("exclude"))),
+				s.meetsConditions(rule.Get("preconditions")),
+			)
 			// Kyverno's chart keeps ReplicaSets from it by default.
 			if mayBeSkipped || s.kind == "ReplicaSet" {
 				matched = min(matched, maybe)
@@ -40,12 +51,14 @@ func autogenerates(doc document.Document) bool {
 	for _, rule := range doc.Root.At("spec.rules").List() {
 		copies = copies && !rule.Get("mutate", "patchesJson6902").Present() && !rule.Get("generate").Present()
 		for _, block := range []*document.Node{rule.Get("match"), rule.Get("exclude")} {
-			for _, filter := range slices.Concat([]*document.Node{block}, block.Get("any").List(), block.Get("all").List()) {
+			filters := slices.Concat([]*document.Node{block}, block.Get("any").List(), block.Get("all").List())
+			for _, filter := range filters {
 				resources := filter.Get("resources")
 				narrows := func(key string) bool { return resources.Get(key).Present() }
 				kinds := texts(resources.Get("kinds"))
 				mixed := len(kinds) > 1 && slices.Contains(kinds, "Pod")
-				copies = copies && !mixed && !slices.ContainsFunc([]string{"name", "names", "selector", "annotations"}, narrows)
+				isNarrowed := slices.ContainsFunc([]string{"name", "names", "selector", "annotations"}, narrows)
+				copies = copies && !mixed && !isNarrowed
 			}
 		}
 	}
@@ -68,7 +81,8 @@ func (s subject) inFilter(filter *document.Node) match {
 	matched := min(
 		sure(byUser || resources.Filled()), anyIfListed(resources.Get("kinds"), s.isKind),
 		anyIfListed(resources.Get("names"), s.name.like), anyIfListed(resources.Get("namespaces"), s.namespace.like),
-		anyIfListed(resources.Get("operations"), fact{text: "CREATE"}.like), s.annotations.hasAll(resources.Get("annotations")),
+		anyIfListed(resources.Get("operations"), fact{text: "CREATE"}.like),
+		s.annotations.hasAll(resources.Get("annotations")),
 		s.labels.selected(resources.Get("selector")), s.namespaceLabels.selected(resources.Get("namespaceSelector")),
 	)
 	if name := resources.Get("name"); name.Present() {
@@ -107,7 +121,9 @@ func (s subject) meetsConditions(conditions *document.Node) match {
 }
 
 // plainVariable matches a variable that is one field of the request, with a default or without.
-var plainVariable = regexp.MustCompile(`^\{\{\s*request\.(?:(namespace|operation)|object\.(metadata\.name(?:space)?)|object\.([\w.]+)\.(?:"([^"]+)"|(\w+)))\s*(?:\|\|\s*'([^']*)'\s*)?\}\}$`)
+var plainVariable = regexp.MustCompile(`^\{\{\s*request\.(?:(namespace|operation)|` +
+	`object\.(metadata\.name(?:space)?)|object\.([\w.]+)\.(?:"([^"]+)"|(\w+)))` +
+	`\s*(?:\|\|\s*'([^']*)'\s*)?\}\}$`)
 
 func (s subject) meetsCondition(condition *document.Node) match {
 	parts := plainVariable.FindStringSubmatch(condition.Get("key").Scalar().Text)
@@ -193,7 +209,7 @@ func (p *mergePatch) walk(path []string, node *document.Node, op operation) {
 	case node == nil:
 	case node.Is(model.Null):
 		p.edits = append(p.edits, edit{operation: remove, path: path})
-	case node.Is(model.List) && (last == "containers" || last == "initContainers"):
+	case node.Is(model.List) && slices.Contains([]string{"containers", "initContainers"}, last):
 		for _, container := range node.List() {
 			p.walk(append(slices.Clip(path), "*"), container, op)
 		}
@@ -208,16 +224,15 @@ func (p *mergePatch) walk(path []string, node *document.Node, op operation) {
 				p.walk(append(slices.Clip(path), parts[2]), field.Value, setIfAbsent)
 			default:
 				// A wildcard still needs its key, and every container has only these.
-				alwaysThere := last == "*" && (parts[2] == "name" || parts[2] == "image")
-				p.conditional = p.conditional || !alwaysThere || field.Value.Text != "*" && field.Value.Text != "?*"
+				alwaysThere := last == "*" && slices.Contains([]string{"name", "image"}, parts[2])
+				isWildcard := field.Value.Text == "*" || field.Value.Text == "?*"
+				p.conditional = p.conditional || !alwaysThere || !isWildcard
 			}
 		}
 	default:
 		p.edits = append(p.edits, edit{operation: op, path: path, value: node})
 	}
 }
-
-var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
 
 func jsonPatchEdits(text *document.Node) []edit {
 	if !text.Present() {
@@ -232,10 +247,7 @@ func jsonPatchEdits(text *document.Node) []edit {
 	var edits []edit
 	conditional := docs[0].Template
 	for _, item := range docs[0].Root.List() {
-		e := edit{path: strings.Split(strings.TrimPrefix(item.Get("path").Scalar().Text, "/"), "/"), value: item.Get("value")}
-		for i, step := range e.path {
-			e.path[i] = pointerEscapes.Replace(step)
-		}
+		e := edit{path: document.PointerPath(cmp.Or(item.Get("path").Scalar().Text, "/")), value: item.Get("value")}
 		switch op := item.Str("op"); {
 		case op == "test":
 			conditional = true

@@ -1,4 +1,4 @@
-package companions
+package admission
 
 import (
 	"regexp"
@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/workloads"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -84,11 +85,13 @@ func (f fact) matches(pattern string) match {
 	case f.open && pattern == head+"*" && strings.HasPrefix(f.text, head):
 		return yes
 	case f.open:
-		return min(maybe, sure(strings.HasPrefix(head, f.text) || head != pattern && strings.HasPrefix(f.text, head)))
+		reachesWildcard := head != pattern && strings.HasPrefix(f.text, head)
+		return min(maybe, sure(strings.HasPrefix(head, f.text) || reachesWildcard))
 	case head == pattern || !strings.HasPrefix(f.text, head):
 		return sure(f.text == pattern)
 	}
-	matched, _ := regexp.MatchString("^"+wildcards.Replace(regexp.QuoteMeta(pattern))+"$", f.text) // quoted, so it compiles
+	expression := "^" + wildcards.Replace(regexp.QuoteMeta(pattern)) + "$"
+	matched, _ := regexp.MatchString(expression, f.text) // quoted, so it compiles
 	return sure(matched)
 }
 
@@ -104,7 +107,8 @@ type facts struct {
 }
 
 // setByControllers matches the keys of the labels that pods get from what makes them.
-var setByControllers = regexp.MustCompile(`^(pod-template-|controller-|job-name$|(batch|apps|statefulset)\.kubernetes\.io/)`)
+var setByControllers = regexp.MustCompile(
+	`^(pod-template-|controller-|job-name$|(batch|apps|statefulset)\.kubernetes\.io/)`)
 
 func (f facts) get(key string) fact {
 	if slices.Contains(f.edited, key) {
@@ -137,14 +141,23 @@ func (f facts) has(key string) match {
 
 // selected tests a label selector. An absent one selects all.
 func (f facts) selected(selector *document.Node) match {
-	return min(f.hasAll(selector.Get("matchLabels")), allOf(selector.Get("matchExpressions"), func(expression *document.Node) match {
-		key := expression.Get("key").Scalar().Text
-		among := min(f.has(key), anyOf(expression.Get("values"), f.get(key).like))
-		if answer, known := map[string]match{"In": among, "NotIn": not(among), "Exists": f.has(key), "DoesNotExist": not(f.has(key))}[expression.Str("operator")]; known {
-			return answer
-		}
-		return maybe
-	}))
+	return min(f.hasAll(selector.Get("matchLabels")), allOf(selector.Get("matchExpressions"), f.meets))
+}
+
+func (f facts) meets(expression *document.Node) match {
+	key := expression.Get("key").Scalar().Text
+	among := min(f.has(key), anyOf(expression.Get("values"), f.get(key).like))
+	switch expression.Str("operator") {
+	case "In":
+		return among
+	case "NotIn":
+		return not(among)
+	case "Exists":
+		return f.has(key)
+	case "DoesNotExist":
+		return not(f.has(key))
+	}
+	return maybe
 }
 
 // subject is one of the objects that pass admission on the way from a workload to its pod.
@@ -156,30 +169,20 @@ type subject struct {
 	skippedByGatekeeper match
 }
 
-func (s subject) group() string {
-	switch s.kind {
-	case "Pod", "PodTemplate", "ReplicationController":
-		return ""
-	case "Job", "CronJob":
-		return "batch"
-	}
-	return "apps"
-}
+func (s subject) group() string { return workloads.GroupOf(s.kind) }
 
 // podSpecPath returns where the subject holds the spec of its pods.
-func (s subject) podSpecPath() []string {
-	switch s.kind {
-	case "Pod":
-		return []string{"spec"}
-	case "CronJob":
-		return []string{"spec", "jobTemplate", "spec", "template", "spec"}
-	}
-	return []string{"spec", "template", "spec"}
-}
+func (s subject) podSpecPath() []string { return workloads.PodSpecPath(s.kind) }
 
 // subjectsOf returns them in the order in which they are made.
 func subjectsOf(w *model.Workload, find Finder) []subject {
-	own := subject{kind: w.Kind, name: factOf(w.Name), namespace: factOf(w.Namespace), labels: facts{known: w.Labels}, annotations: facts{known: w.Annotations}}
+	own := subject{
+		kind:        w.Kind,
+		name:        factOf(w.Name),
+		namespace:   factOf(w.Namespace),
+		labels:      facts{known: w.Labels},
+		annotations: facts{known: w.Annotations},
+	}
 	own.nodeSelector = facts{known: map[string]string{}, open: w.PartialSelector || w.UnknownKind}
 	for _, entry := range slices.Concat(w.NodeSelector, w.AddedSelector()) {
 		own.nodeSelector.known[entry.Key.Text] = entry.Values[0].Text
@@ -196,7 +199,8 @@ func subjectsOf(w *model.Workload, find Finder) []subject {
 	own.skippedByGatekeeper = own.exemptFromGatekeeper(find)
 	made := func(kind string, labels facts) subject {
 		child := own
-		child.kind, child.name, child.labels, child.annotations = kind, fact{text: own.name.text, open: true}, labels, facts{open: true}
+		child.kind, child.name = kind, fact{text: own.name.text, open: true}
+		child.labels, child.annotations = labels, facts{open: true}
 		return child
 	}
 	pod := made("Pod", facts{known: w.PodLabels, open: w.UnknownKind})

@@ -1,4 +1,4 @@
-package companions
+package admission
 
 import (
 	"cmp"
@@ -38,9 +38,11 @@ func volumeOfReplicas(w *model.Workload, template model.Claim, find Finder) mode
 	var sources []model.Object
 	for i := range min(max(replicas, 1), mostClaims) {
 		name := fmt.Sprintf("%s-%s-%d", template.Name.Text, w.Name, first+i)
-		held := storageOf(claim{model.Object{Namespace: w.Namespace, Name: name}, template.Class, template.VolumeName}, find)
+		object := model.Object{Namespace: w.Namespace, Name: name}
+		held := storageOf(claim{object, template.Class, template.VolumeName}, find)
 		uncounted := !w.Replicas.Known() || !template.FirstOrdinal.Known() || replicas > mostClaims
-		if len(held.terms) == 0 || uncounted && held.object.Kind != classKind {
+		mayBeUnused := uncounted && held.object.Kind != classKind
+		if len(held.terms) == 0 || mayBeUnused {
 			return model.Volume{}
 		}
 		if !slices.Contains(sources, held.object) {
@@ -73,7 +75,8 @@ func storageOf(wanted claim, find Finder) storage {
 		return reserved
 	}
 	// A free volume of the class is taken before one is provisioned, wherever it is.
-	if _, mayExist := theOnly[storage](find, Key{Kind: freeKind, Name: wanted.class.Text}); mayExist || wanted.class.Empty() {
+	_, mayExist = theOnly[storage](find, Key{Kind: freeKind, Name: wanted.class.Text})
+	if mayExist || wanted.class.Empty() {
 		return storage{}
 	}
 	class, _ := theOnly[storage](find, Key{Kind: classKind, Name: wanted.class.Text})
@@ -90,7 +93,8 @@ func (c claim) at() model.Span { return c.Span }
 
 func (s storage) at() model.Span { return s.object.Span }
 
-// theOnly returns the one companion with a key that is proven to be there, or else zero. It also reports whether any may be.
+// theOnly returns the one companion with a key that is proven to be there, or else zero. It also reports whether any
+// may be.
 func theOnly[T written](find Finder, key Key) (only T, mayExist bool) {
 	var none T
 	seen := false

@@ -1,4 +1,4 @@
-package companions
+package admission
 
 import (
 	"cmp"
@@ -38,7 +38,11 @@ func (n namespace) at() model.Span { return n.Span }
 
 func readNamespace(doc document.Document) []Companion {
 	annotations := doc.Root.Get("metadata", "annotations")
-	read := namespace{Object: doc.Object(), labels: doc.Root.Get("metadata", "labels").Strings(), tolerant: annotations.Get(defaultTolerations).Present()}
+	read := namespace{
+		Object:   doc.Object(),
+		labels:   doc.Root.Get("metadata", "labels").Strings(),
+		tolerant: annotations.Get(defaultTolerations).Present(),
+	}
 	read.Namespace = ""
 	// OpenShift leaves a namespace with the plug-in's annotation to the plug-in.
 	for _, name := range []string{projectSelector, pluginSelector} {
@@ -119,7 +123,10 @@ func applyDefaultSelector(w *model.Workload, find Finder) {
 			added.Uncertain = true
 		default:
 			added.Doubts = []model.Doubt{{
-				Kind: doubtAdmission, Span: each.Span, Allows: model.Warning, Why: "the admission plug-in PodNodeSelector may be off",
+				Kind:   doubtAdmission,
+				Span:   each.Span,
+				Allows: model.Warning,
+				Why:    "the admission plug-in PodNodeSelector may be off",
 			}}
 		}
 		addDefaultSelector(w, added)
@@ -131,8 +138,10 @@ func applyDefaultSelector(w *model.Workload, find Finder) {
 	for each := range found[scheduler](find, Key{Kind: schedulerKind}) {
 		addDefaultSelector(w, model.Addition{
 			By: each.Object, NodeSelector: each.selector, Uncertain: stated || own.Name == "" || each.Span != only.Span,
-			Help:   "give its Namespace the annotation " + projectSelector + `: ""`,
-			OptOut: model.Related{Span: own.Span, Message: own.Title() + " has no " + projectSelector + ", so the default applies"},
+			Help: "give its Namespace the annotation " + projectSelector + `: ""`,
+			OptOut: model.Related{
+				Span: own.Span, Message: own.Title() + " has no " + projectSelector + ", so the default applies",
+			},
 		})
 	}
 }
@@ -144,7 +153,10 @@ func addDefaultSelector(w *model.Workload, added model.Addition) {
 	}
 	added.Late = true
 	if theirs, clashes := clash(w.NodeSelector, added.NodeSelector); clashes && !added.Uncertain {
-		added.Refusal = model.Related{Span: theirs.Span, Message: "its nodeSelector conflicts with " + describe(theirs) + " of " + added.By.Title()}
+		added.Refusal = model.Related{
+			Span:    theirs.Span,
+			Message: "its nodeSelector conflicts with " + describe(theirs) + " of " + added.By.Title(),
+		}
 		added.Help = "remove that key from its nodeSelector, or " + added.Help
 	}
 	add(w, added)

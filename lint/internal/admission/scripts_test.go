@@ -1,4 +1,4 @@
-package companions_test
+package admission_test
 
 import (
 	"testing"

@@ -1,4 +1,4 @@
-package companions
+package admission
 
 import (
 	"github.com/taintlint/taintlint/lint/internal/document"
@@ -32,7 +32,9 @@ func readVerticalAutoscaler(doc document.Document) []Companion {
 func applyVerticalAutoscalers(w *model.Workload, find Finder) {
 	for _, target := range []string{w.ID(), ""} {
 		for each := range found[verticalAutoscaler](find, Key{Kind: verticalAutoscalerKind, Name: target}) {
-			if each.Namespace == w.Namespace || target != "" && (each.Namespace == "" || w.Namespace == "") {
+			eitherIsUnset := each.Namespace == "" || w.Namespace == ""
+			mayShareNamespace := target != "" && eitherIsUnset
+			if each.Namespace == w.Namespace || mayShareNamespace {
 				w.Resized = each.Span
 			}
 		}

@@ -1,4 +1,4 @@
-package companions
+package admission
 
 import (
 	"regexp"
@@ -13,15 +13,22 @@ import (
 func readCELPolicy(doc document.Document) []Companion {
 	spec := doc.Root.Get("spec")
 	constraints := spec.Get("matchConstraints")
-	m := mutation{Object: doc.Object(), namespaced: doc.Kind == "NamespacedMutatingPolicy", reachesDaemonSets: doc.Kind != "MutatingAdmissionPolicy"}
+	m := mutation{
+		Object:            doc.Object(),
+		namespaced:        doc.Kind == "NamespacedMutatingPolicy",
+		reachesDaemonSets: doc.Kind != "MutatingAdmissionPolicy",
+	}
 	for _, item := range spec.Get("mutations").List() {
 		code := item.Get("jsonPatch", "expression").Scalar().Or(item.Get("applyConfiguration", "expression").Scalar())
 		m.edits = append(m.edits, editsInCode(code.Text, code.Span)...)
 	}
 	m.matches = func(s subject) match {
 		return min(
-			maybe, anyOf(constraints.Get("resourceRules"), s.inResourceRule), allOf(spec.Get("matchConditions"), s.meetsExpression),
-			s.labels.selected(constraints.Get("objectSelector")), s.namespaceLabels.selected(constraints.Get("namespaceSelector")),
+			maybe,
+			anyOf(constraints.Get("resourceRules"), s.inResourceRule),
+			allOf(spec.Get("matchConditions"), s.meetsExpression),
+			s.labels.selected(constraints.Get("objectSelector")),
+			s.namespaceLabels.selected(constraints.Get("namespaceSelector")),
 		)
 	}
 	return m.asCompanions()
@@ -30,12 +37,14 @@ func readCELPolicy(doc document.Document) []Companion {
 func (s subject) inResourceRule(rule *document.Node) match {
 	return min(
 		anyOf(rule.Get("resources"), fact{text: strings.ToLower(s.kind) + "s"}.like),
-		anyIfListed(rule.Get("operations"), fact{text: "CREATE"}.like), anyIfListed(rule.Get("resourceNames"), s.name.like),
+		anyIfListed(rule.Get("operations"), fact{text: "CREATE"}.like),
+		anyIfListed(rule.Get("resourceNames"), s.name.like),
 	)
 }
 
 // plainExpression matches one comparison of a name, a namespace, a label or an annotation with a string.
-var plainExpression = regexp.MustCompile(`^\s*object\.(metadata\.\??\w+)(?:\[\??["']([^"']+)["']\])?(?:\.orValue\(["']{2}\))?` +
+var plainExpression = regexp.MustCompile(`^\s*object\.(metadata\.\??\w+)(?:\[\??["']([^"']+)["']\])?` +
+	`(?:\.orValue\(["']{2}\))?` +
 	`(?:\s*==\s*["']([^"']*)["']|\.startsWith\(["']([^"']+)["']\))\s*$`)
 
 func (s subject) meetsExpression(condition *document.Node) match {
@@ -71,7 +80,7 @@ func editsInCode(code string, at model.Span) []edit {
 		inPod = append(inPod, edit{operation: op, path: []string{"nodeSelector"}, value: hole})
 		// Any word after it may be a key that the workload has too.
 		for _, word := range stringInCode.FindAllString(rest, -1) {
-			inPod = append(inPod, edit{operation: remove, path: []string{"nodeSelector", pointerEscapes.Replace(word)}})
+			inPod = append(inPod, edit{operation: remove, path: []string{"nodeSelector", document.PointerKey(word)}})
 		}
 	}
 	if strings.Contains(code, "nodeSelectorTerms") {
@@ -83,7 +92,8 @@ func editsInCode(code string, at model.Span) []edit {
 	var edits []edit
 	for _, e := range inPod {
 		for _, kind := range []string{"Pod", "Deployment", "CronJob"} {
-			edits = append(edits, edit{e.operation, slices.Concat(subject{kind: kind}.podSpecPath(), e.path), e.value, true})
+			path := slices.Concat(subject{kind: kind}.podSpecPath(), e.path)
+			edits = append(edits, edit{operation: e.operation, path: path, value: e.value, conditional: true})
 		}
 	}
 	return edits
