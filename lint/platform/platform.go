@@ -48,6 +48,7 @@ type Row struct {
 
 // Table holds all platforms. One that runs on top of others comes before them.
 var Table = []Row{
+	// https://github.com/kubernetes-sigs/karpenter/blob/main/pkg/apis/v1/labels.go
 	{
 		Name: "Karpenter", Scales: true, FromSpecs: true,
 		PoolKeys: []string{KarpenterPoolKey, ProvisionerKey}, OnlyOnOwnPools: true,

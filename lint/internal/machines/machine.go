@@ -51,15 +51,17 @@ func (t *Type) newMachine(setup Setup) *model.Machine {
 		memory += 1023
 	}
 	machine := &model.Machine{
-		Type:        t.Name,
-		Nominal:     model.Resources{"cpu": model.Amount(t.CPUs) * model.Whole, "memory": model.Amount(memory) * mebibyte},
+		Type: t.Name,
+		Nominal: model.Resources{
+			"cpu": model.Amount(t.CPUs) * model.Whole, "memory": model.Amount(memory) * mebibyte,
+		},
 		Allocatable: allocatable(t, setup.Reserver, setup.MaxPods),
 		GPUs:        t.GPUs,
 		GPUsKnown:   t.GPUs > 0 || !t.mayHaveGPUs(),
 		Labels:      map[string]string{corev1.LabelInstanceTypeStable: t.Name, corev1.LabelArchStable: t.Arch},
 	}
-	if t.GPUMaker != "" {
-		machine.GPUResource = t.GPUMaker + ".com/gpu"
+	if t.GPUVendor != "" {
+		machine.GPUResource = t.GPUVendor + ".com/gpu"
 	}
 	// A spec may repeat the GPUs that come with its type.
 	switch {
@@ -81,7 +83,7 @@ func (t *Type) newMachine(setup Setup) *model.Machine {
 var gpusNotCounted = regexp.MustCompile(`^(n1-|custom-|Standard_N)`)
 
 // mayHaveGPUs holds where the table's count of none proves nothing: GPUs attach to the type, or it has a part of one.
-func (t *Type) mayHaveGPUs() bool { return t.GPUMaker != "" || gpusNotCounted.MatchString(t.Name) }
+func (t *Type) mayHaveGPUs() bool { return t.GPUVendor != "" || gpusNotCounted.MatchString(t.Name) }
 
 // Property is a label with which Karpenter describes a type.
 type Property struct {
@@ -96,27 +98,28 @@ type Property struct {
 // Properties returns those of Karpenter's labels on a cloud that the table tells exactly.
 func Properties(cloud Cloud) []Property { return properties[cloud] }
 
+// https://github.com/aws/karpenter-provider-aws/blob/main/pkg/apis/v1/labels.go
 var properties = map[Cloud][]Property{
 	AWS: {
-		{"family", (*Type).Family, true},
-		{"category", func(t *Type) string { return t.Category }, true},
-		{"generation", func(t *Type) string { return t.Generation }, true},
-		{"cpu-manufacturer", func(t *Type) string { return t.CPUMaker }, true},
-		{"gpu-manufacturer", func(t *Type) string { return t.GPUMaker }, true},
-		{"gpu-name", func(t *Type) string { return t.GPUName }, true},
-		{"size", (*Type).Size, false},
-		{"cpu", func(t *Type) string { return strconv.Itoa(t.CPUs) }, false},
-		{"memory", func(t *Type) string { return strconv.Itoa(t.MemoryMiB) }, false},
-		{"local-nvme", func(t *Type) string { return t.LocalNVMe }, false},
-		{"gpu-count", func(t *Type) string {
-			if t.GPUMaker == "" {
+		{Name: "family", Of: (*Type).Family, OfFamily: true},
+		{Name: "category", Of: func(t *Type) string { return t.Category }, OfFamily: true},
+		{Name: "generation", Of: func(t *Type) string { return t.Generation }, OfFamily: true},
+		{Name: "cpu-manufacturer", Of: func(t *Type) string { return t.CPUVendor }, OfFamily: true},
+		{Name: "gpu-manufacturer", Of: func(t *Type) string { return t.GPUVendor }, OfFamily: true},
+		{Name: "gpu-name", Of: func(t *Type) string { return t.GPUName }, OfFamily: true},
+		{Name: "size", Of: (*Type).Size},
+		{Name: "cpu", Of: func(t *Type) string { return strconv.Itoa(t.CPUs) }},
+		{Name: "memory", Of: func(t *Type) string { return strconv.Itoa(t.MemoryMiB) }},
+		{Name: "local-nvme", Of: func(t *Type) string { return t.LocalNVMe }},
+		{Name: "gpu-count", Of: func(t *Type) string {
+			if t.GPUVendor == "" {
 				return ""
 			}
 			return strconv.Itoa(t.GPUs)
-		}, false},
+		}},
 	},
 	Azure: {
-		{"name", func(t *Type) string { return t.Name }, false},
-		{"family", func(t *Type) string { return t.Name[strings.Index(t.Name, "_")+1:][:1] }, true},
+		{Name: "name", Of: func(t *Type) string { return t.Name }},
+		{Name: "family", Of: func(t *Type) string { return t.Name[strings.Index(t.Name, "_")+1:][:1] }, OfFamily: true},
 	},
 }

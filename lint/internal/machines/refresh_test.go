@@ -55,8 +55,8 @@ func rows(types []*Type) string {
 	byName := map[string]string{}
 	for _, t := range types {
 		cells := []string{
-			string(t.Cloud), t.Name, strconv.Itoa(t.CPUs), strconv.Itoa(t.MemoryMiB), t.Arch, strconv.Itoa(t.GPUs), t.GPUMaker,
-			t.GPUName, t.Category, t.Generation, t.CPUMaker, t.LocalNVMe,
+			string(t.Cloud), t.Name, strconv.Itoa(t.CPUs), strconv.Itoa(t.MemoryMiB), t.Arch, strconv.Itoa(t.GPUs), t.GPUVendor,
+			t.GPUName, t.Category, t.Generation, t.CPUVendor, t.LocalNVMe,
 		}
 		if t.MaxPods > 0 {
 			cells = append(cells, strconv.Itoa(t.MaxPods))
@@ -85,8 +85,8 @@ func readAWS(text string) (types []*Type, err error) {
 		cell := pairs(awsCell, section)
 		t := &Type{
 			Cloud: AWS, Name: cell["node.kubernetes.io/instance-type"], Arch: cell["kubernetes.io/arch"],
-			GPUs: number(cell["gpu-count"]), GPUMaker: cell["gpu-manufacturer"], GPUName: cell["gpu-name"], Category: cell["category"],
-			Generation: cell["generation"], CPUMaker: cell["cpu-manufacturer"], LocalNVMe: cell["local-nvme"], MaxPods: number(cell["pods"]),
+			GPUs: number(cell["gpu-count"]), GPUVendor: cell["gpu-manufacturer"], GPUName: cell["gpu-name"], Category: cell["category"],
+			Generation: cell["generation"], CPUVendor: cell["cpu-manufacturer"], LocalNVMe: cell["local-nvme"], MaxPods: number(cell["pods"]),
 		}
 		// The resources that follow have a cpu and a memory too.
 		labels, _, _ := strings.Cut(section, "#### Resources")
@@ -114,7 +114,7 @@ func readAzure(text string) (types []*Type, err error) {
 			return nil, fmt.Errorf("%.60q lacks its name, CPUs or arch", entry)
 		}
 		if azureNvidia.MatchString(t.Name) {
-			t.GPUs, t.GPUMaker = number(field["GPU"]), "nvidia"
+			t.GPUs, t.GPUVendor = number(field["GPU"]), "nvidia"
 		}
 		types = append(types, t)
 	}
@@ -132,7 +132,7 @@ var gpuSuffix = regexp.MustCompile(`-(\d+)g(-|$)`)
 func readGCP(text string) (types []*Type, err error) {
 	families := maps.Clone(newGCPFamilies)
 	for _, t := range Of(GCP) {
-		families[strings.Split(t.Name, "-")[0]] = gcpFamily{t.Arch, t.GPUMaker}
+		families[strings.Split(t.Name, "-")[0]] = gcpFamily{t.Arch, t.GPUVendor}
 	}
 	for _, line := range strings.Split(strings.TrimSpace(text), "\n")[1:] {
 		cell := strings.Split(line, ";")
@@ -151,7 +151,7 @@ func readGCP(text string) (types []*Type, err error) {
 		if gibibytes*4 != math.Trunc(gibibytes*4) {
 			gibibytes += 0.005
 		}
-		t := &Type{Cloud: GCP, Name: cell[0], CPUs: number(cell[1]), MemoryMiB: int(math.Ceil(gibibytes * 1024)), Arch: family.arch, GPUMaker: family.gpuMaker}
+		t := &Type{Cloud: GCP, Name: cell[0], CPUs: number(cell[1]), MemoryMiB: int(math.Ceil(gibibytes * 1024)), Arch: family.arch, GPUVendor: family.gpuMaker}
 		t.GPUs = cmp.Or(Lookup(t.Name), t).GPUs
 		if count := gpuSuffix.FindStringSubmatch(t.Name); count != nil {
 			t.GPUs = number(count[1])

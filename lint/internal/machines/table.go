@@ -1,4 +1,8 @@
 // Package machines knows the machine types of AWS, Google Cloud and Azure, and what platforms reserve of them.
+//
+// Lookup finds a Type in the embedded table, whose sources docs/pools.md lists. Type.Machine adds a pool's Setup, and
+// gives two sizes. The nominal one bounds what any node of the type has, so it can prove an error. The allocatable one
+// takes off the kernel's share, the platform's default reservation and the eviction threshold, and is an estimate.
 package machines
 
 import (
@@ -26,12 +30,12 @@ type Type struct {
 	// MemoryMiB is rounded down to whole GiB on Azure.
 	CPUs, MemoryMiB int
 	Arch            string
-	// GPUs is zero beside a GPUMaker where the type has a part of one.
-	GPUs     int
-	GPUMaker string
+	// GPUs is zero beside a GPUVendor where the type has a part of one.
+	GPUs      int
+	GPUVendor string
 
 	// The rest is known only on AWS. The texts are the values of Karpenter's labels, and empty where it sets none.
-	GPUName, Category, Generation, CPUMaker, LocalNVMe string
+	GPUName, Category, Generation, CPUVendor, LocalNVMe string
 	// MaxPods is the number of pods that its network interfaces have addresses for.
 	MaxPods int
 }
@@ -66,8 +70,8 @@ var loadTable = sync.OnceValue(func() table {
 		copy(cell[:], strings.Split(strings.TrimRight(line, "\r\n"), "\t"))
 		row := &Type{
 			Cloud: Cloud(cell[0]), Name: cell[1], CPUs: number(cell[2]), MemoryMiB: number(cell[3]), Arch: cell[4],
-			GPUs: number(cell[5]), GPUMaker: cell[6], GPUName: cell[7], Category: cell[8], Generation: cell[9],
-			CPUMaker: cell[10], LocalNVMe: cell[11], MaxPods: number(cell[12]),
+			GPUs: number(cell[5]), GPUVendor: cell[6], GPUName: cell[7], Category: cell[8], Generation: cell[9],
+			CPUVendor: cell[10], LocalNVMe: cell[11], MaxPods: number(cell[12]),
 		}
 		t.byName[foldAzure(row.Name)] = row
 		t.byCloud[row.Cloud] = append(t.byCloud[row.Cloud], row)
@@ -113,5 +117,8 @@ func Lookup(name string) *Type {
 	if sibling == nil || cpus == 0 {
 		return nil
 	}
-	return &Type{Cloud: GCP, Name: name, CPUs: cpus, MemoryMiB: number(parts[3]), Arch: sibling.Arch, GPUMaker: sibling.GPUMaker}
+	return &Type{
+		Cloud: GCP, Name: name, CPUs: cpus, MemoryMiB: number(parts[3]), Arch: sibling.Arch,
+		GPUVendor: sibling.GPUVendor,
+	}
 }

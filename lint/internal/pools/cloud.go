@@ -11,40 +11,75 @@ import (
 
 // This file holds the formats that mirror the API of EKS, GKE or AKS.
 
-const upboundAzure = "containerservice.azure.upbound.io containerservice.azure.m.upbound.io"
+var upboundAzure = []string{"containerservice.azure.upbound.io", "containerservice.azure.m.upbound.io"}
 
 var cloudFormats = []poolspec.Format{
-	poolspec.LayoutFormat("ack", "EKS", "eks.services.k8s.aws", "Nodegroup", poolspec.EKSLayout("taints").With("spec", paths{"name", "/metadata.name"}, paths{"spec.clusterName", "spec.clusterRef.from.name"})),
-	poolspec.LayoutFormat("config-connector", "GKE", "container.cnrm.cloud.google.com", "ContainerNodePool",
-		poolspec.GKELayout("nodeConfig", "taint").With("spec", paths{"resourceID", "/metadata.name"}, paths{"spec.clusterRef.name", "spec.clusterRef.external"})),
+	poolspec.Format{
+		Name: "ack", Consumer: "EKS", Kinds: []string{"Nodegroup"},
+		Groups: []string{"eks.services.k8s.aws"},
+	}.WithLayout(poolspec.EKSLayout("taints").With("spec", paths{"name", "/metadata.name"},
+		paths{"spec.clusterName", "spec.clusterRef.from.name"})),
+	poolspec.Format{
+		Name: "config-connector", Consumer: "GKE", Kinds: []string{"ContainerNodePool"},
+		Groups: []string{"container.cnrm.cloud.google.com"},
+	}.WithLayout(poolspec.GKELayout("nodeConfig", "taint").With("spec", paths{"resourceID", "/metadata.name"},
+		paths{"spec.clusterRef.name", "spec.clusterRef.external"})),
 	{
-		Name: "config-connector", Consumer: "GKE", Groups: []string{"container.cnrm.cloud.google.com"}, Kinds: []string{"ContainerCluster"},
-		Read: readContainerCluster, Reads: "its default pool",
+		Name: "config-connector", Consumer: "GKE", Groups: []string{"container.cnrm.cloud.google.com"},
+		Kinds: []string{"ContainerCluster"},
+		Read:  readContainerCluster, Reads: "its default pool",
 	},
-	crossplane("crossplane-aws", "EKS", "eks.aws.upbound.io eks.aws.m.upbound.io", "NodeGroup", "clusterName", poolspec.EKSLayout("taint")),
-	crossplane("crossplane-aws", "EKS", "eks.aws.crossplane.io", "NodeGroup", "clusterName", poolspec.EKSLayout("taints")),
-	crossplane("crossplane-gcp", "GKE", "container.gcp.upbound.io container.gcp.m.upbound.io", "NodePool", "cluster", poolspec.GKELayout("nodeConfig", "taint")),
-	crossplane("crossplane-azure", "AKS", upboundAzure, "KubernetesClusterNodePool", "kubernetesClusterId", poolspec.AKSLayout),
-	poolspec.LayoutFormat("crossplane-azure", "AKS", upboundAzure, "KubernetesCluster", poolspec.AKSLayout.With("spec.forProvider.defaultNodePool", nil, paths{"metadata.name"})),
-	poolspec.LayoutFormat("aso", "AKS", "containerservice.azure.com", "ManagedClustersAgentPool", poolspec.AKSLayout.With("spec", paths{"azureName", "/metadata.name"}, paths{"spec.owner.name", "spec.owner.armId"})),
-	poolspec.LayoutFormat("aso", "AKS", "containerservice.azure.com", "ManagedCluster", poolspec.AKSLayout.With("spec.agentPoolProfiles", nil, paths{"metadata.name"})),
+	crossplane(poolspec.Format{
+		Name: "crossplane-aws", Consumer: "EKS", Kinds: []string{"NodeGroup"},
+		Groups: []string{"eks.aws.upbound.io", "eks.aws.m.upbound.io"},
+	}, "clusterName", poolspec.EKSLayout("taint")),
+	crossplane(poolspec.Format{
+		Name: "crossplane-aws", Consumer: "EKS", Kinds: []string{"NodeGroup"},
+		Groups: []string{"eks.aws.crossplane.io"},
+	}, "clusterName", poolspec.EKSLayout("taints")),
+	crossplane(poolspec.Format{
+		Name: "crossplane-gcp", Consumer: "GKE", Kinds: []string{"NodePool"},
+		Groups: []string{"container.gcp.upbound.io", "container.gcp.m.upbound.io"},
+	}, "cluster", poolspec.GKELayout("nodeConfig", "taint")),
+	crossplane(poolspec.Format{
+		Name: "crossplane-azure", Consumer: "AKS", Kinds: []string{"KubernetesClusterNodePool"},
+		Groups: upboundAzure,
+	}, "kubernetesClusterId", poolspec.AKSLayout),
+	poolspec.Format{
+		Name: "crossplane-azure", Consumer: "AKS", Kinds: []string{"KubernetesCluster"},
+		Groups: upboundAzure,
+	}.WithLayout(poolspec.AKSLayout.With("spec.forProvider.defaultNodePool", nil, paths{"metadata.name"})),
+	poolspec.Format{
+		Name: "aso", Consumer: "AKS", Kinds: []string{"ManagedClustersAgentPool"},
+		Groups: []string{"containerservice.azure.com"},
+	}.WithLayout(poolspec.AKSLayout.With("spec", paths{"azureName", "/metadata.name"},
+		paths{"spec.owner.name", "spec.owner.armId"})),
+	poolspec.Format{
+		Name: "aso", Consumer: "AKS", Kinds: []string{"ManagedCluster"},
+		Groups: []string{"containerservice.azure.com"},
+	}.WithLayout(poolspec.AKSLayout.With("spec.agentPoolProfiles", nil, paths{"metadata.name"})),
 	{
-		Name: "cloudformation", Consumer: "CloudFormation", Hint: "AWS::EKS::Nodegroup", What: "`AWS::EKS::Nodegroup` resources",
+		Name: "cloudformation", Consumer: "CloudFormation", Hint: "AWS::EKS::Nodegroup",
+		What:    "`AWS::EKS::Nodegroup` resources",
 		Detects: func(doc document.Document) bool { return doc.Root.Get("Resources").Is(model.Map) },
 		Read:    readCloudFormation, Reads: cloudFormationLayout.Describe(),
 	},
 	{
 		Name: "aws-cli", Consumer: "EKS", Hint: "nodegroupName", What: "The output of `aws eks describe-nodegroup`",
-		Detects: func(doc document.Document) bool { return doc.Root.Get("nodegroup", "nodegroupName").Is(model.String) },
-		Read:    poolspec.EKSLayout("taints").With("nodegroup", paths{"nodegroupName"}, paths{"nodegroup.clusterName"}).Read, Reads: poolspec.EKSLayout("taints").Describe(),
+		Detects: func(doc document.Document) bool {
+			return doc.Root.Get("nodegroup", "nodegroupName").Is(model.String)
+		},
+		Read: poolspec.EKSLayout("taints").With("nodegroup", paths{"nodegroupName"},
+			paths{"nodegroup.clusterName"}).Read, Reads: poolspec.EKSLayout("taints").Describe(),
 	},
-	cliFormat("gcloud-cli", "GKE", "`gcloud container node-pools list`", "selfLink", "/nodePools/", poolspec.GKELayout("config", "taints").With("", paths{"name"}, nil)),
+	cliFormat("gcloud-cli", "GKE", "`gcloud container node-pools list`", "selfLink", "/nodePools/",
+		poolspec.GKELayout("config", "taints").With("", paths{"name"}, nil)),
 	cliFormat("az-cli", "AKS", "`az aks nodepool list`", "id", "/agentPools/", poolspec.AKSLayout),
 }
 
 // crossplane reads a managed resource, whose fields may also sit in initProvider.
-func crossplane(name, consumer, groups, kind string, cluster poolspec.Path, l poolspec.Layout) poolspec.Format {
-	f := poolspec.LayoutFormat(name, consumer, groups, kind, l)
+func crossplane(f poolspec.Format, cluster poolspec.Path, l poolspec.Layout) poolspec.Format {
+	f = f.WithLayout(l)
 	f.Read = func(r *poolspec.Reading) {
 		spec := mergeProviders(r.Root.At("spec.initProvider"), r.Root.At("spec.forProvider"))
 		if named := r.At(spec, cluster+"Ref.name", cluster).Scalar(); named.Known() {
@@ -114,9 +149,17 @@ func readContainerCluster(r *poolspec.Reading) {
 }
 
 var cloudFormationLayout = poolspec.Layout{
-	Labels: paths{"Labels"}, Taints: paths{"Taints"}, Shape: poolspec.TaintShape{Fields: []string{"Key", "Value", "Effect"}, Spelling: model.UpperCase, Converts: true},
-	Platform: (*poolspec.Draft).AddManagedEKS, Machine: poolspec.MachineLayout{Types: paths{"InstanceTypes"}, Image: paths{"AmiType"}, Spot: paths{"CapacityType"}},
-	Size: poolspec.SizeLayout{Most: paths{"ScalingConfig.MaxSize"}, Disk: paths{"DiskSize"}, Tuned: paths{"LaunchTemplate"}},
+	Labels: paths{"Labels"}, Taints: paths{"Taints"},
+	Shape: poolspec.TaintShape{
+		Fields: []string{"Key", "Value", "Effect"}, Spelling: model.UpperCase, Converts: true,
+	},
+	Platform: (*poolspec.Draft).AddManagedEKS,
+	Machine: poolspec.MachineLayout{
+		Types: paths{"InstanceTypes"}, Image: paths{"AmiType"}, Spot: paths{"CapacityType"},
+	},
+	Size: poolspec.SizeLayout{
+		Most: paths{"ScalingConfig.MaxSize"}, Disk: paths{"DiskSize"}, Tuned: paths{"LaunchTemplate"},
+	},
 }
 
 func readCloudFormation(r *poolspec.Reading) {

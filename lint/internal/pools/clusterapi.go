@@ -19,29 +19,51 @@ const (
 
 var clusterAPIFormats = []poolspec.Format{
 	{
-		Name: "cluster-api", Consumer: "Cluster API", Groups: []string{capiGroup}, Kinds: []string{"MachineDeployment", "MachinePool", "Cluster"},
-		Read: readMachines, Reads: capiNodeLabelsReads,
+		Name: "cluster-api", Consumer: "Cluster API", Groups: []string{capiGroup},
+		Kinds: []string{"MachineDeployment", "MachinePool", "Cluster"},
+		Read:  readMachines, Reads: capiNodeLabelsReads,
 	},
 	{
-		Name: "cluster-api", Consumer: "Cluster API", Groups: []string{"controlplane." + capiGroup}, Kinds: []string{"KubeadmControlPlane"},
-		Read: readControlPlane, Reads: "`kubeadmConfigSpec`",
+		Name: "cluster-api", Consumer: "Cluster API", Groups: []string{"controlplane." + capiGroup},
+		Kinds: []string{"KubeadmControlPlane"},
+		Read:  readControlPlane, Reads: "`kubeadmConfigSpec`",
 	},
-	{Groups: []string{capiBootstrap}, Kinds: []string{"KubeadmConfigTemplate", "KubeadmConfig"}, Read: func(*poolspec.Reading) {}},
-	{Groups: []string{capiInfrastructure}, Kinds: []string{"AWSMachineTemplate", "AzureMachineTemplate", "GCPMachineTemplate"}, Read: poolspec.NoPools},
+	{
+		Groups: []string{capiBootstrap}, Kinds: []string{"KubeadmConfigTemplate", "KubeadmConfig"},
+		Read: func(*poolspec.Reading) {},
+	},
+	{
+		Groups: []string{capiInfrastructure},
+		Kinds:  []string{"AWSMachineTemplate", "AzureMachineTemplate", "GCPMachineTemplate"}, Read: poolspec.NoPools,
+	},
 	managedMachinePool("AWS", poolspec.Layout{
-		Name: paths{"eksNodegroupName"}, Labels: paths{"labels"}, Taints: paths{"taints"}, Shape: poolspec.TaintShape{Fields: poolspec.TaintFields, Spelling: model.Dashed},
-		Machine: poolspec.MachineLayout{Types: paths{"instanceType"}, Image: paths{"amiType"}, Spot: paths{"capacityType"}}, Platform: (*poolspec.Draft).AddManagedEKS,
-		Size: poolspec.SizeLayout{Types: paths{"awsLaunchTemplate.instanceType"}, Most: paths{"scaling.maxSize"}, Disk: paths{"diskSize"}},
+		Name: paths{"eksNodegroupName"}, Labels: paths{"labels"}, Taints: paths{"taints"},
+		Shape: poolspec.TaintShape{Fields: poolspec.TaintFields, Spelling: model.Dashed},
+		Machine: poolspec.MachineLayout{Types: paths{"instanceType"}, Image: paths{"amiType"},
+			Spot: paths{"capacityType"}}, Platform: (*poolspec.Draft).AddManagedEKS,
+		Size: poolspec.SizeLayout{
+			Types: paths{"awsLaunchTemplate.instanceType"}, Most: paths{"scaling.maxSize"}, Disk: paths{"diskSize"},
+		},
 	}),
 	managedMachinePool("Azure", poolspec.Layout{
-		Name: paths{"name", "/metadata.name"}, Labels: paths{"nodeLabels"}, Taints: paths{"taints"}, Shape: poolspec.KubernetesTaints,
-		Machine: poolspec.MachineLayout{Types: paths{"sku"}, Image: paths{"osType"}, Spot: paths{"scaleSetPriority"}, Mode: paths{"mode"}}, Platform: (*poolspec.Draft).AddAKS,
-		Size: poolspec.SizeLayout{Most: paths{"scaling.maxSize"}, Disk: paths{"osDiskSizeGB"}, OtherDisk: paths{"kubeletDiskType"}, MaxPods: paths{"maxPods"}},
+		Name: paths{"name", "/metadata.name"}, Labels: paths{"nodeLabels"}, Taints: paths{"taints"},
+		Shape: poolspec.KubernetesTaints,
+		Machine: poolspec.MachineLayout{Types: paths{"sku"}, Image: paths{"osType"}, Spot: paths{"scaleSetPriority"},
+			Mode: paths{"mode"}}, Platform: (*poolspec.Draft).AddAKS,
+		Size: poolspec.SizeLayout{
+			Most: paths{"scaling.maxSize"}, Disk: paths{"osDiskSizeGB"}, OtherDisk: paths{"kubeletDiskType"},
+			MaxPods: paths{"maxPods"},
+		},
 	}),
 	managedMachinePool("GCP", poolspec.Layout{
-		Name: paths{"nodePoolName", "/metadata.name"}, Labels: paths{"kubernetesLabels"}, Taints: paths{"kubernetesTaints"}, Shape: poolspec.KubernetesTaints,
-		Machine: poolspec.MachineLayout{Types: paths{"instanceType", "machineType"}, Image: paths{"imageType"}, Zones: paths{"nodeLocations"}},
-		Size:    poolspec.SizeLayout{Most: paths{"scaling.maxCount"}, Disk: paths{"diskSizeGB", "diskSizeGb"}, MaxPods: paths{"maxPodsPerNode"}},
+		Name: paths{"nodePoolName", "/metadata.name"}, Labels: paths{"kubernetesLabels"},
+		Taints: paths{"kubernetesTaints"}, Shape: poolspec.KubernetesTaints,
+		Machine: poolspec.MachineLayout{
+			Types: paths{"instanceType", "machineType"}, Image: paths{"imageType"}, Zones: paths{"nodeLocations"},
+		},
+		Size: poolspec.SizeLayout{
+			Most: paths{"scaling.maxCount"}, Disk: paths{"diskSizeGB", "diskSizeGb"}, MaxPods: paths{"maxPodsPerNode"},
+		},
 		Platform: func(d *poolspec.Draft, name model.Value, m poolspec.Machine) {
 			d.LeaveUnknown(poolspec.GKESpotKey, poolspec.AcceleratorKey) // its fields for them are not read
 			d.AddGKE(name, m)
@@ -50,7 +72,10 @@ var clusterAPIFormats = []poolspec.Format{
 }
 
 func managedMachinePool(cloud string, l poolspec.Layout) poolspec.Format {
-	f := poolspec.LayoutFormat("cluster-api-"+strings.ToLower(cloud), "Cluster API", capiInfrastructure, cloud+"ManagedMachinePool", l)
+	f := poolspec.Format{
+		Name: "cluster-api-" + strings.ToLower(cloud), Consumer: "Cluster API",
+		Groups: []string{capiInfrastructure}, Kinds: []string{cloud + "ManagedMachinePool"},
+	}.WithLayout(l)
 	f.Read = func(r *poolspec.Reading) {
 		object, spec := r.Object(), r.Root.Get("spec")
 		machinePool := referrer(r, "MachinePool", "spec.template.spec.infrastructureRef")
@@ -101,18 +126,22 @@ func readMachines(r *poolspec.Reading) {
 	reference := template.At("spec.bootstrap.configRef")
 	config := r.Find(capiBootstrap, reference.Str("kind"), reference.Get("name").Scalar().Text).Get("spec")
 	if config == nil {
-		d.UnknownBecause(cmp.Or(reference.Scalar().Span, d.Span), "its bootstrap config is not in the files, or not kubeadm's", "pass its Nodes to --pools")
+		d.UnknownBecause(cmp.Or(reference.Scalar().Span, d.Span),
+			"its bootstrap config is not in the files, or not kubeadm's", "pass its Nodes to --pools")
 		return
 	}
-	register(d, r.At(config, "template.spec.joinConfiguration.nodeRegistration", "joinConfiguration.nodeRegistration"), false)
+	register(d, r.At(config, "template.spec.joinConfiguration.nodeRegistration", "joinConfiguration.nodeRegistration"),
+		false)
 }
 
 func readControlPlane(r *poolspec.Reading) {
-	r.Declaration.Cluster = cmp.Or(referrer(r, "Cluster", "spec.controlPlaneRef").Str("metadata.name"), r.Label(capiGroup+"/cluster-name"))
+	r.Declaration.Cluster = cmp.Or(referrer(r, "Cluster", "spec.controlPlaneRef").Str("metadata.name"),
+		r.Label(capiGroup+"/cluster-name"))
 	config := r.Root.At("spec.kubeadmConfigSpec")
 	d := r.ObjectPool()
 	machineTemplate(d, r.Root.At("spec.machineTemplate"))
-	machineSize(d, r.At(r.Root, "spec.machineTemplate.infrastructureRef", "spec.machineTemplate.spec.infrastructureRef"))
+	machineSize(d, r.At(r.Root, "spec.machineTemplate.infrastructureRef",
+		"spec.machineTemplate.spec.infrastructureRef"))
 	variants := []*poolspec.Draft{r.Fork("").NewPool(), r.Fork("").NewPool()}
 	register(variants[0], config.At("initConfiguration.nodeRegistration"), true)
 	register(variants[1], config.At("joinConfiguration.nodeRegistration"), true)
@@ -126,7 +155,9 @@ func infrastructure(r *poolspec.Reading, reference *document.Node) *document.Nod
 	return r.Find(capiInfrastructure, reference.Str("kind"), reference.Get("name").Scalar().Text)
 }
 
-var capiMachineSize = poolspec.SizeLayout{Types: paths{"instanceType", "vmSize"}, SharedGPUs: paths{"guestAccelerators"}}
+var capiMachineSize = poolspec.SizeLayout{
+	Types: paths{"instanceType", "vmSize"}, SharedGPUs: paths{"guestAccelerators"},
+}
 
 // machineSize reads the machine type from the provider's template, and the most nodes from the object itself.
 func machineSize(d *poolspec.Draft, reference *document.Node) {
@@ -149,11 +180,14 @@ func machineTemplate(d *poolspec.Draft, template *document.Node) {
 	for _, field := range template.At("metadata.labels").Entries() {
 		domain, _, _ := strings.Cut(field.Key.Text, "/")
 		inDomain := func(parent string) bool { return strings.HasSuffix("."+domain, "."+parent) }
-		if domain == "node-role.kubernetes.io" || inDomain("node-restriction.kubernetes.io") || inDomain("node.cluster.x-k8s.io") {
+		if domain == "node-role.kubernetes.io" || inDomain("node-restriction.kubernetes.io") ||
+			inDomain("node.cluster.x-k8s.io") {
 			d.DeclareLabel(field.Key, field.Value.Value)
 		}
 	}
-	d.ReadTaints(template.Get("spec"), "taints", poolspec.TaintShape{Fields: append(slices.Clip(poolspec.TaintFields), "propagation")})
+	d.ReadTaints(template.Get("spec"), "taints", poolspec.TaintShape{
+		Fields: append(slices.Clip(poolspec.TaintFields), "propagation"),
+	})
 	for _, written := range template.At("spec.taints").List() {
 		at := slices.IndexFunc(d.Taints, func(t model.Taint) bool { return t.Span == written.Span })
 		if at >= 0 && written.Str("propagation") == "OnInitialization" { // set once, and not restored if it is removed

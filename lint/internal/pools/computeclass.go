@@ -17,7 +17,8 @@ var computeClassFormat = poolspec.Format{
 
 func readComputeClass(r *poolspec.Reading) {
 	spec, name := r.Root.Get("spec"), r.Root.At("metadata.name").Scalar()
-	if created := spec.At("nodePoolAutoCreation.enabled").Scalar(); !created.True() && !spec.At("autopilot.enabled").Scalar().True() {
+	if created := spec.At("nodePoolAutoCreation.enabled").Scalar(); !created.True() &&
+		!spec.At("autopilot.enabled").Scalar().True() {
 		return
 	}
 	d := r.ObjectPool()
@@ -37,7 +38,9 @@ func readComputeClass(r *poolspec.Reading) {
 		variant := scratch.NewPool()
 		variant.ReadLabels(priority.Get("nodeLabels"))
 		variant.ReadTaints(priority, "taints", poolspec.KubernetesTaints)
-		variant.AddGKEDevices(r.At(priority, "machineType").Scalar(), poolspec.Machine{GPU: priority.Get("gpu"), TPU: priority.At("tpu.type").Scalar()})
+		variant.AddGKEDevices(r.At(priority, "machineType").Scalar(), poolspec.Machine{
+			GPU: priority.Get("gpu"), TPU: priority.At("tpu.type").Scalar(),
+		})
 		if family := r.At(priority, "machineType", "machineFamily").Scalar(); family.Type == model.String {
 			family.Text += "-"
 			variant.AddGKEArm(family, spec.At("nodePoolConfig.taintConfig.architectureTaintBehavior").Scalar())
@@ -64,7 +67,8 @@ func addShared(d *poolspec.Draft, variants []*poolspec.Draft, spec *document.Nod
 		}
 		for _, taint := range variant.Taints {
 			same := func(other model.Taint) bool { return other.String() == taint.String() }
-			if !slices.ContainsFunc(variants, func(other *poolspec.Draft) bool { return !slices.ContainsFunc(other.Taints, same) }) {
+			if !slices.ContainsFunc(variants,
+				func(other *poolspec.Draft) bool { return !slices.ContainsFunc(other.Taints, same) }) {
 				d.AddTaint(taint)
 			}
 		}

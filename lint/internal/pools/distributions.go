@@ -20,7 +20,8 @@ var distributionFormats = []poolspec.Format{
 		Read: readKOps, Reads: kOpsLayout.Describe(),
 	},
 	{
-		Name: "openshift", Consumer: poolspec.APIServer, Groups: []string{"machine.openshift.io"}, Kinds: []string{"MachineSet"}, Reads: openShiftLayout.Describe(),
+		Name: "openshift", Consumer: poolspec.APIServer, Groups: []string{"machine.openshift.io"},
+		Kinds: []string{"MachineSet"}, Reads: openShiftLayout.Describe(),
 		Read: func(r *poolspec.Reading) {
 			r.Declaration.Cluster = r.Label("machine.openshift.io/cluster-api-cluster")
 			openShiftLayout.Read(r)
@@ -30,27 +31,41 @@ var distributionFormats = []poolspec.Format{
 		},
 	},
 	{Groups: []string{openShiftAutoscaling}, Kinds: []string{"MachineAutoscaler"}, Read: poolspec.NoPools},
-	poolspec.LayoutFormat("gardener", "Gardener", "core.gardener.cloud", "Shoot", poolspec.Layout{
-		Spec: "spec.provider.workers", Name: paths{"name"}, Cluster: paths{"metadata.name"}, Whole: true, Labels: paths{"labels"}, Taints: paths{"taints"}, Shape: poolspec.KubernetesTaints,
+	poolspec.Format{
+		Name: "gardener", Consumer: "Gardener", Kinds: []string{"Shoot"},
+		Groups: []string{"core.gardener.cloud"},
+	}.WithLayout(poolspec.Layout{
+		Spec: "spec.provider.workers", Name: paths{"name"}, Cluster: paths{"metadata.name"}, Whole: true,
+		Labels: paths{"labels"}, Taints: paths{"taints"}, Shape: poolspec.KubernetesTaints,
 		StrayLabels: paths{"machine.labels"}, StrayTaints: paths{"machine.taints"},
-		MaxSize: paths{"maximum"}, Machine: poolspec.MachineLayout{Types: paths{"machine.type"}, Zones: paths{"zones"}, Region: paths{"/spec.region"}}, More: addGardener,
+		MaxSize: paths{"maximum"}, Machine: poolspec.MachineLayout{Types: paths{"machine.type"}, Zones: paths{"zones"},
+			Region: paths{"/spec.region"}}, More: addGardener,
 		Size: poolspec.SizeLayout{
-			Most: paths{"maximum"}, Disk: paths{"volume.size"}, OtherDisk: paths{"kubeletDataVolumeName"}, MaxPods: paths{"kubernetes.kubelet.maxPods", "/spec.kubernetes.kubelet.maxPods"},
-			Tuned: append(poolspec.Reservations("kubernetes.kubelet"), poolspec.Reservations("/spec.kubernetes.kubelet")...),
+			Most: paths{"maximum"}, Disk: paths{"volume.size"}, OtherDisk: paths{"kubeletDataVolumeName"},
+			MaxPods: paths{"kubernetes.kubelet.maxPods", "/spec.kubernetes.kubelet.maxPods"},
+			Tuned: append(poolspec.Reservations("kubernetes.kubelet"),
+				poolspec.Reservations("/spec.kubernetes.kubelet")...),
 		},
 	}),
-	poolspec.LayoutFormat("rancher", "Rancher", "provisioning.cattle.io", "Cluster", poolspec.Layout{
-		Spec: "spec.rkeConfig.machinePools", Name: paths{"name"}, Cluster: paths{"metadata.name"}, Whole: true, Labels: paths{"labels"}, Taints: paths{"taints"}, Shape: poolspec.KubernetesTaints,
+	poolspec.Format{
+		Name: "rancher", Consumer: "Rancher", Kinds: []string{"Cluster"},
+		Groups: []string{"provisioning.cattle.io"},
+	}.WithLayout(poolspec.Layout{
+		Spec: "spec.rkeConfig.machinePools", Name: paths{"name"}, Cluster: paths{"metadata.name"}, Whole: true,
+		Labels: paths{"labels"}, Taints: paths{"taints"}, Shape: poolspec.KubernetesTaints,
 		More: addRancherRoles, Size: poolspec.SizeLayout{Most: paths{"autoscalingMaxSize"}, Count: paths{"quantity"}},
 	}),
 }
 
 var openShiftLayout = poolspec.Layout{
-	Spec: "spec.template.spec", Name: paths{"/metadata.name"}, Labels: paths{"metadata.labels"}, Taints: paths{"taints"}, Shape: poolspec.KubernetesTaints,
-	StrayLabels: paths{"labels"}, StrayTaints: paths{"metadata.taints", "providerSpec.taints", "providerSpec.value.taints", "/spec.taints", "/spec.template.taints"},
+	Spec: "spec.template.spec", Name: paths{"/metadata.name"}, Labels: paths{"metadata.labels"},
+	Taints: paths{"taints"}, Shape: poolspec.KubernetesTaints,
+	StrayLabels: paths{"labels"}, StrayTaints: paths{"metadata.taints", "providerSpec.taints",
+		"providerSpec.value.taints", "/spec.taints", "/spec.template.taints"},
 	Machine: poolspec.MachineLayout{
-		Types: paths{"providerSpec.value.instanceType", "providerSpec.value.machineType", "providerSpec.value.vmSize"},
-		Zones: paths{"providerSpec.value.placement.availabilityZone", "providerSpec.value.zone"}, Region: paths{"providerSpec.value.location"},
+		Types:  paths{"providerSpec.value.instanceType", "providerSpec.value.machineType", "providerSpec.value.vmSize"},
+		Zones:  paths{"providerSpec.value.placement.availabilityZone", "providerSpec.value.zone"},
+		Region: paths{"providerSpec.value.location"},
 	},
 	Size: poolspec.SizeLayout{SharedGPUs: paths{"providerSpec.value.gpus"}},
 	More: addOpenShiftWindows,
@@ -62,7 +77,8 @@ const openShiftAutoscaling = "autoscaling.openshift.io"
 func machineSetCount(d *poolspec.Draft) {
 	r := d.Reading
 	autoscaler := r.Nearest(func(doc document.Document) bool {
-		return doc.Is(openShiftAutoscaling, "MachineAutoscaler") && doc.Root.At("spec.scaleTargetRef.name").Scalar().Text == r.Object().Name
+		return doc.Is(openShiftAutoscaling, "MachineAutoscaler") &&
+			doc.Root.At("spec.scaleTargetRef.name").Scalar().Text == r.Object().Name
 	})
 	d.MaxNodes(autoscaler.At("spec.maxReplicas").Scalar().Or(replicasOf(r.Root, "machine.openshift.io")), 1)
 }
@@ -78,12 +94,16 @@ func addOpenShiftWindows(d *poolspec.Draft, _ *document.Node) {
 	}
 }
 
+// https://github.com/kubernetes/kops/blob/master/pkg/apis/kops/instancegroup.go
 var kOpsLayout = poolspec.Layout{
-	Spec: "spec", Name: paths{"/metadata.name"}, Whole: true, Labels: paths{"nodeLabels", "kubelet.nodeLabels"}, Taints: paths{"taints", "kubelet.taints"}, Shape: poolspec.StringTaints,
+	Spec: "spec", Name: paths{"/metadata.name"}, Whole: true, Labels: paths{"nodeLabels", "kubelet.nodeLabels"},
+	Taints: paths{"taints", "kubelet.taints"}, Shape: poolspec.StringTaints,
 	StrayLabels: paths{"labels"}, StrayTaints: paths{"nodeTaints"},
-	MaxSize: paths{"maxSize"}, Machine: poolspec.MachineLayout{Types: paths{"mixedInstancesPolicy.instances", "machineType"}},
+	MaxSize: paths{"maxSize"}, Machine: poolspec.MachineLayout{Types: paths{"mixedInstancesPolicy.instances",
+		"machineType"}},
 	Size: poolspec.SizeLayout{
-		Most: paths{"maxSize"}, Disk: paths{"rootVolumeSize", "rootVolume.size"}, OtherDisk: paths{"volumeMounts", "additionalUserData"}, MaxPods: paths{"kubelet.maxPods"},
+		Most: paths{"maxSize"}, Disk: paths{"rootVolumeSize", "rootVolume.size"},
+		OtherDisk: paths{"volumeMounts", "additionalUserData"}, MaxPods: paths{"kubelet.maxPods"},
 		Tuned: poolspec.Reservations("kubelet"), SharedGPUs: paths{"guestAccelerators"},
 	},
 	More: func(d *poolspec.Draft, spec *document.Node) {
@@ -106,7 +126,8 @@ func readKOps(r *poolspec.Reading) {
 	kOpsLayout.Read(r)
 	for _, d := range r.Drafts {
 		d.Platform = model.KOps
-		if zones := kOpsZones(r.Root.Get("spec"), cluster); len(zones) > 0 && d.Labels[poolspec.ZoneKey].State == model.LabelUnknown {
+		if zones := kOpsZones(r.Root.Get("spec"), cluster); len(zones) > 0 &&
+			d.Labels[poolspec.ZoneKey].State == model.LabelUnknown {
 			d.Labels[poolspec.ZoneKey] = poolspec.ListedLabel(zones...)
 		}
 		if r.Root.Str("spec.manager") == "Karpenter" { // it ignores the group's sizes
@@ -126,7 +147,8 @@ func readKOps(r *poolspec.Reading) {
 			d.AddTaint(d.ImpliedTaint("kOps", "node-role.kubernetes.io/api-server", "", model.NoSchedule, role.Span))
 		}
 		drivers := r.Root.At("spec.containerd.nvidiaGPU.enabled").Scalar().Or(cluster.At("containerd.nvidiaGPU.enabled").Scalar())
-		if drivers.True() && slices.ContainsFunc(d.Labels[poolspec.InstanceTypeKey].Values, poolspec.AWSGPUs.MatchString) {
+		if drivers.True() && slices.ContainsFunc(d.Labels[poolspec.InstanceTypeKey].Values,
+			poolspec.AWSGPUs.MatchString) {
 			d.AddTaint(d.ImpliedTaint("kOps", poolspec.GPUKey, "", model.NoSchedule, drivers.Span))
 		}
 	}
@@ -135,7 +157,8 @@ func readKOps(r *poolspec.Reading) {
 // addsInstanceGroupLabel reports whether kOps labels nodes with their instance group by default: on Azure, and from 1.36 on GCE.
 func addsInstanceGroupLabel(cluster *document.Node) bool {
 	release, err := version.ParseGeneric(cluster.Str("kubernetesVersion"))
-	return kOpsRunsOn(cluster, "azure") || kOpsRunsOn(cluster, "gce") && err == nil && release.AtLeast(version.MajorMinor(1, 36))
+	onRecentGCE := kOpsRunsOn(cluster, "gce") && err == nil && release.AtLeast(version.MajorMinor(1, 36))
+	return kOpsRunsOn(cluster, "azure") || onRecentGCE
 }
 
 func kOpsRunsOn(cluster *document.Node, clouds ...string) bool {
@@ -166,7 +189,8 @@ func addRancherRoles(d *poolspec.Draft, pool *document.Node) {
 	if control.True() {
 		d.AddTaint(d.ImpliedTaint("Rancher", poolspec.ControlPlaneKey, "", model.NoSchedule, control.Span))
 	}
-	if k3s := strings.Contains(d.Reading.Root.Str("spec.kubernetesVersion"), "k3s"); etcd.True() && (!k3s || !control.True()) {
+	if k3s := strings.Contains(d.Reading.Root.Str("spec.kubernetesVersion"), "k3s"); etcd.True() &&
+		(!k3s || !control.True()) {
 		d.AddTaint(d.ImpliedTaint("Rancher", "node-role.kubernetes.io/etcd", "", model.NoExecute, etcd.Span))
 	}
 }
@@ -180,7 +204,9 @@ func kOpsZones(group, cluster *document.Node) []model.Value {
 	zones := poolspec.Scalars(group.Get("zones"))
 	subnets := slices.Concat(cluster.Get("subnets").List(), cluster.At("networking.subnets").List())
 	for _, name := range poolspec.Scalars(group.Get("subnets")) {
-		at := slices.IndexFunc(subnets, func(subnet *document.Node) bool { return name.Known() && subnet.Str("name") == name.Text })
+		at := slices.IndexFunc(subnets, func(subnet *document.Node) bool {
+			return name.Known() && subnet.Str("name") == name.Text
+		})
 		switch {
 		case at >= 0 && subnets[at].Str("zone") != "":
 			zones = append(zones, model.Value{Text: subnets[at].Str("zone"), Type: model.String, Span: name.Span})

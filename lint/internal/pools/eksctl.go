@@ -13,7 +13,10 @@ import (
 	"github.com/taintlint/taintlint/lint/platform"
 )
 
-var eksctlFormat = poolspec.Format{Name: "eksctl", Consumer: "eksctl", Groups: []string{"eksctl.io"}, Kinds: []string{"ClusterConfig"}, Read: readEksctl, Reads: "each group's `labels`, `taints` and bootstrap commands"}
+var eksctlFormat = poolspec.Format{
+	Name: "eksctl", Consumer: "eksctl", Groups: []string{"eksctl.io"}, Kinds: []string{"ClusterConfig"},
+	Read: readEksctl, Reads: "each group's `labels`, `taints` and bootstrap commands",
+}
 
 func readEksctl(r *poolspec.Reading) {
 	cluster := r.Root.At("metadata.name").Scalar()
@@ -29,10 +32,12 @@ func readEksctl(r *poolspec.Reading) {
 		d.UserData(nodeGroup.Get("preBootstrapCommands"))
 		d.ReadTaints(nodeGroup.Get("kubeletExtraConfig"), "registerWithTaints", poolspec.KubernetesTaints)
 		d.FindStrayTaints(nodeGroup, "taints")
-		d.FindStrays(nodeGroup, model.InLabels, paths{"labels"}, paths{"nodeLabels", "iam.labels", "ssh.labels", "tags.labels", "instancesDistribution.labels"})
+		d.FindStrays(nodeGroup, model.InLabels, paths{"labels"},
+			paths{"nodeLabels", "iam.labels", "ssh.labels", "tags.labels", "instancesDistribution.labels"})
 		d.NameLabel(platform.EksctlGroupKey, name)
 		d.DefaultLabel("alpha.eksctl.io/cluster-name", poolspec.ListedLabel(cluster))
-		types := poolspec.Scalars(nodeGroup.Get("instanceType"), nodeGroup.Get("instanceTypes"), nodeGroup.At("instancesDistribution.instanceTypes"))
+		types := poolspec.Scalars(nodeGroup.Get("instanceType"), nodeGroup.Get("instanceTypes"),
+			nodeGroup.At("instancesDistribution.instanceTypes"))
 		return d, name, poolspec.Machine{
 			Types: slices.DeleteFunc(types, func(each model.Value) bool { return each.Is("mixed") }), // it stands for the distribution
 			Zones: eksctlZones(r, nodeGroup),
@@ -66,10 +71,12 @@ func readEksctl(r *poolspec.Reading) {
 }
 
 var eksctlSizeLayout = poolspec.SizeLayout{
-	Most: paths{"maxSize"}, Count: paths{"desiredCapacity", "minSize"}, Disk: paths{"volumeSize"}, OtherDisk: paths{"additionalVolumes", "bottlerocket.settings"},
-	MaxPods: paths{"maxPodsPerNode", "kubeletExtraConfig.maxPods", "bottlerocket.settings.kubernetes.max-pods"},
+	Most: paths{"maxSize"}, Count: paths{"desiredCapacity", "minSize"}, Disk: paths{"volumeSize"},
+	OtherDisk: paths{"additionalVolumes", "bottlerocket.settings"},
+	MaxPods:   paths{"maxPodsPerNode", "kubeletExtraConfig.maxPods", "bottlerocket.settings.kubernetes.max-pods"},
 	Tuned: append(poolspec.Reservations("kubeletExtraConfig"),
-		"bottlerocket.settings.kubernetes.kube-reserved", "bottlerocket.settings.kubernetes.system-reserved", "launchTemplate"),
+		"bottlerocket.settings.kubernetes.kube-reserved", "bottlerocket.settings.kubernetes.system-reserved",
+		"launchTemplate"),
 }
 
 func eksctlSize(d *poolspec.Draft, nodeGroup *document.Node) {
@@ -77,7 +84,8 @@ func eksctlSize(d *poolspec.Draft, nodeGroup *document.Node) {
 	eksctlSizeLayout.Read(d, nodeGroup, "")
 	const usualType = "m5.large"
 	stated := len(d.Size.Types) > 0
-	d.DefaultType(usualType, nodeGroup, "instanceType", "instanceSelector", "instancesDistribution", "launchTemplate", "outpostARN", "/outpost")
+	d.DefaultType(usualType, nodeGroup, "instanceType", "instanceSelector", "instancesDistribution", "launchTemplate",
+		"outpostARN", "/outpost")
 	if !stated && len(d.Size.Types) > 0 && !d.Labels[poolspec.InstanceTypeKey].Own {
 		label := poolspec.FixedLabel(usualType, d.Span)
 		label.Presumed = true
@@ -105,7 +113,8 @@ func eksctlCompute(r *poolspec.Reading) {
 	builtIn := r.Root.At("autoModeConfig.nodePools")
 	if !builtIn.Present() {
 		at := r.Root.At("autoModeConfig.enabled").Scalar().Span
-		builtIn = document.NewList(at, document.NewScalar(model.String, "general-purpose", at), document.NewScalar(model.String, "system", at))
+		builtIn = document.NewList(at, document.NewScalar(model.String, "general-purpose", at),
+			document.NewScalar(model.String, "system", at))
 	}
 	karpenter.AutoMode(r, r.Root.At("autoModeConfig.enabled"), builtIn)
 }
@@ -117,21 +126,24 @@ var groupsFileName = regexp.MustCompile(`(?i)(^|[-_.])(m?ng|(node)?groups?)[-_.]
 func onlyAddsGroups(r *poolspec.Reading) bool {
 	ofCluster := func(field document.Field) bool {
 		// A cluster that eksctl did not make needs its vpc here too.
-		return !slices.Contains([]string{"apiVersion", "kind", "metadata", "vpc", "nodeGroups", "managedNodeGroups"}, field.Key.Text)
+		return !slices.Contains([]string{"apiVersion", "kind", "metadata", "vpc", "nodeGroups", "managedNodeGroups"},
+			field.Key.Text)
 	}
 	if slices.ContainsFunc(r.Root.Entries(), ofCluster) {
 		return false
 	}
 	untainted := func(d *poolspec.Draft) bool { return len(d.Taints) == 0 }
 	allTainted := len(r.Drafts) > 0 && !slices.ContainsFunc(r.Drafts, untainted)
-	return groupsFileName.MatchString(path.Base(r.File())) || allTainted && !r.Root.At("metadata.version").Present()
+	cannotStandAlone := allTainted && !r.Root.At("metadata.version").Present()
+	return groupsFileName.MatchString(path.Base(r.File())) || cannotStandAlone
 }
 
 // addLifecycle adds the label that eksctl's bootstrap script sets. It runs on Ubuntu, and on self-managed Amazon Linux 2.
 func addLifecycle(d *poolspec.Draft, nodeGroup *document.Node, managed bool) {
 	const key = "node-lifecycle"
 	family := nodeGroup.Get("amiFamily").Scalar()
-	runsScript := strings.HasPrefix(family.Text, "Ubuntu") || family.Is("AmazonLinux2") && !managed
+	isSelfManagedAL2 := family.Is("AmazonLinux2") && !managed
+	runsScript := strings.HasPrefix(family.Text, "Ubuntu") || isSelfManagedAL2
 	mayBeSpot := d.Reading.At(nodeGroup, "spot", "instancesDistribution", "instanceMarketOptions") != nil
 	switch {
 	case runsScript && !mayBeSpot:
@@ -149,7 +161,8 @@ var kubeletLabel = regexp.MustCompile(`^([^/]+\.)?(kubelet|node)\.kubernetes\.io
 
 func refuseReservedLabels(d *poolspec.Draft, labels *document.Node) {
 	for _, field := range labels.Entries() {
-		if key := field.Key; key.Known() && kubernetesDomain.MatchString(key.Text) && !kubeletLabel.MatchString(key.Text) {
+		if key := field.Key; key.Known() && kubernetesDomain.MatchString(key.Text) &&
+			!kubeletLabel.MatchString(key.Text) {
 			d.Reading.RecordTaints(d.Owner, model.Oddity{Kind: model.Reserved, Field: "labels", Found: key})
 		}
 	}
@@ -157,7 +170,8 @@ func refuseReservedLabels(d *poolspec.Draft, labels *document.Node) {
 
 // eksctlZones returns a group's zones. One that chooses neither zones nor subnets spans those of the cluster.
 func eksctlZones(r *poolspec.Reading, nodeGroup *document.Node) []model.Value {
-	if r.Template || r.Setting(nodeGroup, "availabilityZones", "subnets", "localZones", "outpostARN", "/vpc.subnets").Set() {
+	if r.Template || r.Setting(nodeGroup, "availabilityZones", "subnets", "localZones", "outpostARN",
+		"/vpc.subnets").Set() {
 		return poolspec.Scalars(nodeGroup.Get("availabilityZones"))
 	}
 	return poolspec.Scalars(r.Root.Get("availabilityZones"))

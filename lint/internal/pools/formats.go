@@ -14,8 +14,11 @@ import (
 )
 
 var formats = slices.Concat(
-	[]poolspec.Format{nodeFormat, ownFormat, karpenter.NodePoolFormat, karpenter.ProvisionerFormat, eksctlFormat, computeClassFormat},
-	cloudFormats, distributionFormats, clusterAPIFormats, kubeadmFormats, talos.Formats, []poolspec.Format{k3sFormat, karpenter.NodeClassFormat, karpenter.AutoModeClassFormat, karpenter.AzureClassFormat},
+	[]poolspec.Format{
+		nodeFormat, ownFormat, karpenter.NodePoolFormat, karpenter.ProvisionerFormat, eksctlFormat, computeClassFormat,
+	},
+	cloudFormats, distributionFormats, clusterAPIFormats, kubeadmFormats, talos.Formats,
+	[]poolspec.Format{k3sFormat, karpenter.NodeClassFormat, karpenter.AutoModeClassFormat, karpenter.AzureClassFormat},
 )
 
 var formatsByKind, hints = func() (byKind map[string][]*poolspec.Format, hints []string) {
@@ -63,7 +66,8 @@ func Concerns(doc document.Document) bool { return formatOf(doc) != nil }
 // LooksLikeSpec reports, without parsing, whether a text seems to define pools.
 func LooksLikeSpec(chunk document.Chunk, kinds []string) bool {
 	for _, kind := range kinds {
-		if slices.ContainsFunc(formatsByKind[kind], func(f *poolspec.Format) bool { return !f.Optional && chunk.Mentions(f.Groups...) }) {
+		if slices.ContainsFunc(formatsByKind[kind],
+			func(f *poolspec.Format) bool { return !f.Optional && chunk.Mentions(f.Groups...) }) {
 			return true
 		}
 	}
@@ -82,7 +86,8 @@ func LooksLikeSpec(chunk document.Chunk, kinds []string) bool {
 // MayBeSpec reports whether a text is worth parsing, although it does not look like a spec.
 func MayBeSpec(chunk document.Chunk) bool {
 	isNodeClass := chunk.Mentions(karpenter.NodeClassKind) && slices.Contains(chunk.Kinds(), karpenter.NodeClassKind)
-	return chunk.Mentions(ownGroup+"/", ownGroup+`\/`) || isNodeClass || chunk.OnlyKind() == "" && chunk.Mentions(hints...)
+	return chunk.Mentions(ownGroup+"/", ownGroup+`\/`) || isNodeClass || chunk.OnlyKind() == "" &&
+		chunk.Mentions(hints...)
 }
 
 // Description is one row of the manual's table of formats.
@@ -94,13 +99,17 @@ func Describe() []Description {
 	for _, f := range formats {
 		what := f.What
 		if what == "" {
-			what = strings.TrimSuffix("`"+strings.Join(f.Kinds, "`, `")+"` of `"+strings.Join(f.Groups, "`, `")+"`", " of ``")
+			what = strings.TrimSuffix("`"+strings.Join(f.Kinds, "`, `")+"` of `"+strings.Join(f.Groups, "`, `")+"`",
+				" of ``")
 		}
 		if f.Name != "" {
 			rows = append(rows, Description{f.Name, what, f.Reads})
 		}
 	}
-	return append(rows, Description{"terraform", "`" + strings.Join(slices.Sorted(maps.Keys(tf.Resources)), "`, `") + "`", "[Terraform](terraform.md)"})
+	return append(rows, Description{
+		"terraform", "`" + strings.Join(slices.Sorted(maps.Keys(tf.Resources)), "`, `") + "`",
+		"[Terraform](terraform.md)",
+	})
 }
 
 // APIGroups returns the API groups of the objects that define pools, but for the core group.

@@ -13,14 +13,18 @@ import (
 )
 
 var k3sFormat = poolspec.Format{
-	Name: "k3s", Consumer: "the kubelet", Hint: "node-taint node-label node-name kubelet-arg :6443 :9345", What: "`config.yaml` and `config.yaml.d` of k3s and RKE2",
+	Name: "k3s", Consumer: "the kubelet", Hint: "node-taint node-label node-name kubelet-arg :6443 :9345",
+	What: "`config.yaml` and `config.yaml.d` of k3s and RKE2",
 	Read: readK3s, Reads: "`node-label`, `node-taint`, `kubelet-arg`", Detects: isK3s,
 }
 
 func isK3s(doc document.Document) bool {
-	joins := strings.HasPrefix(doc.Root.Get("server").Scalar().Text, "https://") && (doc.Root.Field("token") != nil || doc.Root.Field("token-file") != nil)
-	return joins && doc.Root.Is(model.Map) || slices.ContainsFunc(doc.Root.Entries(), func(field document.Field) bool {
-		return slices.Contains([]string{"node-taint", "node-label", "node-name", "kubelet-arg"}, strings.TrimSuffix(field.Key.Text, "+"))
+	hasToken := doc.Root.Field("token") != nil || doc.Root.Field("token-file") != nil
+	joins := strings.HasPrefix(doc.Root.Get("server").Scalar().Text, "https://") && hasToken
+	isAgent := joins && doc.Root.Is(model.Map)
+	return isAgent || slices.ContainsFunc(doc.Root.Entries(), func(field document.Field) bool {
+		return slices.Contains([]string{"node-taint", "node-label", "node-name", "kubelet-arg"},
+			strings.TrimSuffix(field.Key.Text, "+"))
 	})
 }
 
@@ -67,7 +71,9 @@ func (s k3sSettings) kubeletValues(flag string) []*document.Node {
 			if len(written) == 0 {
 				replaces = match[2] == ""
 			}
-			written = append(written, &document.Node{Value: poolspec.Substring(argument.Value, len(match[0]), len(argument.Text))})
+			written = append(written, &document.Node{
+				Value: poolspec.Substring(argument.Value, len(match[0]), len(argument.Text)),
+			})
 		}
 	}
 	if replaces {
@@ -91,7 +97,9 @@ func setsK3sPlacement(doc document.Document) bool {
 
 func readK3s(r *poolspec.Reading) {
 	config := k3sConfigOf(r.File())
-	parts := slices.DeleteFunc(slices.Clone(r.All), func(doc document.Document) bool { return k3sConfigOf(doc.File()) != config || !isK3s(doc) })
+	parts := slices.DeleteFunc(slices.Clone(r.All), func(doc document.Document) bool {
+		return k3sConfigOf(doc.File()) != config || !isK3s(doc)
+	})
 	// A plain node matters only beside one that is set apart.
 	if parts[0].Root != r.Root || !slices.ContainsFunc(r.All, setsK3sPlacement) {
 		return

@@ -13,10 +13,14 @@ import (
 
 var kubeadmFormats = []poolspec.Format{
 	{
-		Name: "kubeadm", Consumer: "kubeadm", Groups: []string{"kubeadm.k8s.io"}, Kinds: []string{"InitConfiguration", "JoinConfiguration", "ClusterConfiguration"},
-		Read: readKubeadm, Reads: "`nodeRegistration`",
+		Name: "kubeadm", Consumer: "kubeadm", Groups: []string{"kubeadm.k8s.io"},
+		Kinds: []string{"InitConfiguration", "JoinConfiguration", "ClusterConfiguration"},
+		Read:  readKubeadm, Reads: "`nodeRegistration`",
 	},
-	{Name: "kind", Consumer: "kubeadm", Groups: []string{"kind.x-k8s.io"}, Kinds: []string{"Cluster"}, Read: readKind, Reads: "`labels`, `kubeadmConfigPatches`"},
+	{
+		Name: "kind", Consumer: "kubeadm", Groups: []string{"kind.x-k8s.io"}, Kinds: []string{"Cluster"},
+		Read: readKind, Reads: "`labels`, `kubeadmConfigPatches`",
+	},
 }
 
 func readKubeadm(r *poolspec.Reading) {
@@ -43,6 +47,7 @@ func register(d *poolspec.Draft, registration *document.Node, controlPlane bool)
 	}
 }
 
+// https://github.com/kubernetes-sigs/kind/blob/main/pkg/apis/config/v1alpha4/types.go
 func readKind(r *poolspec.Reading) {
 	r.Declaration.Cluster = cmp.Or(r.Root.Str("name"), "kind")
 	r.Declaration.Whole, r.Declaration.ForTests = true, true
@@ -64,7 +69,8 @@ func readKind(r *poolspec.Reading) {
 		d.OneNode(model.Value{Text: name, Type: model.String, Span: node.Span})
 		d.ReadLabels(node.Get("labels"))
 		var registration *document.Node
-		for _, patch := range slices.Concat(r.Root.Get("kubeadmConfigPatches").List(), node.Get("kubeadmConfigPatches").List()) {
+		for _, patch := range slices.Concat(r.Root.Get("kubeadmConfigPatches").List(),
+			node.Get("kubeadmConfigPatches").List()) {
 			for _, doc := range d.Embedded(patch) {
 				if next := doc.Root.Get("nodeRegistration"); doc.Kind == patched && next.Is(model.Map) {
 					arguments := document.Overlay(registration.Get("kubeletExtraArgs"), next.Get("kubeletExtraArgs"))
@@ -75,7 +81,8 @@ func readKind(r *poolspec.Reading) {
 				}
 			}
 		}
-		for _, patch := range slices.Concat(r.Root.Get("kubeadmConfigPatchesJSON6902").List(), node.Get("kubeadmConfigPatchesJSON6902").List()) {
+		for _, patch := range slices.Concat(r.Root.Get("kubeadmConfigPatchesJSON6902").List(),
+			node.Get("kubeadmConfigPatchesJSON6902").List()) {
 			if strings.Contains(patch.Get("patch").Scalar().Text, "nodeRegistration") {
 				d.UnknownBecause(patch.Span, "a JSON patch changes them", "write the patch as a merge")
 			}
@@ -83,7 +90,8 @@ func readKind(r *poolspec.Reading) {
 		register(d, registration, role == "control-plane")
 		d.WithoutZones()
 		if len(nodes.Items) == 1 {
-			d.Taints = slices.DeleteFunc(d.Taints, func(t model.Taint) bool { return t.Key.Is(poolspec.ControlPlaneKey) })
+			d.Taints = slices.DeleteFunc(d.Taints,
+				func(t model.Taint) bool { return t.Key.Is(poolspec.ControlPlaneKey) })
 		}
 	})
 }

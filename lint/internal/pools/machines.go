@@ -41,7 +41,8 @@ func misspelledTypes(pool *model.Pool, own map[string]*model.Machine) (slips []m
 		}
 		meant, found := machines.Meant(written.Text)
 		// Other clouds have names like AWS's, with other separators.
-		found = found && (pool.Platform != "" || !strings.Contains(meant, ".") || strings.Contains(written.Text, "."))
+		sameCloud := pool.Platform != "" || !strings.Contains(meant, ".") || strings.Contains(written.Text, ".")
+		found = found && sameCloud
 		for _, name := range slices.Sorted(maps.Keys(own)) {
 			if !found && spelling.Typo(written.Text, name) {
 				meant, found = name, true
@@ -114,7 +115,9 @@ func ResolveGPUTaints(all []*model.Pool, closed bool) {
 		return
 	}
 	for _, pool := range all {
-		at := slices.IndexFunc(pool.Taints, func(t model.Taint) bool { return hasGPUs(t) && t.AddedBy == "GKE" && !t.Uncertain })
+		at := slices.IndexFunc(pool.Taints, func(t model.Taint) bool {
+			return hasGPUs(t) && t.AddedBy == "GKE" && !t.Uncertain
+		})
 		if at < 0 || pool.Format == computeClassFormat.Name {
 			continue
 		}
@@ -125,7 +128,8 @@ func ResolveGPUTaints(all []*model.Pool, closed bool) {
 		}
 		pool.Taints[at].Uncertain = true
 		pool.Gaps = append(slices.Clip(pool.Gaps), model.Gap{
-			Part: "taint " + poolspec.GPUKey, Why: "GKE adds it only if the cluster has a pool without GPUs", Remedy: "list the cluster's other pools", Span: pool.Taints[at].Span,
+			Part: "taint " + poolspec.GPUKey, Why: "GKE adds it only if the cluster has a pool without GPUs",
+			Remedy: "list the cluster's other pools", Span: pool.Taints[at].Span,
 		})
 	}
 }

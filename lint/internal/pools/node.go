@@ -13,7 +13,10 @@ import (
 	"github.com/taintlint/taintlint/lint/platform"
 )
 
-var nodeFormat = poolspec.Format{Name: "node", Consumer: poolspec.APIServer, Groups: []string{""}, Kinds: []string{"Node"}, Read: readNode, Reads: "`metadata.labels`, `spec.taints`, `status.allocatable`"}
+var nodeFormat = poolspec.Format{
+	Name: "node", Consumer: poolspec.APIServer, Groups: []string{""}, Kinds: []string{"Node"}, Read: readNode,
+	Reads: "`metadata.labels`, `spec.taints`, `status.allocatable`",
+}
 
 func readNode(r *poolspec.Reading) {
 	d := r.ObjectPool()
@@ -33,7 +36,8 @@ func readNode(r *poolspec.Reading) {
 		taint.Transient = true
 		d.AddTaint(taint)
 	}
-	if d.Type == model.LiveNode && (d.Labels[platform.KarpenterPoolKey].Own || d.Labels[platform.ProvisionerKey].Own) {
+	ofKarpenter := d.Labels[platform.KarpenterPoolKey].Own || d.Labels[platform.ProvisionerKey].Own
+	if d.Type == model.LiveNode && ofKarpenter {
 		r.Declaration.RunsKarpenter = true
 	}
 	d.Size.Resizable = isReplaceable(r.Root)
@@ -46,7 +50,7 @@ var (
 	// localProviders give a provider ID to machines that they cannot start.
 	localProviders = []string{"", "k3s", "rke2", "kind", "talos"}
 	// scalerAnnotations are the prefixes of what an autoscaler or a machine controller writes on its nodes.
-	scalerAnnotations = []string{"cluster-autoscaler.kubernetes.io/", "cluster.x-k8s.io/", "machine.openshift.io/"}
+	scalerAnnotations = []string{"cluster-autoscaler.kubernetes.io", "cluster.x-k8s.io", "machine.openshift.io"}
 )
 
 // isReplaceable reports whether a Node shows, other than by its labels, that a cloud or a controller started it.
@@ -55,7 +59,7 @@ func isReplaceable(node *document.Node) bool {
 		return true
 	}
 	for _, annotation := range node.At("metadata.annotations").Entries() {
-		if prefix, _, _ := strings.Cut(annotation.Key.Text, "/"); slices.Contains(scalerAnnotations, prefix+"/") {
+		if prefix, _, _ := strings.Cut(annotation.Key.Text, "/"); slices.Contains(scalerAnnotations, prefix) {
 			return true
 		}
 	}

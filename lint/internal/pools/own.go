@@ -13,7 +13,10 @@ import (
 )
 
 // ownFormat is for pools that exist only in a provider's console.
-var ownFormat = poolspec.Format{Name: "taintlint", Consumer: "Kubernetes", Groups: []string{ownGroup}, Kinds: []string{"NodePools"}, Read: readOwn, Reads: "`labels`, `taints`"}
+var ownFormat = poolspec.Format{
+	Name: "taintlint", Consumer: "Kubernetes", Groups: []string{ownGroup}, Kinds: []string{"NodePools"}, Read: readOwn,
+	Reads: "`labels`, `taints`",
+}
 
 const (
 	ownGroup   = "taintlint"
@@ -27,7 +30,8 @@ func readOwn(r *poolspec.Reading) {
 		return
 	}
 	if r.Kind != "NodePools" {
-		refuse(r, r.Root.Get("kind").Scalar().Or(r.Root.Value).Span, fmt.Sprintf("%s has no kind %q", ownVersion, r.Kind), "write kind: NodePools")
+		refuse(r, r.Root.Get("kind").Scalar().Or(r.Root.Value).Span,
+			fmt.Sprintf("%s has no kind %q", ownVersion, r.Kind), "write kind: NodePools")
 		return
 	}
 	allowOnly(r, r.Root, "apiVersion", "kind", "metadata", "pools")
@@ -41,7 +45,10 @@ func readOwn(r *poolspec.Reading) {
 func ReadInline(cluster string, pools []*document.Node) poolspec.Found {
 	var found poolspec.Found
 	list := &document.Node{Value: model.Value{Type: model.List, Span: pools[0].Span}, Items: pools}
-	r := poolspec.Reading{Document: document.Document{Root: list, Kind: "cluster"}, Format: &ownFormat, Found: &found, Declaration: &poolspec.Declaration{Cluster: cluster, Whole: true}}
+	r := poolspec.Reading{
+		Document: document.Document{Root: list, Kind: "cluster"}, Format: &ownFormat, Found: &found,
+		Declaration: &poolspec.Declaration{Cluster: cluster, Whole: true},
+	}
 	ownPools(&r, list)
 	r.Finish()
 	return found

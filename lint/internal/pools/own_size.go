@@ -17,7 +17,8 @@ func ownSize(d *poolspec.Draft, pool *document.Node) {
 	}
 	if count := pool.Get("maxNodes"); count.Present() && count.Known() {
 		if number, whole := count.Int(); !whole || number < 0 {
-			refuse(d.Reading, count.Span, "maxNodes must be a whole number, without quotes", "write the most nodes that the pool may have, such as 3")
+			refuse(d.Reading, count.Span, "maxNodes must be a whole number, without quotes",
+				"write the most nodes that the pool may have, such as 3")
 		}
 		d.ReadMaxSize(count)
 		d.MaxNodes(count.Value, 1)
@@ -33,8 +34,10 @@ func textList(r *poolspec.Reading, pool *document.Node, key string) []model.Valu
 		return nil
 	}
 	for _, item := range list.List() {
-		if item.Known() && (!item.Is(model.String) || item.Text == "") {
-			refuse(r, item.Span, "an entry of "+key+" must be a text that is not empty", "write a name, in quotes if it is a number")
+		isNoName := !item.Is(model.String) || item.Text == ""
+		if item.Known() && isNoName {
+			refuse(r, item.Span, "an entry of "+key+" must be a text that is not empty",
+				"write a name, in quotes if it is a number")
 			return nil
 		}
 	}
@@ -49,7 +52,9 @@ func ownAllocatable(d *poolspec.Draft, node *document.Node) {
 	for _, field := range node.Entries() {
 		amount, valid := machines.Amount(field.Value.Value)
 		if !valid && field.Value.Known() {
-			refuse(d.Reading, field.Value.Span, fmt.Sprintf("%q is no quantity of %s", field.Value.Text, field.Key.Text), "write it as 4, 3920m or 15Gi")
+			refuse(d.Reading, field.Value.Span,
+				fmt.Sprintf("%q is no quantity of %s", field.Value.Text, field.Key.Text),
+				"write it as 4, 3920m or 15Gi")
 		}
 		resources[field.Key.Text], whole = amount, whole && valid
 	}
@@ -59,6 +64,7 @@ func ownAllocatable(d *poolspec.Draft, node *document.Node) {
 	stated := machines.Stated("", resources)
 	stated.Allocatable, stated.Exact = resources, true
 	// The GPUs of its types need not be repeated.
-	stated.GPUsKnown = stated.GPUsKnown && (stated.GPUs > 0 || len(d.Size.Types) == 0)
+	statesAllGPUs := stated.GPUs > 0 || len(d.Size.Types) == 0
+	stated.GPUsKnown = stated.GPUsKnown && statesAllGPUs
 	d.Size.Machines, d.Size.Listed, d.Size.Span = []*model.Machine{stated}, true, node.Span
 }

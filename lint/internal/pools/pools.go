@@ -14,14 +14,17 @@ import (
 )
 
 // Read returns the pools of documents that are deployed together.
-func Read(docs []document.Document) poolspec.Found { return ReadAmongFiles(docs, nil) }
+func Read(docs []document.Document) Found { return ReadAmongFiles(docs, nil) }
 
 // ReadAmongFiles is Read for specs that may name other files.
-func ReadAmongFiles(docs []document.Document, readFile poolspec.FileReader) poolspec.Found {
-	var found poolspec.Found
+func ReadAmongFiles(docs []document.Document, readFile FileReader) Found {
+	var found Found
 	for _, doc := range docs {
 		if format := formatOf(doc); format != nil && !format.Optional {
-			r := poolspec.Reading{Document: doc, All: docs, ReadFile: readFile, Format: format, Found: &found, Declaration: &poolspec.Declaration{Source: doc.File()}}
+			r := poolspec.Reading{
+				Document: doc, All: docs, ReadFile: readFile, Format: format, Found: &found,
+				Declaration: &poolspec.Declaration{Source: doc.File()},
+			}
 			format.Read(&r)
 			r.Finish()
 		}
@@ -29,11 +32,13 @@ func ReadAmongFiles(docs []document.Document, readFile poolspec.FileReader) pool
 	return found
 }
 
-// These are what a reader of any format gives and takes.
-type (
-	Declaration = poolspec.Declaration
-	Found       = poolspec.Found
-	FileReader  = poolspec.FileReader
-)
+// Declaration is what one spec says about one cluster.
+type Declaration = poolspec.Declaration
+
+// Found is what a set of documents says about pools.
+type Found = poolspec.Found
+
+// FileReader returns the text of a file that a spec names, if it is there.
+type FileReader = poolspec.FileReader
 
 type paths = poolspec.Paths

@@ -45,7 +45,8 @@ var unreadTools = []unreadTool{
 		marker: regexp.MustCompile(`(?i)"type": *"Microsoft\.ContainerService/managedClusters(/agentPools)?"`),
 	},
 	{
-		tool: "CloudFormation", extensions: []string{".yaml", ".yml", ".json"}, hint: "AWS::EKS::Cluster", readIf: "AWS::EKS::Nodegroup", command: poolspec.ListNodes,
+		tool: "CloudFormation", extensions: []string{".yaml", ".yml", ".json"}, hint: "AWS::EKS::Cluster",
+		readIf: "AWS::EKS::Nodegroup", command: poolspec.ListNodes,
 		marker: regexp.MustCompile(`\bType"?: *["']?AWS::EKS::Cluster\b`),
 	},
 	{

@@ -61,10 +61,12 @@ func (c call) decodeAll(source value) value {
 		return document.NewList(c.at, source.Origin.Encoded)
 	}
 	docs, broken := document.ParseEmbedded(source)
+	hasNoShape := broken != nil || len(docs) == 0 || !isCollection(docs[0].Root) || docs[0].Template
+	isNoText := !source.Is(model.String) && source.Known()
 	switch {
-	case !source.Known() && (broken != nil || len(docs) == 0 || !isCollection(docs[0].Root) || docs[0].Template):
+	case !source.Known() && hasNoShape:
 		return unknownAs(source)
-	case broken != nil || !source.Is(model.String) && source.Known():
+	case broken != nil || isNoText:
 		return failure(c.at)
 	}
 	result := document.NewList(c.at)

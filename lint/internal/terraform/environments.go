@@ -22,8 +22,10 @@ type environment struct {
 func (e *environment) takes(file optionalFile) bool {
 	ours, theirs := e.lead.stage(), file.stage()
 	sameFolder := path.Dir(e.lead.name) == path.Dir(file.name)
+	standsApart := theirs != "" || !sameFolder
+	isUnrelated := !sameFolder && ours == "" && e.lead.stem() != file.stem()
 	switch {
-	case ours != theirs && (theirs != "" || !sameFolder), !sameFolder && ours == "" && e.lead.stem() != file.stem():
+	case ours != theirs && standsApart, isUnrelated:
 		return false
 	case hasWord(file.stem(), overrideWords):
 		return true
@@ -100,7 +102,8 @@ func nameEnvironments(environments []*environment) {
 		}
 	}
 	for _, e := range environments {
-		own := slices.DeleteFunc(strings.Split(e.lead.withoutExtension(), "/"), func(part string) bool { return count[part] == len(environments) })
+		own := slices.DeleteFunc(strings.Split(e.lead.withoutExtension(), "/"),
+			func(part string) bool { return count[part] == len(environments) })
 		if len(environments) > 1 {
 			e.name = cmp.Or(path.Join(slices.Compact(own)...), e.lead.stem())
 		}
@@ -125,7 +128,9 @@ func (f *files) evaluations(dirs []string, request Request) (all []evaluation) {
 	}
 	for _, dir := range dirs {
 		environments := environmentsOf(dir, optional)
-		isOther := func(e *environment) bool { return !slices.Contains(request.Chosen, path.Join(f.prefix, e.lead.name)) }
+		isOther := func(e *environment) bool {
+			return !slices.Contains(request.Chosen, path.Join(f.prefix, e.lead.name))
+		}
 		chosen := slices.DeleteFunc(slices.Clone(environments), isOther)
 		switch {
 		case len(chosen) > 0:

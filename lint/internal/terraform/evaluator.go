@@ -71,7 +71,8 @@ func (f *files) evaluate(ctx context.Context, of evaluation, request Request, at
 			first := f.in(dir)[slices.IndexFunc(f.in(dir), IsFile)]
 			root.Blocks = nil
 			root.Stopped = &model.Unread{
-				Span: model.Span{File: path.Join(f.prefix, first), Line: 1, Column: 1}, Reason: "this Terraform root: " + string(stop), Broken: true,
+				Span:   model.Span{File: path.Join(f.prefix, first), Line: 1, Column: 1},
+				Reason: "this Terraform root: " + string(stop), Broken: true,
 				Help: "exclude it, and " + ShowJSON, Stopped: true, Inputs: f.digest(dir, of.varFiles),
 			}
 		default:
@@ -105,7 +106,8 @@ func (in *instance) emit(root *Root, wants func(string) bool, through string) {
 	root.Broken, root.files = append(root.Broken, in.module.broken...), in.files
 	for _, block := range in.module.blocks {
 		isCall := block.Type == "module" && len(block.Labels) == 1
-		if !isCall && (resourceType(block) == "" || !wants(resourceType(block))) {
+		isWanted := resourceType(block) != "" && wants(resourceType(block))
+		if !isCall && !isWanted {
 			continue
 		}
 		from := cmp.Or(through, block.TypeRange.Filename)
@@ -116,7 +118,8 @@ func (in *instance) emit(root *Root, wants func(string) bool, through string) {
 			}
 			result := Block{
 				Type: resourceType(block), Address: o.address(), Body: in.forReaders(o.arguments(block)),
-				Uncertain: cmp.Or(o.uncertain, in.uncertain).Scalar(), Source: from, Dir: in.dir, ignored: ignoredChanges(block),
+				Uncertain: cmp.Or(o.uncertain, in.uncertain).Scalar(), Source: from, Dir: in.dir,
+				ignored: ignoredChanges(block),
 			}
 			if isCall {
 				result.Type = "module"

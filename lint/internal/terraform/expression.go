@@ -179,10 +179,14 @@ func (s scope) operate(x *hclsyntax.BinaryOpExpr) value {
 	// One side can decide the result even if the other is not fully known.
 	for _, sides := range [][2]value{{left, right}, {right, left}} {
 		side, other := sides[0], sides[1]
+		decidesOr := x.Op == hclsyntax.OpLogicalOr && side.Scalar().True()
+		decidesAnd := x.Op == hclsyntax.OpLogicalAnd && !side.Scalar().True()
+		decides := decidesOr || decidesAnd
+		compares := x.Op == hclsyntax.OpEqual || x.Op == hclsyntax.OpNotEqual
 		switch {
-		case side.Is(model.Bool) && (x.Op == hclsyntax.OpLogicalOr && side.True() || x.Op == hclsyntax.OpLogicalAnd && !side.True()):
+		case side.Is(model.Bool) && decides:
 			return side
-		case side.Is(model.Null) && other.Known() && (x.Op == hclsyntax.OpEqual || x.Op == hclsyntax.OpNotEqual):
+		case side.Is(model.Null) && other.Known() && compares:
 			return boolean(other.Is(model.Null) == (x.Op == hclsyntax.OpEqual), at)
 		}
 	}

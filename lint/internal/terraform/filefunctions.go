@@ -84,7 +84,8 @@ func (c call) templateFile() value {
 	if !source.Known() {
 		return source
 	}
-	template := parallel.Once(&c.files.templates, source.Span.File, func() hclsyntax.Expression { return parseTemplate(source) })
+	template := parallel.Once(&c.files.templates, source.Span.File,
+		func() hclsyntax.Expression { return parseTemplate(source) })
 	if template == nil || c.depth > maxDepth {
 		return hole("templatefile()", c.at)
 	}
@@ -101,12 +102,15 @@ func (c call) templateFile() value {
 // Most are API specs and dashboards.
 const longTemplateLines = 1000
 
-var podWords = []string{"apiVersion:", "olerations", "odeSelector", "ffinity", "taint", "Taint", "node-labels", "nodeLabels", "resources:"}
+var podWords = []string{
+	"apiVersion:", "olerations", "odeSelector", "ffinity", "taint", "Taint", "node-labels", "nodeLabels", "resources:",
+}
 
 // parseTemplate returns nil for one that is broken or of no use.
 func parseTemplate(source value) hclsyntax.Expression {
 	text := document.Chunk{Text: []byte(source.Text)}
-	if nesting(text.Text) > maxNesting || strings.Count(source.Text, "\n") > longTemplateLines && !text.Mentions(podWords...) {
+	isLongWithoutPods := strings.Count(source.Text, "\n") > longTemplateLines && !text.Mentions(podWords...)
+	if nesting(text.Text) > maxNesting || isLongWithoutPods {
 		return nil
 	}
 	template, problems := hclsyntax.ParseTemplate(text.Text, source.Span.File, hcl.InitialPos)

@@ -29,7 +29,9 @@ type instance struct {
 
 func (e *evaluator) instantiate(m *module, input func(string) value) *instance {
 	e.instantiated[m.dir] = true
-	return &instance{evaluator: e, module: m, input: input, known: map[string]value{}, calls: map[*hclsyntax.Block][]occurrence{}}
+	return &instance{
+		evaluator: e, module: m, input: input, known: map[string]value{}, calls: map[*hclsyntax.Block][]occurrence{},
+	}
 }
 
 // once computes a value on first use and caches it. A value that depends on itself gets a hole.
@@ -60,7 +62,8 @@ func (s scope) reference(steps hcl.Traversal) (value, hcl.Traversal) {
 	if root == "data" {
 		address, used = address+"."+stepName(steps, 2), 3
 	}
-	block := cmp.Or(s.module.byAddress[address], s.module.byAddress["resource."+address], s.module.byAddress["variable."+name])
+	block := cmp.Or(s.module.byAddress[address], s.module.byAddress["resource."+address],
+		s.module.byAddress["variable."+name])
 	var v value
 	switch {
 	case name == "" || used > len(steps):
@@ -144,6 +147,7 @@ func (s scope) expand(block *hclsyntax.Block, list value) {
 		current := document.NewMap(each.value.Span,
 			document.Field{Key: model.Literal("key"), Value: each.key},
 			document.Field{Key: model.Literal("value"), Value: each.value})
-		list.Items = append(list.Items, s.with(iterator, current).body(block.Body.Blocks[0].Body, spanOf(block.TypeRange)))
+		list.Items = append(list.Items, s.with(iterator, current).body(block.Body.Blocks[0].Body,
+			spanOf(block.TypeRange)))
 	}
 }

@@ -30,7 +30,10 @@ func parseJSON(name string, data []byte) (*hclsyntax.Body, *document.Error) {
 }
 
 func rangeOf(span model.Span) hcl.Range {
-	return hcl.Range{Filename: span.File, Start: hcl.Pos{Line: span.Line, Column: span.Column}, End: hcl.Pos{Line: span.Line, Column: span.Column + span.Width}}
+	return hcl.Range{
+		Filename: span.File, Start: hcl.Pos{Line: span.Line, Column: span.Column},
+		End: hcl.Pos{Line: span.Line, Column: span.Column + span.Width},
+	}
 }
 
 func jsonBlocks(kind model.Value, labels []string, missing int, node *document.Node) []*hclsyntax.Block {
@@ -41,7 +44,8 @@ func jsonBlocks(kind model.Value, labels []string, missing int, node *document.N
 	if missing > 0 {
 		for _, field := range node.Fields {
 			kind.Span = field.Key.Span
-			blocks = append(blocks, jsonBlocks(kind, append(labels[:len(labels):len(labels)], field.Key.Text), missing-1, field.Value)...)
+			blocks = append(blocks, jsonBlocks(kind, append(labels[:len(labels):len(labels)], field.Key.Text),
+				missing-1, field.Value)...)
 		}
 		return blocks
 	}
@@ -60,7 +64,8 @@ func jsonBlocks(kind model.Value, labels []string, missing int, node *document.N
 			if nesting([]byte(field.Value.Text)) > maxNesting {
 				continue
 			}
-			parsed, problems := hclsyntax.ParseExpression([]byte(field.Value.Text), kind.Span.File, rangeOf(field.Value.Span).Start)
+			parsed, problems := hclsyntax.ParseExpression([]byte(field.Value.Text), kind.Span.File,
+				rangeOf(field.Value.Span).Start)
 			if !problems.HasErrors() {
 				body.Attributes[key] = &hclsyntax.Attribute{Name: key, Expr: parsed}
 			}
@@ -78,7 +83,8 @@ func holdsDynamic(node *document.Node) bool {
 		}
 	}
 	for _, field := range node.Fields {
-		if field.Key.Text == "dynamic" && isCollection(field.Value) || holdsDynamic(field.Value) {
+		isDynamic := field.Key.Text == "dynamic" && isCollection(field.Value)
+		if isDynamic || holdsDynamic(field.Value) {
 			return true
 		}
 	}
@@ -86,7 +92,9 @@ func holdsDynamic(node *document.Node) bool {
 }
 
 func jsonAttribute(field document.Field) *hclsyntax.Attribute {
-	return &hclsyntax.Attribute{Name: field.Key.Text, Expr: jsonExpression(field.Value), NameRange: rangeOf(field.Key.Span)}
+	return &hclsyntax.Attribute{
+		Name: field.Key.Text, Expr: jsonExpression(field.Value), NameRange: rangeOf(field.Key.Span),
+	}
 }
 
 func jsonExpression(node *document.Node) hclsyntax.Expression {
@@ -101,7 +109,9 @@ func jsonExpression(node *document.Node) hclsyntax.Expression {
 	case model.Map:
 		object := &hclsyntax.ObjectConsExpr{SrcRange: at}
 		for _, field := range node.Fields {
-			object.Items = append(object.Items, hclsyntax.ObjectConsItem{KeyExpr: jsonExpression(&document.Node{Value: field.Key}), ValueExpr: jsonExpression(field.Value)})
+			object.Items = append(object.Items, hclsyntax.ObjectConsItem{
+				KeyExpr: jsonExpression(&document.Node{Value: field.Key}), ValueExpr: jsonExpression(field.Value),
+			})
 		}
 		return object
 	case model.Hole:

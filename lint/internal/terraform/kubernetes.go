@@ -48,7 +48,8 @@ func (b Block) Objects() (docs []document.Document, unknown model.Value, broken 
 			broken.Template = true
 		}
 	}
-	if holder.Incomplete() && (len(docs) == 0 || docs[0].Kind == "") {
+	showsNoKind := len(docs) == 0 || docs[0].Kind == ""
+	if holder.Incomplete() && showsNoKind {
 		return nil, holder.Value, nil
 	}
 	return docs, unknown, broken
@@ -56,8 +57,9 @@ func (b Block) Objects() (docs []document.Document, unknown model.Value, broken 
 
 // listFields maps the nested blocks that are lists in Kubernetes to their names there.
 var listFields = map[string]string{
-	"toleration": "tolerations", "container": "containers", "init_container": "initContainers", "node_selector_term": "nodeSelectorTerms",
-	"match_expressions": "matchExpressions", "match_fields": "matchFields", "values": "values",
+	"toleration": "tolerations", "container": "containers", "init_container": "initContainers",
+	"node_selector_term": "nodeSelectorTerms",
+	"match_expressions":  "matchExpressions", "match_fields": "matchFields", "values": "values",
 	"preferred_during_scheduling_ignored_during_execution": "preferredDuringSchedulingIgnoredDuringExecution",
 }
 

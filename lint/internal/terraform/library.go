@@ -32,7 +32,8 @@ func (f *files) isLibrary(dir string, given map[string]value) bool {
 		}
 	}
 	if modulesFolder.MatchString(dir) {
-		return missing > 0 || required == 0 && !has["provider"]
+		cannotRunAlone := required == 0 && !has["provider"]
+		return missing > 0 || cannotRunAlone
 	}
 	hasValuesBelow := func(name string) bool { return strings.Contains(name, ".tfvars") }
 	return missing > 0 && has["output"] && !has["provider"] && !slices.ContainsFunc(f.tree.Files(dir), hasValuesBelow)
@@ -51,7 +52,9 @@ func (f *files) keepCalledByAddress(roots []*Root) {
 		}
 	}
 	for _, root := range roots {
-		isItsAddress := func(address string) bool { return strings.HasSuffix(address, "/"+relativeTo(f.prefix, root.Dir)) }
+		isItsAddress := func(address string) bool {
+			return strings.HasSuffix(address, "/"+relativeTo(f.prefix, root.Dir))
+		}
 		root.Library = root.Library && !slices.ContainsFunc(sources, isItsAddress)
 	}
 }

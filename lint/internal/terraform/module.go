@@ -85,7 +85,8 @@ func (f *files) parseModule(dir string) *module {
 		for _, name := range names {
 			stem, extension, _ := strings.Cut(path.Base(name), ".t")
 			// OpenTofu reads a .tofu file in place of the .tf file of that name.
-			shadowed := strings.HasPrefix(extension, "f") && slices.Contains(names, path.Join(dir, stem+".tofu"+extension[1:]))
+			shadowed := strings.HasPrefix(extension, "f") &&
+				slices.Contains(names, path.Join(dir, stem+".tofu"+extension[1:]))
 			isOverride := stem == "override" || strings.HasSuffix(stem, "_override")
 			if !IsFile(name) || path.Base(name) == terragruntFile || shadowed || isOverride != overrides {
 				continue
@@ -103,7 +104,9 @@ func (f *files) parseModule(dir string) *module {
 func (f *files) parse(name string) (*hclsyntax.Body, *Broken) {
 	shown, data, err := f.read(name)
 	if err != nil {
-		return nil, &Broken{Unread: model.Unread{Span: model.Span{File: shown, Line: 1, Column: 1}, Reason: err.Error()}}
+		return nil, &Broken{
+			Unread: model.Unread{Span: model.Span{File: shown, Line: 1, Column: 1}, Reason: err.Error()},
+		}
 	}
 	return parseBody(shown, data)
 }
@@ -117,9 +120,15 @@ func Syntax(name string, data []byte) *hclsyntax.Body {
 func parseBody(name string, data []byte) (*hclsyntax.Body, *Broken) {
 	broken := func(at model.Span, reason string) *Broken {
 		if document.HasPlaceholder(data, at.Line) {
-			return &Broken{model.Unread{Span: at, Reason: "a template that does not parse until its placeholders are replaced", Help: ShowJSON}, data}
+			return &Broken{
+				model.Unread{Span: at, Reason: "a template that does not parse until its placeholders are replaced",
+					Help: ShowJSON}, data,
+			}
 		}
-		return &Broken{model.Unread{Span: at, Reason: reason, Help: "mend the syntax here; Terraform would refuse the file too", Broken: true}, data}
+		return &Broken{
+			model.Unread{Span: at, Reason: reason, Help: "mend the syntax here; Terraform would refuse the file too",
+				Broken: true}, data,
+		}
 	}
 	if strings.HasSuffix(name, ".json") {
 		body, failure := parseJSON(name, data)
@@ -168,7 +177,8 @@ func (m *module) add(body *hclsyntax.Body, overrides bool) {
 		case overrides && original != nil:
 			maps.Copy(original.Body.Attributes, block.Body.Attributes)
 			kept := slices.DeleteFunc(original.Body.Blocks, func(old *hclsyntax.Block) bool {
-				return slices.ContainsFunc(block.Body.Blocks, func(other *hclsyntax.Block) bool { return typeOf(other) == typeOf(old) })
+				return slices.ContainsFunc(block.Body.Blocks,
+					func(other *hclsyntax.Block) bool { return typeOf(other) == typeOf(old) })
 			})
 			original.Body.Blocks = slices.Concat(kept, block.Body.Blocks)
 		case original == nil:

@@ -67,7 +67,8 @@ func (in *instance) occurrences(block *hclsyntax.Block) []occurrence {
 			add(o, "each", field("key", e.key), field("value", e.value))
 		}
 		if each.Incomplete() {
-			add(occurrence{uncertain: unknownAs(each)}, "each", field("key", unknownAs(each)), field("value", unknownAs(each)))
+			add(occurrence{uncertain: unknownAs(each)}, "each", field("key", unknownAs(each)),
+				field("value", unknownAs(each)))
 		}
 	case count == nil:
 		add(occurrence{}, "")

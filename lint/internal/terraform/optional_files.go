@@ -18,7 +18,8 @@ var (
 	overrideWords = strings.Fields("override overrides secret secrets")
 	stageWords    = map[string]string{
 		"prod": "prod", "prd": "prod", "production": "prod", "stage": "stage", "stg": "stage", "staging": "stage",
-		"dev": "dev", "development": "dev", "test": "test", "qa": "qa", "uat": "uat", "integration": "integration", "sandbox": "sandbox",
+		"dev": "dev", "development": "dev", "test": "test", "qa": "qa", "uat": "uat", "integration": "integration",
+		"sandbox": "sandbox",
 	}
 	word = regexp.MustCompile(`[a-z0-9]+`)
 )
@@ -46,14 +47,16 @@ func (o optionalFile) stem() string { return path.Base(o.withoutExtension()) }
 // home is the folder whose environments a base file serves.
 func (o optionalFile) home() string {
 	dir := path.Dir(o.name)
-	if slices.Contains(baseWords, path.Base(dir)) && o.stem() != path.Base(dir) && !slices.Contains(baseWords, o.stem()) {
+	if slices.Contains(baseWords, path.Base(dir)) && o.stem() != path.Base(dir) &&
+		!slices.Contains(baseWords, o.stem()) {
 		return path.Dir(dir)
 	}
 	return dir
 }
 
 func (o optionalFile) isBase() bool {
-	return slices.Contains(baseWords, o.stem()) || o.home() != path.Dir(o.name) && o.stage() == ""
+	isShared := o.home() != path.Dir(o.name) && o.stage() == ""
+	return slices.Contains(baseWords, o.stem()) || isShared
 }
 
 // stage returns the last word of its path that names a stage, in one spelling, or "".
@@ -78,18 +81,24 @@ func (f *files) optionalFiles() (found []optionalFile) {
 			names = append(names, name)
 		}
 	}
-	names = slices.DeleteFunc(names, func(name string) bool { return isAutomatic(name) && slices.Contains(dirs, path.Dir(name)) })
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return isAutomatic(name) && slices.Contains(dirs, path.Dir(name))
+	})
 	if len(names) == 0 {
 		return nil
 	}
 	slices.Sort(dirs)
 	roots := slices.DeleteFunc(f.uncalled(slices.Compact(dirs)), func(dir string) bool {
-		return !slices.ContainsFunc(f.module(dir).blocks, func(b *hclsyntax.Block) bool { return b.Type == "resource" || b.Type == "module" })
+		return !slices.ContainsFunc(f.module(dir).blocks, func(b *hclsyntax.Block) bool {
+			return b.Type == "resource" || b.Type == "module"
+		})
 	})
 	for _, name := range names {
 		if body, broken := f.parse(name); broken == nil {
 			file := optionalFile{name: name, variables: slices.Sorted(maps.Keys(body.Attributes))}
-			file.roots = slices.DeleteFunc(f.rootsOf(file, roots), func(dir string) bool { return hasWord(relativeTo(dir, name), sampleWords) })
+			file.roots = slices.DeleteFunc(f.rootsOf(file, roots), func(dir string) bool {
+				return hasWord(relativeTo(dir, name), sampleWords)
+			})
 			found = append(found, file)
 		}
 	}
@@ -110,7 +119,8 @@ func (f *files) rootsOf(file optionalFile, roots []string) []string {
 	for dir := file.name; dir != "."; {
 		dir = path.Dir(dir)
 		// An empty file beside a root is an environment on the defaults.
-		if declared[dir] > 0 || len(file.variables) == 0 && slices.Contains(roots, dir) {
+		isEmptyBesideRoot := len(file.variables) == 0 && slices.Contains(roots, dir)
+		if declared[dir] > 0 || isEmptyBesideRoot {
 			return []string{dir}
 		}
 	}
@@ -118,7 +128,8 @@ func (f *files) rootsOf(file optionalFile, roots []string) []string {
 		return slices.Contains(strings.Split(file.withoutExtension(), "/"), path.Base(dir))
 	}
 	fitting := slices.DeleteFunc(slices.Clone(roots), func(dir string) bool {
-		return declared[dir]*2 <= len(file.variables) || declared[dir] < most && !file.isBase()
+		anotherFitsBetter := declared[dir] < most && !file.isBase()
+		return declared[dir]*2 <= len(file.variables) || anotherFitsBetter
 	})
 	if slices.ContainsFunc(fitting, isNamed) && !file.isBase() {
 		return slices.DeleteFunc(fitting, func(dir string) bool { return !isNamed(dir) })

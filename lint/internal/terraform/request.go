@@ -67,7 +67,9 @@ func (f *files) uncalled(dirs []string) []string {
 			}
 		}
 	}
-	slices.SortStableFunc(dirs, func(a, b string) int { return cmp.Compare(strings.Count(a, "modules"), strings.Count(b, "modules")) })
+	slices.SortStableFunc(dirs, func(a, b string) int {
+		return cmp.Compare(strings.Count(a, "modules"), strings.Count(b, "modules"))
+	})
 	for _, dir := range dirs {
 		if !called[dir] {
 			mark(dir, dir)
@@ -104,7 +106,8 @@ func (f *files) digest(dir string, varFiles []VarFile) string {
 	for dirs, i := []string{dir}, 0; i < len(dirs); i++ {
 		for _, name := range f.tree.Files(dirs[i]) {
 			data, _ := f.tree.ReadFile(name) // one that cannot be read tells the evaluation nothing either
-			if IsFile(name) && path.Dir(name) == dirs[i] || strings.Contains(name, ".tfvars") || path.Ext(name) == ".hcl" {
+			isOwnCode := IsFile(name) && path.Dir(name) == dirs[i]
+			if isOwnCode || strings.Contains(name, ".tfvars") || path.Ext(name) == ".hcl" {
 				parts = append(parts, data)
 			} else {
 				others = append(others, data)

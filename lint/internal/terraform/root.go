@@ -1,5 +1,12 @@
 // Package terraform evaluates Terraform and OpenTofu statically, with no init and no provider.
-// What only a plan could tell stays a hole.
+//
+// Evaluate parses each folder, and takes those that no other calls for roots. A root is evaluated once for each
+// environment that its tfvars files form. Evaluation is lazy: it starts at the blocks that the caller wants, expands
+// their count and for_each, enters local modules, and works out only the values that those blocks refer to.
+//
+// Each value keeps the position at which it is written. What only a plan could tell stays a hole, beside the parts
+// that are known. Limits on steps, depth and CPU time stop a root that grows without end. A state or a plan gives the
+// same blocks without any evaluation.
 package terraform
 
 import (
@@ -49,7 +56,8 @@ func (b Block) HasID(v model.Value) bool {
 // Names reports whether a hole stands for an attribute of the block.
 func (b Block) Names(v model.Value) bool {
 	rest, found := strings.CutPrefix(v.Text, "${"+sanitize(b.Address))
-	return found && !v.Known() && (strings.HasPrefix(rest, ".") || rest == "}")
+	endsAddress := strings.HasPrefix(rest, ".") || rest == "}"
+	return found && !v.Known() && endsAddress
 }
 
 // Origin is what a root was evaluated from. A state or plan has none.

@@ -12,14 +12,18 @@ import (
 // IsState reports whether a text is a state or a plan. Such a file can hold secrets.
 func IsState(data []byte) bool {
 	mentions := func(key string) bool { return bytes.Contains(data, []byte(`"`+key+`"`)) }
-	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) || !mentions("terraform_version") && !mentions("root_module") {
+	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+		return false
+	}
+	if !mentions("terraform_version") && !mentions("root_module") {
 		return false
 	}
 	top := topKeys(data)
+	hasFormat := top["format_version"] || top["version"]
 	switch {
 	case top["kind"]:
 		return false
-	case top["terraform_version"] && (top["format_version"] || top["version"]):
+	case top["terraform_version"] && hasFormat:
 		return true
 	case mentions("root_module"):
 		return top["values"] || top["planned_values"] || mentions("format_version")
@@ -45,7 +49,10 @@ func ReadState(name string, data []byte, wants func(resourceType string) bool) *
 	root := &Root{Name: name}
 	docs, broken := document.Chunk{Text: data}.Parse(name)
 	if broken != nil {
-		root.Stopped = &model.Unread{Span: broken.Span, Reason: "a state or plan that is no valid JSON", Help: "write it again with terraform show -json", Broken: true}
+		root.Stopped = &model.Unread{
+			Span: broken.Span, Reason: "a state or plan that is no valid JSON",
+			Help: "write it again with terraform show -json", Broken: true,
+		}
 		return root
 	}
 	top, unknown := docs[0].Root, map[string]value{}
@@ -58,7 +65,10 @@ func ReadState(name string, data []byte, wants func(resourceType string) bool) *
 			if pending := unknown[address]; pending.Get("node_pool").Is(model.Bool) {
 				pending.Put(model.Literal("node_pool"), boolean(false, body.Span))
 			}
-			root.Blocks = append(root.Blocks, Block{Type: resource.Str("type"), Address: address, Body: withUnknown(body, unknown[address], body.Span), Source: name})
+			root.Blocks = append(root.Blocks, Block{
+				Type: resource.Str("type"), Address: address, Body: withUnknown(body, unknown[address], body.Span),
+				Source: name,
+			})
 		}
 	}
 	var walk func(module value)

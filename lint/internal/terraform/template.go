@@ -70,7 +70,8 @@ func (e *evaluator) concatenate(list, separator value, at model.Span) value {
 			return failure(at)
 		}
 		for _, part := range []value{separator, item} {
-			if part == nil || i == 0 && part == separator {
+			isLeadingSeparator := i == 0 && part == separator
+			if part == nil || isLeadingSeparator {
 				continue
 			}
 			e.tick(1 + len(part.Text)/bytesPerStep)

@@ -52,7 +52,9 @@ func (e *evaluator) terragrunt(root *Root) (deployed *module, inputs func(name s
 	} else if source != "" {
 		call := e.forReaders(given)
 		call.Put(model.Literal("source"), text(source, given.Span))
-		remote = &Block{Type: "module", Address: "module." + path.Base(root.Name), Body: call, Source: given.Span.File, Dir: e.dir}
+		remote = &Block{
+			Type: "module", Address: "module." + path.Base(root.Name), Body: call, Source: given.Span.File, Dir: e.dir,
+		}
 	}
 	return deployed, func(variable string) value {
 		if found := e.index(given, text(variable, given.Span), given.Span); !isFailure(found) {

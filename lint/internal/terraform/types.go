@@ -53,7 +53,8 @@ func (s scope) conformObject(v value, attributes *hclsyntax.ObjectConsExpr) valu
 		} else if isFailure(given) {
 			given = null(v.Span)
 		}
-		if optional, isCall := constraint.(*hclsyntax.FunctionCallExpr); isCall && optional.Name == "optional" && len(optional.Args) > 0 {
+		if optional, isCall := constraint.(*hclsyntax.FunctionCallExpr); isCall && optional.Name == "optional" &&
+			len(optional.Args) > 0 {
 			constraint = optional.Args[0]
 			if !given.Present() && len(optional.Args) > 1 {
 				given = s.eval(optional.Args[1])

@@ -80,7 +80,9 @@ func asText(v value) value {
 }
 
 func sortedFields(v value) []document.Field {
-	return slices.SortedFunc(slices.Values(v.Fields), func(a, b document.Field) int { return strings.Compare(a.Key.Text, b.Key.Text) })
+	return slices.SortedFunc(slices.Values(v.Fields), func(a, b document.Field) int {
+		return strings.Compare(a.Key.Text, b.Key.Text)
+	})
 }
 
 // find returns the first part of a value, or the value itself, for which a test holds.
@@ -154,7 +156,9 @@ func (e *evaluator) fromCty(v cty.Value, place func(text string) model.Span) val
 	case t.IsMapType() || t.IsObjectType():
 		result := document.NewMap(at)
 		for key, item := range v.Elements() {
-			result.Fields = append(result.Fields, document.Field{Key: e.fromCty(key, place).Value, Value: e.fromCty(item, place)})
+			result.Fields = append(result.Fields, document.Field{
+				Key: e.fromCty(key, place).Value, Value: e.fromCty(item, place),
+			})
 		}
 		return result
 	}

@@ -31,10 +31,12 @@ func AutoMode(r *poolspec.Reading, enabled, builtIn *document.Node) {
 func addBuiltIn(d *poolspec.Draft, name model.Value) {
 	d.NameLabel(platform.KarpenterPoolKey, name)
 	d.DefaultLabel(poolspec.CapacityTypeKey, poolspec.FixedLabel("on-demand", d.Span))
-	d.DefaultLabel(autoModeProvider+"/instance-category", poolspec.ListedLabel(model.Literal("c"), model.Literal("m"), model.Literal("r")))
-	d.DefaultLabel(autoModeProvider+"/instance-generation", model.Label{State: model.LabelOpen, Limits: []model.Requirement{
-		{Operator: model.Literal("Gt"), Values: []model.Value{model.Literal("4")}},
-	}})
+	d.DefaultLabel(autoModeProvider+"/instance-category",
+		poolspec.ListedLabel(model.Literal("c"), model.Literal("m"), model.Literal("r")))
+	d.DefaultLabel(autoModeProvider+"/instance-generation",
+		model.Label{State: model.LabelOpen, Limits: []model.Requirement{
+			{Operator: model.Literal("Gt"), Values: []model.Value{model.Literal("4")}},
+		}})
 	d.DefaultLabel(autoModeProvider+"/instance-gpu-*", model.Label{})
 	if name.Is("system") {
 		// The guide gives only the key.

@@ -14,6 +14,7 @@ func discoveryTag(tags *document.Node) string {
 	return ""
 }
 
+// ClusterDiscoveryTag returns the tag by which Karpenter finds a cluster's security groups, or "".
 func ClusterDiscoveryTag(cluster *document.Node) string {
 	return cmp.Or(discoveryTag(cluster.Get("node_security_group_tags")), discoveryTag(cluster.Get("tags")))
 }

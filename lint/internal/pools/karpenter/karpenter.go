@@ -16,13 +16,16 @@ import (
 	"github.com/taintlint/taintlint/lint/platform"
 )
 
+// The formats of Karpenter's pools. A Provisioner is the NodePool of releases before v1beta1.
 var (
 	NodePoolFormat = poolspec.Format{
-		Name: "karpenter", Consumer: "Karpenter", Groups: []string{"karpenter.sh"}, Kinds: []string{"NodePool"}, Read: readNodePool,
+		Name: "karpenter", Consumer: "Karpenter", Groups: []string{"karpenter.sh"}, Kinds: []string{"NodePool"},
+		Read:  readNodePool,
 		Reads: "the template's `labels`, `requirements`, `taints` and `startupTaints`",
 	}
 	ProvisionerFormat = poolspec.Format{
-		Name: "karpenter-provisioner", Consumer: "Karpenter", Groups: []string{"karpenter.sh"}, Kinds: []string{"Provisioner"}, Read: readProvisioner,
+		Name: "karpenter-provisioner", Consumer: "Karpenter", Groups: []string{"karpenter.sh"},
+		Kinds: []string{"Provisioner"}, Read: readProvisioner,
 		Reads: "`labels`, `requirements`, `taints`, `startupTaints`",
 	}
 )
@@ -40,7 +43,8 @@ func readNodePool(r *poolspec.Reading) {
 	d.NameLabel(platform.KarpenterPoolKey, r.Root.At("metadata.name").Scalar())
 	d.FindStrayTaints(r.Root, "spec.template.spec.taints")
 	d.FindStrays(r.Root, model.InLabels, paths{"spec.template.metadata.labels"},
-		paths{"spec.labels", "spec.metadata.labels", "spec.template.labels", "spec.template.spec.labels", "spec.template.spec.metadata.labels"})
+		paths{"spec.labels", "spec.metadata.labels", "spec.template.labels", "spec.template.spec.labels",
+			"spec.template.spec.metadata.labels"})
 	karpenterTaints(d, spec, true)
 	readLimits(d, r.Root.At("spec.limits"))
 	readReplicas(d, r.Root.At("spec.replicas").Scalar())
@@ -65,13 +69,17 @@ func readProvisioner(r *poolspec.Reading) {
 	d.ReadLabels(spec.Get("labels"))
 	d.NameLabel(platform.ProvisionerKey, r.Root.At("metadata.name").Scalar())
 	d.FindStrayTaints(r.Root, "spec.taints")
-	d.FindStrays(r.Root, model.InLabels, paths{"spec.labels"}, paths{"spec.metadata.labels", "spec.template.metadata.labels", "spec.provider.labels"})
+	d.FindStrays(r.Root, model.InLabels, paths{"spec.labels"},
+		paths{"spec.metadata.labels", "spec.template.metadata.labels", "spec.provider.labels"})
 	karpenterTaints(d, spec, false)
 	readLimits(d, spec.At("limits.resources"))
 	readKarpenterKubelet(d, spec.Get("kubeletConfiguration"))
-	readRequirements(d, spec.Get("requirements"), map[string]string{poolspec.OSKey: "linux", poolspec.ArchKey: "amd64", poolspec.CapacityTypeKey: "on-demand"})
+	readRequirements(d, spec.Get("requirements"), map[string]string{
+		poolspec.OSKey: "linux", poolspec.ArchKey: "amd64", poolspec.CapacityTypeKey: "on-demand",
+	})
 	if !limitsHardware(d, poolspec.AWSProvider) {
-		d.DefaultLabel("karpenter.k8s.aws/instance-category", poolspec.ListedLabel(model.Literal("c"), model.Literal("m"), model.Literal("r")))
+		d.DefaultLabel("karpenter.k8s.aws/instance-category",
+			poolspec.ListedLabel(model.Literal("c"), model.Literal("m"), model.Literal("r")))
 	}
 	chooseTypes(d, poolspec.AWSProvider)
 	addWellKnownLabels(d, poolspec.AWSProvider)
@@ -81,7 +89,8 @@ func readProvisioner(r *poolspec.Reading) {
 func karpenterTaints(d *poolspec.Draft, spec *document.Node, refusesEmptyValue bool) {
 	d.NoteDuplicate(spec, "taints")
 	d.NoteOpen(spec)
-	lasting, startup := poolspec.WrittenList{Shape: poolspec.KubernetesTaints}, poolspec.WrittenList{Shape: poolspec.KubernetesTaints}
+	lasting, startup := poolspec.WrittenList{Shape: poolspec.KubernetesTaints},
+		poolspec.WrittenList{Shape: poolspec.KubernetesTaints}
 	lasting.Read(spec.Get("taints"))
 	startup.Read(spec.Get("startupTaints"))
 	d.AddWrittenTaints(&lasting, func(string) bool { return false })
@@ -92,12 +101,15 @@ func karpenterTaints(d *poolspec.Draft, spec *document.Node, refusesEmptyValue b
 	// Karpenter checks the two as one list, in which no key and effect may repeat.
 	d.Reading.AddTaintList(model.TaintList{
 		Owner: d.Owner, Consumer: d.Reading.Format.Consumer,
-		Taints: slices.Concat(lasting.Taints, startup.Taints), Oddities: slices.Concat(lasting.Oddities, startup.Oddities),
+		Taints:   slices.Concat(lasting.Taints, startup.Taints),
+		Oddities: slices.Concat(lasting.Oddities, startup.Oddities),
 	})
 	refused := poolspec.WrittenList{TaintList: model.TaintList{Owner: d.Owner, Consumer: d.Reading.Format.Consumer}}
 	for _, taint := range d.Taints {
 		if refusesEmptyValue && taint.Value.Type == model.String && taint.Value.Text == "" {
-			refused.Shapes().Record(model.Oddity{Kind: model.WrongShape, Field: "an empty value", Found: taint.Value, Want: "left out"})
+			refused.Shapes().Record(model.Oddity{
+				Kind: model.WrongShape, Field: "an empty value", Found: taint.Value, Want: "left out",
+			})
 		}
 	}
 	d.Reading.AddTaintList(refused.TaintList)
@@ -162,7 +174,8 @@ func requiredLabel(key string, requirements []model.Requirement) model.Label {
 		case r.Operator.Is("In"):
 			label.State, label.Values = model.LabelListed, poolspec.ListedLabel(r.Values...).Values
 		}
-		label.Optional = label.Optional && r.Operator.Is("NotIn") && !onEveryNode(key) && key != poolspec.CapacityTypeKey
+		label.Optional = label.Optional && r.Operator.Is("NotIn") && !onEveryNode(key) &&
+			key != poolspec.CapacityTypeKey
 	}
 	if known, finite := finiteValues[key]; finite && label.State == model.LabelOpen {
 		label.State, label.Values = model.LabelListed, known
@@ -179,6 +192,7 @@ func onEveryNode(key string) bool {
 	return !poolspec.Identifying(key) || key == poolspec.InstanceTypeKey || key == "topology.k8s.aws/zone-id"
 }
 
+// https://github.com/kubernetes-sigs/karpenter/blob/main/pkg/apis/v1/labels.go
 var finiteValues = map[string][]string{
 	poolspec.OSKey:           {"linux", "windows"},
 	poolspec.ArchKey:         {"amd64", "arm64"},

@@ -13,10 +13,14 @@ import (
 const (
 	autoModeProvider = "eks.amazonaws.com"
 	azureProvider    = "karpenter.azure.com"
-	NodeClassKind    = "EC2NodeClass"
+	// NodeClassKind is the kind of AWS's node class.
+	NodeClassKind = "EC2NodeClass"
 )
 
-var NodeClassFormat = poolspec.Format{Groups: []string{poolspec.AWSProvider}, Kinds: []string{NodeClassKind}, Optional: true}
+// NodeClassFormat keeps the EC2NodeClasses that pools refer to.
+var NodeClassFormat = poolspec.Format{
+	Groups: []string{poolspec.AWSProvider}, Kinds: []string{NodeClassKind}, Optional: true,
+}
 
 type karpenterProvider struct {
 	platform model.Platform
@@ -26,6 +30,7 @@ type karpenterProvider struct {
 	refuses []string
 }
 
+// https://github.com/aws/karpenter-provider-aws/blob/main/pkg/apis/v1/labels.go
 var karpenterProviders = map[string]karpenterProvider{
 	poolspec.AWSProvider: {platform: model.EKS, hardware: strings.Fields(`
 		instance-category instance-family instance-generation instance-size instance-hypervisor instance-tenancy
@@ -111,7 +116,8 @@ func addWellKnownLabels(d *poolspec.Draft, providerGroup string) {
 
 func limitsHardware(d *poolspec.Draft, providerGroup string) bool {
 	for key := range d.Labels {
-		if key == poolspec.InstanceTypeKey || strings.HasPrefix(key, providerGroup+"/") && key != poolspec.AWSProvider+"/ec2nodeclass" {
+		describesHardware := strings.HasPrefix(key, providerGroup+"/") && key != poolspec.AWSProvider+"/ec2nodeclass"
+		if key == poolspec.InstanceTypeKey || describesHardware {
 			return true
 		}
 	}

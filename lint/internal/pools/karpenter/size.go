@@ -15,9 +15,14 @@ import (
 
 const ephemeralStorage = "ephemeral-storage"
 
+// These formats keep the node classes of the other providers.
 var (
-	AutoModeClassFormat = poolspec.Format{Groups: []string{autoModeProvider}, Kinds: []string{"NodeClass"}, Optional: true}
-	AzureClassFormat    = poolspec.Format{Groups: []string{azureProvider}, Kinds: []string{"AKSNodeClass"}, Optional: true}
+	AutoModeClassFormat = poolspec.Format{
+		Groups: []string{autoModeProvider}, Kinds: []string{"NodeClass"}, Optional: true,
+	}
+	AzureClassFormat = poolspec.Format{
+		Groups: []string{azureProvider}, Kinds: []string{"AKSNodeClass"}, Optional: true,
+	}
 )
 
 func needOf(resource string, written model.Value) (model.Need, bool) {
@@ -74,21 +79,26 @@ func nodeClasses(r *poolspec.Reading, group, kind, name string) (classes []docum
 			classes = append(classes, doc)
 		}
 	}
-	if beside := slices.IndexFunc(classes, func(doc document.Document) bool { return doc.File() == r.File() }); beside >= 0 {
+	if beside := slices.IndexFunc(classes,
+		func(doc document.Document) bool { return doc.File() == r.File() }); beside >= 0 {
 		return classes[beside : beside+1]
 	}
 	return classes
 }
 
-var classKinds = map[string]string{poolspec.AWSProvider: NodeClassKind, autoModeProvider: "NodeClass", azureProvider: "AKSNodeClass"}
+var classKinds = map[string]string{
+	poolspec.AWSProvider: NodeClassKind, autoModeProvider: "NodeClass", azureProvider: "AKSNodeClass",
+}
 
 // sizeNodePool reads the node class, and then chooses the types.
 func sizeNodePool(d *poolspec.Draft, provider string, className model.Value) {
-	if provider == "" && (limitsHardware(d, poolspec.AWSProvider) || len(nodeClasses(d.Reading, poolspec.AWSProvider, NodeClassKind, className.Text)) > 0) {
+	if provider == "" && (limitsHardware(d, poolspec.AWSProvider) ||
+		len(nodeClasses(d.Reading, poolspec.AWSProvider, NodeClassKind, className.Text)) > 0) {
 		provider = poolspec.AWSProvider
 	}
 	var spec *document.Node
-	if classes := nodeClasses(d.Reading, provider, classKinds[provider], className.Text); len(classes) == 1 && className.Known() {
+	if classes := nodeClasses(d.Reading, provider, classKinds[provider], className.Text); len(classes) == 1 &&
+		className.Known() {
 		spec = classes[0].Root.Get("spec")
 	}
 	switch {
@@ -119,7 +129,8 @@ var mountsDisks = regexp.MustCompile(`(?i)raid|nvme|local-disks|localStorage|eph
 // ec2Disk returns the size of the volume that Karpenter counts as ephemeral storage. It is absent if that is not known.
 func ec2Disk(spec *document.Node) model.Value {
 	mappings, userData := spec.Get("blockDeviceMappings"), spec.Get("userData").Scalar()
-	if spec.Get("instanceStorePolicy").Present() || mappings.Incomplete() || !userData.Known() || mountsDisks.MatchString(userData.Text) {
+	if spec.Get("instanceStorePolicy").Present() || mappings.Incomplete() || !userData.Known() ||
+		mountsDisks.MatchString(userData.Text) {
 		return model.Value{}
 	}
 	family := spec.Get("amiFamily").Scalar()
@@ -136,7 +147,8 @@ func ec2Disk(spec *document.Node) model.Value {
 	}
 	size := model.Value{Text: "20Gi", Type: model.String, Span: family.Span}
 	for _, mapping := range mappings.List() {
-		name, root, written := mapping.Get("deviceName").Scalar(), mapping.Get("rootVolume").Scalar(), mapping.At("ebs.volumeSize").Scalar()
+		name, root, written := mapping.Get("deviceName").Scalar(), mapping.Get("rootVolume").Scalar(),
+			mapping.At("ebs.volumeSize").Scalar()
 		switch {
 		case !mapping.Is(model.Map) || mapping.Incomplete() || !name.Known() || !root.Known():
 			return model.Value{}

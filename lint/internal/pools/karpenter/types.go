@@ -22,9 +22,13 @@ type catalogue struct {
 }
 
 var catalogues = map[string]catalogue{
-	poolspec.AWSProvider: {cloud: machines.AWS, prefix: poolspec.AWSProvider + "/instance-", reserver: machines.Karpenter},
-	autoModeProvider:     {cloud: machines.AWS, prefix: autoModeProvider + "/instance-", reserver: machines.UnknownReserver},
-	azureProvider:        {cloud: machines.Azure, prefix: azureProvider + "/sku-", reserver: machines.AKS},
+	poolspec.AWSProvider: {
+		cloud: machines.AWS, prefix: poolspec.AWSProvider + "/instance-", reserver: machines.Karpenter,
+	},
+	autoModeProvider: {
+		cloud: machines.AWS, prefix: autoModeProvider + "/instance-", reserver: machines.UnknownReserver,
+	},
+	azureProvider: {cloud: machines.Azure, prefix: azureProvider + "/sku-", reserver: machines.AKS},
 }
 
 // typeChoice is the types that are left of a catalogue.
@@ -75,7 +79,9 @@ func (c *typeChoice) boundNodes() {
 	for _, each := range []struct{ resource, unit string }{{"cpu", ""}, {"memory", "Mi"}} {
 		label := c.Labels[c.prefix+each.resource]
 		most, bounded := upperBound(label)
-		if need, valid := needOf(each.resource, model.Value{Text: strconv.Itoa(most) + each.unit, Type: model.String, Span: label.Span}); valid && bounded && c.prefix != "" {
+		if need, valid := needOf(each.resource,
+			model.Value{Text: strconv.Itoa(most) + each.unit, Type: model.String, Span: label.Span}); valid &&
+			bounded && c.prefix != "" {
 			lowerCeiling(c.Draft, need)
 			c.Size.Span = label.Span
 		}
@@ -83,7 +89,8 @@ func (c *typeChoice) boundNodes() {
 }
 
 func lowerCeiling(d *poolspec.Draft, need model.Need) {
-	switch at := slices.IndexFunc(d.Size.Ceiling, func(other model.Need) bool { return other.Resource == need.Resource }); {
+	switch at := slices.IndexFunc(d.Size.Ceiling,
+		func(other model.Need) bool { return other.Resource == need.Resource }); {
 	case at < 0:
 		d.Size.Ceiling = append(d.Size.Ceiling, need)
 	case need.Amount < d.Size.Ceiling[at].Amount:
@@ -104,7 +111,9 @@ func upperBound(label model.Label) (most int, bounded bool) {
 		if !limit.Operator.Is("Lt") || len(limit.Values) != 1 {
 			continue
 		}
-		if number, err := strconv.Atoi(limit.Values[0].Text); err == nil && (most == 0 || number <= most) {
+		number, err := strconv.Atoi(limit.Values[0].Text)
+		isTighter := most == 0 || number <= most
+		if err == nil && isTighter {
 			most = number - 1
 		}
 	}
@@ -114,7 +123,8 @@ func upperBound(label model.Label) (most int, bounded bool) {
 // start takes the types or families that the pool names, or else all of AWS.
 func (c *typeChoice) start() {
 	for _, key := range []string{poolspec.InstanceTypeKey, c.prefix + "name"} {
-		if label := c.Labels[key]; label.State == model.LabelListed && (key == poolspec.InstanceTypeKey || c.cloud == machines.Azure) {
+		namesTypes := key == poolspec.InstanceTypeKey || c.cloud == machines.Azure
+		if label := c.Labels[key]; label.State == model.LabelListed && namesTypes {
 			c.named, c.namedKey, c.allKnown, c.Size.Span = label, key, true, label.Span
 			for _, name := range label.Values {
 				c.MachineTypes(model.Value{Text: name, Type: model.String, Span: label.Span})
@@ -170,7 +180,9 @@ func (c *typeChoice) noteConflict(key string, offered []string) {
 	case contradicts:
 		c.Size.Conflict = &model.Conflict{Key: key, Span: label.Span}
 	case len(c.types) == 0 && c.allKnown:
-		c.Size.Conflict = &model.Conflict{Key: key, Span: label.Span, Named: c.named.Values, NamedAt: c.named.Span, Offered: offered}
+		c.Size.Conflict = &model.Conflict{
+			Key: key, Span: label.Span, Named: c.named.Values, NamedAt: c.named.Span, Offered: offered,
+		}
 	}
 }
 
@@ -179,13 +191,17 @@ func (c *typeChoice) applyLimits() {
 	for _, limit := range c.Size.Limits {
 		before := c.types
 		c.types = keep(before, func(t *machines.Type) bool { return leastCapacity(t, limit.Resource) <= limit.Amount })
-		if len(c.types) > 0 || len(before) == 0 || limit.Amount == 0 || !c.allKnown && c.namedKey != "" {
+		mayHaveOthers := !c.allKnown && c.namedKey != ""
+		if len(c.types) > 0 || len(before) == 0 || limit.Amount == 0 || mayHaveOthers {
 			continue
 		}
 		smallest := slices.MinFunc(before, func(a, b *machines.Type) int {
 			return int((leastCapacity(a, limit.Resource) - leastCapacity(b, limit.Resource)) / model.Whole)
 		})
-		c.Size.Conflict = &model.Conflict{Key: limit.Resource, Span: limit.Written.Span, Limit: limit.Written.Text, Named: []string{smallest.Name}, NamedAt: c.named.Span}
+		c.Size.Conflict = &model.Conflict{
+			Key: limit.Resource, Span: limit.Written.Span, Limit: limit.Written.Text, Named: []string{smallest.Name},
+			NamedAt: c.named.Span,
+		}
 	}
 }
 
@@ -198,7 +214,7 @@ func leastCapacity(t *machines.Type, resource string) model.Amount {
 		return model.Amount(t.CPUs) * model.Whole
 	case resource == "memory":
 		return model.Amount(t.MemoryMiB) << 20 * model.Whole / 10 * 9
-	case resource == t.GPUMaker+".com/gpu":
+	case resource == t.GPUVendor+".com/gpu":
 		return model.Amount(t.GPUs) * model.Whole
 	}
 	return 0
@@ -211,11 +227,15 @@ func (c *typeChoice) noSizeToGain() bool {
 		all := keep(machines.Of(c.cloud), func(t *machines.Type) bool { return t.Family() == family })
 		largest := slices.MaxFunc(all, func(a, b *machines.Type) int { return a.CPUs - b.CPUs })
 		nominal := largest.Machine(machines.Setup{}).Nominal
-		capped := slices.ContainsFunc(c.Size.Ceiling, func(most model.Need) bool { return most.Amount <= nominal[most.Resource] })
+		capped := slices.ContainsFunc(c.Size.Ceiling, func(most model.Need) bool {
+			return most.Amount <= nominal[most.Resource]
+		})
 		mayGain := func(size string) bool {
-			return !slices.ContainsFunc(all, func(t *machines.Type) bool { return t.Size() == size }) && !isSmaller(size, largest.CPUs)
+			return !slices.ContainsFunc(all, func(t *machines.Type) bool { return t.Size() == size }) &&
+				!isSmaller(size, largest.CPUs)
 		}
-		if !capped && (sizes.State != model.LabelListed || slices.ContainsFunc(sizes.Values, mayGain)) {
+		allowsNewSize := sizes.State != model.LabelListed || slices.ContainsFunc(sizes.Values, mayGain)
+		if !capped && allowsNewSize {
 			return false
 		}
 	}

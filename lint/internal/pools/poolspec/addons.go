@@ -25,10 +25,14 @@ func (r *Reading) ReadAddon(name model.Value, values *document.Node) {
 	}
 	readable := len(docs) == 1 && docs[0].Root.Is(model.Map) && !docs[0].Root.Incomplete()
 	if readable && name.Known() {
-		r.Found.Addons = append(r.Found.Addons, Addon{model.Object{Kind: "Addon", Name: name.Text, Namespace: "kube-system", Span: name.Span}, docs[0], r.Declaration.Destination})
+		r.Found.Addons = append(r.Found.Addons, Addon{
+			model.Object{Kind: "Addon", Name: name.Text, Namespace: "kube-system", Span: name.Span}, docs[0],
+			r.Declaration.Destination,
+		})
 	}
 	if name.Is("coredns") || !name.Known() {
-		mayUseFargate := !readable || !name.Known() || strings.EqualFold(docs[0].Root.Get("computeType").Scalar().Text, "fargate")
+		mayUseFargate := !readable || !name.Known() ||
+			strings.EqualFold(docs[0].Root.Get("computeType").Scalar().Text, "fargate")
 		r.Declaration.CustomDNS = r.Declaration.CustomDNS || mayUseFargate
 	}
 }

@@ -54,6 +54,7 @@ type Found struct {
 	Addons       []Addon
 }
 
+// SetOnDemand records that the platform makes pools for pods that fit none.
 func (decl *Declaration) SetOnDemand(why string) {
 	decl.OnDemand, decl.OpenBecause = true, why
 }

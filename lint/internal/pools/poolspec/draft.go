@@ -26,9 +26,12 @@ type Draft struct {
 // NewPool starts a pool. Its name is the first of the values that is known.
 func (r *Reading) NewPool(names ...model.Value) *Draft {
 	owner := r.Object()
-	pool := &model.Pool{Object: model.Object{Kind: "pool", Span: owner.Span}, Format: r.Format.Name, Labels: map[string]model.Label{}}
+	pool := &model.Pool{
+		Object: model.Object{Kind: "pool", Span: owner.Span}, Format: r.Format.Name, Labels: map[string]model.Label{},
+	}
 	for _, name := range slices.Backward(names) {
-		if !name.Empty() && (name.Known() || pool.Name == "") {
+		isBetter := name.Known() || pool.Name == ""
+		if !name.Empty() && isBetter {
 			pool.Name = name.Text
 			if !name.Span.IsZero() && r.standsForPool(name.Span) {
 				pool.Span = name.Span
@@ -65,7 +68,10 @@ func (r *Reading) ObjectPool() *Draft {
 
 // AddGap records that a part of the pool is unknown, with the reason and a remedy.
 func (d *Draft) AddGap(part string, at model.Value) {
-	gap := model.Gap{Part: part, Span: at.Span, Why: "a template fills it in", Remedy: "pass the rendered spec to --pools", Hole: at.Text}
+	gap := model.Gap{
+		Part: part, Span: at.Span, Why: "a template fills it in", Remedy: "pass the rendered spec to --pools",
+		Hole: at.Text,
+	}
 	if d.Reading.Block != nil {
 		gap.Why, gap.Remedy = terraform.Explain(at)
 	}
@@ -76,7 +82,8 @@ func (d *Draft) AddGap(part string, at model.Value) {
 
 // ReadLabels reads a map of declared labels.
 func (d *Draft) ReadLabels(labels *document.Node) {
-	if labels.Incomplete() || labels.Present() && !labels.Is(model.Map) {
+	isNoMap := labels.Present() && !labels.Is(model.Map)
+	if labels.Incomplete() || isNoMap {
 		d.UnknownLabels(labels.Value)
 	}
 	for _, field := range labels.Entries() {
@@ -88,6 +95,7 @@ func (d *Draft) ReadLabels(labels *document.Node) {
 	}
 }
 
+// UnknownLabels records that the pool may have any label.
 func (d *Draft) UnknownLabels(at model.Value) {
 	d.PartialLabels = true
 	d.AddGap("labels", at)
@@ -102,11 +110,13 @@ func (d *Draft) UnknownNodes(at model.Value) {
 	d.AddGap("labels and taints", at)
 }
 
+// UnknownBecause is UnknownNodes with a reason and a remedy of its own.
 func (d *Draft) UnknownBecause(at model.Span, why, remedy string) {
 	d.UnknownNodes(model.Value{Span: at})
 	d.Gaps[len(d.Gaps)-1].Why, d.Gaps[len(d.Gaps)-1].Remedy = why, remedy
 }
 
+// DeclareLabel sets a label that the spec states.
 func (d *Draft) DeclareLabel(key, value model.Value) {
 	switch {
 	case !key.Known():
@@ -180,6 +190,7 @@ func (d *Draft) ReadMaxSize(size *document.Node) {
 	}
 }
 
+// IsZero reports whether a count is written as 0.
 func IsZero(size *document.Node) bool { return size.Scalar().Is("0") }
 
 // AsString converts a boolean or number, as formats with a typed schema do.
@@ -218,7 +229,8 @@ func (d *Draft) finish() {
 // Embedded parses the YAML in a string that may set labels and taints.
 func (d *Draft) Embedded(holder *document.Node) []document.Document {
 	docs, failure := document.ParseEmbedded(holder)
-	if failure != nil || len(docs) > 0 && docs[0].Root.Is(model.Hole) {
+	isUnknown := len(docs) > 0 && docs[0].Root.Is(model.Hole)
+	if failure != nil || isUnknown {
 		d.UnknownNodes(holder.Value)
 	}
 	return docs

@@ -1,8 +1,6 @@
 package poolspec
 
 import (
-	"strings"
-
 	"github.com/taintlint/taintlint/lint/internal/document"
 )
 
@@ -25,12 +23,14 @@ type Format struct {
 	Optional bool
 }
 
+// APIServer is the Consumer of the formats that are Kubernetes objects.
 const APIServer = "the API server"
-
-// LayoutFormat returns a format that needs nothing but a layout.
-func LayoutFormat(name, consumer, groups, kind string, l Layout) Format {
-	return Format{Name: name, Consumer: consumer, Groups: strings.Fields(groups), Kinds: []string{kind}, Read: l.Read, Reads: l.Describe()}
-}
 
 // ListNodes is the command that prints the nodes of any cluster.
 const ListNodes = "kubectl get nodes -o yaml"
+
+// WithLayout completes a format that needs nothing but a layout.
+func (f Format) WithLayout(l Layout) Format {
+	f.Read, f.Reads = l.Read, l.Describe()
+	return f
+}

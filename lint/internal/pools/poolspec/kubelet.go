@@ -10,6 +10,7 @@ import (
 
 // This file reads the kubelet's own flags, wherever they are passed.
 
+// KubeletArguments reads a map of the kubelet's flags.
 func (d *Draft) KubeletArguments(arguments *document.Node) {
 	if arguments.Incomplete() {
 		d.UnknownNodes(arguments.Value)
@@ -19,6 +20,7 @@ func (d *Draft) KubeletArguments(arguments *document.Node) {
 	}
 }
 
+// KubeletFlag reads one flag, named without its dashes.
 func (d *Draft) KubeletFlag(name string, value *document.Node) {
 	if name == "max-pods" {
 		d.SetMaxPods(value.Scalar())
@@ -27,6 +29,7 @@ func (d *Draft) KubeletFlag(name string, value *document.Node) {
 	}
 }
 
+// ListEntry matches an entry of a comma-separated list.
 var ListEntry = regexp.MustCompile(`[^,\s]+`)
 
 // kubeletList reads a flag's comma-separated value, which is a part of a string.

@@ -53,11 +53,13 @@ func (l Layout) Read(r *Reading) {
 	}
 }
 
+// NewPool starts and fills the pool of one spec.
 func (l Layout) NewPool(r *Reading, spec *document.Node) {
 	name := r.At(spec, l.Name...).Scalar()
 	l.Fill(r.NewPool(name, r.FallbackName), spec, name)
 }
 
+// Fill reads a spec into a pool. exactName is what its nodes are labelled with, and may be unknown.
 func (l Layout) Fill(d *Draft, spec *document.Node, exactName model.Value) {
 	r := d.Reading
 	for _, path := range l.Labels {
@@ -81,8 +83,10 @@ func (l Layout) Fill(d *Draft, spec *document.Node, exactName model.Value) {
 	m := l.Machine
 	one := func(field Paths) model.Value { return r.At(spec, field...).Scalar() }
 	hardware := Machine{
-		Types: Scalars(r.At(spec, m.Types...)), Zones: Scalars(r.At(spec, m.Zones...)), Image: one(m.Image), Spot: one(m.Spot),
-		GPU: r.At(spec, m.GPU...), TPU: one(m.TPU), Sandbox: one(m.Sandbox), ArchTaint: one(m.ArchTaint), Critical: one(m.Critical), Mode: one(m.Mode),
+		Types: Scalars(r.At(spec, m.Types...)), Zones: Scalars(r.At(spec, m.Zones...)), Image: one(m.Image),
+		Spot: one(m.Spot),
+		GPU:  r.At(spec, m.GPU...), TPU: one(m.TPU), Sandbox: one(m.Sandbox), ArchTaint: one(m.ArchTaint),
+		Critical: one(m.Critical), Mode: one(m.Mode),
 		Queued: one(m.Queued), Region: one(m.Region),
 	}
 	if !hardware.Region.Set() && m.Region != nil {
@@ -112,6 +116,7 @@ func (l Layout) With(spec string, name, cluster Paths) Layout {
 	return l
 }
 
+// Describe lists the paths to labels and taints, for the manual.
 func (l Layout) Describe() string {
 	var quoted []string
 	for _, path := range slices.Concat(l.Labels, l.Taints) {

@@ -14,6 +14,7 @@ import (
 
 // This file and its siblings platform_*.go hold what platforms add to a pool, for all formats.
 
+// The keys of Kubernetes' own labels and taints.
 const (
 	OSKey           = corev1.LabelOSStable
 	ArchKey         = corev1.LabelArchStable
@@ -35,7 +36,10 @@ func (d *Draft) fillPlatformLabels() {
 		return
 	}
 	if d.Labels[ControlPlaneKey].State != model.LabelAbsent ||
-		slices.ContainsFunc(d.Taints, func(t model.Taint) bool { return slices.Contains(ControlPlaneKeys, t.Key.Text) }) {
+		slices.ContainsFunc(d.Taints, func(t model.Taint) bool {
+			return slices.Contains(ControlPlaneKeys,
+				t.Key.Text)
+		}) {
 		d.LeaveUnknown(ControlPlaneKeys...)
 	}
 	for _, key := range slices.Concat(platform.PoolKeys, ControlPlaneKeys, d.lacks) {
@@ -43,6 +47,7 @@ func (d *Draft) fillPlatformLabels() {
 	}
 }
 
+// LeaveUnknown marks labels as unknown, unless the pool has them.
 func (d *Draft) LeaveUnknown(keys ...string) {
 	for _, key := range keys {
 		d.DefaultLabel(key, model.Label{State: model.LabelUnknown})
@@ -53,6 +58,7 @@ func guessedLabel(value string, span model.Span) model.Label {
 	return model.Label{State: model.LabelListed, Values: []string{value}, Guessed: true, Span: span}
 }
 
+// FixedLabel returns a label with one value on every node.
 func FixedLabel(value string, span model.Span) model.Label {
 	return model.Label{State: model.LabelListed, Values: []string{value}, Span: span}
 }
@@ -80,12 +86,14 @@ func (m Machine) isSpot() bool {
 	return IsOn(m.Spot) || strings.EqualFold(m.Spot.Text, "spot")
 }
 
+// IsWindows reports whether the image is known to be Windows.
 func (m Machine) IsWindows() bool {
 	return m.Image.Known() && strings.Contains(strings.ToLower(m.Image.Text), "windows")
 }
 
 var armMachine = regexp.MustCompile(`^(t2a|c4a|n4a|e4a|a4x)-|^(a1|[a-z]+\d+g[a-z-]*)\.|(?i:^Standard_[a-z]+\d+(-\d+)?[a-z]*p[a-z]*_)`)
 
+// AWSGPUs matches the machine types of AWS that have GPUs.
 var AWSGPUs = regexp.MustCompile(`^(p|g|gr)\d+[a-z]*\.`)
 
 // AddControlPlane adds the label of a control-plane node, and its taint if tainted is set.

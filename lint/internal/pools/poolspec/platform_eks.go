@@ -9,6 +9,7 @@ import (
 	"github.com/taintlint/taintlint/lint/platform"
 )
 
+// The keys of the labels that tell EKS's kinds of node apart.
 const (
 	EKSCapacityKey   = "eks.amazonaws.com/capacityType"
 	ComputeTypeKey   = "eks.amazonaws.com/compute-type"
@@ -75,6 +76,7 @@ func (r *Reading) KarpenterTags(tags ...*document.Node) {
 	}
 }
 
+// AddFargate records the selectors of a Fargate profile. An unknown namespace matches any.
 func (decl *Declaration) AddFargate(selectors []*document.Node) {
 	for _, selector := range selectors {
 		namespace := selector.Str("namespace")
@@ -91,6 +93,7 @@ func (decl *Declaration) AddFargate(selectors []*document.Node) {
 	}
 }
 
+// TagsOf reads a map of a cloud's tags.
 func TagsOf(byKey *document.Node) (tags []model.Tag) {
 	for _, field := range byKey.Entries() {
 		tags = append(tags, model.Tag{Key: field.Key, Value: AsString(field.Value.Value)})
@@ -108,8 +111,10 @@ func (d *Draft) SetNodeTemplate(tags []model.Tag, minSize *document.Node, comple
 	}
 }
 
+// DiscoveryKey is the tag by which Karpenter finds what belongs to its cluster.
 const DiscoveryKey = "karpenter.sh/discovery"
 
+// CapacityTypeKey is Karpenter's label for spot, on-demand or reserved machines.
 const CapacityTypeKey = "karpenter.sh/capacity-type"
 
 // AWSProvider is the API group and the label domain of Karpenter on AWS.

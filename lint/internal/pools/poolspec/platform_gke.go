@@ -11,6 +11,7 @@ import (
 	"github.com/taintlint/taintlint/lint/platform"
 )
 
+// The keys that GKE sets, and the reason why a cluster with auto-provisioning is open.
 const (
 	GPUKey           = "nvidia.com/gpu"
 	GKESpotKey       = "cloud.google.com/gke-spot"
@@ -42,7 +43,9 @@ func (d *Draft) AddGKE(name model.Value, m Machine) {
 		d.DefaultLabel(GKESpotKey, model.Label{})
 	}
 	d.AddGKEDevices(machineType, m)
-	mayHaveGPUs := slices.ContainsFunc(d.Taints, func(t model.Taint) bool { return t.AddedBy == "GKE" || t.Key.Is(GPUKey) })
+	mayHaveGPUs := slices.ContainsFunc(d.Taints, func(t model.Taint) bool {
+		return t.AddedBy == "GKE" || t.Key.Is(GPUKey)
+	})
 	if !d.PartialLabels && machineType.Known() && !mayHaveGPUs {
 		d.DefaultLabel(AcceleratorKey, model.Label{})
 	}
@@ -88,6 +91,7 @@ func CommaSeparated(list model.Value) []model.Value {
 	return parts
 }
 
+// AddGKEArm adds the taint of an Arm machine, unless behavior switches it off.
 func (d *Draft) AddGKEArm(machineType, behavior model.Value) {
 	switch {
 	case behavior.Is("NONE"):
@@ -102,6 +106,7 @@ func (d *Draft) AddGKEArm(machineType, behavior model.Value) {
 	}
 }
 
+// AddGKEDevices adds the labels and taints of GPUs and TPUs.
 func (d *Draft) AddGKEDevices(machineType model.Value, m Machine) {
 	d.attachGPUs(m.GPU, machineType)
 	gpu := m.GPU
@@ -117,6 +122,7 @@ func (d *Draft) AddGKEDevices(machineType model.Value, m Machine) {
 		}
 	}
 	taint := d.ImpliedTaint("GKE", GPUKey, "present", model.NoSchedule, machineType.Span)
+	hasBuiltInTPUs := machineType.Known() && builtInTPUs.MatchString(machineType.Text)
 	switch {
 	case gpu.Present() && !IsZero(gpu):
 		taint.Span = gpu.Span
@@ -124,7 +130,7 @@ func (d *Draft) AddGKEDevices(machineType model.Value, m Machine) {
 	case machineType.Known() && builtInGPUs.MatchString(machineType.Text):
 		taint.Presumed = true
 		d.AddTaint(taint)
-	case m.TPU.Set() || machineType.Known() && builtInTPUs.MatchString(machineType.Text):
+	case m.TPU.Set() || hasBuiltInTPUs:
 		d.AddTaint(d.ImpliedTaint("GKE", "google.com/tpu", "present", model.NoSchedule, machineType.Span))
 	}
 }
@@ -144,9 +150,10 @@ func (d *Draft) attachGPUs(accelerators *document.Node, machineType model.Value)
 	}
 	gpus, counted := positive(count)
 	shares, shared := positive(clients)
+	sharesUnknown := clients.Set() && !shared
 	switch {
 	case count.Is("0"):
-	case !counted || partition.Set() || clients.Set() && !shared:
+	case !counted || partition.Set() || sharesUnknown:
 		d.Size.AttachedGPUs = model.Value{Type: model.Hole, Span: accelerators.Span}
 	case shared:
 		d.Size.AttachedGPUs = model.Value{Text: strconv.Itoa(gpus * shares), Type: model.Number, Span: count.Span}

@@ -45,6 +45,7 @@ func (r *Reading) Fork(cluster string) *Reading {
 	return &other
 }
 
+// Finish completes the drafts, and keeps the declaration if it says anything.
 func (r *Reading) Finish() {
 	declaration := r.Declaration
 	if r.Template {
@@ -55,7 +56,8 @@ func (r *Reading) Finish() {
 		each.Cluster = declaration.Cluster
 		declaration.Pools = append(declaration.Pools, each.Pool)
 	}
-	hasSettings := declaration.CustomDNS || declaration.VirtualNodes || declaration.RunsKarpenter || len(declaration.Fargate) > 0
+	hasSettings := declaration.CustomDNS || declaration.VirtualNodes || declaration.RunsKarpenter ||
+		len(declaration.Fargate) > 0
 	configuresCluster := declaration.Instance != "" && hasSettings
 	if len(declaration.Pools) > 0 || declaration.Whole || declaration.OpenBecause != "" || configuresCluster {
 		r.Found.Declarations = append(r.Found.Declarations, declaration)
@@ -64,7 +66,8 @@ func (r *Reading) Finish() {
 
 // EachOf calls read for each map in a list of pools. If the list is not fully known, it notes that more pools may exist.
 func (r *Reading) EachOf(list *document.Node, read func(*document.Node)) {
-	unknown := list.Incomplete() || list.Present() && !list.Is(model.List)
+	isNoList := list.Present() && !list.Is(model.List)
+	unknown := list.Incomplete() || isNoList
 	for _, item := range list.List() {
 		if item.Is(model.Map) {
 			read(item)
@@ -83,7 +86,8 @@ func (r *Reading) EachOf(list *document.Node, read func(*document.Node)) {
 // Nearest returns a document that passes a test, and prefers one in the same file.
 func (r *Reading) Nearest(holds func(document.Document) bool) (found *document.Node) {
 	for _, doc := range r.All {
-		if holds(doc) && (found == nil || doc.File() == r.File()) {
+		isNearer := found == nil || doc.File() == r.File()
+		if holds(doc) && isNearer {
 			found = doc.Root
 		}
 	}
@@ -98,10 +102,12 @@ func (r *Reading) Find(group, kind, name string) *document.Node {
 	})
 }
 
+// InSameFile returns a document of a kind in the same file, or nil.
 func (r *Reading) InSameFile(kind string) *document.Node {
 	return r.Nearest(func(doc document.Document) bool { return doc.Kind == kind && doc.File() == r.File() })
 }
 
+// Label returns a label of the document's object, or "" if it is not known.
 func (r *Reading) Label(key string) string {
 	if value := r.Root.Get("metadata", "labels", key).Scalar(); value.Known() {
 		return value.Text
@@ -122,6 +128,7 @@ func (r *Reading) Scratch() *Reading {
 	return scratch
 }
 
+// NoPools is the reader of a document that only others refer to.
 func NoPools(*Reading) {}
 
 // BlocksOf returns nested blocks, also the one that the JSON syntax writes without a list.

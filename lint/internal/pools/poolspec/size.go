@@ -22,8 +22,11 @@ func (d *Draft) MaxNodes(count model.Value, zones int) {
 	}
 }
 
-var reservers = map[model.Platform]machines.Reserver{model.EKS: machines.EKS, model.GKE: machines.GKE, model.AKS: machines.AKS}
+var reservers = map[model.Platform]machines.Reserver{
+	model.EKS: machines.EKS, model.GKE: machines.GKE, model.AKS: machines.AKS,
+}
 
+// SetupOf returns what a pool adds to its machine types.
 func SetupOf(pool *model.Pool) machines.Setup {
 	size := &pool.Size
 	setup := machines.Setup{MaxPods: int(size.MaxPods.Amount / model.Whole)}

@@ -80,10 +80,13 @@ func (d *Draft) disk(written model.Value) {
 	size := written
 	size.Text = strings.TrimSuffix(size.Text, "Gi")
 	if gibibytes, known := positive(size); known && !d.scripted {
-		d.Size.Disk = model.Need{Resource: "ephemeral-storage", Amount: model.Amount(gibibytes) << 30 * model.Whole, Written: written}
+		d.Size.Disk = model.Need{
+			Resource: "ephemeral-storage", Amount: model.Amount(gibibytes) << 30 * model.Whole, Written: written,
+		}
 	}
 }
 
+// SetMaxPods records the most pods of one node.
 func (d *Draft) SetMaxPods(written model.Value) {
 	if pods, known := positive(written); known {
 		d.Size.MaxPods = model.Need{Resource: "pods", Amount: model.Amount(pods) * model.Whole, Written: written}

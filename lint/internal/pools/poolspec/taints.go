@@ -24,6 +24,7 @@ type TaintShape struct {
 	Blocks bool
 }
 
+// The shapes of taints in Kubernetes' own objects, and in maps by key.
 var (
 	TaintFields      = []string{"key", "value", "effect"}
 	KubernetesTaints = TaintShape{Fields: []string{"key", "value", "effect", "timeAdded"}}
@@ -48,17 +49,20 @@ func (r *Reading) writtenTaints(owner model.Object, node *document.Node, shape T
 	return list
 }
 
+// AddTaintList keeps a list for the rules that check validity.
 func (r *Reading) AddTaintList(list model.TaintList) {
 	if len(list.Taints)+len(list.Oddities) > 0 {
 		r.Found.TaintLists = append(r.Found.TaintLists, list)
 	}
 }
 
+// Shapes returns what records the list's mistakes of shape.
 func (l *WrittenList) Shapes() document.Shapes {
 	return document.Shapes{Section: model.InTaints, Oddities: &l.Oddities}
 }
 
 func (l *WrittenList) Read(node *document.Node) {
+	takesList := l.Shape.Fields != nil || l.Shape.Strings
 	switch {
 	case !node.Present():
 	case node.Is(model.Hole):
@@ -68,7 +72,7 @@ func (l *WrittenList) Read(node *document.Node) {
 			l.Shapes().Once(&field)
 			l.Taints = append(l.Taints, keyedTaint(field.Key, field.Value.Value))
 		}
-	case node.Is(model.List) && (l.Shape.Fields != nil || l.Shape.Strings):
+	case node.Is(model.List) && takesList:
 		for _, item := range node.Items {
 			l.item(item)
 		}
@@ -92,8 +96,9 @@ func (l *WrittenList) refuse(node *document.Node, field, want string) {
 
 func (l *WrittenList) item(item *document.Node) {
 	fields := l.Shape.Fields
+	mayBeString := item.Is(model.String) || item.Is(model.Hole)
 	switch {
-	case l.Shape.Strings && (item.Is(model.String) || item.Is(model.Hole)):
+	case l.Shape.Strings && mayBeString:
 		l.Taints = append(l.Taints, ParseTaint(item.Value))
 	case item.Is(model.Hole):
 		l.unknown = append(l.unknown, item.Value)
@@ -115,7 +120,8 @@ func (l *WrittenList) item(item *document.Node) {
 			return value
 		}
 		l.Taints = append(l.Taints, model.Taint{
-			Key: field(fields[0]), Value: field(fields[1]), Effect: field(fields[2]), Spelling: l.Shape.Spelling, Span: item.Span,
+			Key: field(fields[0]), Value: field(fields[1]), Effect: field(fields[2]), Spelling: l.Shape.Spelling,
+			Span: item.Span,
 		})
 	default:
 		l.refuse(item, "a taint", "a map with "+fields[0]+", "+fields[1]+" and "+fields[2])
@@ -127,7 +133,9 @@ func (l *WrittenList) checkTime(added *document.Node) {
 		return
 	}
 	if _, err := time.Parse(time.RFC3339, added.Text); err != nil {
-		l.Shapes().Record(model.Oddity{Kind: model.WrongShape, Field: "timeAdded", Found: added.Value, Want: "a time such as 2026-01-02T15:04:05Z"})
+		l.Shapes().Record(model.Oddity{
+			Kind: model.WrongShape, Field: "timeAdded", Found: added.Value, Want: "a time such as 2026-01-02T15:04:05Z",
+		})
 	}
 }
 
@@ -173,12 +181,14 @@ func (d *Draft) startupTaints(node *document.Node, shape TaintShape) {
 
 func isTransient(key string) bool { return platform.LifetimeOf(key) != platform.Lasting }
 
+// NoteDuplicate records a key that a map has twice.
 func (d *Draft) NoteDuplicate(holder *document.Node, key string) {
 	list := WrittenList{TaintList: model.TaintList{Owner: d.Owner}}
 	list.Shapes().Once(holder.Field(key))
 	d.Reading.AddTaintList(list.TaintList)
 }
 
+// AddWrittenTaints adds a list to the pool, with a gap for each part that is unknown.
 func (d *Draft) AddWrittenTaints(list *WrittenList, transient func(key string) bool) {
 	for _, taint := range list.Taints {
 		taint.Transient = transient(taint.Key.Text)
@@ -193,6 +203,7 @@ func (d *Draft) AddWrittenTaints(list *WrittenList, transient func(key string) b
 	}
 }
 
+// IsHole reports whether the files do not tell a value.
 func IsHole(value model.Value) bool { return !value.Known() }
 
 // UnknownTaints records that the pool may have any taint.
@@ -219,14 +230,19 @@ func (d *Draft) ImpliedTaint(addedBy, key, value, effect string, span model.Span
 	if span.IsZero() {
 		span = d.Span
 	}
-	return model.Taint{Key: model.Literal(key), Value: model.Literal(value), Effect: model.Literal(effect), AddedBy: addedBy, Span: span}
+	return model.Taint{
+		Key: model.Literal(key), Value: model.Literal(value), Effect: model.Literal(effect), AddedBy: addedBy,
+		Span: span,
+	}
 }
 
+// RecordTaints records one mistake in an object's taints.
 func (r *Reading) RecordTaints(owner model.Object, oddity model.Oddity) {
 	oddity.Section = model.InTaints
 	r.AddTaintList(model.TaintList{Owner: owner, Consumer: r.Format.Consumer, Oddities: []model.Oddity{oddity}})
 }
 
+// The shapes of taints in the clouds' APIs and commands.
 var (
 	APITaints    = TaintShape{Fields: TaintFields, Spelling: model.UpperCase}
 	StringTaints = TaintShape{Strings: true}

@@ -64,10 +64,11 @@ func BlankHoles(value model.Value) string {
 	}
 	text, depth := []byte(value.Text), 0
 	for i, c := range text {
+		closes := c == '}' || c == ')'
 		switch {
 		case c == '{' || c == '(':
 			depth++
-		case depth > 0 && (c == '}' || c == ')'):
+		case depth > 0 && closes:
 			depth--
 		case depth > 0:
 			text[i] = '_'

@@ -40,8 +40,10 @@ func (d *Draft) UserData(data *document.Node) {
 	if !data.Is(model.String) && !data.Is(model.Hole) {
 		return
 	}
-	text := commented.ReplaceAllStringFunc(data.Text, func(line string) string { return strings.Repeat(" ", len(line)) })
-	if !data.Known() && (text == "" || looseHole.MatchString(text)) {
+	text := commented.ReplaceAllStringFunc(data.Text,
+		func(line string) string { return strings.Repeat(" ", len(line)) })
+	mayHideFlags := text == "" || looseHole.MatchString(text)
+	if !data.Known() && mayHideFlags {
 		d.UnknownNodes(data.Value)
 		d.Size.Tuned = data.Span
 	}
@@ -53,7 +55,8 @@ func (d *Draft) UserData(data *document.Node) {
 		d.tomlSettings(data, text[table[2]:table[3]], table[4], table[5])
 	}
 	if tomlDotted.MatchString(text) {
-		d.UnknownBecause(data.Span, "they are written as dotted keys", "write them as a table, such as [settings.kubernetes.node-labels]")
+		d.UnknownBecause(data.Span, "they are written as dotted keys",
+			"write them as a table, such as [settings.kubernetes.node-labels]")
 	}
 	if strings.Contains(text, "registerWithTaints") {
 		docs, _ := document.ParseEmbedded(data) // a MIME archive does not parse
@@ -90,7 +93,9 @@ func (d *Draft) tomlSettings(data *document.Node, table string, start, end int) 
 			if table == "labels" {
 				d.DeclareLabel(key, value)
 			} else {
-				d.ReadTaintsFor("Bottlerocket", document.NewMap(key.Span, document.Field{Key: key, Value: &document.Node{Value: value}}), KeyedTaints)
+				d.ReadTaintsFor("Bottlerocket",
+					document.NewMap(key.Span, document.Field{Key: key, Value: &document.Node{Value: value}}),
+					KeyedTaints)
 			}
 		}
 	}

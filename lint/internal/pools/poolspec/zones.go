@@ -58,4 +58,5 @@ func (d *Draft) GKEClusterZones(location model.Value, listed *document.Node) {
 	}
 }
 
+// Region matches the name of a region of Google Cloud.
 var Region = regexp.MustCompile(`^[a-z]+-[a-z]+\d+$`)

@@ -28,13 +28,19 @@ type command struct {
 
 var (
 	gcloudFlags = map[string]string{
-		"labels": "--node-labels", "taints": "--node-taints", "types": "--machine-type -m", "zones": "--node-locations", "image": "--image-type",
-		"count": "--num-nodes", "most": "--max-nodes", "total": "--total-max-nodes", "spot": "--spot", "gpu": "--accelerator", "sandbox": "--sandbox",
+		"labels": "--node-labels", "taints": "--node-taints", "types": "--machine-type -m", "zones": "--node-locations",
+		"image": "--image-type",
+		"count": "--num-nodes", "most": "--max-nodes", "total": "--total-max-nodes", "spot": "--spot",
+		"gpu": "--accelerator", "sandbox": "--sandbox",
 		"queued": "--enable-queued-provisioning", "unknown": "--flags-file",
 	}
-	azFlags     = map[string]string{"types": "--node-vm-size -s", "zones": "--zones -z", "count": "--node-count -c", "most": "--max-count", "splitGPUs": "--gpu-instance-profile"}
+	azFlags = map[string]string{
+		"types": "--node-vm-size -s", "zones": "--zones -z", "count": "--node-count -c", "most": "--max-count",
+		"splitGPUs": "--gpu-instance-profile",
+	}
 	eksctlFlags = map[string]string{
-		"labels": "--node-labels", "types": "--node-type -t --instance-types", "zones": "--node-zones", "image": "--node-ami-family",
+		"labels": "--node-labels", "types": "--node-type -t --instance-types", "zones": "--node-zones",
+		"image": "--node-ami-family",
 		"count": "--nodes -N", "most": "--nodes-max -M", "spot": "--spot", "managed": "--managed",
 		"none": "--config-file -f --without-nodegroup --fargate --enable-auto-mode",
 	}
@@ -42,34 +48,44 @@ var (
 
 var commands = []command{
 	{
-		program: "gcloud", verb: "container clusters create", operand: "cluster", defaultName: "default-pool", shape: poolspec.StringTaints, platform: (*poolspec.Draft).AddGKE,
+		program: "gcloud", verb: "container clusters create", operand: "cluster", defaultName: "default-pool",
+		shape: poolspec.StringTaints, platform: (*poolspec.Draft).AddGKE,
 		flags: withFlags(gcloudFlags, map[string]string{
-			"location": "--zone -z --region --location", "moreZones": "--additional-zones", "onDemand": "--enable-autoprovisioning",
+			"location": "--zone -z --region --location", "moreZones": "--additional-zones",
+			"onDemand": "--enable-autoprovisioning",
 		}),
 	},
 	{
-		program: "gcloud", verb: "container node-pools create", operand: "name", shape: poolspec.StringTaints, platform: (*poolspec.Draft).AddGKE,
-		flags: withFlags(gcloudFlags, map[string]string{"cluster": "--cluster"}),
+		program: "gcloud", verb: "container node-pools create", operand: "name", shape: poolspec.StringTaints,
+		platform: (*poolspec.Draft).AddGKE,
+		flags:    withFlags(gcloudFlags, map[string]string{"cluster": "--cluster"}),
 	},
 	{
-		program: "az", verb: "aks create", defaultName: "nodepool1", mode: "system", shape: poolspec.StringTaints, platform: (*poolspec.Draft).AddAKS,
+		program: "az", verb: "aks create", defaultName: "nodepool1", mode: "system", shape: poolspec.StringTaints,
+		platform: (*poolspec.Draft).AddAKS,
 		flags: withFlags(azFlags, map[string]string{
-			"cluster": "--name -n", "name": "--nodepool-name", "labels": "--nodepool-labels", "taints": "--nodepool-taints", "region": "--location -l",
+			"cluster": "--name -n", "name": "--nodepool-name", "labels": "--nodepool-labels",
+			"taints": "--nodepool-taints", "region": "--location -l",
 			"provisioning": "--node-provisioning-mode --sku",
 		}),
 	},
 	{
-		program: "az", verb: "aks nodepool add", mode: "user", shape: poolspec.StringTaints, platform: (*poolspec.Draft).AddAKS,
+		program: "az", verb: "aks nodepool add", mode: "user", shape: poolspec.StringTaints,
+		platform: (*poolspec.Draft).AddAKS,
 		flags: withFlags(azFlags, map[string]string{
-			"cluster": "--cluster-name", "name": "--name -n --nodepool-name", "labels": "--labels", "taints": "--node-taints",
+			"cluster": "--cluster-name", "name": "--name -n --nodepool-name", "labels": "--labels",
+			"taints":   "--node-taints",
 			"capacity": "--priority", "image": "--os-type", "mode": "--mode",
 		}),
 	},
 	{
-		program: "aws", verb: "eks create-nodegroup", shape: poolspec.APITaints, platform: (*poolspec.Draft).AddManagedEKS,
+		program: "aws", verb: "eks create-nodegroup", shape: poolspec.APITaints,
+		platform: (*poolspec.Draft).AddManagedEKS,
 		flags: map[string]string{
-			"cluster": "--cluster-name", "name": "--nodegroup-name", "labels": "--labels", "apiTaints": "--taints", "types": "--instance-types",
-			"scaling": "--scaling-config", "capacity": "--capacity-type", "image": "--ami-type", "unknown": "--launch-template --cli-input-json --cli-input-yaml",
+			"cluster": "--cluster-name", "name": "--nodegroup-name", "labels": "--labels", "apiTaints": "--taints",
+			"types":   "--instance-types",
+			"scaling": "--scaling-config", "capacity": "--capacity-type", "image": "--ami-type",
+			"unknown": "--launch-template --cli-input-json --cli-input-yaml",
 		},
 	},
 	{
@@ -125,7 +141,9 @@ func (s *script) creation(words []model.Value) {
 		for _, word := range arguments {
 			if slip := slipIn(word); slip != "" {
 				spec.Put(model.Literal("unknown"), document.NewScalar(model.Hole, "", word.Span))
-				s.found.Unread = append(s.found.Unread, model.Unread{Span: word.Span, Reason: slip, Help: "mend the command, which fails as it is"})
+				s.found.Unread = append(s.found.Unread, model.Unread{
+					Span: word.Span, Reason: slip, Help: "mend the command, which fails as it is",
+				})
 			}
 		}
 		s.addPool(c, spec)
@@ -150,10 +168,12 @@ func makesPoolsOnDemand(spec *document.Node) bool {
 
 func (s *script) addPool(c command, spec *document.Node) {
 	r := &poolspec.Reading{
-		Document: document.Document{Root: spec}, Format: &poolspec.Format{Name: "script", Consumer: c.program}, Found: &s.found,
+		Document: document.Document{Root: spec}, Format: &poolspec.Format{Name: "script", Consumer: c.program},
+		Found: &s.found,
 		Declaration: &poolspec.Declaration{
 			Source: s.file, Cluster: s.file, ForTests: true, Scripted: true,
-			OpenBecause: "a script made its pools, and others may have been made since", OnDemand: makesPoolsOnDemand(spec),
+			OpenBecause: "a script made its pools, and others may have been made since",
+			OnDemand:    makesPoolsOnDemand(spec),
 		},
 	}
 	if cluster := spec.Get("cluster").Scalar(); cluster.Known() && !cluster.Empty() {
@@ -167,7 +187,8 @@ func (s *script) addPool(c command, spec *document.Node) {
 	d.Span = spec.Span
 	d.Doubts = []model.Doubt{{
 		Kind: model.DoubtScripted, Span: d.Span, Allows: model.Warning,
-		Why: "a script made pool " + d.Name + ", and it may have changed since", Remedy: "give --pools the output of: " + poolspec.ListNodes,
+		Why:    "a script made pool " + d.Name + ", and it may have changed since",
+		Remedy: "give --pools the output of: " + poolspec.ListNodes,
 	}}
 	if unknown := spec.Get("unknown"); unknown != nil {
 		d.UnknownNodes(unknown.Value)
@@ -175,14 +196,20 @@ func (s *script) addPool(c command, spec *document.Node) {
 	l := poolspec.Layout{
 		Labels: paths{"labels"}, Taints: paths{"taints", "apiTaints"}, Shape: c.shape, Platform: c.platform,
 		Machine: poolspec.MachineLayout{
-			Types: paths{"types"}, Zones: paths{"zones"}, Region: paths{"region"}, Image: paths{"image"}, Spot: paths{"spot", "capacity"}, GPU: paths{"gpu"}, Sandbox: paths{"sandbox.type"}, Queued: paths{"queued"}, Mode: paths{"mode"},
+			Types: paths{"types"}, Zones: paths{"zones"}, Region: paths{"region"}, Image: paths{"image"},
+			Spot: paths{"spot", "capacity"}, GPU: paths{"gpu"}, Sandbox: paths{"sandbox.type"}, Queued: paths{"queued"},
+			Mode: paths{"mode"},
 		},
-		Size: poolspec.SizeLayout{Most: paths{"most", "scaling.maxSize"}, Total: paths{"total"}, First: paths{"count"}, SharedGPUs: paths{"splitGPUs"}, PerZone: c.program == "gcloud"},
+		Size: poolspec.SizeLayout{
+			Most: paths{"most", "scaling.maxSize"}, Total: paths{"total"}, First: paths{"count"},
+			SharedGPUs: paths{"splitGPUs"}, PerZone: c.program == "gcloud",
+		},
 	}
 	if managed := spec.Get("managed").Scalar(); managed.Set() && !managed.True() {
 		l.Platform = func(d *poolspec.Draft, _ model.Value, m poolspec.Machine) { d.AddEKS(m) }
 	}
-	if location := spec.Get("location").Scalar(); location.Type == model.String && spec.Get("zones") == nil && spec.Get("moreZones") == nil {
+	if location := spec.Get("location").Scalar(); location.Type == model.String && spec.Get("zones") == nil &&
+		spec.Get("moreZones") == nil {
 		d.GKEClusterZones(location, nil)
 	}
 	l.Fill(d, spec, name)
@@ -194,7 +221,8 @@ func (s *script) addPool(c command, spec *document.Node) {
 	}
 	d.Size.Resizable = d.Size.MaxNodes > 0
 	for i := range d.Gaps {
-		d.Gaps[i].Why, d.Gaps[i].Remedy = "the script does not spell it out", "give --pools the output of: "+poolspec.ListNodes
+		d.Gaps[i].Why, d.Gaps[i].Remedy = "the script does not spell it out",
+			"give --pools the output of: "+poolspec.ListNodes
 	}
 	r.Finish()
 }

@@ -26,7 +26,8 @@ func IsScript(file string) bool {
 
 func isMakefile(file string) bool {
 	name := strings.ToLower(path.Base(file))
-	return name == "makefile" || name == "gnumakefile" || strings.HasPrefix(name, "makefile.") || path.Ext(name) == ".mk"
+	return name == "makefile" || name == "gnumakefile" || strings.HasPrefix(name, "makefile.") ||
+		path.Ext(name) == ".mk"
 }
 
 var (

@@ -28,7 +28,8 @@ func (s *script) readShellVariables(file *syntax.File) {
 		case *syntax.WordIter:
 			assigned[node.Name.Value]++
 		case *syntax.CallExpr:
-			if len(node.Args) > 0 && slices.Contains([]string{"read", "getopts", "printf", "unset"}, node.Args[0].Lit()) {
+			if len(node.Args) > 0 && slices.Contains([]string{"read", "getopts", "printf", "unset"},
+				node.Args[0].Lit()) {
 				for _, word := range node.Args[1:] {
 					assigned[word.Lit()]++
 				}
@@ -38,7 +39,8 @@ func (s *script) readShellVariables(file *syntax.File) {
 	})
 	for _, statement := range file.Stmts {
 		for _, each := range assignmentsOf(statement.Cmd) {
-			if each.Name == nil || each.Value == nil || each.Append || each.Index != nil || assigned[each.Name.Value] != 1 {
+			if each.Name == nil || each.Value == nil || each.Append || each.Index != nil ||
+				assigned[each.Name.Value] != 1 {
 				continue
 			}
 			// Without quotes, a value with spaces would be several words.
@@ -74,7 +76,8 @@ func (s *script) readMakeVariables() {
 			continue
 		}
 		delete(s.variables, name)
-		if !seen[name] && (prefix == "" || prefix == "export ") && strings.Trim(operator, ":") == "=" && plainMakeValue.MatchString(value) {
+		atTop := prefix == "" || prefix == "export "
+		if !seen[name] && atTop && strings.Trim(operator, ":") == "=" && plainMakeValue.MatchString(value) {
 			s.variables[name] = model.Value{Text: value, Type: model.String, Span: s.span(at[8], []byte(value))}
 		}
 		seen[name] = true

@@ -52,7 +52,12 @@ func (l talosLayer) inFolder(name string) bool {
 	return strings.Contains("/"+path.Dir(l.file())+"/", "/"+name+"/")
 }
 
-func (l talosLayer) isNode() bool { return l.hostname.Set() || l.role.Set() && l.inFolder("nodes") }
+func (l talosLayer) isNode() bool {
+	if l.hostname.Set() {
+		return true
+	}
+	return l.role.Set() && l.inFolder("nodes")
+}
 
 func talosLayers(r *poolspec.Reading) []talosLayer {
 	var layers []talosLayer
@@ -76,7 +81,8 @@ func ownsTalosLayer(r *poolspec.Reading, layer talosLayer) bool {
 	dir := path.Dir(r.File())
 	return source.Under(layer.file(), dir) && !slices.ContainsFunc(r.All, func(doc document.Document) bool {
 		other := path.Dir(doc.File())
-		return doc.File() != r.File() && source.Under(doc.File(), dir) && source.Under(layer.file(), other) && isTalosBase(doc)
+		return doc.File() != r.File() && source.Under(doc.File(), dir) && source.Under(layer.file(), other) &&
+			isTalosBase(doc)
 	})
 }
 
@@ -93,7 +99,8 @@ func readTalosBase(r *poolspec.Reading, base talosConfig) bool {
 		}
 		// A node's role is in its own file, or in the one that its folder is named after.
 		applied := []talosLayer{machine}
-		if at := slices.IndexFunc(layers, func(l talosLayer) bool { return l.role.Set() && !isMachine(l) && machine.inFolder(l.stem()) }); at >= 0 {
+		if at := slices.IndexFunc(layers,
+			func(l talosLayer) bool { return l.role.Set() && !isMachine(l) && machine.inFolder(l.stem()) }); at >= 0 {
 			applied = []talosLayer{layers[at], machine}
 		}
 		config, known := base, true
@@ -112,7 +119,8 @@ func readTalosBase(r *poolspec.Reading, base talosConfig) bool {
 		}
 		role := config.main.At("machine.type").Scalar()
 		for _, other := range layers {
-			otherRole := role.Set() && role.Known() && other.role.Set() && other.role.Known() && other.role.Text != role.Text
+			otherRole := role.Set() && role.Known() && other.role.Set() && other.role.Known() &&
+				other.role.Text != role.Text
 			if !isMachine(other) && other.file() != applied[0].file() && !otherRole {
 				doubtPatches(d, config, base.node != nil, other.docs)
 			}

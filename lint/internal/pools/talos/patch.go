@@ -67,7 +67,8 @@ func appendTalos(base, patch *document.Node) *document.Node {
 // supersedes reports whether a patch's item deletes or repeats a taint in a list.
 func supersedes(later, taint *document.Node) bool {
 	sameKey := later.Str("key") != "" && later.Str("key") == taint.Str("key")
-	return sameKey && (isDeletion(later) || later.Str("effect") == taint.Str("effect"))
+	replaces := isDeletion(later) || later.Str("effect") == taint.Str("effect")
+	return sameKey && replaces
 }
 
 // placementPointers are the settings that are read, as JSON pointers.
@@ -94,14 +95,16 @@ func isTalosJSONPatch(root *document.Node) bool {
 func applyOperation(root, operation *document.Node) (*document.Node, bool) {
 	pointer, op := operation.Get("path").Scalar(), operation.Str("op")
 	movesAway := op == "move" && touchesPlacement(operation.Str("from"))
+	isElsewhere := !touchesPlacement(pointer.Text) && !movesAway
+	sets := op == "add" || op == "replace"
 	switch {
-	case op == "test" || !touchesPlacement(pointer.Text) && !movesAway:
+	case op == "test" || isElsewhere:
 		return root, true
 	case !pointer.Known() || !strings.HasPrefix(pointer.Text, "/"):
 		return root, false
 	case op == "remove":
 		return setAt(root, pointerSteps(pointer), nil, false), true
-	case (op == "add" || op == "replace") && operation.Get("value") != nil:
+	case sets && operation.Get("value") != nil:
 		return setAt(root, pointerSteps(pointer), operation.Get("value"), op == "add"), true
 	}
 	return root, false
@@ -128,14 +131,16 @@ func setAt(node *document.Node, steps []model.Value, value *document.Node, inser
 		return value
 	}
 	step, rest := steps[0], steps[1:]
-	if node.Is(model.Hole) || !node.Present() && value == nil {
+	removesNothing := !node.Present() && value == nil
+	if node.Is(model.Hole) || removesNothing {
 		return node
 	}
 	if node.Is(model.List) || step.Text == "-" {
 		list := document.NewList(step.Span, slices.Clone(node.List())...)
 		list.Partial = node.Incomplete()
 		index, err := strconv.Atoi(step.Text)
-		if err != nil || index < 0 || index >= len(list.Items) || inserts && len(rest) == 0 {
+		addsItem := inserts && len(rest) == 0
+		if err != nil || index < 0 || index >= len(list.Items) || addsItem {
 			list.Items = append(list.Items, setAt(nil, rest, value, inserts)) // the order of taints does not matter
 		} else {
 			list.Items[index] = setAt(list.Items[index], rest, value, inserts)
@@ -150,7 +155,8 @@ func setAt(node *document.Node, steps []model.Value, value *document.Node, inser
 	if below := setAt(changed.Get(step.Text), rest, value, inserts); below != nil {
 		changed.Put(step, below)
 	} else {
-		changed.Fields = slices.DeleteFunc(changed.Fields, func(field document.Field) bool { return field.Key.Text == step.Text })
+		changed.Fields = slices.DeleteFunc(changed.Fields,
+			func(field document.Field) bool { return field.Key.Text == step.Text })
 	}
 	return changed
 }

@@ -18,6 +18,7 @@ const (
 	talosBootstraps = "talos_machine_bootstrap"
 )
 
+// IsBlock reports whether ReadBlock reads a type of Terraform block.
 func IsBlock(resourceType string) bool {
 	return resourceType == talosGenerates || resourceType == talosApplies || resourceType == talosBootstraps
 }
@@ -31,23 +32,31 @@ func ReadBlock(r *poolspec.Reading) {
 	blocks := r.TerraformRoot.Blocks
 	switch r.Block.Type {
 	case talosGenerates:
-		if !slices.ContainsFunc(blocks, func(apply terraform.Block) bool { return appliesTalosConfig(apply, *r.Block) }) {
+		if !slices.ContainsFunc(blocks, func(apply terraform.Block) bool {
+			return appliesTalosConfig(apply,
+				*r.Block)
+		}) {
 			joinTalosCluster(r, r.Root)
-			talosGenerated(quietPool(r, r.FallbackName), r.Root.Get("machine_type").Scalar(), document.NewMap(r.Root.Span), patches)
+			talosGenerated(quietPool(r, r.FallbackName), r.Root.Get("machine_type").Scalar(),
+				document.NewMap(r.Root.Span), patches)
 		}
 	case talosApplies:
 		d := quietPool(r, r.FallbackName)
-		if at := slices.IndexFunc(blocks, func(config terraform.Block) bool { return appliesTalosConfig(*r.Block, config) }); at >= 0 {
+		if at := slices.IndexFunc(blocks,
+			func(config terraform.Block) bool { return appliesTalosConfig(*r.Block, config) }); at >= 0 {
 			config := blocks[at].Body
 			joinTalosCluster(r, config)
-			talosGenerated(d, config.Get("machine_type").Scalar(), document.NewMap(r.Root.Span), config.Get("config_patches"), patches)
+			talosGenerated(d, config.Get("machine_type").Scalar(), document.NewMap(r.Root.Span),
+				config.Get("config_patches"), patches)
 		} else {
 			var first *document.Node
-			if at := slices.IndexFunc(blocks, func(b terraform.Block) bool { return b.Type == talosGenerates }); at >= 0 {
+			if at := slices.IndexFunc(blocks,
+				func(b terraform.Block) bool { return b.Type == talosGenerates }); at >= 0 {
 				first = blocks[at].Body
 			}
 			joinTalosCluster(r, first)
-			d.UnknownBecause(r.Root.Span, "the config that it applies is not in the files", "pass the cluster's Nodes to --pools")
+			d.UnknownBecause(r.Root.Span, "the config that it applies is not in the files",
+				"pass the cluster's Nodes to --pools")
 			talosGenerated(d, model.Value{Type: model.Hole, Span: r.Root.Span}, document.NewMap(r.Root.Span), patches)
 		}
 		if r.Block.Uncertain.Known() {
@@ -62,7 +71,8 @@ func appliesTalosConfig(apply, config terraform.Block) bool {
 	if apply.Type != talosApplies || config.Type != talosGenerates {
 		return false
 	}
-	input := cmp.Or(apply.Body.Get("machine_configuration_input"), apply.Body.Get("machine_configuration_input_wo")).Scalar()
+	input := cmp.Or(apply.Body.Get("machine_configuration_input"),
+		apply.Body.Get("machine_configuration_input_wo")).Scalar()
 	inState := input.Known() && !input.Empty() && input.Text == config.Body.Str("machine_configuration")
 	return inState || config.Names(input)
 }
@@ -75,6 +85,7 @@ func joinTalosCluster(r *poolspec.Reading, config *document.Node) {
 	}
 	r.Declaration.Cluster = cmp.Or(name, "talos")
 	if slices.ContainsFunc(r.TerraformRoot.Blocks, func(b terraform.Block) bool { return b.Type == talosBootstraps }) {
-		r.Declaration.Whole, r.Declaration.Instance = r.TerraformRoot.Unchosen == "", r.TerraformRoot.Name+" "+r.Declaration.Cluster
+		r.Declaration.Whole, r.Declaration.Instance = r.TerraformRoot.Unchosen == "",
+			r.TerraformRoot.Name+" "+r.Declaration.Cluster
 	}
 }

@@ -23,9 +23,13 @@ func readTalhelper(r *poolspec.Reading) {
 		main := document.MapOf("machine", document.Overlay(group, node))
 		main.Put(model.Literal("cluster"), r.Root)
 		if role.Known() {
-			role = model.Value{Type: model.String, Text: map[bool]string{true: "controlplane", false: "worker"}[role.True()], Span: role.Span}
+			role = model.Value{
+				Type: model.String, Text: map[bool]string{true: "controlplane", false: "worker"}[role.True()],
+				Span: role.Span,
+			}
 		}
-		config, read := talosGenerated(d, role, main, groupPatches(group, node), node.Get("patches"), r.Root.Get("patches"))
+		config, read := talosGenerated(d, role, main, groupPatches(group, node), node.Get("patches"),
+			r.Root.Get("patches"))
 		if read && !usesCloudProvider(config) {
 			d.WithoutZones()
 		}
@@ -37,14 +41,17 @@ func readTalhelper(r *poolspec.Reading) {
 // talosGenerated reads the config that Talos generates for a type of machine, with lists of patches applied in order.
 // It returns that config, and whether all patches were read.
 func talosGenerated(d *poolspec.Draft, role model.Value, main *document.Node, patchLists ...*document.Node) (talosConfig, bool) {
-	config := talosConfig{main: main, node: document.MapOf("taints", document.MapOf(poolspec.ControlPlaneKey, generatedTaint))}
+	config := talosConfig{
+		main: main, node: document.MapOf("taints", document.MapOf(poolspec.ControlPlaneKey, generatedTaint)),
+	}
 	for _, patches := range patchLists {
 		config = applyTalosPatches(d, config, patches)
 	}
 	read := d.Complete()
 	keepsTaint := config.node.Get("taints", poolspec.ControlPlaneKey) == generatedTaint
 	if keepsTaint {
-		config.node = setAt(config.node, []model.Value{model.Literal("taints"), model.Literal(poolspec.ControlPlaneKey)}, nil, false)
+		config.node = setAt(config.node, []model.Value{model.Literal("taints"),
+			model.Literal(poolspec.ControlPlaneKey)}, nil, false)
 	}
 	talosSettings(d, config, role.Is("worker"))
 	if !role.Is("worker") {
@@ -58,7 +65,8 @@ func talosGenerated(d *poolspec.Draft, role model.Value, main *document.Node, pa
 
 // usesCloudProvider reports whether a cloud controller may label the node with its zone.
 func usesCloudProvider(config talosConfig) bool {
-	return poolspec.MayBeOn(config.main.At("cluster.externalCloudProvider.enabled")) || config.main.At("machine.kubelet.extraArgs.cloud-provider").Present()
+	return poolspec.MayBeOn(config.main.At("cluster.externalCloudProvider.enabled")) ||
+		config.main.At("machine.kubelet.extraArgs.cloud-provider").Present()
 }
 
 // doubtAll is for a pool with a patch that was not read, which may lift any taint and change any label that it declares.
@@ -91,7 +99,8 @@ func applyTalosPatches(d *poolspec.Draft, config talosConfig, patches *document.
 		for _, doc := range talosPatch(d, patch) {
 			next, known := config.patched(doc)
 			if !known {
-				d.UnknownBecause(patch.Span, "a patch changes them in a way that is not followed", "write the patch as a merge")
+				d.UnknownBecause(patch.Span, "a patch changes them in a way that is not followed",
+					"write the patch as a merge")
 			}
 			config = next
 		}
@@ -114,7 +123,8 @@ func talosPatch(d *poolspec.Draft, patch *document.Node) []document.Document {
 			return docs
 		}
 	}
-	d.UnknownBecause(patch.Span, "the patch "+name+" is not in the files, or cannot be read", "commit it, or pass the cluster's Nodes to --pools")
+	d.UnknownBecause(patch.Span, "the patch "+name+" is not in the files, or cannot be read",
+		"commit it, or pass the cluster's Nodes to --pools")
 	return nil
 }
 

@@ -18,9 +18,11 @@ import (
 
 const talosHint = "nodeLabels nodeTaints registerWithTaints register-with-taints node-labels allowSchedulingOn"
 
+// Formats are those of Talos's own files and of talhelper's.
 var Formats = []poolspec.Format{
 	{
-		Name: "talos", Consumer: "Talos", Hint: "machine " + talosHint, What: "A Talos machine config, with its `KubeNodeConfig`",
+		Name: "talos", Consumer: "Talos", Hint: "machine " + talosHint,
+		What: "A Talos machine config, with its `KubeNodeConfig`",
 		Read: readTalos, Reads: "`nodeLabels`, `nodeTaints`, the kubelet's settings",
 		Detects: isTalos,
 	},
@@ -33,12 +35,14 @@ var Formats = []poolspec.Format{
 		}
 	}},
 	{
-		Name: "talhelper", Consumer: "Talos", Hint: "hostname", What: "talhelper's `talconfig.yaml`", Read: readTalhelper, Reads: "`nodeLabels`, `nodeTaints`, `patches`",
+		Name: "talhelper", Consumer: "Talos", Hint: "hostname", What: "talhelper's `talconfig.yaml`",
+		Read: readTalhelper, Reads: "`nodeLabels`, `nodeTaints`, `patches`",
 		Detects: func(doc document.Document) bool {
 			nodes := doc.Root.Get("nodes").List()
 			// talenv.yaml holds the variables for a config, and may have any keys.
 			isVariables := strings.HasPrefix(path.Base(doc.File()), "talenv.")
-			return !isVariables && doc.Root.Get("clusterName").Present() && len(nodes) > 0 && nodes[0].Get("hostname").Present()
+			return !isVariables && doc.Root.Get("clusterName").Present() && len(nodes) > 0 &&
+				nodes[0].Get("hostname").Present()
 		},
 	},
 }
@@ -49,14 +53,16 @@ func isTalos(doc document.Document) bool {
 
 // isTalosConfig tells a machine's whole config from a patch.
 func isTalosConfig(doc document.Document) bool {
-	return doc.Root.Str("version") == "v1alpha1" && doc.Root.At("machine.type").Scalar().Set() || isTalosBase(doc)
+	hasType := doc.Root.Str("version") == "v1alpha1" && doc.Root.At("machine.type").Scalar().Set()
+	return hasType || isTalosBase(doc)
 }
 
 // isPieced holds for a config whose pools do not show all that is written in it, or show it several times.
 func isPieced(doc document.Document) bool { return doc.Template || isTalosBase(doc) }
 
 func allowsScheduling(config *document.Node) model.Value {
-	current, old := config.Get("cluster", "allowSchedulingOnControlPlanes"), config.Get("cluster", "allowSchedulingOnMasters")
+	current, old := config.Get("cluster", "allowSchedulingOnControlPlanes"),
+		config.Get("cluster", "allowSchedulingOnMasters")
 	if !config.Get("cluster").Is(model.Map) {
 		return model.Value{}
 	}
@@ -118,7 +124,7 @@ func talosPatchesNearby(r *poolspec.Reading) []document.Document {
 	}
 	patches := slices.DeleteFunc(slices.Clone(r.All), func(doc document.Document) bool {
 		near := source.Under(doc.File(), dir) || source.Under(doc.File(), path.Join(path.Dir(dir), "patches"))
-		return !near || configs[doc.File()] || doc.Kind != kubeNodeConfig && doc.Kind != hostnameConfig && (doc.Kind != "" || !isTalos(doc))
+		return !near || configs[doc.File()] || !mayBePatch(doc)
 	})
 	for i, patch := range patches {
 		patches[i] = certain(patch)
@@ -130,11 +136,13 @@ func talosPatchesNearby(r *poolspec.Reading) []document.Document {
 func doubtDifferences(d *poolspec.Draft, patched *poolspec.Draft, patch document.Document) {
 	doubt := func(part string) {
 		d.Gaps = append(d.Gaps, model.Gap{
-			Part: part, Span: patch.Root.Span, Why: "the patch " + patch.File() + " may be applied to it", Remedy: "pass the patched config to --pools",
+			Part: part, Span: patch.Root.Span, Why: "the patch " + patch.File() + " may be applied to it",
+			Remedy: "pass the patched config to --pools",
 		})
 	}
 	for i, taint := range d.Taints {
-		if taint.Known() && !slices.ContainsFunc(patched.Taints, func(other model.Taint) bool { return other.String() == taint.String() }) {
+		if taint.Known() && !slices.ContainsFunc(patched.Taints,
+			func(other model.Taint) bool { return other.String() == taint.String() }) {
 			d.Taints[i].Uncertain = true
 			doubt("taint " + taint.Key.Text)
 		}
@@ -151,7 +159,9 @@ func doubtDifferences(d *poolspec.Draft, patched *poolspec.Draft, patch document
 		doubt("labels")
 	}
 	for _, key := range slices.Sorted(maps.Keys(patched.Labels)) {
-		if label := patched.Labels[key]; (label.State == model.LabelUnknown || !slices.Equal(label.Values, d.Labels[key].Values)) && d.Labels[key].State != model.LabelUnknown {
+		label := patched.Labels[key]
+		differs := label.State == model.LabelUnknown || !slices.Equal(label.Values, d.Labels[key].Values)
+		if differs && d.Labels[key].State != model.LabelUnknown {
 			d.Labels[key] = model.Label{State: model.LabelUnknown, Span: label.Span}
 			doubt("label " + key)
 		}
@@ -172,7 +182,8 @@ func talosMachine(d *poolspec.Draft, config talosConfig, hasNodeConfig bool) {
 
 func talosSettings(d *poolspec.Draft, config talosConfig, worker bool) {
 	machine := config.main.Get("machine")
-	for _, holder := range []*document.Node{config.node, machine, machine.Get("kubelet"), machine.At("kubelet.extraConfig")} {
+	for _, holder := range []*document.Node{config.node, machine, machine.Get("kubelet"),
+		machine.At("kubelet.extraConfig")} {
 		if holder.Is(model.Map) && holder.Partial {
 			d.UnknownNodes(holder.Value)
 		}
@@ -185,7 +196,8 @@ func talosSettings(d *poolspec.Draft, config talosConfig, worker bool) {
 	d.ReadTaints(config.node, "taints", poolspec.KeyedTaints)
 	registered := len(d.Taints)
 	d.ReadTaints(machine, "nodeTaints", poolspec.KeyedTaints)
-	if field := machine.Field("nodeTaints"); worker && field != nil && slices.ContainsFunc(d.Taints[registered:], model.Taint.Known) {
+	if field := machine.Field("nodeTaints"); worker && field != nil &&
+		slices.ContainsFunc(d.Taints[registered:], model.Taint.Known) {
 		refuseWorkerTaints(d, field.Key, d.Taints[registered:])
 	}
 }
@@ -196,11 +208,16 @@ func refuseWorkerTaints(d *poolspec.Draft, field model.Value, taints []model.Tai
 		taints[i].Uncertain = true
 	}
 	const want = "machine.kubelet.extraConfig.registerWithTaints"
-	d.Gaps = append(d.Gaps, model.Gap{Part: "taints", Span: field.Span, Why: "a worker may not set its own nodeTaints", Remedy: "move them to " + want})
+	d.Gaps = append(d.Gaps, model.Gap{
+		Part: "taints", Span: field.Span, Why: "a worker may not set its own nodeTaints",
+		Remedy: "move them to " + want,
+	})
 	d.Reading.RecordTaints(d.Owner, model.Oddity{
-		Kind: model.Misplaced, Field: "nodeTaints", Found: field, Want: want + ", since a worker may not change its own taints",
+		Kind: model.Misplaced, Field: "nodeTaints", Found: field,
+		Want: want + ", since a worker may not change its own taints",
 		Doubts: []model.Doubt{{
-			Kind: "node-restriction", Span: field.Span, Allows: model.Warning, Why: "they work if the admission plugin NodeRestriction is off",
+			Kind: "node-restriction", Span: field.Span, Allows: model.Warning,
+			Why: "they work if the admission plugin NodeRestriction is off",
 		}},
 	})
 }
@@ -218,4 +235,11 @@ func talosControlPlane(d *poolspec.Draft, role model.Value, config talosConfig, 
 	if implies && !allowed.True() {
 		d.AddImpliedBy(allowed, d.ImpliedTaint("Talos", poolspec.ControlPlaneKey, "", model.NoSchedule, role.Span))
 	}
+}
+
+func mayBePatch(doc document.Document) bool {
+	if doc.Kind == "" {
+		return isTalos(doc)
+	}
+	return doc.Kind == kubeNodeConfig || doc.Kind == hostnameConfig
 }

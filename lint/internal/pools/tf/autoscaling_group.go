@@ -34,7 +34,8 @@ func readAutoscalingGroup(r *poolspec.Reading) {
 	}
 	tags, allKnown := groupTags(r.Root)
 	for _, tag := range tags {
-		if name, found := strings.CutPrefix(tag.Key.Text, "kubernetes.io/cluster/"); found && tag.Key.Known() && r.Declaration.Instance == "" {
+		if name, found := strings.CutPrefix(tag.Key.Text, "kubernetes.io/cluster/"); found && tag.Key.Known() &&
+			r.Declaration.Instance == "" {
 			r.Declaration.Cluster = name
 		}
 	}
@@ -44,20 +45,27 @@ func readAutoscalingGroup(r *poolspec.Reading) {
 	if shellArguments.MatchString(textOf(data)) && !d.PartialLabels {
 		d.UnknownBecause(data.Span, "its user data passes a variable to the kubelet", "write the flags out")
 	}
-	if version := r.At(r.Root, "launch_template.version").Scalar(); version.Known() && version.Set() && !strings.HasPrefix(version.Text, "$") {
+	if version := r.At(r.Root, "launch_template.version").Scalar(); version.Known() && version.Set() &&
+		!strings.HasPrefix(version.Text, "$") {
 		d.UnknownBecause(version.Span, "it is pinned to one version of its launch template", terraform.ShowJSON)
 	}
 	var types []model.Value
 	for _, override := range poolspec.BlocksOf(r.Root.At(mixed + ".override")) {
-		types = append(types, override.Get("instance_type").Scalar().Or(model.Value{Type: model.Hole, Span: override.Span}))
+		types = append(types, override.Get("instance_type").Scalar().Or(model.Value{Type: model.Hole,
+			Span: override.Span}))
 	}
 	if len(types) == 0 {
 		types = poolspec.Scalars(templates[0].Get("instance_type"))
 	}
-	d.AddEKS(poolspec.Machine{Types: types, Zones: append(subnetZones(r, r.Root.Get("vpc_zone_identifier")), poolspec.Scalars(r.Root.Get("availability_zones"))...)})
+	d.AddEKS(poolspec.Machine{
+		Types: types, Zones: append(subnetZones(r, r.Root.Get("vpc_zone_identifier")),
+			poolspec.Scalars(r.Root.Get("availability_zones"))...),
+	})
 	poolspec.SizeLayout{Most: paths{"max_size"}}.Read(d, r.Root, "")
 	d.ReadMaxSize(r.Root.Get("max_size"))
-	managed := slices.ContainsFunc(tags, func(tag model.Tag) bool { return tag.Key.Is("k8s.io/cluster-autoscaler/enabled") })
+	managed := slices.ContainsFunc(tags, func(tag model.Tag) bool {
+		return tag.Key.Is("k8s.io/cluster-autoscaler/enabled")
+	})
 	// Those resources may add tags to any group.
 	complete := managed && allKnown && len(r.TerraformRoot.OfType(groupTagType)) == 0
 	d.SetNodeTemplate(tags, r.Root.Get("min_size"), complete)
@@ -84,7 +92,8 @@ func groupTags(group *document.Node) (tags []model.Tag, allKnown bool) {
 		tags = append(tags, tag)
 		// A key that only ends in a hole, such as the cluster's name, still shows what it is for.
 		start, _, _ := strings.Cut(tag.Key.Text, "${")
-		allKnown = allKnown && start != "" && (tag.Key.Known() || !strings.HasPrefix(start, model.NodeTemplateTag))
+		showsPurpose := tag.Key.Known() || !strings.HasPrefix(start, model.NodeTemplateTag)
+		allKnown = allKnown && start != "" && showsPurpose
 	}
 	return tags, allKnown
 }

@@ -19,15 +19,18 @@ func readEKSModule(r *poolspec.Reading) {
 		groups, defaults string
 		managed          bool
 	}{
-		{"eks_managed_node_groups", "eks_managed_node_group_defaults", true}, {"self_managed_node_groups", "self_managed_node_group_defaults", false},
-		{"node_groups", "node_groups_defaults", true}, {"worker_groups", "workers_group_defaults", false}, {"worker_groups_launch_template", "workers_group_defaults", false},
+		{"eks_managed_node_groups", "eks_managed_node_group_defaults", true},
+		{"self_managed_node_groups", "self_managed_node_group_defaults", false},
+		{"node_groups", "node_groups_defaults", true}, {"worker_groups", "workers_group_defaults", false},
+		{"worker_groups_launch_template", "workers_group_defaults", false},
 	} {
 		eachEntry(r, family.groups, func(key model.Value, spec *document.Node) {
 			defaults := r.Root.Get(family.defaults)
 			merged := document.Overlay(defaults, spec)
 			if merged.Is(model.Map) && spec.Get("k8s_labels").Present() { // only this input is merged with its default
 				merged = merged.Copy()
-				merged.Put(model.Literal("k8s_labels"), document.Overlay(defaults.Get("k8s_labels"), spec.Get("k8s_labels")))
+				merged.Put(model.Literal("k8s_labels"),
+					document.Overlay(defaults.Get("k8s_labels"), spec.Get("k8s_labels")))
 			}
 			eksGroup(r, key, merged, family.managed)
 		})
@@ -57,8 +60,12 @@ func eksGroup(r *poolspec.Reading, key model.Value, spec *document.Node, managed
 	if !created.Known() {
 		d.AddGap("whether it exists", created)
 	}
-	hardware := poolspec.Machine{Types: poolspec.Scalars(r.At(spec, "instance_types", "instance_type")), Image: spec.Get("ami_type").Scalar(), Spot: spec.Get("capacity_type").Scalar()}
-	if others := r.At(spec, "mixed_instances_policy", "instance_requirements", "override_instance_types"); others != nil {
+	hardware := poolspec.Machine{
+		Types: poolspec.Scalars(r.At(spec, "instance_types", "instance_type")), Image: spec.Get("ami_type").Scalar(),
+		Spot: spec.Get("capacity_type").Scalar(),
+	}
+	if others := r.At(spec, "mixed_instances_policy", "instance_requirements",
+		"override_instance_types"); others != nil {
 		hardware.Types = nil
 		d.UnknownType(others.Span)
 	}

@@ -100,7 +100,8 @@ func givesPools(argument document.Field) bool {
 	if karpenterArgument.MatchString(name) && argument.Value.Filled() && !argument.Value.Is(model.Bool) {
 		return true
 	}
-	return poolArgument.MatchString(name) && !shardArgument.MatchString(name) || holdsKarpenterPools(argument.Value)
+	namesPools := poolArgument.MatchString(name) && !shardArgument.MatchString(name)
+	return namesPools || holdsKarpenterPools(argument.Value)
 }
 
 func holdsKarpenterPools(node *document.Node) bool {
@@ -123,10 +124,11 @@ func moduleKind(block terraform.Block) (resource, bool) {
 	isDataStore := dataStoreSource.MatchString(source) && !poolSource.MatchString(source)
 	return resource{joins: paths{"cluster", "cluster_name", "cluster_id"}, read: func(r *poolspec.Reading) {
 		r.Declaration.RunsKarpenter = poolspec.MayBeOn(r.Root.Get("enable_karpenter"))
+		isMissingPart := block.Missing && r.Declaration.Instance != ""
 		switch {
 		case slices.ContainsFunc(r.Root.Fields, givesPools) && !isDataStore:
 			r.NewPool(r.FallbackName).UnknownBecause(r.Root.Span, why, terraform.ShowJSON)
-		case poolSource.MatchString(source) || block.Missing && r.Declaration.Instance != "":
+		case poolSource.MatchString(source) || isMissingPart:
 			r.Declaration.OpenBecause = why
 		}
 		if r.Declaration.Instance == "" && len(r.Drafts) == 0 { // a cluster's name alone makes no cluster
@@ -192,7 +194,8 @@ func readGKEModule(r *poolspec.Reading) {
 			}
 		}
 		for _, entry := range []model.Value{model.Literal("all"), name} {
-			if !entry.Known() && (labels.Filled() || r.Root.Get("node_pools_taints").Filled()) {
+			hasEntries := labels.Filled() || r.Root.Get("node_pools_taints").Filled()
+			if !entry.Known() && hasEntries {
 				d.UnknownNodes(entry)
 			}
 			d.ReadLabels(poolspec.Input(labels, entry.Text))
@@ -208,9 +211,11 @@ func readGKEModule(r *poolspec.Reading) {
 			gkeModuleZones(d)
 		}
 		d.AddGKE(name, poolspec.Machine{
-			Types: poolspec.Scalars(spec.Get("machine_type")), Image: spec.Get("image_type").Scalar(), Spot: spec.Get("spot").Scalar(),
-			GPU: spec.Get("accelerator_count"), Sandbox: r.At(spec, "sandbox_enabled", "/sandbox_enabled").Scalar(),
-			Zones: poolspec.CommaSeparated(spec.Get("node_locations").Scalar()), Queued: spec.Get("queued_provisioning").Scalar(),
+			Types: poolspec.Scalars(spec.Get("machine_type")), Image: spec.Get("image_type").Scalar(),
+			Spot: spec.Get("spot").Scalar(),
+			GPU:  spec.Get("accelerator_count"), Sandbox: r.At(spec, "sandbox_enabled", "/sandbox_enabled").Scalar(),
+			Zones:  poolspec.CommaSeparated(spec.Get("node_locations").Scalar()),
+			Queued: spec.Get("queued_provisioning").Scalar(),
 		})
 		gkeModuleSize(d, spec)
 	}
@@ -219,7 +224,9 @@ func readGKEModule(r *poolspec.Reading) {
 	}
 	eachEntry(r, "node_pools", read)
 	eachEntry(r, "windows_node_pools", func(key model.Value, spec *document.Node) {
-		read(key, document.Overlay(document.NewMap(spec.Span, document.Field{Key: model.Literal("image_type"), Value: document.NewScalar(model.String, "windows", spec.Span)}), spec))
+		read(key, document.Overlay(document.NewMap(spec.Span,
+			document.Field{Key: model.Literal("image_type"),
+				Value: document.NewScalar(model.String, "windows", spec.Span)}), spec))
 	})
 	checkTaintKeys(r)
 }
@@ -236,8 +243,11 @@ func gkeModuleZones(d *poolspec.Draft) {
 func gkeModuleSize(d *poolspec.Draft, spec *document.Node) {
 	r := d.Reading
 	size := poolspec.SizeLayout{
-		Total: paths{"total_max_count"}, Most: paths{"max_count"}, PerZone: true, MaxPods: paths{"max_pods_per_node", "/default_max_pods_per_node"},
-		Disk: paths{"disk_size_gb"}, OtherDisk: paths{"local_ssd_ephemeral_storage_count", "local_ssd_ephemeral_count"}, SharedGPUs: paths{"gpu_sharing_strategy", "gpu_partition_size"},
+		Total: paths{"total_max_count"}, Most: paths{"max_count"}, PerZone: true,
+		MaxPods: paths{"max_pods_per_node", "/default_max_pods_per_node"},
+		Disk:    paths{"disk_size_gb"}, OtherDisk: paths{"local_ssd_ephemeral_storage_count",
+			"local_ssd_ephemeral_count"},
+		SharedGPUs: paths{"gpu_sharing_strategy", "gpu_partition_size"},
 	}
 	scales := r.Setting(spec, "autoscaling") // on by default
 	if !scales.Known() || scales.Is("false") {
@@ -255,10 +265,17 @@ func gkeModuleSize(d *poolspec.Draft, spec *document.Node) {
 
 func readAKSModule(r *poolspec.Reading) {
 	name := r.Root.Get("agents_pool_name").Scalar().Or(model.Literal("nodepool"))
-	system := poolspec.Layout{Labels: paths{"agents_labels"}, Taints: paths{"agents_taints"}, Shape: poolspec.StringTaints, Platform: (*poolspec.Draft).AddAKS}
-	system.Machine = poolspec.MachineLayout{Types: paths{"agents_size"}, Critical: paths{"only_critical_addons_enabled"}, Zones: paths{"agents_availability_zones"}, Region: paths{"location"}}
+	system := poolspec.Layout{
+		Labels: paths{"agents_labels"}, Taints: paths{"agents_taints"}, Shape: poolspec.StringTaints,
+		Platform: (*poolspec.Draft).AddAKS,
+	}
+	system.Machine = poolspec.MachineLayout{
+		Types: paths{"agents_size"}, Critical: paths{"only_critical_addons_enabled"},
+		Zones: paths{"agents_availability_zones"}, Region: paths{"location"},
+	}
 	system.Size = poolspec.SizeLayout{
-		Scales: paths{"auto_scaling_enabled", "enable_auto_scaling"}, Most: paths{"agents_max_count"}, Count: paths{"agents_count"}, MaxPods: paths{"agents_max_pods"}, Disk: paths{"os_disk_size_gb"},
+		Scales: paths{"auto_scaling_enabled", "enable_auto_scaling"}, Most: paths{"agents_max_count"},
+		Count: paths{"agents_count"}, MaxPods: paths{"agents_max_pods"}, Disk: paths{"os_disk_size_gb"},
 	}
 	system.Fill(r.NewPool(name, r.FallbackName), r.Root, name)
 	r.Declaration.VirtualNodes = poolspec.MayBeOn(r.Root.Get("aci_connector_linux_enabled"))
@@ -281,7 +298,8 @@ func readAVMModule(r *poolspec.Reading) {
 		}
 		aksNodePool.Fill(d, spec, name)
 	}
-	read(model.Literal("systempool"), cmp.Or(r.At(r.Root, "default_agent_pool", "default_node_pool"), document.NewMap(r.Root.Span)))
+	read(model.Literal("systempool"), cmp.Or(r.At(r.Root, "default_agent_pool", "default_node_pool"),
+		document.NewMap(r.Root.Span)))
 	eachEntry(r, "agent_pools", read)
 	eachEntry(r, "node_pools", read)
 	aksProvisioning(r, r.Root)

@@ -14,36 +14,57 @@ import (
 
 // Terraform converts numbers and booleans, and its JSON syntax may write one block without a list.
 var (
-	apiBlocks   = poolspec.TaintShape{Fields: poolspec.TaintFields, Spelling: model.UpperCase, Converts: true, Blocks: true}
+	apiBlocks = poolspec.TaintShape{
+		Fields: poolspec.TaintFields, Spelling: model.UpperCase, Converts: true, Blocks: true,
+	}
 	plainBlocks = poolspec.TaintShape{Fields: poolspec.TaintFields, Converts: true, Blocks: true}
 )
 
 var (
 	digitalOceanPool = poolspec.Layout{
-		Name: paths{"name"}, Labels: paths{"labels"}, Taints: paths{"taint"}, Shape: plainBlocks, Platform: presumedName(platform.DOKSPoolKey), More: requireValues("taint"),
-		Size: poolspec.SizeLayout{Types: paths{"size"}, Scales: paths{"auto_scale"}, Most: paths{"max_nodes"}, Count: paths{"node_count"}},
+		Name: paths{"name"}, Labels: paths{"labels"}, Taints: paths{"taint"}, Shape: plainBlocks,
+		Platform: presumedName(platform.DOKSPoolKey), More: requireValues("taint"),
+		Size: poolspec.SizeLayout{
+			Types: paths{"size"}, Scales: paths{"auto_scale"}, Most: paths{"max_nodes"}, Count: paths{"node_count"},
+		},
 	}
 	linodePool = poolspec.Layout{
 		Name: paths{"label"}, Labels: paths{"labels"}, Taints: paths{"taint"}, Shape: plainBlocks,
-		Size: poolspec.SizeLayout{Types: paths{"type"}, Most: paths{"autoscaler.max"}, Count: paths{"count", "node_count"}},
+		Size: poolspec.SizeLayout{
+			Types: paths{"type"}, Most: paths{"autoscaler.max"}, Count: paths{"count", "node_count"},
+		},
 	}
 	civoPool = poolspec.Layout{
 		Name: paths{"label"}, Labels: paths{"labels"}, Taints: paths{"taint"}, Shape: plainBlocks,
-		Size: poolspec.SizeLayout{Types: paths{"size", "target_nodes_size"}, Count: paths{"node_count", "num_target_nodes"}},
+		Size: poolspec.SizeLayout{
+			Types: paths{"size", "target_nodes_size"}, Count: paths{"node_count", "num_target_nodes"},
+		},
 	}
-	oraclePool   = poolspec.Layout{Name: paths{"name"}, More: addOracle, Size: poolspec.SizeLayout{Types: paths{"node_shape"}, Count: paths{"node_config_details.size"}}}
+	oraclePool = poolspec.Layout{
+		Name: paths{"name"}, More: addOracle,
+		Size: poolspec.SizeLayout{Types: paths{"node_shape"}, Count: paths{"node_config_details.size"}},
+	}
 	scalewayPool = poolspec.Layout{
-		Name: paths{"name"}, Labels: paths{"labels"}, Taints: paths{"taints"}, StartupTaints: paths{"startup_taints"}, Shape: plainBlocks,
+		Name: paths{"name"}, Labels: paths{"labels"}, Taints: paths{"taints"}, StartupTaints: paths{"startup_taints"},
+		Shape:    plainBlocks,
 		Platform: presumedName(platform.ScalewayPoolKey), More: addScalewayTags,
-		Size: poolspec.SizeLayout{Types: paths{"node_type"}, Scales: paths{"autoscaling"}, Most: paths{"max_size"}, Count: paths{"size"}},
+		Size: poolspec.SizeLayout{
+			Types: paths{"node_type"}, Scales: paths{"autoscaling"}, Most: paths{"max_size"}, Count: paths{"size"},
+		},
 	}
 	ovhPool = poolspec.Layout{
-		Name: paths{"name"}, Labels: paths{"template.metadata.labels"}, Taints: paths{"template.spec.taints"}, Shape: plainBlocks,
-		Size: poolspec.SizeLayout{Types: paths{"flavor_name"}, Scales: paths{"autoscale"}, Most: paths{"max_nodes"}, Count: paths{"desired_nodes"}},
+		Name: paths{"name"}, Labels: paths{"template.metadata.labels"}, Taints: paths{"template.spec.taints"},
+		Shape: plainBlocks,
+		Size: poolspec.SizeLayout{
+			Types: paths{"flavor_name"}, Scales: paths{"autoscale"}, Most: paths{"max_nodes"},
+			Count: paths{"desired_nodes"},
+		},
 	}
 	yandexPool = poolspec.Layout{
 		Name: paths{"name"}, Labels: paths{"node_labels"}, Taints: paths{"node_taints"}, Shape: poolspec.StringTaints,
-		Size: poolspec.SizeLayout{Most: paths{"scale_policy.auto_scale.max"}, Count: paths{"scale_policy.fixed_scale.size"}},
+		Size: poolspec.SizeLayout{
+			Most: paths{"scale_policy.auto_scale.max"}, Count: paths{"scale_policy.fixed_scale.size"},
+		},
 	}
 )
 
@@ -81,6 +102,7 @@ func addGKEResource(d *poolspec.Draft, spec *document.Node) {
 	}
 }
 
+// Resources holds the reader of each type of resource.
 var Resources = map[string]resource{
 	"aws_eks_cluster":    {consumer: "EKS", creates: paths{"name"}, read: readEKSCluster},
 	"aws_eks_node_group": {consumer: "Terraform", joins: paths{"cluster_name"}, read: eksNodeGroup.Read},
@@ -90,30 +112,52 @@ var Resources = map[string]resource{
 	"aws_eks_addon": {consumer: "EKS", joins: paths{"cluster_name"}, read: func(r *poolspec.Reading) {
 		r.ReadAddon(r.Root.Get("addon_name").Scalar(), r.Root.Get("configuration_values"))
 	}},
-	"aws_autoscaling_group":                {consumer: "EKS", read: readAutoscalingGroup},
-	"google_container_cluster":             {consumer: "Terraform", creates: paths{"name"}, read: readGKECluster},
-	"google_container_node_pool":           {consumer: "Terraform", joins: paths{"cluster"}, read: gkeNodePool.Read},
-	"azurerm_kubernetes_cluster":           {consumer: "AKS", creates: paths{"name"}, read: readAKSCluster},
-	"azurerm_kubernetes_automatic_cluster": {consumer: "AKS", creates: paths{"name"}, read: func(r *poolspec.Reading) { r.Declaration.SetOnDemand(aksAutoProvisioning) }},
-	"azurerm_kubernetes_cluster_node_pool": {consumer: "AKS", joins: paths{"kubernetes_cluster_id"}, read: func(r *poolspec.Reading) {
-		aksNodePool.Read(r)
-		r.DefaultAKSMode("user")
-	}},
-	"digitalocean_kubernetes_cluster":       {consumer: "Terraform", creates: paths{"name"}, read: digitalOceanPool.Under("node_pool").Read},
-	"digitalocean_kubernetes_node_pool":     {consumer: "Terraform", joins: paths{"cluster_id"}, read: digitalOceanPool.Read},
-	"civo_kubernetes_cluster":               {consumer: "Terraform", creates: paths{"name"}, read: func(r *poolspec.Reading) { readCivo(r, civoPool.Under("pools")) }},
-	"civo_kubernetes_node_pool":             {consumer: "Terraform", joins: paths{"cluster_id"}, read: func(r *poolspec.Reading) { readCivo(r, civoPool) }},
-	"oci_containerengine_cluster":           {consumer: "OKE", creates: paths{"name"}, read: poolspec.NoPools},
-	"oci_containerengine_node_pool":         {consumer: "OKE", joins: paths{"cluster_id"}, read: oraclePool.Read},
-	"oci_containerengine_virtual_node_pool": {consumer: "OKE", joins: paths{"cluster_id"}, read: func(r *poolspec.Reading) { r.Declaration.OpenBecause = "its virtual nodes are not read" }},
-	"linode_lke_cluster":                    {consumer: "Terraform", creates: paths{"label"}, read: linodePool.Under("pool").Read},
-	"linode_lke_node_pool":                  {consumer: "Terraform", joins: paths{"cluster_id"}, read: linodePool.Read},
-	"scaleway_k8s_cluster":                  {consumer: "Scaleway", creates: paths{"name"}, read: poolspec.NoPools},
-	"scaleway_k8s_pool":                     {consumer: "Scaleway", joins: paths{"cluster_id"}, read: scalewayPool.Read},
-	"ovh_cloud_project_kube":                {consumer: "Terraform", creates: paths{"name"}, read: poolspec.NoPools},
-	"ovh_cloud_project_kube_nodepool":       {consumer: "Terraform", joins: paths{"kube_id"}, read: ovhPool.Read},
-	"yandex_kubernetes_cluster":             {consumer: "Yandex Cloud", creates: paths{"name"}, read: poolspec.NoPools},
-	"yandex_kubernetes_node_group":          {consumer: "Yandex Cloud", joins: paths{"cluster_id"}, read: yandexPool.Read},
+	"aws_autoscaling_group":      {consumer: "EKS", read: readAutoscalingGroup},
+	"google_container_cluster":   {consumer: "Terraform", creates: paths{"name"}, read: readGKECluster},
+	"google_container_node_pool": {consumer: "Terraform", joins: paths{"cluster"}, read: gkeNodePool.Read},
+	"azurerm_kubernetes_cluster": {consumer: "AKS", creates: paths{"name"}, read: readAKSCluster},
+	"azurerm_kubernetes_automatic_cluster": {
+		consumer: "AKS", creates: paths{"name"},
+		read: func(r *poolspec.Reading) { r.Declaration.SetOnDemand(aksAutoProvisioning) },
+	},
+	"azurerm_kubernetes_cluster_node_pool": {consumer: "AKS", joins: paths{"kubernetes_cluster_id"},
+		read: func(r *poolspec.Reading) {
+			aksNodePool.Read(r)
+			r.DefaultAKSMode("user")
+		}},
+	"digitalocean_kubernetes_cluster": {
+		consumer: "Terraform", creates: paths{"name"}, read: digitalOceanPool.Under("node_pool").Read,
+	},
+	"digitalocean_kubernetes_node_pool": {
+		consumer: "Terraform", joins: paths{"cluster_id"}, read: digitalOceanPool.Read,
+	},
+	"civo_kubernetes_cluster": {
+		consumer: "Terraform", creates: paths{"name"},
+		read: func(r *poolspec.Reading) { readCivo(r, civoPool.Under("pools")) },
+	},
+	"civo_kubernetes_node_pool": {
+		consumer: "Terraform", joins: paths{"cluster_id"}, read: func(r *poolspec.Reading) { readCivo(r, civoPool) },
+	},
+	"oci_containerengine_cluster":   {consumer: "OKE", creates: paths{"name"}, read: poolspec.NoPools},
+	"oci_containerengine_node_pool": {consumer: "OKE", joins: paths{"cluster_id"}, read: oraclePool.Read},
+	"oci_containerengine_virtual_node_pool": {
+		consumer: "OKE", joins: paths{"cluster_id"},
+		read: func(r *poolspec.Reading) { r.Declaration.OpenBecause = "its virtual nodes are not read" },
+	},
+	"linode_lke_cluster": {
+		consumer: "Terraform", creates: paths{"label"}, read: linodePool.Under("pool").Read,
+	},
+	"linode_lke_node_pool": {consumer: "Terraform", joins: paths{"cluster_id"}, read: linodePool.Read},
+	"scaleway_k8s_cluster": {consumer: "Scaleway", creates: paths{"name"}, read: poolspec.NoPools},
+	"scaleway_k8s_pool": {
+		consumer: "Scaleway", joins: paths{"cluster_id"}, read: scalewayPool.Read,
+	},
+	"ovh_cloud_project_kube":          {consumer: "Terraform", creates: paths{"name"}, read: poolspec.NoPools},
+	"ovh_cloud_project_kube_nodepool": {consumer: "Terraform", joins: paths{"kube_id"}, read: ovhPool.Read},
+	"yandex_kubernetes_cluster":       {consumer: "Yandex Cloud", creates: paths{"name"}, read: poolspec.NoPools},
+	"yandex_kubernetes_node_group": {
+		consumer: "Yandex Cloud", joins: paths{"cluster_id"}, read: yandexPool.Read,
+	},
 }
 
 func readEKSCluster(r *poolspec.Reading) {
@@ -136,9 +180,13 @@ func readGKECluster(r *poolspec.Reading) {
 		d := r.NewPool(name)
 		spec := r.Root
 		// A zonal cluster lists only its other zones.
-		if zones, location := spec.Get("node_locations"), spec.Get("location"); zones.Filled() && !poolspec.Region.MatchString(location.Scalar().Text) {
+		if zones, location := spec.Get("node_locations"), spec.Get("location"); zones.Filled() &&
+			!poolspec.Region.MatchString(location.Scalar().Text) {
 			spec = spec.Copy()
-			spec.Put(model.Literal("node_locations"), document.NewList(zones.Span, append(poolspec.BlocksOf(zones), cmp.Or(location, document.NewScalar(model.Hole, "", zones.Span)))...))
+			spec.Put(model.Literal("node_locations"),
+				document.NewList(zones.Span,
+					append(poolspec.BlocksOf(zones),
+						cmp.Or(location, document.NewScalar(model.Hole, "", zones.Span)))...))
 		}
 		gkeNodePool.Fill(d, spec, name)
 		if removed.Is(model.Hole) {
@@ -166,7 +214,8 @@ func addNodeGroupResource(d *poolspec.Draft, spec *document.Node) {
 		defaultEKSType(d, spec)
 	}
 	d.SetZones(subnetZones(r, spec.Get("subnet_ids")), model.Value{})
-	if prefix := spec.Get("node_group_name_prefix").Scalar(); prefix.Known() && !prefix.Empty() && spec.Get("node_group_name").Scalar().Empty() {
+	if prefix := spec.Get("node_group_name_prefix").Scalar(); prefix.Known() && !prefix.Empty() &&
+		spec.Get("node_group_name").Scalar().Empty() {
 		d.GeneratedName(prefix.Text, prefix.Span)
 	}
 }
@@ -174,7 +223,9 @@ func addNodeGroupResource(d *poolspec.Draft, spec *document.Node) {
 // defaultEKSType records the type of a managed group that names none. With an image for Arm or GPUs, it is not known.
 func defaultEKSType(d *poolspec.Draft, spec *document.Node) {
 	image := d.Reading.Setting(spec, "ami_type")
-	if !image.Set() || image.Known() && (strings.HasSuffix(image.Text, "x86_64") || strings.HasSuffix(image.Text, "x86_64_STANDARD")) {
+	isPlainX86 := strings.HasSuffix(image.Text, "x86_64") || strings.HasSuffix(image.Text, "x86_64_STANDARD")
+	takesDefault := image.Known() && isPlainX86
+	if !image.Set() || takesDefault {
 		d.DefaultType("t3.medium", spec, "instance_types", "instance_type", "instance_requirements")
 	}
 }
@@ -196,7 +247,8 @@ func launchTemplate(d *poolspec.Draft, reference model.Value) (found bool) {
 // launchTemplates returns the bodies of the root's launch templates with an id or name.
 func launchTemplates(r *poolspec.Reading, reference model.Value) (bodies []*document.Node) {
 	for _, block := range r.TerraformRoot.OfType("aws_launch_template") {
-		named := reference.Type == model.String && slices.Contains([]string{block.Body.Str("name"), block.Body.Str("id")}, reference.Text)
+		named := reference.Type == model.String &&
+			slices.Contains([]string{block.Body.Str("name"), block.Body.Str("id")}, reference.Text)
 		if block.Names(reference) || named {
 			bodies = append(bodies, block.Body)
 		}
@@ -224,7 +276,8 @@ func addOracle(d *poolspec.Draft, spec *document.Node) {
 		d.DeclareLabel(poolspec.Input(label, "key").Scalar(), poolspec.Input(label, "value").Scalar())
 	}
 	d.UserData(poolspec.Input(spec.Get("node_metadata"), "user_data"))
-	if arguments := spec.Get("node_metadata", "kubelet-extra-args"); arguments.Is(model.String) || arguments.Is(model.Hole) {
+	if arguments := spec.Get("node_metadata", "kubelet-extra-args"); arguments.Is(model.String) ||
+		arguments.Is(model.Hole) {
 		d.UserData(arguments)
 	}
 	d.LeaveUnknown("name", "displayName", "hostname", "internal_addr") // OKE sets these without a prefix

@@ -39,7 +39,8 @@ func subnetZone(r *poolspec.Reading, id model.Value) model.Value {
 func filteredZone(subnet *document.Node) model.Value {
 	for _, filter := range poolspec.BlocksOf(subnet.Get("filter")) {
 		name, values := filter.Str("name"), poolspec.Scalars(filter.Get("values"))
-		if (name == "availability-zone" || name == "availabilityZone") && len(values) == 1 && !strings.ContainsAny(values[0].Text, "*?") {
+		byZone := name == "availability-zone" || name == "availabilityZone"
+		if byZone && len(values) == 1 && !strings.ContainsAny(values[0].Text, "*?") {
 			return values[0]
 		}
 	}

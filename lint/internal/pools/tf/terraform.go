@@ -30,7 +30,8 @@ type resource struct {
 // ReadsResource reports whether Read needs the resources of a type.
 func ReadsResource(resourceType string) bool {
 	_, found := Resources[resourceType]
-	return found || isAzAPI(resourceType) || talos.IsBlock(resourceType) || resourceType == "aws_launch_template" || resourceType == groupTagType ||
+	return found || isAzAPI(resourceType) || talos.IsBlock(resourceType) || resourceType == "aws_launch_template" ||
+		resourceType == groupTagType ||
 		slices.Contains(subnetTypes, resourceType)
 }
 
@@ -41,7 +42,8 @@ func MentionsPools(text string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(knownModules, func(m knownModule) bool { return m.source.MatchString(text) }) || strings.Contains(text, "karpenter.sh/")
+	return slices.ContainsFunc(knownModules, func(m knownModule) bool { return m.source.MatchString(text) }) ||
+		strings.Contains(text, "karpenter.sh/")
 }
 
 // rootCluster is a cluster that a root makes.
@@ -62,8 +64,10 @@ func Read(root *terraform.Root) poolspec.Found {
 				continue
 			}
 			r := &poolspec.Reading{
-				Document: document.Document{Root: block.Body}, Format: &poolspec.Format{Name: "terraform", Consumer: kind.consumer}, Found: &found,
-				Declaration: &poolspec.Declaration{Source: block.Source, Destination: model.InFolder(root.Name), Root: root.Origin}, Block: &block, TerraformRoot: root,
+				Document: document.Document{Root: block.Body},
+				Format:   &poolspec.Format{Name: "terraform", Consumer: kind.consumer}, Found: &found,
+				Declaration: &poolspec.Declaration{Source: block.Source, Destination: model.InFolder(root.Name),
+					Root: root.Origin}, Block: &block, TerraformRoot: root,
 				FallbackName: model.Value{Text: block.Address, Type: model.String, Span: block.Body.Span},
 			}
 			if creating {
@@ -115,7 +119,8 @@ func joinCluster(r *poolspec.Reading, reference model.Value, clusters []rootClus
 		at = 0
 	}
 	if at >= 0 {
-		r.Declaration.Cluster, r.Declaration.Instance = clusters[at].declaration.Cluster, clusters[at].declaration.Instance
+		r.Declaration.Cluster, r.Declaration.Instance = clusters[at].declaration.Cluster,
+			clusters[at].declaration.Instance
 	} else if reference.Known() {
 		r.Declaration.Cluster = poolspec.LastPart(reference.Text)
 	}
@@ -127,7 +132,8 @@ func noteUncertain(r *poolspec.Reading) {
 		if !r.Block.Uncertain.Known() {
 			d.AddGap("how many there are", r.Block.Uncertain)
 		}
-		d.Size.Resizable = d.Size.Resizable || d.Size.MaxNodes > 0 && r.TerraformRoot.MayBeOverridden(d.Size.MaxNodesAt)
+		isOnlyDefault := d.Size.MaxNodes > 0 && r.TerraformRoot.MayBeOverridden(d.Size.MaxNodesAt)
+		d.Size.Resizable = d.Size.Resizable || isOnlyDefault
 	}
 }
 
@@ -137,7 +143,8 @@ func dropDuplicatePools(clusters []rootCluster, declarations []*poolspec.Declara
 		c.declaration.Pools = slices.DeleteFunc(c.declaration.Pools, func(own *model.Pool) bool {
 			return slices.ContainsFunc(declarations, func(other *poolspec.Declaration) bool {
 				sameCluster := other != c.declaration && other.Instance == c.declaration.Instance
-				return sameCluster && slices.ContainsFunc(other.Pools, func(p *model.Pool) bool { return p.Name == own.Name })
+				return sameCluster && slices.ContainsFunc(other.Pools,
+					func(p *model.Pool) bool { return p.Name == own.Name })
 			})
 		})
 	}
