@@ -14,7 +14,7 @@ func TestNeovimWithTheSetUpFromTheDocs(t *testing.T) {
 	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"} {
 		t.Setenv(name, home)
 	}
-	setUp := regexp.MustCompile("(?s)```lua\n(.*?)```").FindStringSubmatch(clitest.ReadFile(t, clitest.Project, "docs", "editors.md"))
+	setUp := regexp.MustCompile("(?s)```lua\n(.*?)```").FindStringSubmatch(clitest.ReadFile(t, clitest.Project, "docs", "ci.md"))
 	clitest.WriteFile(t, home, "init.lua", setUp[1])
 	clitest.CommitAll(t, dir)
 	script, err := filepath.Abs(filepath.Join("testdata", "neovim.lua"))

@@ -33,7 +33,10 @@ func TestDocs(t *testing.T) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			written := clitest.ReadFile(t, page)
-			current := consoleBlock.ReplaceAllStringFunc(written, func(block string) string { return replay(t, block) })
+			console := newConsole(t, page)
+			current := consoleBlock.ReplaceAllStringFunc(written, func(block string) string {
+				return console.replay(t, block)
+			})
 			current = generatedBlock.ReplaceAllStringFunc(current, func(block string) string {
 				name := generatedBlock.FindStringSubmatch(block)[1]
 				return "<!-- generated: " + name + " -->\n" + generators[name](t) + "<!-- end -->\n"
@@ -48,22 +51,18 @@ func TestDocs(t *testing.T) {
 	}
 }
 
-// replay runs a block's commands in one shell, beside a copy of the examples.
-func replay(t *testing.T, block string) string {
-	t.Helper()
-	script := "exec 2>&1\n"
-	for line := range strings.Lines(block) {
-		if command, found := strings.CutPrefix(line, "$ "); found {
-			script += "cat <<'END'\n" + line + "END\n" + command
-		}
-	}
-	return "```console\n" + clitest.Run(t, filepath.Dir(clitest.CopyOf(t, clitest.Project, "examples")), "sh", "-c", script).Stdout + "```\n"
-}
-
 func formatsTable(*testing.T) string {
-	table := "| Format | Recognised by | Labels and taints come from |\n|---|---|---|\n"
+	var names []string
+	recognisedBy := map[string][]string{}
 	for _, format := range pools.Describe() {
-		table += fmt.Sprintf("| %s | %s | %s |\n", format.Name, format.What, format.Reads)
+		if recognisedBy[format.Name] == nil {
+			names = append(names, format.Name)
+		}
+		recognisedBy[format.Name] = append(recognisedBy[format.Name], format.What)
+	}
+	table := "| Format | Recognised by |\n|---|---|\n"
+	for _, name := range names {
+		table += fmt.Sprintf("| %s | %s |\n", name, strings.Join(recognisedBy[name], "; "))
 	}
 	return table
 }
