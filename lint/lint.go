@@ -12,11 +12,11 @@ package lint
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/taintlint/taintlint/lint/internal/confidential"
 	"github.com/taintlint/taintlint/lint/internal/judge"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/report"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
@@ -65,12 +65,14 @@ type Coverage struct {
 
 // Run lints files. Findings are no error: an error means that the job could not be done.
 func Run(ctx context.Context, options Options) (result *Result, err error) {
-	// A panic in a worker goroutine arrives here too, since package parallel raises it again in the caller.
-	defer func() {
-		if problem := recover(); problem != nil {
-			result, err = nil, fmt.Errorf("this is a fault in taintlint; please report it: %v", problem)
-		}
-	}()
+	err = parallel.Guard(func() (err error) {
+		result, err = run(ctx, options)
+		return err
+	})
+	return result, err
+}
+
+func run(ctx context.Context, options Options) (result *Result, err error) {
 	mode, err := source.ModeOf(options.Rev, options.Staged, options.Tracked)
 	if err != nil {
 		return nil, err

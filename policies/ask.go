@@ -31,7 +31,7 @@ func (s *Set) Workload(ctx context.Context, w *model.Workload, cluster *model.Cl
 		if i >= len(builtIn) {
 			ofWorkload = notInInput
 		}
-		ofLanding, ofBlock := verdictDoubts(w, cluster, row.Where(lands), each.landsOn), verdictDoubts(w, cluster, row.Where(blocked), each.blockedOn)
+		ofLanding, ofBlock := verdictDoubts(w, cluster, row.Where(placement.Result.Lands), each.landsOn), verdictDoubts(w, cluster, row.Where(blocked), each.blockedOn)
 		findings[i].Cap(slices.Concat(ofWorkload, ofLanding, ofBlock)...)
 	}
 	return findings, cmp.Or(err, ownErr)

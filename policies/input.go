@@ -98,7 +98,7 @@ func (in *inputs) forWorkload(w *model.Workload, cluster *model.Cluster, row *pl
 func (in *inputs) forBundle(w *model.Workload, cluster *model.Cluster, row *placement.Verdicts, configured bool) ast.Value {
 	input := fields{"workload": workloadTerm(w)}
 	if configured {
-		input["placement"] = in.placement(cluster, row, lands, nil)
+		input["placement"] = in.placement(cluster, row, placement.Result.Lands, nil)
 		input["tolerationsByPool"] = in.answers(w, cluster)
 		input["cluster"] = in.cluster(cluster)
 	}
@@ -141,8 +141,6 @@ func (in *inputs) wholePlacement(w *model.Workload, cluster *model.Cluster, row 
 		})
 	})
 }
-
-func lands(r placement.Result) bool { return r.Verdict.Lands() }
 
 func anyResult(placement.Result) bool { return true }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -17,8 +18,9 @@ func (p *workloadPass) checkAdmitted() bool {
 	}
 	added := w.Added[at]
 	p.reportOn(nowhereToRun, model.Finding{
-		Message: w.Title() + " is never admitted: " + added.Refusal.Message, Span: w.Span, Label: "is turned away by " + added.By.Title(),
-		Help: added.Help, Doubts: added.Doubts,
+		Message: w.Title() + " is never admitted: " + added.Refusal.Message, Span: w.Span,
+		Label: "is turned away by " + added.By.Title(),
+		Help:  added.Help, Doubts: added.Doubts,
 		Related: []model.Related{{Span: added.Refusal.Span, Message: added.By.Title() + " asks for this"}},
 	})
 	return true
@@ -33,15 +35,25 @@ func (p *workloadPass) relateAdditions(finding *model.Finding) {
 		case added.Uncertain || added.Refusal.Message != "":
 			continue
 		case placement.AdditionAt(w, finding.Span) == added:
-			finding.Related = append(finding.Related, model.Related{Span: w.Span, Message: added.By.Title() + " adds that to " + w.Title()})
+			finding.Related = append(finding.Related, model.Related{
+				Span: w.Span, Message: added.By.Title() + " adds that to " + w.Title(),
+			})
 		case len(added.NodeSelector) > 0:
 			entry := &added.NodeSelector[0]
-			finding.Related = append(finding.Related, model.Related{Span: entry.Span, Message: added.By.Title() + " makes it select " + placement.Describe(entry)})
+			finding.Related = append(finding.Related, model.Related{
+				Span: entry.Span, Message: added.By.Title() + " makes it select " + placement.Describe(entry),
+			})
 		case len(added.Required) > 0:
-			finding.Related = append(finding.Related, model.Related{Span: added.Required[0].Span, Message: added.By.Title() + " adds to what it selects"})
+			finding.Related = append(finding.Related, model.Related{
+				Span: added.Required[0].Span, Message: added.By.Title() + " adds to what it selects",
+			})
 		case added.Replaces && len(w.Tolerations) > 0:
-			finding.Related = append(finding.Related, model.Related{Span: added.By.Span, Message: added.By.Title() + " replaces its tolerations"})
-			finding.Help, finding.Fix = "make "+added.By.Title()+" append to the tolerations, or list there all that the pods need", model.Fix{}
+			finding.Related = append(finding.Related, model.Related{
+				Span: added.By.Span, Message: added.By.Title() + " replaces its tolerations",
+			})
+			finding.Help = "make " + added.By.Title() +
+				" append to the tolerations, or list there all that the pods need"
+			finding.Fix = model.Fix{}
 		}
 		if added.OptOut.Message != "" {
 			finding.Related = append(finding.Related, added.OptOut)
@@ -49,16 +61,17 @@ func (p *workloadPass) relateAdditions(finding *model.Finding) {
 	}
 }
 
-// checkNarrowed reports the pools that a DaemonSet picks, and from which a selector that is added to its pods keeps them.
+// checkNarrowed reports the pools that a DaemonSet picks, and from which a selector that is added to its
+// pods keeps them.
 func (p *workloadPass) checkNarrowed() {
 	w := p.workload
 	if len(w.Added) == 0 {
 		return
 	}
 	picking := *w
-	picking.Added = slices.DeleteFunc(slices.Clone(w.Added), func(added model.Addition) bool { return added.Late })
+	picking.Added = list.Without(w.Added, func(added model.Addition) bool { return added.Late })
 	pod := placement.Admit(w, p.cluster)
-	for i := range p.table.Verdicts(&picking, p.cluster).Where(lands) {
+	for i := range p.table.Verdicts(&picking, p.cluster).Where(placement.Result.Lands) {
 		pool := p.cluster.Pools[i]
 		for _, reason := range pod.Explain(pool) {
 			added := placement.AdditionAt(w, reason.PodSpan)

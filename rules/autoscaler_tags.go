@@ -11,7 +11,9 @@ import (
 	"github.com/taintlint/taintlint/lint/spelling"
 )
 
-var autoscalerTags = rule{name: "autoscaler-tags", severity: model.Warning, cluster: func(p *pass, cluster *model.Cluster) {
+var autoscalerTags = rule{name: "autoscaler-tags", severity: model.Warning, cluster: checkAutoscalerTags}
+
+func checkAutoscalerTags(p *pass, cluster *model.Cluster) {
 	for _, pool := range cluster.Pools {
 		if pool.NodeTemplate == nil {
 			continue
@@ -28,16 +30,19 @@ var autoscalerTags = rule{name: "autoscaler-tags", severity: model.Warning, clus
 		}
 		for _, m := range mistakes {
 			finding := model.Finding{
-				Object: pool.Object, Span: m.at, Subject: m.subject, Label: m.label, Help: m.help, Doubts: placement.PoolDoubts(pool),
-				Message: fmt.Sprintf("%s has %s, so the cluster autoscaler misjudges it while it has no nodes", pool.Title(), m.has),
+				Object: pool.Object, Span: m.at, Subject: m.subject, Label: m.label, Help: m.help,
+				Doubts: placement.PoolDoubts(pool),
+				Message: fmt.Sprintf("%s has %s, so the cluster autoscaler misjudges it while it has no nodes",
+					pool.Title(), m.has),
 			}
 			if !pool.NodeTemplate.FromZero {
-				finding.Doubts = append(finding.Doubts, mayBeIntended("the group may always have a node, which the autoscaler copies"))
+				finding.Doubts = append(finding.Doubts,
+					mayBeIntended("the group may always have a node, which the autoscaler copies"))
 			}
 			p.report(finding)
 		}
 	}
-}}
+}
 
 func wrongTag(pool *model.Pool, tag model.Tag) (mistake, bool) {
 	rest := strings.TrimPrefix(tag.Key.Text, model.NodeTemplateTag)
@@ -68,13 +73,13 @@ func wrongLabelTag(pool *model.Pool, key string, tag model.Tag) (mistake, bool) 
 		}, true
 	}
 	// An agent may add a label with a prefix once the node runs, and a tag is the only way to announce that.
-	mayBeAdded := strings.Contains(key, "/") && !slices.ContainsFunc(slices.Collect(maps.Keys(pool.Labels)), func(own string) bool {
-		return pool.Labels[own].Own && spelling.Typo(key, own)
-	})
+	isTypoOf := func(own string) bool { return pool.Labels[own].Own && spelling.Typo(key, own) }
+	mayBeAdded := strings.Contains(key, "/") && !slices.ContainsFunc(slices.Collect(maps.Keys(pool.Labels)), isTypoOf)
+	mayBeUnseen := pool.PartialLabels || mayBeAdded || placement.SetAtRunTime(key)
 	return mistake{
 		at: tag.Key.Span, has: "a tag for the label " + key + ", which its nodes do not get", label: "no such label",
 		help: "give the nodes this label, or correct the tag",
-	}, !declared && !pool.PartialLabels && !mayBeAdded && !placement.SetAtRunTime(key)
+	}, !declared && !mayBeUnseen
 }
 
 func wrongTaintTag(pool *model.Pool, key string, tag model.Tag) (mistake, bool) {
@@ -84,16 +89,20 @@ func wrongTaintTag(pool *model.Pool, key string, tag model.Tag) (mistake, bool) 
 	value, effect, _ := strings.Cut(tag.Value.Text, ":")
 	if !slices.Contains([]string{model.NoSchedule, model.PreferNoSchedule, model.NoExecute}, effect) {
 		return mistake{
-			at: tag.Value.Span, has: "a tag for the taint " + key + " without a valid effect", label: "the autoscaler cannot use this",
-			help: `write it as "value:NoSchedule"`,
+			at: tag.Value.Span, has: "a tag for the taint " + key + " without a valid effect",
+			label: "the autoscaler cannot use this",
+			help:  `write it as "value:NoSchedule"`,
 		}, true
 	}
 	mayMatch := func(taint model.Taint) bool {
-		return !taint.Known() || taint.Key.Is(key) && taint.Value.Text == value && taint.KubernetesEffect() == effect
+		isSame := taint.Key.Is(key) && taint.Value.Text == value && taint.KubernetesEffect() == effect
+		return !taint.Known() || isSame
 	}
 	return mistake{
-		at: tag.Value.Span, has: fmt.Sprintf("a tag for the taint %s=%s, which its nodes do not get", key, tag.Value.Text), label: "no such taint",
-		help: "give the nodes this taint, or correct the tag",
+		at:    tag.Value.Span,
+		has:   fmt.Sprintf("a tag for the taint %s=%s, which its nodes do not get", key, tag.Value.Text),
+		label: "no such taint",
+		help:  "give the nodes this taint, or correct the tag",
 	}, !slices.ContainsFunc(pool.Taints, mayMatch)
 }
 
@@ -105,7 +114,8 @@ func (p *pass) untaggedLabels(pool *model.Pool, cluster *model.Cluster) (mistake
 	for _, key := range slices.Sorted(maps.Keys(pool.Labels)) {
 		label, want := pool.Labels[key], model.NodeTemplateTag+"label/"+key
 		value, single := label.Single()
-		if !single || !label.Own || slices.ContainsFunc(pool.NodeTemplate.Tags, func(tag model.Tag) bool { return tag.Key.Is(want) }) {
+		isWanted := func(tag model.Tag) bool { return tag.Key.Is(want) }
+		if !single || !label.Own || slices.ContainsFunc(pool.NodeTemplate.Tags, isWanted) {
 			continue
 		}
 		shared := slices.ContainsFunc(cluster.Pools, func(other *model.Pool) bool {
@@ -115,8 +125,9 @@ func (p *pass) untaggedLabels(pool *model.Pool, cluster *model.Cluster) (mistake
 			return !w.PerNode && slices.Contains(w.Meets(), cluster) && selectsLabel(w, key, value)
 		}) {
 			mistakes = append(mistakes, mistake{
-				at: label.Span, subject: want, has: "no tag for the label " + key + ", which pods select", label: "the autoscaler cannot see this",
-				help: fmt.Sprintf("tag the group %s = %q", want, value),
+				at: label.Span, subject: want, has: "no tag for the label " + key + ", which pods select",
+				label: "the autoscaler cannot see this",
+				help:  fmt.Sprintf("tag the group %s = %q", want, value),
 			})
 		}
 	}
@@ -125,7 +136,9 @@ func (p *pass) untaggedLabels(pool *model.Pool, cluster *model.Cluster) (mistake
 
 func selectsLabel(w *model.Workload, key, value string) bool {
 	asks := func(r model.Requirement) bool {
-		return r.Key.Is(key) && r.Operator.Is("In") && len(r.Values) == 1 && r.Values[0].Is(value)
+		forOneValue := r.Operator.Is("In") && len(r.Values) == 1
+		return r.Key.Is(key) && forOneValue && r.Values[0].Is(value)
 	}
-	return slices.ContainsFunc(w.NodeSelector, asks) || len(w.Required) == 1 && slices.ContainsFunc(w.Required[0].Expressions, asks)
+	inOnlyTerm := len(w.Required) == 1 && slices.ContainsFunc(w.Required[0].Expressions, asks)
+	return slices.ContainsFunc(w.NodeSelector, asks) || inOnlyTerm
 }

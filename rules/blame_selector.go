@@ -42,7 +42,8 @@ func (p *workloadPass) blameSelector(finding *model.Finding, stuck stuck) bool {
 	}
 	finding.Label = "no pool has " + placement.Describe(entry)
 	key := placement.CurrentKey(entry.Key.Text)
-	if p.workload.PerNode && (key == "kubernetes.io/os" || key == "kubernetes.io/arch") {
+	selectsPlatform := key == "kubernetes.io/os" || key == "kubernetes.io/arch"
+	if p.workload.PerNode && selectsPlatform {
 		finding.Doubts = append(finding.Doubts, mayBeIntended("charts ship one DaemonSet for each platform"))
 	}
 	if meant, misspelled := misspelledValue(*entry); misspelled {
@@ -63,14 +64,16 @@ func (p *workloadPass) blameSelector(finding *model.Finding, stuck stuck) bool {
 // merelyLacks reports whether nothing but its absence speaks against the key of an entry.
 func (p *workloadPass) merelyLacks(entry *model.Requirement) bool {
 	w, key := p.workload, entry.Key.Text
-	if p.anyLabel(key, func(model.Label) bool { return true }) || placement.SetAtRunTime(key) || len(p.keysNear(entry)) > 0 {
+	somePoolHas := p.anyLabel(key, func(model.Label) bool { return true })
+	if somePoolHas || placement.SetAtRunTime(key) || len(p.keysNear(entry)) > 0 {
 		return false
 	}
 	// Karpenter starts no node for a label that it does not know.
 	refused := !w.PerNode && slices.ContainsFunc(p.cluster.Pools, func(pool *model.Pool) bool {
 		return pool.Labels[platform.KarpenterPoolKey].NamesPool
 	})
-	return !p.cluster.Closed() || w.Evidence.Kind != model.ByTie && !refused
+	mayRunElsewhere := w.Evidence.Kind != model.ByTie && !refused
+	return !p.cluster.Closed() || mayRunElsewhere
 }
 
 // keysNear returns the pools' keys of which an entry's is a typo, or which it asks for under another prefix.
@@ -87,7 +90,8 @@ func (p *workloadPass) keysNear(entry *model.Requirement) []string {
 			}
 			has := func(value model.Value) bool { return slices.Contains(label.Values, value.Text) }
 			wouldMatch := len(entry.Values) == 0 || slices.ContainsFunc(entry.Values, has)
-			if typos[key] || wouldMatch && sameNameElsewhere(key, entry.Key.Text) {
+			hasOtherPrefix := wouldMatch && sameNameElsewhere(key, entry.Key.Text)
+			if typos[key] || hasOtherPrefix {
 				keys = append(keys, key)
 			}
 		}
@@ -99,7 +103,8 @@ func (p *workloadPass) keysNear(entry *model.Requirement) []string {
 func (p *workloadPass) otherObstacles(stuck stuck, culprit placement.Reason) []model.Related {
 	var related []model.Related
 	for i, reasons := range stuck.reasons {
-		if !slices.ContainsFunc(reasons, func(r placement.Reason) bool { return r.PodSpan == culprit.PodSpan && !r.PodSpan.IsZero() }) {
+		isCulprit := func(r placement.Reason) bool { return r.PodSpan == culprit.PodSpan && !r.PodSpan.IsZero() }
+		if !slices.ContainsFunc(reasons, isCulprit) {
 			pool := p.cluster.Pools[i]
 			at := reasons[0].PoolSpan
 			if at.IsZero() {
@@ -124,7 +129,8 @@ func (p *workloadPass) suggestLabel(finding *model.Finding, entry *model.Require
 		if label := placement.LabelOf(pool, entry.Key.Text); label.State == model.LabelListed {
 			values = append(values, label.Values...)
 			finding.Related = append(finding.Related, model.Related{
-				Span: label.Span, Message: fmt.Sprintf("%s has %s=%s", pool.Title(), entry.Key.Text, joinWords(label.Values, "or")),
+				Span:    label.Span,
+				Message: fmt.Sprintf("%s has %s=%s", pool.Title(), entry.Key.Text, joinWords(label.Values, "or")),
 			})
 		}
 	}

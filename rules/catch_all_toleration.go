@@ -8,7 +8,11 @@ import (
 
 const catchAllName = "catch-all-toleration"
 
-var catchAllToleration = rule{name: catchAllName, severity: model.Warning, collapse: collapseList, workload: func(p *workloadPass) {
+var catchAllToleration = rule{
+	name: catchAllName, severity: model.Warning, collapse: collapseList, workload: checkCatchAllToleration,
+}
+
+func checkCatchAllToleration(p *workloadPass) {
 	for i, t := range p.workload.Tolerations {
 		if t.Partial || !t.Key.Empty() || !t.Operator.Is("Exists") {
 			continue
@@ -27,7 +31,8 @@ var catchAllToleration = rule{name: catchAllName, severity: model.Warning, colla
 		}
 		finding := model.Finding{
 			Message: fmt.Sprintf("%s tolerates %s, %s", p.workload.Title(), what, consequence),
-			Span:    t.Operator.Span, Label: "Exists without a key", Help: "add the key of the taint that it needs to tolerate", Subject: t.String(),
+			Span:    t.Operator.Span, Label: "Exists without a key",
+			Help: "add the key of the taint that it needs to tolerate", Subject: t.String(),
 			Group: listGroup(p.workload),
 		}
 		if p.workload.PerNode || p.workload.UnknownKind {
@@ -35,4 +40,4 @@ var catchAllToleration = rule{name: catchAllName, severity: model.Warning, colla
 		}
 		p.reportOn(tolerationTopic(i), finding)
 	}
-}}
+}

@@ -22,7 +22,7 @@ type cause struct {
 // traceCauses drops the hidden findings, gives each symptom its Cause, and adds the causes that no symptom tells.
 func (c *Checker) traceCauses(findings []model.Finding, hidden func(model.Finding) bool) []model.Finding {
 	// A class can be a symptom of a taint, so the classes come first.
-	for _, causes := range [][]*cause{c.homelessClasses(), c.taintSlips()} {
+	for _, causes := range [][]*cause{c.unschedulableClasses(), c.taintSlips()} {
 		findings = c.trace(findings, causes, hidden)
 	}
 	return slices.DeleteFunc(findings, func(f model.Finding) bool {
@@ -95,5 +95,8 @@ func outranks(a, b model.Finding) bool {
 		}
 		return slices.Index(registry, ruleNamed(f.Rule))
 	}
-	return a.Severity > b.Severity || a.Severity == b.Severity && rank(a) < rank(b)
+	if a.Severity != b.Severity {
+		return a.Severity > b.Severity
+	}
+	return rank(a) < rank(b)
 }

@@ -12,6 +12,7 @@ import (
 type Checker struct {
 	inventory *model.Inventory
 	table     *placement.Table
+	poolNames placement.Names
 	off       func(rule string) bool
 	// scripted holds the taints that kubectl commands set, by key.
 	scripted map[string][]*model.Taint
@@ -53,9 +54,12 @@ func NewChecker(inventory *model.Inventory, table *placement.Table, off func(rul
 	}
 	checker.refusedClasses = map[*model.RuntimeClass]bool{}
 	for _, class := range inventory.RuntimeClasses {
-		fragment := &model.Workload{Object: class.Object, Scheduling: class.Scheduling, Doubts: []model.Doubt{{Allows: model.Off}}}
+		fragment := barePod(class)
+		fragment.Doubts = []model.Doubt{{Allows: model.Off}}
 		findings := checker.Workload(fragment, model.NoCluster())
-		checker.refusedClasses[class] = slices.ContainsFunc(findings, func(f model.Finding) bool { return f.Severity == model.Error })
+		checker.refusedClasses[class] = slices.ContainsFunc(findings, func(f model.Finding) bool {
+			return f.Severity == model.Error
+		})
 	}
 	return checker
 }
@@ -66,13 +70,15 @@ func WithAllRules(inventory *model.Inventory, table *placement.Table) *Checker {
 }
 
 // Workload judges one workload in one cluster, which may have no pools.
-// Of other workloads it may read only the DaemonSets and those of its own file: an editor keeps its findings while the rest change.
+// Of other workloads it may read only the DaemonSets and those of its own file:
+// an editor keeps its findings while the rest change.
 func (c *Checker) Workload(workload *model.Workload, cluster *model.Cluster) []model.Finding {
 	p := c.passOver(workload, cluster)
 	for _, each := range registry {
 		p.rule = each
 		// A rule that is off still runs, so that no later rule reports a symptom of what it found.
-		if p.rule.workload != nil && (p.rule.severity == model.Error || !c.off(p.rule.name)) {
+		runs := p.rule.severity == model.Error || !c.off(p.rule.name)
+		if p.rule.workload != nil && runs {
 			p.rule.workload(p)
 		}
 	}

@@ -43,7 +43,10 @@ func (c *Checker) daemonsOn(cluster *model.Cluster, pool int) placement.Daemons 
 	var daemons []*model.Workload
 	names := map[string]bool{} // overlays may hold several forms of one DaemonSet
 	for _, w := range share.byCluster[cluster] {
-		if !names[w.Name] && c.table.Verdicts(w, cluster).On(pool).Verdict.Lands() && !slices.ContainsFunc(placement.Admit(w, cluster).Explain(cluster.Pools[pool]), picksSomeNodes) {
+		if names[w.Name] || !c.table.Verdicts(w, cluster).On(pool).Lands() {
+			continue
+		}
+		if !slices.ContainsFunc(placement.Admit(w, cluster).Explain(cluster.Pools[pool]), picksSomeNodes) {
 			daemons, names[w.Name] = append(daemons, w), true
 		}
 	}
@@ -92,7 +95,7 @@ func relatedDaemons(daemons placement.Daemons) []model.Related {
 func certainDaemons(inventory *model.Inventory) map[*model.Cluster][]*model.Workload {
 	byCluster := map[*model.Cluster][]*model.Workload{}
 	for _, w := range inventory.Workloads {
-		if w.Kind != "DaemonSet" || !w.Tied && len(w.Meets()) > 1 || model.Ceiling(placement.WorkloadDoubts(w)) < model.Warning {
+		if w.Kind != "DaemonSet" || isUntied(w) || model.Ceiling(placement.WorkloadDoubts(w)) < model.Warning {
 			continue
 		}
 		for _, cluster := range w.Meets() {
@@ -105,5 +108,6 @@ func certainDaemons(inventory *model.Inventory) map[*model.Cluster][]*model.Work
 // picksSomeNodes reports whether a selector entry may hold on only some nodes of a pool.
 func picksSomeNodes(reason placement.Reason) bool {
 	label := reason.Label
-	return reason.Requirement != nil && (label.Optional || label.State == model.LabelOpen || len(label.Values) > 1)
+	varies := label.Optional || label.State == model.LabelOpen || len(label.Values) > 1
+	return reason.Requirement != nil && varies
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -32,10 +33,12 @@ func checkDaemonSet(p *workloadPass) {
 			continue
 		}
 		finding := model.Finding{
-			Message: missesPools(w.Object, pool.Name), Span: w.Span, Label: "does not tolerate " + taints[0].String(), Doubts: pod.Doubts(pool),
+			Message: missesPools(w.Object, pool.Name), Span: w.Span, Label: "does not tolerate " + taints[0].String(),
+			Doubts:  pod.Doubts(pool),
 			Related: relatedTaints(taints), Subject: pool.Name,
 		}
-		if !p.isActionable("", finding) && !slices.ContainsFunc(w.Tolerations, func(t model.Toleration) bool { return !isRemote(t.Span) }) {
+		isUsers := func(t model.Toleration) bool { return !isRemote(t.Span) }
+		if !p.isActionable("", finding) && !slices.ContainsFunc(w.Tolerations, isUsers) {
 			continue // before the help, which may cost a render
 		}
 		help := helpToTolerate(&finding, w, taints)
@@ -57,14 +60,17 @@ func checkDaemonSet(p *workloadPass) {
 
 // checkRoomOn reports a pool whose nodes each get a pod of the DaemonSet that is too large to start.
 func (p *workloadPass) checkRoomOn(pool *model.Pool, pod *placement.Pod) {
-	obstacles := slices.DeleteFunc(pod.Explain(pool), func(r placement.Reason) bool { return r.Verdict != placement.Blocked })
+	obstacles := slices.DeleteFunc(pod.Explain(pool), func(r placement.Reason) bool {
+		return r.Verdict != placement.Blocked
+	})
 	if len(obstacles) != 1 || obstacles[0].Shortage == nil {
 		return
 	}
 	w, shortage := p.workload, poolShortage{obstacles[0].Shortage, pool}
 	finding := model.Finding{
 		Message: missesPools(w.Object, pool.Name), Span: cmp.Or(shortage.Need.Written.Span, w.Span), Subject: pool.Name,
-		Label: "no node there has room for the pod", Help: "ask for less, or select only the pools that it is for", Doubts: pod.Doubts(pool),
+		Label: "no node there has room for the pod", Help: "ask for less, or select only the pools that it is for",
+		Doubts:  pod.Doubts(pool),
 		Related: []model.Related{{Span: shortage.Span, Message: pool.Title() + ": " + shortage.String()}},
 	}
 	finding.Group = fmt.Sprint(finding.Span, w.Title(), "size", model.Ceiling(finding.Doubts) <= model.Note)
@@ -73,7 +79,8 @@ func (p *workloadPass) checkRoomOn(pool *model.Pool, pod *placement.Pod) {
 
 // startUpAgents maps well-known DaemonSets to the start-up taint that each removes.
 var startUpAgents = map[string]string{
-	"cilium": "node.cilium.io/agent-not-ready", "ebs-csi-node": "ebs.csi.aws.com/agent-not-ready", "efs-csi-node": "efs.csi.aws.com/agent-not-ready",
+	"cilium": "node.cilium.io/agent-not-ready", "ebs-csi-node": "ebs.csi.aws.com/agent-not-ready",
+	"efs-csi-node": "efs.csi.aws.com/agent-not-ready",
 }
 
 func (p *workloadPass) checkStartUp(pool int) {
@@ -81,10 +88,16 @@ func (p *workloadPass) checkStartUp(pool int) {
 	for _, taint := range p.taintsWithKey(startUpAgents[w.Name]) {
 		// A toleration with the key is left to unmatched-toleration.
 		named := slices.ContainsFunc(w.Tolerations, func(t model.Toleration) bool { return t.Key.Is(taint.Key.Text) })
-		if taint.index == pool && taint.Transient && taint.Known() && !taint.Effect.Is(model.PreferNoSchedule) && !named && !p.tolerates(taint.Taint) {
+		blocksAtStart := taint.Transient && taint.Known() && !taint.Effect.Is(model.PreferNoSchedule)
+		if taint.index != pool || named {
+			continue
+		}
+		if blocksAtStart && !p.tolerates(taint.Taint) {
 			finding := model.Finding{
-				Message: missesPools(w.Object, taint.pool.Name), Span: w.Span, Label: "does not tolerate " + taint.String() + ", which only it removes",
-				Related: relatedTaints([]poolTaint{taint}), Subject: taint.pool.Name, Group: fmt.Sprint(w.Span, "start-up"),
+				Message: missesPools(w.Object, taint.pool.Name), Span: w.Span,
+				Label:   "does not tolerate " + taint.String() + ", which only it removes",
+				Related: relatedTaints([]poolTaint{taint}), Subject: taint.pool.Name,
+				Group: fmt.Sprint(w.Span, "start-up"),
 			}
 			help := helpToTolerate(&finding, w, []poolTaint{taint})
 			finding.Help = help
@@ -107,12 +120,13 @@ func collapseMissedPools(members []model.Finding) model.Finding {
 		finding.Clusters = append(finding.Clusters, member.Clusters...)
 		if member.Help != members[0].Help {
 			finding.Label = "does not tolerate their taints"
-			finding.Help = "tolerate each taint, or all of them with {operator: Exists}; or select only the pools that it is for"
+			finding.Help = "tolerate each taint, or all of them with {operator: Exists}; " +
+				"or select only the pools that it is for"
 			if finding.Setting != "" {
 				finding.Help = "set " + finding.Setting + " to " + finding.Help
 			}
 		}
 	}
-	finding.Message, finding.Clusters = missesPools(finding.Object, pools...), distinct(finding.Clusters)
+	finding.Message, finding.Clusters = missesPools(finding.Object, pools...), list.Distinct(finding.Clusters)
 	return finding
 }

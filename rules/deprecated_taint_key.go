@@ -13,14 +13,22 @@ var deprecatedTaintKey = rule{name: "deprecated-taint-key", severity: model.Note
 		replacement := replacementKey(t.Key.Text)
 		covers := func(other model.Toleration) bool {
 			effect := cmp.Or(t.Effect.Text, model.NoSchedule) // the usual one
-			return other.Key.Is(replacement) || !other.Key.Known() || other.Key.Empty() && (other.Effect.Empty() || other.Effect.Text == effect)
+			if other.Key.Known() && other.Key.Empty() {
+				return other.Effect.Empty() || other.Effect.Text == effect
+			}
+			return other.Key.Is(replacement) || !other.Key.Known()
 		}
-		if replacement == "" || len(p.taintsWithKey(t.Key.Text)) > 0 || slices.ContainsFunc(p.workload.Tolerations, covers) {
+		if replacement == "" || len(p.taintsWithKey(t.Key.Text)) > 0 {
+			continue
+		}
+		if slices.ContainsFunc(p.workload.Tolerations, covers) {
 			continue
 		}
 		finding := model.Finding{
-			Message: fmt.Sprintf("%s tolerates the old key %s, and not its replacement", p.workload.Title(), t.Key.Text),
-			Span:    t.Key.Span, Label: "no longer set", Help: fmt.Sprintf("change the key to %q, or tolerate both", replacement),
+			Message: fmt.Sprintf("%s tolerates the old key %s, and not its replacement",
+				p.workload.Title(), t.Key.Text),
+			Span: t.Key.Span, Label: "no longer set",
+			Help:    fmt.Sprintf("change the key to %q, or tolerate both", replacement),
 			Related: relatedTaints(p.taintsWithKey(replacement)), Subject: t.String(),
 		}
 		if t.Value.Empty() { // the new taint need not have the old one's value

@@ -24,9 +24,11 @@ func mayHaveMorePools(cluster *model.Cluster, allows model.Severity) model.Doubt
 // doubtToolSettings says that a file may never reach the API server as it is written.
 const doubtToolSettings model.DoubtKind = "tool-settings"
 
-// mayBeToolSettings reports whether a workload was found by its shape, in a file that is no object and that nothing deploys.
+// mayBeToolSettings reports whether a workload was found by its shape, in a file that is no object and that
+// nothing deploys.
 func mayBeToolSettings(w *model.Workload) bool {
-	return w.UnknownKind && (w.Kind == "" || w.Name == "") && len(w.Entries)+len(w.Via) == 0
+	isNoObject := w.Kind == "" || w.Name == ""
+	return w.UnknownKind && isNoObject && len(w.Entries)+len(w.Via) == 0
 }
 
 // mayTakeAnyType returns the doubt of a finding about a YAML type in such a file.
@@ -40,18 +42,23 @@ func mayTakeAnyType(at model.Span) model.Doubt {
 
 // mayBeQuoted returns the doubt of a finding about a YAML type in the values of a chart that was not rendered.
 func mayBeQuoted(at model.Span) model.Doubt {
-	return model.Doubt{Kind: doubtToolSettings, Span: at, Allows: model.Warning, Why: "its chart was not rendered, and may quote the value"}
+	return model.Doubt{
+		Kind: doubtToolSettings, Span: at, Allows: model.Warning,
+		Why: "its chart was not rendered, and may quote the value",
+	}
 }
 
 // onChartDefaults reports whether the workload comes from a chart that nothing is seen to install.
 func (p *workloadPass) onChartDefaults() bool {
-	return len(p.workload.Via) == 0 && slices.ContainsFunc(p.workload.Entries, func(file string) bool { return path.Base(file) == "Chart.yaml" })
+	isChart := func(file string) bool { return path.Base(file) == "Chart.yaml" }
+	return len(p.workload.Via) == 0 && slices.ContainsFunc(p.workload.Entries, isChart)
 }
 
 func mayBeFilledIn(at model.Span) model.Doubt {
 	return model.Doubt{
 		Kind: doubtToolSettings, Span: at, Allows: model.Note,
-		Why: "whoever installs the chart may give it the values", Remedy: "list the chart and its values under releases in the config",
+		Why:    "whoever installs the chart may give it the values",
+		Remedy: "list the chart and its values under releases in the config",
 	}
 }
 
@@ -65,17 +72,21 @@ func (p *workloadPass) leavesTolerationsToChart() bool {
 
 // isCustom holds for a taint that no chart can know. Device plug-ins and add-ons tolerate the others by default.
 func isCustom(taint poolTaint) bool {
-	return !slices.Contains([]string{criticalAddonsKey, "nvidia.com/gpu", "amd.com/gpu", "aws.amazon.com/neuron"}, taint.Key.Text)
+	usual := []string{criticalAddonsKey, "nvidia.com/gpu", "amd.com/gpu", "aws.amazon.com/neuron"}
+	return !slices.Contains(usual, taint.Key.Text)
 }
 
 func mayTolerateByDefault(taint *model.Taint) model.Doubt {
 	return model.Doubt{
 		Kind: model.DoubtNoEvidence, Allows: model.Note,
-		Why: "its chart was not rendered, and may tolerate " + taint.Key.Text + " by default", Remedy: "run taintlint fetch",
+		Why:    "its chart was not rendered, and may tolerate " + taint.Key.Text + " by default",
+		Remedy: "run taintlint fetch",
 	}
 }
 
 // mildest returns the doubts of the surest of several grounds, of which a finding needs only one.
 func mildest(grounds [][]model.Doubt) []model.Doubt {
-	return slices.MaxFunc(grounds, func(a, b []model.Doubt) int { return cmp.Compare(model.Ceiling(a), model.Ceiling(b)) })
+	return slices.MaxFunc(grounds, func(a, b []model.Doubt) int {
+		return cmp.Compare(model.Ceiling(a), model.Ceiling(b))
+	})
 }

@@ -18,9 +18,11 @@ var duplicateKey = rule{
 			}
 			if w.Strict {
 				finding.Severity, p.refused = model.Error, true
-				finding.Message = fmt.Sprintf("%s has the key %s twice, which kustomize and Flux refuse", w.Title(), finding.Subject)
+				finding.Message = fmt.Sprintf("%s has the key %s twice, which kustomize and Flux refuse",
+					w.Title(), finding.Subject)
 			}
-			if len(w.Overridden) > 0 && p.placed() && p.row().Best == placement.Blocked && p.landsWith(slices.Concat(w.Overridden, w.Tolerations)) {
+			mayStrand := len(w.Overridden) > 0 && p.placed() && p.row().Best == placement.Blocked
+			if mayStrand && p.landsWith(slices.Concat(w.Overridden, w.Tolerations)) {
 				finding.Message += ", which leaves it nowhere to run"
 				p.record(nowhereToRun, model.Error)
 			}
@@ -33,8 +35,10 @@ var duplicateKey = rule{
 				continue
 			}
 			p.report(model.Finding{
-				Message: fmt.Sprintf("%s is never deployed, since no --- separates it from %s", missing.Lost.Title(), missing.Next.Title()),
-				Span:    missing.Span, Label: "these keys overwrite the earlier ones", Help: "put a line with --- above this one",
+				Message: fmt.Sprintf("%s is never deployed, since no --- separates it from %s",
+					missing.Lost.Title(), missing.Next.Title()),
+				Span: missing.Span, Label: "these keys overwrite the earlier ones",
+				Help:   "put a line with --- above this one",
 				Object: missing.Lost, Subject: "---", Severity: model.Error, Doubts: missing.Doubts,
 			})
 		}

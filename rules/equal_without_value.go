@@ -11,7 +11,10 @@ import (
 
 var equalWithoutValue = rule{name: "equal-without-value", severity: model.Warning, workload: func(p *workloadPass) {
 	for i, t := range p.workload.Tolerations {
-		if t.Known() && !t.Key.Empty() && t.Value.Empty() && (t.Operator.Is("Equal") || t.Operator.Empty() && p.whole()) {
+		lacksValue := t.Known() && !t.Key.Empty() && t.Value.Empty()
+		defaultsToEqual := t.Operator.Empty() && p.whole()
+		comparesValue := t.Operator.Is("Equal") || defaultsToEqual
+		if lacksValue && comparesValue {
 			p.judgeValueless(i)
 		}
 	}
@@ -22,20 +25,26 @@ func (p *workloadPass) judgeValueless(index int) {
 	widened := *t
 	widened.Operator = model.Literal("Exists")
 
-	matches := slices.ContainsFunc(p.scripted[t.Key.Text], func(taint *model.Taint) bool { return placement.Tolerates(t, taint) != placement.No })
+	matches := slices.ContainsFunc(p.scripted[t.Key.Text], func(taint *model.Taint) bool {
+		return placement.Tolerates(t, taint) != placement.No
+	})
 	var missed []poolTaint
 	for _, taint := range p.taintsWithKey(t.Key.Text) {
 		if placement.Tolerates(t, taint.Taint) != placement.No {
 			matches = true
-		} else if taint.Known() && placement.Tolerates(&widened, taint.Taint) == placement.Yes && !p.tolerates(taint.Taint) {
+			continue
+		}
+		wouldMatch := taint.Known() && placement.Tolerates(&widened, taint.Taint) == placement.Yes
+		if wouldMatch && !p.tolerates(taint.Taint) {
 			missed = append(missed, taint)
 		}
 	}
 	finding := model.Finding{
 		Message: fmt.Sprintf("%s tolerates %s only where the taint has no value", p.workload.Title(), t.Key.Text),
 		Span:    t.Operator.Or(t.Key).Span, Label: "Equal without a value matches only an empty one",
-		Help: "use operator: Exists to tolerate any value, or add the value", Related: relatedTaints(missed), Subject: t.String(),
-		Fix: unsafeFix(setField(t, "operator", t.Operator, "Exists")),
+		Help: "use operator: Exists to tolerate any value, or add the value", Related: relatedTaints(missed),
+		Subject: t.String(),
+		Fix:     unsafeFix(setField(t, "operator", t.Operator, "Exists")),
 	}
 	var explains []topic
 	if len(missed) > 0 {
@@ -50,20 +59,25 @@ func (p *workloadPass) judgeValueless(index int) {
 	if len(missed) > 0 {
 		stuck, isStuck = p.stuck()
 	}
+	missesNone := len(missed) == 0
 	switch {
 	case isStuck && p.landsWith(slices.Replace(slices.Clone(p.workload.Tolerations), index, index+1, widened)):
 		finding.Severity, finding.Doubts = model.Error, stuck.doubts
-		finding.Message = fmt.Sprintf("%s %s: its toleration of %s has no value", p.workload.Title(), stuck.headline(p.workload), t.Key.Text)
+		finding.Message = fmt.Sprintf("%s %s: its toleration of %s has no value",
+			p.workload.Title(), stuck.headline(p.workload), t.Key.Text)
 		explains = append(explains, nowhereToRun)
-	case t.Operator.Empty() && (matches || len(missed) == 0), !matches && len(missed) == 0 && p.onlyKeyIsWrong(index):
+	case t.Operator.Empty() && matches, t.Operator.Empty() && missesNone:
 		return
-	case matches || len(missed) == 0 && (usuallyValueless(t.Key.Text) || p.matchesElsewhere(t)):
+	case !matches && missesNone && p.onlyKeyIsWrong(index):
+		return
+	case matches, missesNone && usuallyValueless(t.Key.Text), missesNone && p.matchesElsewhere(t):
 		finding.Doubts = append(finding.Doubts, mayBeIntended("it may be meant for a taint without a value"))
 	}
 	p.reportOn(tolerationTopic(index), finding, explains...)
 }
 
-// onlyKeyIsWrong reports a typo in the key of a toleration that would match a valueless taint. A later rule reports that.
+// onlyKeyIsWrong reports a typo in the key of a toleration that would match a valueless taint.
+// A later rule reports that.
 func (p *workloadPass) onlyKeyIsWrong(index int) bool {
 	if !p.whole() {
 		return false

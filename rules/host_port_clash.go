@@ -11,7 +11,9 @@ import (
 	"github.com/taintlint/taintlint/lint/placement"
 )
 
-var hostPortClash = rule{name: "host-port-clash", severity: model.Warning, needsPools: true, workload: checkHostPortClash}
+var hostPortClash = rule{
+	name: "host-port-clash", severity: model.Warning, needsPools: true, workload: checkHostPortClash,
+}
 
 func takesPortOnEachNode(w *model.Workload) bool {
 	return w.Kind == "DaemonSet" && w.Spacing != nil && len(w.Spacing.HostPorts) > 0
@@ -29,8 +31,9 @@ func checkHostPortClash(p *workloadPass) {
 	other := clash.Other
 	port := clash.Port.Port.Text + "/" + cmp.Or(clash.Port.Protocol.Text, "TCP")
 	finding := model.Finding{
-		Message: fmt.Sprintf("%s and %s both need port %s on %s, so the pods of one stay Pending", w.Title(), other.Title(), port, poolsNamed([]string{clash.Pool.Name})),
-		Span:    clash.Port.Port.Span, Label: "a node has this port only once", Subject: other.ID(), Lack: true,
+		Message: fmt.Sprintf("%s and %s both need port %s on %s, so the pods of one stay Pending",
+			w.Title(), other.Title(), port, poolsNamed([]string{clash.Pool.Name})),
+		Span: clash.Port.Port.Span, Label: "a node has this port only once", Subject: other.ID(), Lack: true,
 		Related: []model.Related{{Span: clash.OthersPort.Port.Span, Message: other.Title() + " takes it here"}},
 		Help:    "give one of them another port, or select different nodes for each",
 		Doubts:  slices.Concat(placement.WorkloadDoubts(other), placement.PoolDoubts(clash.Pool)),
@@ -38,10 +41,12 @@ func checkHostPortClash(p *workloadPass) {
 	if w.HostNetwork.True() {
 		finding.Label = "with hostNetwork, this is a port of the node"
 	}
-	if deployedWith(w).folder != "" && w.Span.File != other.Span.File && (!w.Tied || !other.Tied) {
+	eitherUntied := !w.Tied || !other.Tied
+	if deployedWith(w).folder != "" && w.Span.File != other.Span.File && eitherUntied {
 		finding.Doubts = append(finding.Doubts, model.Doubt{
 			Kind: model.DoubtNoEvidence, Allows: model.Note,
-			Why: "nothing shows that both files are deployed", Remedy: "list them under a cluster's workloads in .taintlint.yaml",
+			Why:    "nothing shows that both files are deployed",
+			Remedy: "list them under a cluster's workloads in .taintlint.yaml",
 		})
 	}
 	p.reportOn(noRoom, finding)
@@ -71,7 +76,7 @@ func findPortClashes(inventory *model.Inventory, table *placement.Table) clashes
 	// A clash is told at the later of the two, so those that the user can edit come last.
 	for _, remote := range []bool{true, false} {
 		for _, w := range inventory.Workloads {
-			if !takesPortOnEachNode(w) || isRemote(w.Span) != remote || model.Ceiling(placement.WorkloadDoubts(w)) == model.Off {
+			if !takesPortOnEachNode(w) || isRemote(w.Span) != remote || !placement.HasVerdicts(w) {
 				continue
 			}
 			for _, cluster := range w.Meets() {

@@ -9,7 +9,10 @@ import (
 var ignoredValues = rule{name: "ignored-values", severity: model.Warning, aboutLoss: true, inventory: func(p *pass) {
 	for _, loss := range p.inventory.Losses {
 		if loss.Ignored {
-			finding := model.Finding{Message: fmt.Sprintf("the chart never reads %s, so these values move no pod", loss.Field), Subject: loss.Field}
+			finding := model.Finding{
+				Message: fmt.Sprintf("the chart never reads %s, so these values move no pod", loss.Field),
+				Subject: loss.Field,
+			}
 			pointAtLoss(&finding, loss)
 			p.report(finding)
 		}
@@ -21,7 +24,8 @@ func pointAtLoss(finding *model.Finding, loss model.Loss) {
 	finding.Span = loss.Span
 	switch {
 	case !loss.Ignored:
-		finding.Label, finding.Help = "replaces the whole list", "repeat the dropped tolerations here; in kustomize, a JSON patch can add to the list"
+		finding.Label = "replaces the whole list"
+		finding.Help = "repeat the dropped tolerations here; in kustomize, a JSON patch can add to the list"
 		for _, t := range loss.Tolerations {
 			dropped := model.Related{Span: t.Anchor(), Message: "this toleration is dropped"}
 			if isRemote(dropped.Span) {
@@ -32,7 +36,8 @@ func pointAtLoss(finding *model.Finding, loss model.Loss) {
 	case loss.Instead != "":
 		finding.Label, finding.Help = "no template reads this", "the chart reads "+loss.Instead+"; rename or move it"
 	default:
-		finding.Label, finding.Help = "no template reads this", "pass it to the pod in the chart's templates, or remove it"
+		finding.Label = "no template reads this"
+		finding.Help = "pass it to the pod in the chart's templates, or remove it"
 		if loss.Remote {
 			finding.Help = "the chart has no such value, so remove it, and patch the chart's output instead"
 		}

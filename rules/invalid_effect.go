@@ -11,14 +11,16 @@ var invalidEffect = rule{
 	workload: func(p *workloadPass) {
 		for i, toleration := range p.workload.Tolerations {
 			if wrongEffect(toleration.Effect, model.CamelCase) {
-				p.refuse(tolerationTopic(i), misspelled("toleration effect", toleration.Effect, model.CamelCase.Effects(), toleration.String()))
+				p.refuse(tolerationTopic(i),
+					misspelled("toleration effect", toleration.Effect, model.CamelCase.Effects(), toleration.String()))
 			}
 		}
 	},
 	taints: func(p *pass, list *model.TaintList) {
 		for _, taint := range slices.Concat(list.Taints, list.Removals) {
 			if wrongEffect(taint.Effect, taint.Spelling) {
-				p.report(misspelled("taint effect", taint.Effect, taint.Spelling.Effects(), taint.String()).finding(list.Owner, list.Consumer))
+				m := misspelled("taint effect", taint.Effect, taint.Spelling.Effects(), taint.String())
+				p.report(m.finding(list.Owner, list.Consumer))
 			}
 		}
 	},

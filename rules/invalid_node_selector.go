@@ -35,7 +35,9 @@ func (s *selectorMistakes) add(r model.Requirement, form syntax, what string, va
 
 func (s *selectorMistakes) key(r model.Requirement) {
 	if r.Key.Empty() {
-		*s = append(*s, mistake{at: r.Span, has: "a node selector entry without a key", label: "no key", help: "add the label's key"})
+		*s = append(*s, mistake{
+			at: r.Span, has: "a node selector entry without a key", label: "no key", help: "add the label's key",
+		})
 	}
 	s.add(r, labelKey, "label key", r.Key)
 }
@@ -53,7 +55,9 @@ func (s *selectorMistakes) affinity(w *model.Workload) {
 	}
 	for _, term := range w.Preferred {
 		mayGainWeight := term.Partial && !term.Weight.Set()
-		if weight, whole := term.Weight.Int(); term.Weight.Known() && !mayGainWeight && (!whole || weight < 1 || weight > 100) {
+		weight, whole := term.Weight.Int()
+		isValid := whole && weight >= 1 && weight <= 100
+		if term.Weight.Known() && !mayGainWeight && !isValid {
 			at := term.Weight.Span
 			if at.IsZero() {
 				at = term.Span
@@ -109,9 +113,9 @@ func (s *selectorMistakes) operator(r model.Requirement, allowed ...string) {
 		}
 		*s = append(*s, m)
 	case count > 0 && !r.Values[count-1].Known():
-	case (operator == "In" || operator == "NotIn") && count == 0:
+	case count == 0 && slices.Contains([]string{"In", "NotIn"}, operator):
 		s.count(r, "at least one value")
-	case (operator == "Exists" || operator == "DoesNotExist") && count > 0:
+	case count > 0 && slices.Contains([]string{"Exists", "DoesNotExist"}, operator):
 		s.count(r, "no values")
 	case isComparison(r.Operator) && count != 1:
 		s.count(r, "exactly one value")
@@ -121,6 +125,7 @@ func (s *selectorMistakes) operator(r model.Requirement, allowed ...string) {
 func (s *selectorMistakes) count(r model.Requirement, want string) {
 	*s = append(*s, mistake{
 		at: r.Operator.Span, has: fmt.Sprintf("the wrong values for %s on %s", r.Operator.Text, r.Key.Text),
-		label: "takes " + want, help: "give it " + want + ", or change the operator", subject: r.Key.Text, unfilled: len(r.Values) == 0,
+		label: "takes " + want, help: "give it " + want + ", or change the operator", subject: r.Key.Text,
+		unfilled: len(r.Values) == 0,
 	})
 }

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -17,7 +15,8 @@ var invalidOperator = rule{name: "invalid-operator", severity: model.Error, work
 		switch {
 		case isComparison(operator):
 			m.has += " without the feature gate " + placement.ComparisonGate
-			m.help = fmt.Sprintf("use Equal or Exists; if the cluster has %s on, list it under its featureGates in .taintlint.yaml", placement.ComparisonGate)
+			m.help = "use Equal or Exists; if the cluster has " + placement.ComparisonGate +
+				" on, list it under its featureGates in .taintlint.yaml"
 		case operator.Is("In"):
 			m.help = "In belongs to node affinity: write one toleration with Equal for each value"
 		}
@@ -28,5 +27,8 @@ var invalidOperator = rule{name: "invalid-operator", severity: model.Error, work
 func isComparison(operator model.Value) bool { return operator.Is("Gt") || operator.Is("Lt") }
 
 func (p *workloadPass) allowsOperator(operator model.Value) bool {
-	return operator.Empty() || operator.Is("Equal") || operator.Is("Exists") || isComparison(operator) && placement.AllowsComparisons(p.cluster)
+	if isComparison(operator) {
+		return placement.AllowsComparisons(p.cluster)
+	}
+	return operator.Empty() || operator.Is("Equal") || operator.Is("Exists")
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/model"
@@ -14,12 +15,13 @@ var invalidQuantity = rule{name: "invalid-quantity", severity: model.Error, work
 		m := quantityMistake(bad)
 		// A later layer may fill in an empty value, or raise a limit.
 		unfinished := bad.Fault == model.AboveLimit || bad.Written.Empty()
+		isOwnForm := bad.Written.Empty() || !slices.Contains([]model.Type{model.String, model.Number}, bad.Written.Type)
 		switch {
-		case p.workload.UnknownKind && (bad.Written.Empty() || bad.Written.Type != model.String && bad.Written.Type != model.Number):
+		case p.workload.UnknownKind && isOwnForm:
 			continue // a chart's own form
 		case unfinished && model.Ceiling(p.doubts) == model.Off:
 			continue
-		case p.workload.UnknownKind || unfinished && model.Ceiling(p.doubts) < model.Error:
+		case p.workload.UnknownKind, unfinished && model.Ceiling(p.doubts) < model.Error:
 			finding := m.finding(p.workload.Object, cmp.Or(bad.Reader, apiServer))
 			finding.Doubts = p.doubts
 			if bad.Reader == "" && mayBeToolSettings(p.workload) {
@@ -34,9 +36,13 @@ var invalidQuantity = rule{name: "invalid-quantity", severity: model.Error, work
 
 func quantityMistake(bad model.BadQuantity) mistake {
 	written := bad.Written
-	m := mistake{at: written.Span, has: fmt.Sprintf("the %s quantity %q", bad.Resource, written.Text), subject: bad.Resource + " " + written.Text}
+	m := mistake{
+		at: written.Span, has: fmt.Sprintf("the %s quantity %q", bad.Resource, written.Text),
+		subject: bad.Resource + " " + written.Text,
+	}
 	if bad.Reader != "" {
-		m.label, m.help = "takes only K, M, G and T, which are powers of 1024", fmt.Sprintf("change it to %q", strings.TrimSuffix(written.Text, "i"))
+		m.label = "takes only K, M, G and T, which are powers of 1024"
+		m.help = fmt.Sprintf("change it to %q", strings.TrimSuffix(written.Text, "i"))
 		return m
 	}
 	switch bad.Fault {

@@ -27,7 +27,8 @@ var invalidTaint = rule{name: "invalid-taint", severity: model.Error, taints: fu
 	for _, taint := range list.Removals {
 		m, found := malformedTaint(taint)
 		// "key-" removes every effect, but "key=value-" and "key:-" are refused.
-		if !found && (taint.Value.Set() || taint.Effect.Set() || taint.Key.Empty()) {
+		isBareKey := !taint.Value.Set() && !taint.Effect.Set() && !taint.Key.Empty()
+		if !found && !isBareKey {
 			m, found = incompleteTaint(taint)
 		}
 		if found {
@@ -68,7 +69,8 @@ func repeatedTaint(taint model.Taint, earlier []model.Taint) (mistake, bool) {
 		return other.Known() && other.Key.Text == taint.Key.Text && other.Effect.Text == taint.Effect.Text
 	})
 	return mistake{
-		at: taint.Anchor(), has: fmt.Sprintf("two taints with the key %s and the effect %s", taint.Key.Text, taint.Effect.Text),
+		at:    taint.Anchor(),
+		has:   fmt.Sprintf("two taints with the key %s and the effect %s", taint.Key.Text, taint.Effect.Text),
 		label: "the second one", help: "keep one of them, or give them different keys",
 	}, repeats
 }

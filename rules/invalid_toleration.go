@@ -15,7 +15,8 @@ var invalidToleration = rule{name: "invalid-toleration", severity: model.Error, 
 		// A wrong or unknown field is the cause of whatever the combination then lacks.
 		end := p.endOfToleration(i)
 		inside := func(m mistake) bool {
-			return toleration.Span.Compare(m.at) <= 0 && (end.IsZero() || m.at.Compare(end) < 0)
+			beforeEnd := end.IsZero() || m.at.Compare(end) < 0
+			return toleration.Span.Compare(m.at) <= 0 && beforeEnd
 		}
 		switch {
 		case p.alreadyReported(tolerationTopic(i), model.Error):
@@ -74,7 +75,8 @@ func (p *workloadPass) combinationMistakes(index int) []mistake {
 	var mistakes []mistake
 	// In a template, fields on lines apart may be those of two branches.
 	apart := t.Partial && max(t.Value.Span.Line-t.Operator.Span.Line, t.Operator.Span.Line-t.Value.Span.Line) > 1
-	if t.Operator.Is("Exists") && t.Value.Known() && !t.Value.Empty() && !apart {
+	hasValue := t.Value.Known() && !t.Value.Empty()
+	if t.Operator.Is("Exists") && hasValue && !apart {
 		mistakes = append(mistakes, mistake{
 			at: t.Value.Span, has: "a toleration with both Exists and a value", label: "Exists takes no value",
 			help: "remove the value to tolerate any, or change the operator to Equal",
@@ -85,7 +87,9 @@ func (p *workloadPass) combinationMistakes(index int) []mistake {
 		return mistakes
 	}
 	// A dash on every line of one toleration is one mistake.
-	if lacksKey(t) && (index == 0 || !lacksKey(p.workload.Tolerations[index-1]) || t.Span.Line != p.workload.Tolerations[index-1].Span.Line+1) {
+	all := p.workload.Tolerations
+	continuesAbove := index > 0 && lacksKey(all[index-1]) && t.Span.Line == all[index-1].Span.Line+1
+	if lacksKey(t) && !continuesAbove {
 		mistakes = append(mistakes, mistake{
 			at: t.Anchor(), has: "a toleration without a key", label: "only Exists may go without a key",
 			help: `add the taint's key; if these lines belong to the toleration above, remove the "-"`,
@@ -93,11 +97,12 @@ func (p *workloadPass) combinationMistakes(index int) []mistake {
 	}
 	if t.Seconds.Set() && t.Effect.Known() && !t.Effect.Is(model.NoExecute) {
 		mistakes = append(mistakes, mistake{
-			at: t.Seconds.Span, has: "tolerationSeconds without the effect NoExecute", label: "only NoExecute evicts, so only it takes a time",
-			help: "remove tolerationSeconds, or set the effect to NoExecute",
+			at: t.Seconds.Span, has: "tolerationSeconds without the effect NoExecute",
+			label: "only NoExecute evicts, so only it takes a time",
+			help:  "remove tolerationSeconds, or set the effect to NoExecute",
 		})
 	}
-	if number, err := strconv.ParseInt(t.Value.Text, 10, 64); isComparison(t.Operator) && t.Value.Known() && (err != nil || strconv.FormatInt(number, 10) != t.Value.Text) {
+	if isComparison(t.Operator) && t.Value.Known() && !isPlainInteger(t.Value.Text) {
 		mistakes = append(mistakes, mistake{
 			at: t.Value.Or(t.Operator).Span, has: fmt.Sprintf("a toleration that compares with %q", t.Value.Text),
 			label: "must be a whole number", help: `write a quoted whole number without leading zeros, such as "950"`,
@@ -107,7 +112,14 @@ func (p *workloadPass) combinationMistakes(index int) []mistake {
 		return earlier.Known() && earlier.String() == t.String() && earlier.Operator.Text == t.Operator.Text
 	}
 	if p.workload.Kind == "RuntimeClass" && slices.ContainsFunc(p.workload.Tolerations[:index], repeats) {
-		mistakes = append(mistakes, mistake{at: t.Anchor(), has: "the same toleration twice", label: "written above too", help: "remove this one"})
+		mistakes = append(mistakes, mistake{
+			at: t.Anchor(), has: "the same toleration twice", label: "written above too", help: "remove this one",
+		})
 	}
 	return mistakes
+}
+
+func isPlainInteger(text string) bool {
+	number, err := strconv.ParseInt(text, 10, 64)
+	return err == nil && strconv.FormatInt(number, 10) == text
 }

@@ -17,7 +17,8 @@ var misplacedField = rule{
 				}
 				p.refused = true // where it lands without the setting is no second mistake
 				finding := m.finding(p.workload.Object, oddity.Reader)
-				finding.Message = fmt.Sprintf("%s has %s, so %s does not apply it", p.workload.Title(), m.has, oddity.Reader)
+				finding.Message = fmt.Sprintf("%s has %s, so %s does not apply it",
+					p.workload.Title(), m.has, oddity.Reader)
 				finding.Doubts = oddity.Doubts
 				p.reportOn("", finding)
 			}
@@ -31,7 +32,8 @@ var misplacedField = rule{
 				if oddity.Section == model.InLabels {
 					lost = "labels"
 				}
-				finding.Message = fmt.Sprintf("%s has %s, so its nodes do not get these %s", list.Owner.Title(), m.has, lost)
+				finding.Message = fmt.Sprintf("%s has %s, so its nodes do not get these %s",
+					list.Owner.Title(), m.has, lost)
 				finding.Doubts = append(finding.Doubts, oddity.Doubts...)
 				p.report(finding)
 			}
@@ -52,9 +54,11 @@ func strays(oddities []model.Oddity) []mistake {
 		case model.Misplaced:
 			m.has, m.help = oddity.Field+" in the wrong place", "move it to "+oddity.Want
 		case model.Misspelled:
-			m.has, m.help = fmt.Sprintf("the unknown field %q", oddity.Field), fmt.Sprintf("change it to %q", oddity.Want)
+			m.has = fmt.Sprintf("the unknown field %q", oddity.Field)
+			m.help = fmt.Sprintf("change it to %q", oddity.Want)
 		case model.Outdented:
-			m.has, m.help = fmt.Sprintf("a toleration's %s beside the list", oddity.Field), "indent it, and the fields after it, into the toleration above"
+			m.has = fmt.Sprintf("a toleration's %s beside the list", oddity.Field)
+			m.help = "indent it, and the fields after it, into the toleration above"
 		default:
 			continue
 		}

@@ -47,7 +47,8 @@ func compare(toleration *model.Toleration, taint poolTaint) (nearMiss, bool) {
 	default:
 		return miss, false
 	}
-	if operator := toleration.Operator; (operator.Empty() || operator.Is("Equal")) && toleration.Value.Text != taint.Value.Text {
+	comparesValue := toleration.Operator.Empty() || toleration.Operator.Is("Equal")
+	if comparesValue && toleration.Value.Text != taint.Value.Text {
 		distance := 3
 		if spelling.Typo(toleration.Value.Text, taint.Value.Text) {
 			distance = 1
@@ -88,9 +89,10 @@ func (p *workloadPass) nearestMissOf(taints []poolTaint, indexes ...int) (best n
 	for _, index := range indexes {
 		for _, taint := range taints {
 			switch miss, near := compare(&p.workload.Tolerations[index], taint); {
-			case near && (!found || miss.distance < best.distance):
+			case !near:
+			case !found || miss.distance < best.distance:
 				best, best.index, found = miss, index, true
-			case near && miss.distance == best.distance && index == best.index:
+			case miss.distance == best.distance && index == best.index:
 				best.unsure = best.unsure || taint.String() != best.taint.String()
 			}
 		}
@@ -135,7 +137,8 @@ func (m nearMiss) pointAt(finding *model.Finding) {
 	}
 	finding.Help = joinWords(edits, "and")
 	// The API server would refuse seconds with another effect.
-	if m.unsure || m.toleration.Seconds.Set() && m.taint.KubernetesEffect() != model.NoExecute {
+	wouldBeRefused := m.toleration.Seconds.Set() && m.taint.KubernetesEffect() != model.NoExecute
+	if m.unsure || wouldBeRefused {
 		finding.Fix = model.Fix{}
 	}
 	// The pool's side comes first, at the field that differs.

@@ -9,7 +9,9 @@ import (
 	"github.com/taintlint/taintlint/lint/placement"
 )
 
-var noGeneralPool = rule{name: "no-general-pool", severity: model.Warning, cluster: func(p *pass, cluster *model.Cluster) {
+var noGeneralPool = rule{name: "no-general-pool", severity: model.Warning, cluster: checkNoGeneralPool}
+
+func checkNoGeneralPool(p *pass, cluster *model.Cluster) {
 	if !cluster.Closed() || cluster.CustomDNS || slices.ContainsFunc(cluster.Pools, (*model.Pool).IsNode) {
 		return
 	}
@@ -38,7 +40,7 @@ var noGeneralPool = rule{name: "no-general-pool", severity: model.Warning, clust
 			Object: model.Object{Kind: "Cluster", Name: cluster.Name},
 		})
 	}
-}}
+}
 
 // nearlyTolerates reports whether a slip in one of a workload's tolerations explains a taint that blocks it.
 func nearlyTolerates(w *model.Workload, cluster *model.Cluster) bool {
@@ -62,7 +64,9 @@ func coreDNS() *model.Workload {
 		criticalAddonsKey, controlPlaneKey, "node-role.kubernetes.io/master", "node-role.kubernetes.io/etcd",
 		"components.gke.io/gke-managed-components", "kubernetes.io/arch",
 	} {
-		dns.Tolerations = append(dns.Tolerations, model.Toleration{Key: model.Literal(key), Operator: model.Literal("Exists")})
+		dns.Tolerations = append(dns.Tolerations, model.Toleration{
+			Key: model.Literal(key), Operator: model.Literal("Exists"),
+		})
 	}
 	return dns
 }

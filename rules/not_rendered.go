@@ -6,7 +6,8 @@ var notRendered = rule{name: "not-rendered", severity: model.Note, inventory: fu
 	for _, unread := range p.inventory.Unread {
 		if !unread.Broken && unread.RefusedBy == "" {
 			p.report(model.Finding{
-				Message: "not rendered: " + unread.Reason, Span: unread.Span, Help: unread.Help, Subject: unread.Span.File, Inputs: unread.Inputs,
+				Message: "not rendered: " + unread.Reason, Span: unread.Span, Help: unread.Help,
+				Subject: unread.Span.File, Inputs: unread.Inputs,
 			})
 		}
 	}

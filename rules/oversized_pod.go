@@ -8,7 +8,9 @@ import (
 	"github.com/taintlint/taintlint/lint/placement"
 )
 
-var oversizedPod = rule{name: "oversized-pod", severity: model.Error, needsPools: true, strands: true, workload: checkOversized}
+var oversizedPod = rule{
+	name: "oversized-pod", severity: model.Error, needsPools: true, strands: true, workload: checkOversized,
+}
 
 // poolShortage is what a pod lacks on a pool where nothing else is in its way.
 type poolShortage struct {
@@ -56,10 +58,13 @@ func (p *workloadPass) onlyTooLarge(stuck stuck) bool {
 	lost := func(loss model.Loss) bool {
 		return p.landsWith(slices.Concat(p.workload.Tolerations, loss.Tolerations))
 	}
-	return !slices.ContainsFunc(stuck.shortages, lacksDevice) && (!tried || miss.distance > 2) && !slices.ContainsFunc(p.workload.Losses, lost)
+	nearlyTolerates := tried && miss.distance <= 2
+	return !slices.ContainsFunc(stuck.shortages, lacksDevice) && !nearlyTolerates &&
+		!slices.ContainsFunc(p.workload.Losses, lost)
 }
 
-// namesMachineTypes reports whether the workload selects only types that are too small, so that no other pool would help.
+// namesMachineTypes reports whether the workload selects only types that are too small, so that no other
+// pool would help.
 func (p *workloadPass) namesMachineTypes(shortages []poolShortage) bool {
 	const typeKey = "node.kubernetes.io/instance-type"
 	unjudged := func(name model.Value) bool {
@@ -67,12 +72,14 @@ func (p *workloadPass) namesMachineTypes(shortages []poolShortage) bool {
 			return slices.ContainsFunc(s.pool.Size.Machines, func(m *model.Machine) bool { return name.Is(m.Type) })
 		})
 	}
-	return p.alwaysSelects(func(r model.Requirement) bool {
-		return placement.CurrentKey(r.Key.Text) == typeKey && r.Operator.Is("In") && !slices.ContainsFunc(r.Values, unjudged)
+	return placement.AlwaysSelects(p.workload, func(r model.Requirement) bool {
+		return placement.CurrentKey(r.Key.Text) == typeKey && r.Operator.Is("In") &&
+			!slices.ContainsFunc(r.Values, unjudged)
 	})
 }
 
-// tooLarge words the shortage that is nearest to being met, and reports whether its quantity looks like a slip of the unit.
+// tooLarge words the shortage that is nearest to being met, and reports whether its quantity looks like a
+// slip of the unit.
 func (p *workloadPass) tooLarge(shortages []poolShortage) (finding model.Finding, slip bool) {
 	w := p.workload
 	nearest := slices.MaxFunc(shortages, func(a, b poolShortage) int { return cmp.Compare(a.share(), b.share()) })
@@ -128,7 +135,8 @@ func helpToShrink(s poolShortage) string {
 // checkCrowded reports a pod that fits an empty node, and none that runs the cluster's DaemonSets.
 func (p *workloadPass) checkCrowded() {
 	w := p.workload
-	if !p.placed() || w.PerNode || !w.NodeName.Empty() || p.row().Best == placement.Blocked {
+	isBound := w.PerNode || !w.NodeName.Empty()
+	if !p.placed() || isBound || p.row().Best == placement.Blocked {
 		return
 	}
 	var crowded []*model.Pool
@@ -138,7 +146,7 @@ func (p *workloadPass) checkCrowded() {
 		}
 		crowded = append(crowded, p.cluster.Pools[i])
 	}
-	if placement.NeedsNoPool(w, p.cluster) && !p.pinnedBy(func(label model.Label) bool { return label.NamesPool }) {
+	if !p.poolNames.NeedsKnownPool(w, p.cluster) {
 		return
 	}
 	var shortages []poolShortage
@@ -148,7 +156,8 @@ func (p *workloadPass) checkCrowded() {
 		if !slices.Contains(crowded, pool) {
 			doubts = append(doubts, pod.Doubts(pool)...)
 		} else if shortage := p.shortageBesideDaemons(pod, i); shortage != nil {
-			shortages, doubts = append(shortages, poolShortage{shortage, pool}), slices.Concat(doubts, shortage.Doubts, placement.PoolDoubts(pool))
+			shortages = append(shortages, poolShortage{shortage, pool})
+			doubts = slices.Concat(doubts, shortage.Doubts, placement.PoolDoubts(pool))
 		}
 	}
 	if len(shortages) < len(crowded) {
@@ -156,8 +165,9 @@ func (p *workloadPass) checkCrowded() {
 	}
 	finding, _ := p.tooLarge(shortages)
 	finding.Doubts = append(finding.Doubts, doubts...)
-	finding.Related = append(finding.Related, relatedDaemons(p.daemonsOn(p.cluster, slices.Index(p.cluster.Pools, crowded[0])))...)
-	if !p.cluster.Closed() && !p.pinned() && !p.namesMachineTypes(shortages) {
+	daemons := p.daemonsOn(p.cluster, slices.Index(p.cluster.Pools, crowded[0]))
+	finding.Related = append(finding.Related, relatedDaemons(daemons)...)
+	if !p.cluster.Closed() && !p.namesOnlyKnownPools() && !p.namesMachineTypes(shortages) {
 		finding.Doubts = append(finding.Doubts, mayHaveMorePools(p.cluster, model.Note))
 		finding.Help += "; " + declarePools
 	}

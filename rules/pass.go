@@ -128,7 +128,9 @@ func (p *workloadPass) refuse(about topic, m mistake) {
 func (p *workloadPass) whole() bool { return !p.refused && model.Ceiling(p.doubts) != model.Off }
 
 // untied reports whether the workload is judged against several clusters, for want of knowing its own.
-func (p *workloadPass) untied() bool { return !p.workload.Tied && len(p.workload.Meets()) > 1 }
+func (p *workloadPass) untied() bool { return isUntied(p.workload) }
+
+func isUntied(w *model.Workload) bool { return !w.Tied && len(w.Meets()) > 1 }
 
 // placed reports whether the workload's verdicts can support a finding.
 func (p *workloadPass) placed() bool {
@@ -157,8 +159,6 @@ func (p *workloadPass) landsWith(tolerations []model.Toleration) bool {
 
 // taintsWithKey returns the cluster's taints with this key.
 func (p *workloadPass) taintsWithKey(key string) []poolTaint { return p.pooled[p.cluster].byKey[key] }
-
-func lands(r placement.Result) bool { return r.Verdict.Lands() }
 
 func maySelect(r placement.Result) bool { return r.Selector != placement.Blocked }
 

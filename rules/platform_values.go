@@ -13,7 +13,8 @@ import (
 // misspelledValue returns the value that a platform gives a label, if an entry asks only for a typo of it.
 func misspelledValue(entry model.Requirement) (string, bool) {
 	values := platform.ValuesOf(entry.Key.Text)
-	if !entry.Operator.Is("In") || len(entry.Values) != 1 || !entry.Values[0].Known() || slices.Contains(values, entry.Values[0].Text) {
+	asksForOne := entry.Operator.Is("In") && len(entry.Values) == 1 && entry.Values[0].Known()
+	if !asksForOne || slices.Contains(values, entry.Values[0].Text) {
 		return "", false
 	}
 	at := slices.IndexFunc(values, func(value string) bool { return spelling.Typo(value, entry.Values[0].Text) })
@@ -32,12 +33,17 @@ func (p *workloadPass) checkPlatformValues() {
 	}
 	for _, entry := range entries {
 		meant, misspelled := misspelledValue(entry)
-		if !misspelled || !p.whole() || p.row().Best.Lands() && len(p.cluster.Pools) > 0 {
+		if !misspelled || !p.whole() {
+			continue
+		}
+		if p.row().Best.Lands() && len(p.cluster.Pools) > 0 {
 			continue
 		}
 		p.reportOn(nowhereToRun, model.Finding{
-			Severity: model.Warning, Message: w.Title() + " seems to have nowhere to run", Span: entry.Values[0].Span, Lack: true,
-			Label: "the platform gives no node " + placement.Describe(&entry), Help: fmt.Sprintf("change the value to %q", meant),
+			Severity: model.Warning, Message: w.Title() + " seems to have nowhere to run", Span: entry.Values[0].Span,
+			Lack:  true,
+			Label: "the platform gives no node " + placement.Describe(&entry),
+			Help:  fmt.Sprintf("change the value to %q", meant),
 		})
 		return
 	}

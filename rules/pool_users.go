@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -19,7 +20,8 @@ type poolUsers struct {
 	all []*alike
 	// used is set for each pool that a workload may land on, or is reported as stuck before.
 	used []bool
-	// blocked holds, for each pool, the workloads that ask for it by a pool's own label in vain, with no finding for that.
+	// blocked holds, for each pool, the workloads that ask for it by a pool's own label in vain, with no
+	// finding for that.
 	blocked [][]*alike
 	taints  taintIndex
 	// named remembers whether any workload names a kind of taint.
@@ -33,7 +35,7 @@ func (c *Checker) poolUsers(cluster *model.Cluster) *poolUsers {
 	}
 	for _, user := range users.all {
 		stuck := user.reportedAsStuck()
-		insists := sync.OnceValue(func() bool { return !stuck && user.placed() && user.pinned() })
+		insists := sync.OnceValue(func() bool { return !stuck && user.placed() && user.namesOnlyKnownPools() })
 		for pool, result := range user.row().Where(maySelect) {
 			if result.Verdict != placement.Blocked || stuck {
 				users.used[pool] = true
@@ -57,7 +59,7 @@ func (u *poolUsers) shutOut(taint poolTaint) []*alike {
 	if u.named[kind] {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(u.blocked[taint.index]), func(user *alike) bool { return user.tolerates(taint.Taint) })
+	return list.Without(u.blocked[taint.index], func(user *alike) bool { return user.tolerates(taint.Taint) })
 }
 
 // workloadsByCluster leaves out those that run on every node.
@@ -95,9 +97,13 @@ func (c *Checker) usersOf(cluster *model.Cluster) []*alike {
 
 // reportedAsStuck reports whether the workload has nowhere to run, and a finding of its own that says so.
 func (p *workloadPass) reportedAsStuck() bool {
-	return p.row().Best == placement.Blocked && (!p.untied() || !slices.ContainsFunc(p.workload.Meets(), func(other *model.Cluster) bool {
-		return p.table.Verdicts(p.workload, other).Best != placement.Blocked
-	}))
+	isBlockedIn := func(cluster *model.Cluster) bool {
+		return p.table.Verdicts(p.workload, cluster).Best == placement.Blocked
+	}
+	if p.row().Best != placement.Blocked {
+		return false
+	}
+	return !p.untied() || list.All(p.workload.Meets(), isBlockedIn)
 }
 
 // names reports whether a toleration with the taint's key may match it.

@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
 // byComparison keeps what only a change shows from being an error.
-var byComparison = model.Doubt{Kind: model.DoubtOpenCluster, Why: "it may run on a pool that is in no file", Allows: model.Warning}
+var byComparison = model.Doubt{
+	Kind: model.DoubtOpenCluster, Why: "it may run on a pool that is in no file", Allows: model.Warning,
+}
 
 // Regressions words what a change did, one finding for each workload, to be suppressed like any other.
 // others are the findings of today's files. Where one of them is suppressed, the regression that it stands for is too.
@@ -42,7 +45,9 @@ func (c *Checker) regressionFinding(r model.Regression) model.Finding {
 		finding.Clusters = []string{r.Cluster.Name}
 	}
 	if r.Taint != nil && !r.InPool {
-		finding.Related = []model.Related{{Span: r.Taint.Anchor(), Message: "pool " + r.Pool + " has the taint " + r.Taint.String()}}
+		finding.Related = []model.Related{
+			{Span: r.Taint.Anchor(), Message: "pool " + r.Pool + " has the taint " + r.Taint.String()},
+		}
 	}
 	if r.InPool && r.Span == w.Span {
 		finding.Group = "pool " + r.Pool // it is gone, and has no place
@@ -50,19 +55,23 @@ func (c *Checker) regressionFinding(r model.Regression) model.Finding {
 	switch r.Kind {
 	case model.Stranded:
 		p.rule = &unschedulablePod
-		finding.Message = fmt.Sprintf("this change strands %s, which fitted pool %s and has no known pool left", w.Title(), r.Pool)
-		finding.Help = "undo it, or change the pool and its workloads together; if a pool that is in no file takes them, declare it"
+		finding.Message = fmt.Sprintf("this change strands %s, which fitted pool %s and has no known pool left",
+			w.Title(), r.Pool)
+		finding.Help = "undo it, or change the pool and its workloads together; " +
+			"if a pool that is in no file takes them, declare it"
 		if r.TooLarge {
 			p.rule = &oversizedPod
 		}
 		if r.Taint != nil && w.Maker != nil && w.Maker.Remote {
 			help := helpToTolerate(&finding, w, []poolTaint{{Taint: r.Taint}})
 			finding.Help = "undo it, or else " + help
-			finding.Related = append(finding.Related, slices.DeleteFunc(slices.Clone(w.Via), func(via model.Related) bool { return !via.Through })...)
+			deployers := list.Filter(w.Via, func(via model.Related) bool { return via.Through })
+			finding.Related = append(finding.Related, deployers...)
 		}
 	case model.MissesPool:
 		p.rule = &daemonSetMissesPool
-		finding.Message, finding.Subject = missesPools(w.Object, r.Pool)+", and ran on every pool before this change", r.Pool
+		finding.Message = missesPools(w.Object, r.Pool) + ", and ran on every pool before this change"
+		finding.Subject = r.Pool
 		finding.Help = "give the pool the label that the DaemonSet selects"
 		if r.Taint != nil {
 			help := helpToTolerate(&finding, w, []poolTaint{{Taint: r.Taint}})
@@ -70,11 +79,14 @@ func (c *Checker) regressionFinding(r model.Regression) model.Finding {
 		}
 	case model.ShutOut:
 		p.rule = &unmatchedToleration
-		finding.Message = fmt.Sprintf("this change keeps %s from pool %s, whose taint its toleration matched before", w.Title(), r.Pool)
-		finding.Help = "undo it, or change the taint and its tolerations together; if the pod is to leave the pool, remove its toleration"
+		finding.Message = fmt.Sprintf("this change keeps %s from pool %s, whose taint its toleration matched before",
+			w.Title(), r.Pool)
+		finding.Help = "undo it, or change the taint and its tolerations together; if the pod is to leave the pool, " +
+			"remove its toleration"
 	case model.Unjudged, model.Unreadable:
 		p.rule = &notRendered
-		finding.Message, finding.Label = fmt.Sprintf("%s was judged before this change, and is no longer: %s", w.Title(), r.Why), ""
+		finding.Message = fmt.Sprintf("%s was judged before this change, and is no longer: %s", w.Title(), r.Why)
+		finding.Label = ""
 		finding.Help = "taintlint coverage says what would settle it"
 		if r.Kind == model.Unreadable {
 			finding.Severity = model.Warning
@@ -87,15 +99,17 @@ func (c *Checker) regressionFinding(r model.Regression) model.Finding {
 func explains(f, regression model.Finding) bool {
 	each := ruleNamed(f.Rule)
 	if regression.Rule == notRendered.name {
-		return f.Span.File == regression.Span.File && slices.Contains([]*rule{&unreadableFile, &undeployable, &notRendered}, each)
+		isAboutReading := slices.Contains([]*rule{&unreadableFile, &undeployable, &notRendered}, each)
+		return f.Span.File == regression.Span.File && isAboutReading
 	}
 	if each == &unusedPool && regression.Rule == unmatchedName {
 		return sameLine(f, regression)
 	}
 	rank := slices.Index(registry, each)
-	keepsFromPool := each.aboutLoss || rank >= 0 && rank <= slices.Index(registry, &unmatchedToleration)
+	isAboutPlacement := rank >= 0 && rank <= slices.Index(registry, &unmatchedToleration)
+	keepsFromPool := each.aboutLoss || isAboutPlacement
 	switch {
-	case !keepsFromPool || f.Object != regression.Object && !sameLine(f, regression):
+	case !keepsFromPool, f.Object != regression.Object && !sameLine(f, regression):
 		return false
 	case each == &daemonSetMissesPool && regression.Rule == each.name:
 		return f.Subject == regression.Subject
@@ -124,10 +138,7 @@ func gatherAtChange(findings, regressions []model.Finding) []model.Finding {
 		regression := &regressions[i]
 		several := len(stranded[regression.Group]) > 1
 		findings = slices.DeleteFunc(findings, func(f model.Finding) bool {
-			same := f.Rule == regression.Rule && f.PerWorkload && f.Object == regression.Object && !sameLine(f, *regression)
-			same = same && (several || f.Rule == oversizedPod.name || (f.Span == f.Object.Span || isRemote(f.Span)) && f.Severity < model.Error)
-			// It may be stranded in another cluster for another reason.
-			same = same && (len(f.Clusters) != 1 || slices.Equal(f.Clusters, regression.Clusters))
+			same := isSameStranding(f, *regression) && isBetterToldAtChange(f, several)
 			if same && f.Severity > regression.Severity {
 				regression.Severity, regression.Doubts = f.Severity, f.Doubts
 			}
@@ -174,7 +185,7 @@ func collapseRegressions(members []model.Finding) model.Finding {
 	finding.Group = ""
 	var others []string
 	for _, member := range members {
-		finding.Clusters = distinct(slices.Concat(finding.Clusters, member.Clusters))
+		finding.Clusters = list.Distinct(slices.Concat(finding.Clusters, member.Clusters))
 		place := model.Related{Span: member.Object.Span, Message: member.Object.Title() + " is defined here"}
 		if member.Object != finding.Object {
 			others = append(others, member.Object.ID())
@@ -190,4 +201,20 @@ func collapseRegressions(members []model.Finding) model.Finding {
 		finding.Message += "; it also affects " + someOf(others)
 	}
 	return finding
+}
+
+// isSameStranding holds for a finding that tells of a regression's workload at another place.
+func isSameStranding(f, regression model.Finding) bool {
+	if !f.PerWorkload || f.Rule != regression.Rule || f.Object != regression.Object {
+		return false
+	}
+	// It may be stranded in another cluster for another reason.
+	inOtherCluster := len(f.Clusters) == 1 && !slices.Equal(f.Clusters, regression.Clusters)
+	return !inOtherCluster && !sameLine(f, regression)
+}
+
+func isBetterToldAtChange(f model.Finding, strandsSeveral bool) bool {
+	hasNoToken := f.Span == f.Object.Span || isRemote(f.Span)
+	isVague := hasNoToken && f.Severity < model.Error
+	return strandsSeveral || f.Rule == oversizedPod.name || isVague
 }

@@ -6,7 +6,11 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-var replacedTolerations = rule{name: "replaced-tolerations", severity: model.Note, aboutLoss: true, inventory: func(p *pass) {
+var replacedTolerations = rule{
+	name: "replaced-tolerations", severity: model.Note, aboutLoss: true, inventory: checkReplacedTolerations,
+}
+
+func checkReplacedTolerations(p *pass) {
 	for _, loss := range p.inventory.Losses {
 		if loss.Ignored {
 			continue
@@ -15,8 +19,12 @@ var replacedTolerations = rule{name: "replaced-tolerations", severity: model.Not
 		for _, t := range loss.Tolerations {
 			lost = append(lost, t.String())
 		}
-		finding := model.Finding{Message: fmt.Sprintf("%s loses the toleration of %s that a lower layer set", loss.Owner.Title(), someOf(lost)), Object: loss.Owner, Subject: lost[0]}
+		finding := model.Finding{
+			Object: loss.Owner, Subject: lost[0],
+			Message: fmt.Sprintf("%s loses the toleration of %s that a lower layer set",
+				loss.Owner.Title(), someOf(lost)),
+		}
 		pointAtLoss(&finding, loss)
 		p.report(finding)
 	}
-}}
+}

@@ -8,7 +8,9 @@ import (
 	"github.com/taintlint/taintlint/lint/placement"
 )
 
-var reservedTaint = rule{name: "reserved-taint", severity: model.Warning, cluster: func(p *pass, cluster *model.Cluster) {
+var reservedTaint = rule{name: "reserved-taint", severity: model.Warning, cluster: checkReservedTaint}
+
+func checkReservedTaint(p *pass, cluster *model.Cluster) {
 	for taint := range taintsOf(cluster) {
 		inStartupTaints := taint.Transient && strings.HasPrefix(taint.pool.Format, "karpenter")
 		if taint.pool.IsNode() || taint.AddedBy != "" || inStartupTaints {
@@ -17,10 +19,14 @@ var reservedTaint = rule{name: "reserved-taint", severity: model.Warning, cluste
 		finding := model.Finding{Span: taint.Anchor(), Object: taint.pool.Object, Subject: taint.String()}
 		switch lifetime := placement.LifetimeOf(taint.Key.Text); {
 		case lifetime == placement.Condition:
-			finding.Message = fmt.Sprintf("%s declares %s, which Kubernetes sets and removes by itself", taint.pool.Title(), taint.Key.Text)
-			finding.Label, finding.Help = "mirrors a node condition", "use a key of your own, such as example.com/dedicated"
+			finding.Message = fmt.Sprintf("%s declares %s, which Kubernetes sets and removes by itself",
+				taint.pool.Title(), taint.Key.Text)
+			finding.Label = "mirrors a node condition"
+			finding.Help = "use a key of your own, such as example.com/dedicated"
 		case lifetime == placement.StartUp && !taint.Transient:
-			finding.Message = fmt.Sprintf("%s lists the start-up taint %s as lasting, so Karpenter starts no node for pods that do not tolerate it",
+			finding.Message = fmt.Sprintf(
+				"%s lists the start-up taint %s as lasting, "+
+					"so Karpenter starts no node for pods that do not tolerate it",
 				taint.pool.Title(), taint.Key.Text)
 			finding.Label, finding.Help = "an agent removes this taint", "move it from taints to startupTaints"
 		default:
@@ -28,4 +34,4 @@ var reservedTaint = rule{name: "reserved-taint", severity: model.Warning, cluste
 		}
 		p.report(finding)
 	}
-}}
+}

@@ -14,13 +14,14 @@ const noRoom topic = "no room"
 // room reports whether there is room for at most so many of the workload's pods, and no unknown pool can take more.
 func (p *workloadPass) room(atMost int, inRollout bool) (placement.Room, bool) {
 	w := p.workload
-	if w.UnknownKind || !p.placed() || p.alreadyReported(nowhereToRun, model.Warning) || p.alreadyReported(noRoom, model.Note) {
+	isReported := p.alreadyReported(nowhereToRun, model.Warning) || p.alreadyReported(noRoom, model.Note)
+	if w.UnknownKind || !p.placed() || isReported {
 		return placement.Room{}, false
 	}
-	if !p.cluster.Closed() && !p.pinned() {
+	if !p.cluster.Closed() && !p.namesOnlyKnownPools() {
 		return placement.Room{}, false
 	}
-	if placement.NeedsNoPool(w, p.cluster) && !p.pinnedBy(func(label model.Label) bool { return label.NamesPool }) {
+	if !p.poolNames.NeedsKnownPool(w, p.cluster) {
 		return placement.Room{}, false
 	}
 	return p.table.Room(w, p.cluster, atMost, inRollout)

@@ -1,4 +1,14 @@
 // Package rules holds the built-in rules. They judge the model, and neither read files nor print.
+//
+// A rule is a value with hooks, and a page of the same name. A Checker calls the hooks in the order of the registry:
+// Workload for one workload in one cluster, and Rest for files, written taints and pools. Verdicts come from package
+// placement; a rule only decides which token is at fault, and words the finding. Each doubt that the finding rests on
+// caps its severity.
+//
+// One mistake gives one finding, by three steps. While a workload is judged, a rule reports on a topic, such as one
+// toleration, and later rules leave that topic alone (pass.go). Suppress then traces findings to a cause that several
+// share, such as a typo in a taint (cause.go). Last, Collapse merges those of one cause or group. Under --base,
+// WithRegressions moves a finding to the token that the change edited (regressions.go).
 package rules
 
 import (
@@ -141,8 +151,11 @@ func Collapse(findings []model.Finding) []model.Finding {
 	return result
 }
 
-// RestsOnPools reports whether a finding says that the pools fail a workload, so that an edit to a pool may be its cause.
+// RestsOnPools reports whether a finding says that the pools fail a workload, so that an edit to a pool may
+// be its cause.
 func RestsOnPools(f model.Finding) bool {
 	each := ruleNamed(f.Rule)
-	return f.Lands || each.strands || each.missesPool || slices.Contains([]*rule{&tooFewNodes, &stuckRollout, &timedEviction}, each)
+	lacksRoom := each == &tooFewNodes || each == &stuckRollout
+	isKeptOff := each.strands || each.missesPool || each == &timedEviction
+	return f.Lands || lacksRoom || isKeptOff
 }

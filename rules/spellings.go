@@ -9,7 +9,7 @@ import (
 	"github.com/taintlint/taintlint/lint/placement"
 )
 
-// deviceKeys are the taints that the makers' device plug-ins tolerate.
+// deviceKeys are the taints that the vendors' device plug-ins tolerate.
 var deviceKeys = []string{"nvidia.com/gpu", "amd.com/gpu", "aws.amazon.com/neuron", "google.com/tpu"}
 
 // phrase is a key, alone or with the value or the effect that goes with it.
@@ -35,7 +35,9 @@ type spellings struct {
 }
 
 func (c *Checker) spellings() spellings {
-	words := spellings{map[phrase]bool{}, map[phrase]model.Span{}, map[phrase]bool{}, sync.OnceValue(c.requestedResources)}
+	words := spellings{
+		map[phrase]bool{}, map[phrase]model.Span{}, map[phrase]bool{}, sync.OnceValue(c.requestedResources),
+	}
 	for _, w := range c.inventory.Workloads {
 		words.addTolerations(w.Tolerations)
 	}
@@ -44,7 +46,8 @@ func (c *Checker) spellings() spellings {
 	}
 	for _, cluster := range c.inventory.Clusters {
 		for taint := range taintsOf(cluster) {
-			for field, text := range map[string]model.Value{"key": taint.Key, "value": taint.Value, "effect": taint.Effect} {
+			fields := map[string]model.Value{"key": taint.Key, "value": taint.Value, "effect": taint.Effect}
+			for field, text := range fields {
 				words.addTaint(phraseOf(field, taint.Key.Text, taint.Value.Text, taint.KubernetesEffect()), text.Span)
 			}
 		}
@@ -98,8 +101,8 @@ func (s spellings) confirm(taint poolTaint, field string) bool {
 
 // knownKey reports whether Kubernetes, an add-on or a requested resource settles how a key is spelled.
 func (s spellings) knownKey(key string) bool {
-	return isSystemKey(key) || slices.Contains(managedKeys, key) || slices.Contains(deviceKeys, key) ||
-		placement.LifetimeOf(key) != placement.Lasting || s.requested()[key]
+	isListed := isSystemKey(key) || slices.Contains(managedKeys, key) || slices.Contains(deviceKeys, key)
+	return isListed || placement.LifetimeOf(key) != placement.Lasting || s.requested()[key]
 }
 
 // poolSpells reports whether a word of a taint is also a part of its pool's name, or in one of its labels.
@@ -109,7 +112,8 @@ func poolSpells(taint poolTaint, word model.Value) bool {
 
 func labelSpells(pool *model.Pool, word string) bool {
 	for key, label := range pool.Labels {
-		if label.Own && (key == word || slices.Contains(label.Values, word)) {
+		spells := key == word || slices.Contains(label.Values, word)
+		if label.Own && spells {
 			return true
 		}
 	}

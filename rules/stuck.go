@@ -53,19 +53,16 @@ func (p *workloadPass) stuck() (stuck, bool) {
 	if !p.placed() || p.row().Best != placement.Blocked {
 		return stuck{}, false
 	}
-	namesPool := func(label model.Label) bool { return label.NamesPool }
-	if placement.NeedsNoPool(p.workload, p.cluster) && !p.pinnedBy(namesPool) {
+	if !p.poolNames.NeedsKnownPool(p.workload, p.cluster) {
 		return stuck{}, false
 	}
-	result := stuck{elsewhere: !p.cluster.Closed() && (!p.pinned() || p.namesUnknownPool(inOneFamily)), tooSmall: map[int]bool{}}
+	result := stuck{tooSmall: map[int]bool{}}
 	pod := placement.Admit(p.workload, p.cluster)
 	passes := func(r placement.Reason) bool { return r.Verdict != placement.Blocked }
 	for _, pool := range p.cluster.Pools {
 		result = result.with(pool, slices.DeleteFunc(pod.Explain(pool), passes))
 	}
-	if !p.cluster.Closed() && !p.namesNode() && result.mayFitNextNode(p.cluster.Pools) {
-		result.elsewhere = true
-	}
+	result.elsewhere = !p.cluster.Closed() && p.mayUseUnknownPool(result)
 	if result.elsewhere {
 		result.doubts = append([]model.Doubt{mayHaveMorePools(p.cluster, model.Warning)}, p.doubts...)
 		return result, true
@@ -84,41 +81,19 @@ func (p *workloadPass) stuck() (stuck, bool) {
 func (p *workloadPass) anyLabel(key string, wanted func(model.Label) bool) bool {
 	return slices.ContainsFunc(p.cluster.Pools, func(pool *model.Pool) bool {
 		label := placement.LabelOf(pool, key)
-		return (label.State == model.LabelListed || label.State == model.LabelOpen) && wanted(label)
+		return placement.IsPresent(label) && wanted(label)
 	})
 }
 
-// pinned reports whether the workload asks for a label that pools declare themselves.
-func (p *workloadPass) pinned() bool {
-	return p.namesNode() || p.pinnedBy(func(label model.Label) bool {
-		return label.Own && (label.NamesPool || !slices.ContainsFunc(label.Values, p.isCommonRole))
-	})
+func (p *workloadPass) mayUseUnknownPool(s stuck) bool {
+	if !p.namesOnlyKnownPools() || p.namesUnknownPool(inOneFamily) {
+		return true
+	}
+	return !p.poolNames.OnlyKnownNodes(p.workload, p.cluster) && s.mayFitNextNode(p.cluster.Pools)
 }
 
-// namesNode reports whether the workload is bound to known Nodes by their names.
-func (p *workloadPass) namesNode() bool {
-	w := p.workload
-	isUnknown := func(name model.Value) bool {
-		return !slices.ContainsFunc(p.cluster.Pools, func(pool *model.Pool) bool { return pool.IsNode() && name.Is(pool.Name) })
-	}
-	if !w.NodeName.Empty() {
-		return !isUnknown(w.NodeName)
-	}
-	byName := func(r model.Requirement) bool {
-		return r.Operator.Is("In") && !slices.ContainsFunc(r.Values, isUnknown)
-	}
-	loose := func(term model.Term) bool { return !slices.ContainsFunc(term.Fields, byName) }
-	return len(w.Required) > 0 && !slices.ContainsFunc(w.Required, loose)
-}
-
-var commonRoles = []string{"user", "worker", "general", "default"}
-
-// isCommonRole reports a label's value that unknown pools may share, unless a pool's name or taint makes it that pool's own.
-func (p *workloadPass) isCommonRole(value string) bool {
-	return slices.Contains(commonRoles, value) && !slices.ContainsFunc(p.cluster.Pools, func(pool *model.Pool) bool {
-		return strings.Contains(pool.Name, value) ||
-			slices.ContainsFunc(pool.Taints, func(taint model.Taint) bool { return strings.Contains(taint.String(), value) })
-	})
+func (p *workloadPass) namesOnlyKnownPools() bool {
+	return p.poolNames.OnlyKnownPools(p.workload, p.cluster)
 }
 
 // namesUnknownPool reports whether the workload selects a pool by a name that is not near any known one.
@@ -131,31 +106,12 @@ func (p *workloadPass) namesUnknownPool(alike func(a, b string) bool) bool {
 	})
 }
 
-// inOneFamily holds for names such as gpu-small and gpu-large. Such pools are kept together, so a missing one was likely renamed.
+// inOneFamily holds for names such as gpu-small and gpu-large.
+// Such pools are kept together, so a missing one was likely renamed.
 func inOneFamily(a, b string) bool {
 	family, _, found := strings.Cut(a, "-")
-	return found && strings.HasPrefix(b, family+"-") || spelling.Typo(a, b)
-}
-
-// pinnedBy reports whether the workload can only use known pools, because it asks for labels of theirs for which pins holds.
-func (p *workloadPass) pinnedBy(pins func(model.Label) bool) bool {
-	pinning := func(r model.Requirement) bool {
-		if r.Operator.Is("Exists") {
-			return p.anyLabel(r.Key.Text, pins) && !placement.SetAtRunTime(r.Key.Text)
-		}
-		return r.Operator.Is("In") && !slices.ContainsFunc(r.Values, func(value model.Value) bool {
-			return !p.anyLabel(r.Key.Text, func(label model.Label) bool { return pins(label) && slices.Contains(label.Values, value.Text) })
-		})
-	}
-	return p.alwaysSelects(pinning)
-}
-
-// alwaysSelects reports whether the workload asks for such an entry, whichever of its affinity terms holds.
-func (p *workloadPass) alwaysSelects(pinning func(model.Requirement) bool) bool {
-	w := p.workload
-	loose := func(term model.Term) bool { return !slices.ContainsFunc(term.Expressions, pinning) }
-	return slices.ContainsFunc(w.NodeSelector, pinning) || slices.ContainsFunc(w.AddedSelector(), pinning) ||
-		len(w.Required) > 0 && !slices.ContainsFunc(w.Required, loose)
+	sharesPrefix := found && strings.HasPrefix(b, family+"-")
+	return sharesPrefix || spelling.Typo(a, b)
 }
 
 // headline completes "Deployment web ...".

@@ -11,7 +11,8 @@ var stuckRollout = rule{name: "stuck-rollout", severity: model.Warning, needsPoo
 
 func checkStuckRollout(p *workloadPass) {
 	w, wanted := p.workload, placement.PodsWanted(p.workload)
-	if wanted == 0 || w.Spacing == nil && len(w.Needs) == 0 || !placement.SurgesFirst(w) {
+	takesNoRoom := w.Spacing == nil && len(w.Needs) == 0
+	if wanted == 0 || takesNoRoom || !placement.SurgesFirst(w) {
 		return
 	}
 	room, full := p.room(wanted, true)
@@ -19,8 +20,9 @@ func checkStuckRollout(p *workloadPass) {
 		return
 	}
 	finding := model.Finding{
-		Message: fmt.Sprintf("%s has room for %s and runs %d, so a rollout waits forever for its first new pod", w.Title(), counted(room.Pods, "pod"), wanted),
-		Span:    w.Span, Related: relatedRoom(room), Lack: true,
+		Message: fmt.Sprintf("%s has room for %s and runs %d, so a rollout waits forever for its first new pod",
+			w.Title(), counted(room.Pods, "pod"), wanted),
+		Span: w.Span, Related: relatedRoom(room), Lack: true,
 		Help: "set strategy.rollingUpdate.maxUnavailable to 1, so that an old pod goes first",
 	}
 	why := fmt.Sprintf("the default maxUnavailable, 25%% of %d, rounds down to 0", wanted)

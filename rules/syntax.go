@@ -16,10 +16,18 @@ type syntax struct {
 }
 
 var (
-	anyText    = syntax{problems: func(string) []string { return nil }}
-	labelKey   = syntax{content.IsLabelKey, `an optional lower-case DNS prefix and "/", then up to 63 letters, digits, "-", "_" or ".", with a letter or digit at each end`}
-	labelValue = syntax{content.IsLabelValue, `up to 63 letters, digits, "-", "_" or ".", with a letter or digit at each end`}
-	nodeName   = syntax{content.IsDNS1123Subdomain, `up to 253 lower-case letters, digits, "-" or ".", with a letter or digit at each end`}
+	anyText  = syntax{problems: func(string) []string { return nil }}
+	labelKey = syntax{
+		content.IsLabelKey,
+		`an optional lower-case DNS prefix and "/", then ` + labelValue.rule,
+	}
+	labelValue = syntax{
+		content.IsLabelValue, `up to 63 letters, digits, "-", "_" or ".", with a letter or digit at each end`,
+	}
+	nodeName = syntax{
+		content.IsDNS1123Subdomain,
+		`up to 253 lower-case letters, digits, "-" or ".", with a letter or digit at each end`,
+	}
 )
 
 // check returns the mistake in a field that must be a string of this syntax. An empty field passes.
@@ -34,12 +42,14 @@ func (s syntax) check(what string, value model.Value) (mistake, bool) {
 			m.help = `quote it where it is written or printed, as in {{ .value | quote }}`
 		}
 	case model.List, model.Map:
-		m.has, m.label, m.help = fmt.Sprintf("%s as a %s", value.Type, what), "must be a string", "write one string here"
+		m.has = fmt.Sprintf("%s as a %s", value.Type, what)
+		m.label, m.help = "must be a string", "write one string here"
 	case model.String:
 		if value.Text == "" || len(s.problems(value.Text)) == 0 {
 			return m, false
 		}
-		m.has, m.label, m.help = fmt.Sprintf("the malformed %s %q", what, value.Text), "not a valid "+what, "write "+s.rule
+		m.has = fmt.Sprintf("the malformed %s %q", what, value.Text)
+		m.label, m.help = "not a valid "+what, "write "+s.rule
 		if trimmed := strings.Trim(value.Text, "\"'`,; \t"); trimmed != "" && len(s.problems(trimmed)) == 0 {
 			m.help = fmt.Sprintf("change it to %q", trimmed)
 		}
@@ -58,7 +68,8 @@ func misshapen(oddities []model.Oddity, section model.Section) []mistake {
 		case oddity.Kind == model.WrongShape:
 			mistakes = append(mistakes, mistake{
 				at: oddity.Found.Span, has: fmt.Sprintf("%s written as %s", oddity.Field, oddity.Found.Type),
-				label: "must be " + oddity.Want, help: fmt.Sprintf("%s must be %s", oddity.Field, oddity.Want), subject: oddity.Field,
+				label: "must be " + oddity.Want, help: fmt.Sprintf("%s must be %s", oddity.Field, oddity.Want),
+				subject: oddity.Field,
 			})
 		case oddity.Kind == model.Missing:
 			mistakes = append(mistakes, mistake{

@@ -4,7 +4,8 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// taintIndex holds the taints of one cluster. Many nodes carry the same few, so most questions are asked once for each kind.
+// taintIndex holds the taints of one cluster.
+// Many nodes carry the same few, so most questions are asked once for each kind.
 type taintIndex struct {
 	byKey map[string][]poolTaint
 	// kinds holds the taints that differ only in where they are written.

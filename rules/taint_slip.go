@@ -9,13 +9,13 @@ import (
 	"github.com/taintlint/taintlint/lint/placement"
 )
 
-// bearers are the workloads of one cluster that have the same toleration.
-type bearers struct {
+// tolerationGroup holds the workloads of one cluster that have the same toleration.
+type tolerationGroup struct {
 	toleration *model.Toleration
-	members    []bearer
+	members    []tolerator
 }
 
-type bearer struct {
+type tolerator struct {
 	workload   *model.Workload
 	toleration *model.Toleration
 }
@@ -31,11 +31,12 @@ type taintSlip struct {
 // taintSlips returns the taints that are the side to mend, each once however many pools and clusters share its text.
 func (c *Checker) taintSlips() []*cause {
 	var causes []*cause
-	byCluster, words := sync.OnceValue(c.bearersByCluster), c.spellings()
+	byCluster, words := sync.OnceValue(c.toleratorsByCluster), c.spellings()
 	slips := map[model.Span]*taintSlip{}
 	for _, cluster := range c.inventory.Clusters {
 		for taint := range taintsOf(cluster) {
-			if taint.AddedBy != "" || taint.pool.Type == model.LiveNode || !taint.Repels() || taint.Transient {
+			isUnwritten := taint.AddedBy != "" || taint.pool.Type == model.LiveNode
+			if isUnwritten || !taint.Repels() || taint.Transient {
 				continue
 			}
 			proposal, found := c.proposalFor(taint, cluster, byCluster, words)
@@ -53,13 +54,13 @@ func (c *Checker) taintSlips() []*cause {
 	return causes
 }
 
-// bearersByCluster counts the tolerations of a RuntimeClass for the class, and for each pod that names it.
-func (c *Checker) bearersByCluster() map[*model.Cluster][]*bearers {
+// toleratorsByCluster counts the tolerations of a RuntimeClass for the class, and for each pod that names it.
+func (c *Checker) toleratorsByCluster() map[*model.Cluster][]*tolerationGroup {
 	type likeness struct {
 		cluster    *model.Cluster
 		toleration string
 	}
-	byCluster, known := map[*model.Cluster][]*bearers{}, map[likeness]*bearers{}
+	byCluster, known := map[*model.Cluster][]*tolerationGroup{}, map[likeness]*tolerationGroup{}
 	add := func(w *model.Workload, cluster *model.Cluster, tolerations []model.Toleration) {
 		for i := range tolerations {
 			t := &tolerations[i]
@@ -68,10 +69,10 @@ func (c *Checker) bearersByCluster() map[*model.Cluster][]*bearers {
 			}
 			key := likeness{cluster, t.String()}
 			if known[key] == nil {
-				known[key] = &bearers{toleration: t}
+				known[key] = &tolerationGroup{toleration: t}
 				byCluster[cluster] = append(byCluster[cluster], known[key])
 			}
-			known[key].members = append(known[key].members, bearer{w, t})
+			known[key].members = append(known[key].members, tolerator{w, t})
 		}
 	}
 	for _, w := range c.inventory.Workloads {
@@ -103,9 +104,11 @@ func newTaintSlip(taint poolTaint, slip difference) *taintSlip {
 	s := &taintSlip{meant: slip.have.Text, taints: map[model.Span]bool{}, tolerations: map[string]bool{}}
 	s.objects, s.explains = map[model.Object]bool{}, s.hasSymptom
 	s.finding = model.Finding{
-		Rule: unusedPool.name, Object: taint.pool.Object, Subject: taint.String(), Span: slip.wants.Span, Label: "they spell it otherwise",
-		Message: fmt.Sprintf("%s has the taint %s, which the workloads that are meant for it %s", taint.pool.Title(), taint, how),
-		Help:    fmt.Sprintf("change the %s to %q", slip.field, meant),
+		Rule: unusedPool.name, Object: taint.pool.Object, Subject: taint.String(), Span: slip.wants.Span,
+		Label: "they spell it otherwise",
+		Message: fmt.Sprintf("%s has the taint %s, which the workloads that are meant for it %s",
+			taint.pool.Title(), taint, how),
+		Help: fmt.Sprintf("change the %s to %q", slip.field, meant),
 	}
 	return s
 }
@@ -122,12 +125,14 @@ func (s *taintSlip) add(taint poolTaint, cluster *model.Cluster, proposal *propo
 		s.finding.Clusters = append(s.finding.Clusters, cluster.Name)
 	}
 	s.taints[taint.Anchor()], s.taints[proposal.wants.Span], s.objects[taint.pool.Object] = true, true, true
-	for _, each := range proposal.bearers {
+	for _, each := range proposal.tolerators {
 		w, t := each.workload, each.toleration
 		s.tolerations[t.String()] = true
 		if !s.objects[w.Object] {
 			s.objects[w.Object] = true
-			s.finding.Related = append(s.finding.Related, model.Related{Span: t.Anchor(), Message: w.Title() + " tolerates " + t.String()})
+			s.finding.Related = append(s.finding.Related, model.Related{
+				Span: t.Anchor(), Message: w.Title() + " tolerates " + t.String(),
+			})
 		}
 	}
 }
@@ -138,7 +143,8 @@ func (s *taintSlip) hasSymptom(f *model.Finding) bool {
 	case &unusedPool:
 		return s.taints[f.Span]
 	case &unmatchedToleration:
-		return s.tolerations[f.Subject] && slices.ContainsFunc(f.Clusters, func(name string) bool { return slices.Contains(s.finding.Clusters, name) })
+		isAffected := func(name string) bool { return slices.Contains(s.finding.Clusters, name) }
+		return s.tolerations[f.Subject] && slices.ContainsFunc(f.Clusters, isAffected)
 	case &unschedulablePod, &daemonSetMissesPool:
 		return slices.ContainsFunc(f.Related, func(r model.Related) bool { return s.taints[r.Span] })
 	}
@@ -148,12 +154,15 @@ func (s *taintSlip) hasSymptom(f *model.Finding) bool {
 // proposal is another spelling for one field of a taint, with the workloads that spell it so.
 type proposal struct {
 	difference
-	bearers []bearer
+	tolerators []tolerator
 }
 
 // proposalFor returns the spelling that the files favour over the taint's own.
-func (c *Checker) proposalFor(taint poolTaint, cluster *model.Cluster, byCluster func() map[*model.Cluster][]*bearers, words spellings) (best *proposal, found bool) {
-	if words.confirm(taint, "key") && words.confirm(taint, "effect") && (taint.Value.Empty() || words.confirm(taint, "value")) {
+func (c *Checker) proposalFor(
+	taint poolTaint, cluster *model.Cluster, byCluster func() map[*model.Cluster][]*tolerationGroup, words spellings,
+) (best *proposal, found bool) {
+	isValueConfirmed := taint.Value.Empty() || words.confirm(taint, "value")
+	if words.confirm(taint, "key") && words.confirm(taint, "effect") && isValueConfirmed {
 		return nil, false
 	}
 	var proposals []*proposal
@@ -163,20 +172,24 @@ func (c *Checker) proposalFor(taint poolTaint, cluster *model.Cluster, byCluster
 			continue
 		}
 		slip := miss.differences[0]
-		if slip.have.Empty() || slip.wants.Empty() || slip.wants.Span.IsZero() || words.confirm(taint, slip.field) {
+		lacksText := slip.have.Empty() || slip.wants.Empty() || slip.wants.Span.IsZero()
+		if lacksText || words.confirm(taint, slip.field) {
 			continue
 		}
 		if slip.field == "effect" && !slices.Contains(model.CamelCase.Effects(), slip.have.Text) {
 			continue // however many agree on it
 		}
-		at := slices.IndexFunc(proposals, func(p *proposal) bool { return p.field == slip.field && p.have.Text == slip.have.Text })
+		at := slices.IndexFunc(proposals, func(p *proposal) bool {
+			return p.field == slip.field && p.have.Text == slip.have.Text
+		})
 		if at < 0 {
 			at, proposals = len(proposals), append(proposals, &proposal{difference: slip})
 		}
-		proposals[at].bearers = append(proposals[at].bearers, group.members...)
+		proposals[at].tolerators = append(proposals[at].tolerators, group.members...)
 	}
 	for _, each := range proposals {
-		if (!found || len(each.bearers) > len(best.bearers)) && c.proves(each, taint, cluster, words) {
+		isMoreCommon := !found || len(each.tolerators) > len(best.tolerators)
+		if isMoreCommon && c.proves(each, taint, cluster, words) {
 			best, found = each, true
 		}
 	}
@@ -185,28 +198,34 @@ func (c *Checker) proposalFor(taint poolTaint, cluster *model.Cluster, byCluster
 
 // proves reports whether a proposal has more behind it than one toleration, and a workload that is meant for the pool.
 func (c *Checker) proves(p *proposal, taint poolTaint, cluster *model.Cluster, words spellings) bool {
-	first := p.bearers[0].toleration
-	several := slices.ContainsFunc(p.bearers, func(b bearer) bool { return b.toleration.Anchor().Compare(first.Anchor()) != 0 })
+	first := p.tolerators[0].toleration
+	several := slices.ContainsFunc(p.tolerators, func(each tolerator) bool {
+		return each.toleration.Anchor().Compare(first.Anchor()) != 0
+	})
 	servesSibling := c.matchesIn(first, c.inventory.Clusters...)
 	if !p.isTypo() {
 		// Such a difference may be on purpose, unless it strands all that it touches.
-		return several && !servesSibling && c.anyBearer(p, taint, cluster, true)
+		return several && !servesSibling && c.anyMeantFor(p, taint, cluster, true)
 	}
 	labelled := labelSpells(taint.pool, p.have.Text)
-	if !several && !labelled && !servesSibling && !words.knownKey(p.have.Text) {
+	isCommon := several || servesSibling
+	if !isCommon && !labelled && !words.knownKey(p.have.Text) {
 		return false
 	}
 	// Values such as large and xlarge tell pools apart, so a workload that has its own pool is not meant for this one.
-	return c.anyBearer(p, taint, cluster, p.field == "value" && servesSibling && !labelled)
+	return c.anyMeantFor(p, taint, cluster, p.field == "value" && servesSibling && !labelled)
 }
 
-// anyBearer reports whether one of the workloads may select the taint's pool and, if that is asked for, has no other.
-func (c *Checker) anyBearer(p *proposal, taint poolTaint, cluster *model.Cluster, stranded bool) bool {
-	return slices.ContainsFunc(p.bearers, func(b bearer) bool {
-		if model.Ceiling(placement.WorkloadDoubts(b.workload)) == model.Off {
+// anyMeantFor reports whether one of the workloads may select the taint's pool and, if that is asked for, has no other.
+func (c *Checker) anyMeantFor(p *proposal, taint poolTaint, cluster *model.Cluster, stranded bool) bool {
+	return slices.ContainsFunc(p.tolerators, func(each tolerator) bool {
+		if !placement.HasVerdicts(each.workload) {
 			return false
 		}
-		row := c.table.Verdicts(b.workload, cluster)
-		return maySelect(row.On(taint.index)) && (!stranded || row.Best == placement.Blocked)
+		row := c.table.Verdicts(each.workload, cluster)
+		if stranded && row.Best != placement.Blocked {
+			return false
+		}
+		return maySelect(row.On(taint.index))
 	})
 }

@@ -52,7 +52,7 @@ func (t poolTaint) dedicates() bool { return t.Repels() && !t.Transient && !isSy
 func isSystemKey(key string) bool {
 	role, isRole := strings.CutPrefix(key, "node-role.kubernetes.io/")
 	if isRole {
-		return role == "control-plane" || role == "controlplane" || role == "master" || role == "etcd" || role == "api-server"
+		return slices.Contains([]string{"control-plane", "controlplane", "master", "etcd", "api-server"}, role)
 	}
 	return key == criticalAddonsKey || key == "components.gke.io/gke-managed-components"
 }

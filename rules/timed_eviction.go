@@ -7,7 +7,11 @@ import (
 	"github.com/taintlint/taintlint/lint/placement"
 )
 
-var timedEviction = rule{name: "timed-eviction", severity: model.Warning, needsPools: true, workload: func(p *workloadPass) {
+var timedEviction = rule{
+	name: "timed-eviction", severity: model.Warning, needsPools: true, workload: checkTimedEviction,
+}
+
+func checkTimedEviction(p *workloadPass) {
 	for index := range p.workload.Tolerations {
 		t := &p.workload.Tolerations[index]
 		if !t.Seconds.Set() || !p.placed() {
@@ -26,16 +30,17 @@ var timedEviction = rule{name: "timed-eviction", severity: model.Warning, needsP
 		if len(pools) > 0 {
 			seconds, _ := t.Seconds.Int()
 			finding.Doubts = mildest(grounds)
-			finding.Message = fmt.Sprintf("%s is evicted from %s %d s after it lands there", p.workload.Title(), poolsNamed(pools), max(seconds, 0))
+			finding.Message = fmt.Sprintf("%s is evicted from %s %d s after it lands there",
+				p.workload.Title(), poolsNamed(pools), max(seconds, 0))
 			p.reportOn(tolerationTopic(index), finding)
 		}
 	}
-}}
+}
 
 // evictingTaints returns the lasting taints for which this toleration's time counts.
 func (p *workloadPass) evictingTaints(t *model.Toleration) []poolTaint {
 	var taints []poolTaint
-	for i := range p.row().Where(func(r placement.Result) bool { return lands(r) && r.Evicts }) {
+	for i := range p.row().Where(func(r placement.Result) bool { return r.Lands() && r.Evicts }) {
 		for _, reason := range placement.Admit(p.workload, p.cluster).Explain(p.cluster.Pools[i]) {
 			if reason.Evicts && reason.Toleration == t && !reason.Taint.Transient {
 				taints = append(taints, poolTaint{reason.Taint, p.cluster.Pools[i], i})

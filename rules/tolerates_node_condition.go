@@ -9,6 +9,8 @@ import (
 	"github.com/taintlint/taintlint/lint/placement"
 )
 
+// nodeConditions holds the taints by which Kubernetes mirrors a node's state. Their keys are from
+// https://github.com/kubernetes/api/blob/v0.37.2/core/v1/well_known_taints.go
 var nodeConditions = map[string]struct{ effect, consequence string }{
 	corev1.TaintNodeMemoryPressure: {model.NoSchedule, "can land on a node that is short of memory"},
 	corev1.TaintNodeDiskPressure:   {model.NoSchedule, "can land on a node that is short of disk"},
@@ -18,13 +20,22 @@ var nodeConditions = map[string]struct{ effect, consequence string }{
 	corev1.TaintNodeUnreachable:    {model.NoExecute, "stays for ever on a node that is unreachable"},
 }
 
-var toleratesNodeCondition = rule{name: "tolerates-node-condition", severity: model.Warning, joins: catchAllName, workload: func(p *workloadPass) {
+var toleratesNodeCondition = rule{
+	name: "tolerates-node-condition", severity: model.Warning, joins: catchAllName,
+	workload: checkToleratesNodeCondition,
+}
+
+func checkToleratesNodeCondition(p *workloadPass) {
 	w := p.workload
 	for i := range w.Tolerations {
 		t := &w.Tolerations[i]
 		condition, found := nodeConditions[t.Key.Text]
 		taint := &model.Taint{Key: t.Key, Effect: model.Literal(condition.effect)}
-		if !found || w.PerNode || t.Seconds.Set() || !t.Known() || placement.Tolerates(t, taint) != placement.Yes {
+		toleratesForever := t.Known() && !t.Seconds.Set()
+		if !found || w.PerNode || !toleratesForever {
+			continue
+		}
+		if placement.Tolerates(t, taint) != placement.Yes {
 			continue
 		}
 		// The first toleration that matches sets the time.
@@ -34,14 +45,16 @@ var toleratesNodeCondition = rule{name: "tolerates-node-condition", severity: mo
 		}
 		finding := model.Finding{
 			Message: w.Title() + " " + condition.consequence, Span: t.Anchor(),
-			Label: "Kubernetes sets this taint to protect pods", Help: "remove this toleration", Subject: t.String(), Group: listGroup(w),
+			Label: "Kubernetes sets this taint to protect pods", Help: "remove this toleration", Subject: t.String(),
+			Group: listGroup(w),
 		}
 		if condition.effect == model.NoExecute {
-			finding.Help = "add tolerationSeconds, with the effect NoExecute; or remove this toleration to get the default of 300 s"
+			finding.Help = "add tolerationSeconds, with the effect NoExecute; " +
+				"or remove this toleration to get the default of 300 s"
 		}
 		if w.Namespace == "kube-system" || w.UnknownKind {
 			finding.Doubts = append(finding.Doubts, mayBeIntended("it may be a part of the cluster that has to stay"))
 		}
 		p.reportOn(tolerationTopic(i), finding)
 	}
-}}
+}

@@ -9,17 +9,24 @@ import (
 	"github.com/taintlint/taintlint/lint/placement"
 )
 
-var tolerationWithoutSelector = rule{name: "toleration-without-selector", severity: model.Note, needsPools: true, workload: func(p *workloadPass) {
+var tolerationWithoutSelector = rule{
+	name: "toleration-without-selector", severity: model.Note, needsPools: true,
+	workload: checkTolerationWithoutSelector,
+}
+
+func checkTolerationWithoutSelector(p *workloadPass) {
 	for index := range p.workload.Tolerations {
 		t := &p.workload.Tolerations[index]
 		// Only that pool can meet a request for the resource that its taint names.
-		if _, requested := p.workload.Requests[t.Key.Text]; requested || !p.placed() || len(p.taintsWithKey(t.Key.Text)) == 0 {
+		_, requested := p.workload.Requests[t.Key.Text]
+		if requested || !p.placed() || len(p.taintsWithKey(t.Key.Text)) == 0 {
 			continue
 		}
 		var dedicated []poolTaint
 		var grounds [][]model.Doubt
-		for taint := range p.taintsWhere(lands) {
-			if taint.Key.Text == t.Key.Text && taint.dedicates() && placement.Tolerates(t, taint.Taint) == placement.Yes {
+		for taint := range p.taintsWhere(placement.Result.Lands) {
+			if taint.Key.Text == t.Key.Text && taint.dedicates() &&
+				placement.Tolerates(t, taint.Taint) == placement.Yes {
 				dedicated = append(dedicated, taint)
 				grounds = append(grounds, placement.PoolDoubts(taint.pool))
 			}
@@ -29,18 +36,20 @@ var tolerationWithoutSelector = rule{name: "toleration-without-selector", severi
 		}
 		if elsewhere := p.generalPools(); len(elsewhere) > 0 {
 			p.reportOn(tolerationTopic(index), model.Finding{
-				Message: fmt.Sprintf("%s tolerates pool %s, and can land on %s too", p.workload.Title(), dedicated[0].pool.Name, poolsNamed(elsewhere)),
-				Span:    t.Anchor(), Label: "a toleration allows, it does not attract", Related: relatedTaints(dedicated), Subject: t.String(),
+				Message: fmt.Sprintf("%s tolerates pool %s, and can land on %s too",
+					p.workload.Title(), dedicated[0].pool.Name, poolsNamed(elsewhere)),
+				Span: t.Anchor(), Label: "a toleration allows, it does not attract",
+				Related: relatedTaints(dedicated), Subject: t.String(),
 				Help: "if it belongs only there, " + selectorFor(dedicated[0].pool), Doubts: mildest(grounds),
 			})
 		}
 	}
-}}
+}
 
 // generalPools names the pools on which the workload lands without tolerating a taint that dedicates them.
 func (p *workloadPass) generalPools() []string {
 	var names []string
-	for i := range p.row().Where(lands) {
+	for i := range p.row().Where(placement.Result.Lands) {
 		if pool := p.cluster.Pools[i]; !isDedicated(pool) {
 			names = append(names, pool.Name)
 		}

@@ -12,7 +12,8 @@ var tooFewNodes = rule{name: "too-few-nodes", severity: model.Warning, needsPool
 
 func checkTooFewNodes(p *workloadPass) {
 	w, wanted := p.workload, placement.PodsWanted(p.workload)
-	if wanted == 0 || wanted == 1 && w.Spacing == nil {
+	isOnePlainPod := wanted == 1 && w.Spacing == nil
+	if wanted == 0 || isOnePlainPod {
 		return
 	}
 	room, short := p.room(wanted-1, false)
@@ -24,16 +25,18 @@ func checkTooFewNodes(p *workloadPass) {
 		return
 	}
 	p.reportOn(noRoom, model.Finding{
-		Message: fmt.Sprintf("%s wants %d replicas and has room for %d, so the rest stay Pending", w.Title(), wanted, room.Pods),
-		Span:    w.Replicas.Span, Label: whyFull(room), Related: relatedRoom(room), Lack: true,
+		Message: fmt.Sprintf("%s wants %d replicas and has room for %d, so the rest stay Pending",
+			w.Title(), wanted, room.Pods),
+		Span: w.Replicas.Span, Label: whyFull(room), Related: relatedRoom(room), Lack: true,
 		Help: fmt.Sprintf("lower it to %d; or %s", room.Pods, howToMakeRoom(room)),
 	})
 }
 
 func (p *workloadPass) reportMissingKey(key model.Value) {
 	finding := model.Finding{
-		Message: fmt.Sprintf("%s must spread over %s, which none of its nodes has, so its pods stay Pending", p.workload.Title(), key.Text),
-		Span:    key.Span, Label: "no node that it can use has this label", Lack: true,
+		Message: fmt.Sprintf("%s must spread over %s, which none of its nodes has, so its pods stay Pending",
+			p.workload.Title(), key.Text),
+		Span: key.Span, Label: "no node that it can use has this label", Lack: true,
 		Help: "label the nodes, or set whenUnsatisfiable: ScheduleAnyway",
 	}
 	entry := &model.Requirement{Key: key, Operator: model.Literal("Exists")}

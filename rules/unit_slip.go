@@ -22,13 +22,16 @@ func meantQuantity(s *placement.Shortage) (string, bool) {
 	number, _ := strconv.Atoi(parts[1]) // the pattern allows only digits
 	unit, farOff := parts[2], s.Need.Amount/4 >= s.Has
 	switch {
-	case s.Need.Resource == "cpu" && (unit == "M" || unit == "Mi"):
+	case s.Need.Resource == "cpu" && unit == "M", s.Need.Resource == "cpu" && unit == "Mi":
 		return parts[1] + "m", true
 	case s.Need.Resource == "cpu" && unit == "":
 		// Machines come with 64 or 96 CPUs, and requests with 50m or 250m.
-		return parts[1] + "m", (number%50 == 0 || number >= 100 && farOff) && model.Amount(number) <= s.Has
+		isHuge := number >= 100 && farOff
+		looksLikeMilli := number%50 == 0 || isHuge
+		return parts[1] + "m", looksLikeMilli && model.Amount(number) <= s.Has
 	case s.Need.Resource == "memory" && smallerUnits[unit] != "":
-		return parts[1] + smallerUnits[unit], farOff && (number >= 100 || unit[0] == 'T') && s.Need.Amount/1024 < s.Has
+		isHuge := number >= 100 || unit[0] == 'T'
+		return parts[1] + smallerUnits[unit], farOff && isHuge && s.Need.Amount/1024 < s.Has
 	}
 	return "", false
 }

@@ -15,11 +15,16 @@ import (
 
 const unmatchedName = "unmatched-toleration"
 
-var unmatchedToleration = rule{name: unmatchedName, severity: model.Warning, needsPools: true, workload: func(p *workloadPass) {
+var unmatchedToleration = rule{
+	name: unmatchedName, severity: model.Warning, needsPools: true, workload: checkUnmatchedToleration,
+}
+
+func checkUnmatchedToleration(p *workloadPass) {
 	var matching map[keySpelling]bool
 	for i := range p.workload.Tolerations {
 		t := &p.workload.Tolerations[i]
-		if !p.whole() || !t.Known() || t.Key.Empty() || replacementKey(t.Key.Text) != "" || p.mayMatch(t) {
+		hasCurrentKey := t.Known() && !t.Key.Empty() && replacementKey(t.Key.Text) == ""
+		if !p.whole() || !hasCurrentKey || p.mayMatch(t) {
 			continue
 		}
 		if matching == nil {
@@ -29,9 +34,10 @@ var unmatchedToleration = rule{name: unmatchedName, severity: model.Warning, nee
 			p.judgeUnmatched(i)
 		}
 	}
-}}
+}
 
 // managedKeys are set by Kubernetes and its add-ons, so they are in no pool spec.
+// https://github.com/kubernetes/api/blob/v0.37.2/core/v1/well_known_taints.go
 var managedKeys = []string{
 	corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable, corev1.TaintNodeMemoryPressure, corev1.TaintNodeDiskPressure,
 	corev1.TaintNodePIDPressure, corev1.TaintNodeNetworkUnavailable, corev1.TaintNodeUnschedulable,
@@ -61,8 +67,12 @@ func (p *workloadPass) misspelledDeviceKey(key string) string {
 			continue
 		}
 		w := p.workload
-		alsoRight := slices.ContainsFunc(w.Tolerations, func(t model.Toleration) bool { return t.Key.Is(device) || t.Key.Empty() })
-		if !alsoRight && w.Requests[device] == "" && w.Requests[key] == "" && !w.UnknownKind && !w.PartialRequests {
+		alsoRight := slices.ContainsFunc(w.Tolerations, func(t model.Toleration) bool {
+			return t.Key.Is(device) || t.Key.Empty()
+		})
+		knowsRequests := !w.UnknownKind && !w.PartialRequests
+		requestsNeither := knowsRequests && w.Requests[device] == "" && w.Requests[key] == ""
+		if !alsoRight && requestsNeither {
 			return device
 		}
 	}
@@ -72,6 +82,9 @@ func (p *workloadPass) misspelledDeviceKey(key string) string {
 func (p *workloadPass) mayMatch(t *model.Toleration) bool {
 	matches := func(taint *model.Taint) bool { return placement.Tolerates(t, taint) != placement.No }
 	if slices.ContainsFunc(p.scripted[t.Key.Text], matches) || p.matchesIn(t, p.cluster) {
+		return true
+	}
+	if placement.TaintsNodesOutsidePools(p.cluster, t.Key.Text) {
 		return true
 	}
 	// A taint with an unknown key counts only where the workload could go.
@@ -113,7 +126,8 @@ func (p *workloadPass) matchingSpellings() map[keySpelling]bool {
 // clusters. If it matches one, the taint is the likelier mistake, and unused-pool reports that.
 func (p *workloadPass) typoAnywhere(miss nearMiss) *model.Finding {
 	t := miss.toleration
-	if !p.untied() || p.off(unmatchedName) || !miss.isTypo() || p.matchesIn(t, p.workload.Meets()...) {
+	needsNoFallback := !p.untied() || p.off(unmatchedName)
+	if needsNoFallback || !miss.isTypo() || p.matchesIn(t, p.workload.Meets()...) {
 		return nil
 	}
 	finding := &model.Finding{
@@ -125,11 +139,13 @@ func (p *workloadPass) typoAnywhere(miss nearMiss) *model.Finding {
 	return finding
 }
 
-// waitsForAgent reports a start-up taint that a toleration names or misspells, and so is probably meant to let its agent past.
+// waitsForAgent reports a start-up taint that a toleration names or misspells, and so is probably meant to
+// let its agent past.
 func waitsForAgent(taint poolTaint, t *model.Toleration) bool {
 	lifetime := placement.LifetimeOf(taint.Key.Text)
 	named := taint.Key.Is(t.Key.Text) || spelling.Typo(taint.Key.Text, t.Key.Text)
-	return named && (lifetime == placement.StartUp || lifetime == placement.Lasting)
+	mayBeStartUp := lifetime == placement.StartUp || lifetime == placement.Lasting
+	return named && mayBeStartUp
 }
 
 // matchesIn reports whether a toleration may match a taint in any of the clusters.
@@ -152,7 +168,9 @@ func (p *workloadPass) unmetTaints(t *model.Toleration) (selected, others []pool
 	index, unmet := p.pooled[p.cluster], map[int]bool{}
 	for kind, taints := range index.kinds {
 		taint := taints[0]
-		if _, near := compare(t, taint); !near || taint.Transient && !waitsForAgent(taint, t) || p.tolerates(taint.Taint) {
+		_, near := compare(t, taint)
+		isPassing := taint.Transient && !waitsForAgent(taint, t)
+		if !near || isPassing || p.tolerates(taint.Taint) {
 			continue
 		}
 		unmet[kind] = true

@@ -10,7 +10,7 @@ import (
 
 var unschedulablePod = rule{
 	name: "unschedulable-pod", severity: model.Error, needsPools: true, strands: true,
-	workload: checkUnschedulable, collapse: collapseHomeless,
+	workload: checkUnschedulable, collapse: collapseUnschedulable,
 }
 
 const declarePools = "if the cluster has more pools, pass them with --pools or list them in a NodePools file; " +
@@ -29,7 +29,9 @@ func checkUnschedulable(p *workloadPass) {
 		return
 	}
 	w := p.workload
-	finding := model.Finding{Message: w.Title() + " " + stuck.headline(w), Span: w.Span, Lack: true, Doubts: stuck.doubts}
+	finding := model.Finding{
+		Message: w.Title() + " " + stuck.headline(w), Span: w.Span, Lack: true, Doubts: stuck.doubts,
+	}
 	var explains []topic
 	var specific bool
 	switch perPool := p.taintsInTheWay(stuck); {
@@ -40,8 +42,10 @@ func checkUnschedulable(p *workloadPass) {
 		specific = p.blameSelector(&finding, stuck)
 	}
 	selectorUnknown := func(r placement.Result) bool { return r.Selector == placement.Unknown }
+	blamesOnlySelector := specific && p.row().First(maySelect) < 0
+	isLeftToMissesPool := w.PerNode && p.row().First(selectorUnknown) < 0 && !blamesOnlySelector
 	switch {
-	case stuck.elsewhere && w.PerNode && p.row().First(selectorUnknown) < 0 && (!specific || p.row().First(maySelect) >= 0):
+	case stuck.elsewhere && isLeftToMissesPool:
 		return // daemonset-misses-pool says more
 	case stuck.elsewhere && !specific:
 		finding.Span, finding.Label, finding.Help, finding.Group = w.Span, "", declarePools, "cluster "+p.cluster.Name
@@ -54,7 +58,8 @@ func checkUnschedulable(p *workloadPass) {
 	p.reportOn(nowhereToRun, finding, explains...)
 }
 
-// taintsInTheWay returns the blocking taints of each pool that the workload selects, and of those that are large enough if any is.
+// taintsInTheWay returns the blocking taints of each pool that the workload selects, and of those that are
+// large enough if any is.
 func (p *workloadPass) taintsInTheWay(stuck stuck) [][]poolTaint {
 	var perPool, largeEnough [][]poolTaint
 	for i, pool := range p.cluster.Pools {
@@ -79,7 +84,9 @@ func (p *workloadPass) taintsInTheWay(stuck stuck) [][]poolTaint {
 }
 
 // blameTaints reports whether the mistake is a slip in a toleration.
-func (p *workloadPass) blameTaints(finding *model.Finding, perPool [][]poolTaint, elsewhere bool) (explains []topic, slip bool) {
+func (p *workloadPass) blameTaints(
+	finding *model.Finding, perPool [][]poolTaint, elsewhere bool,
+) (explains []topic, slip bool) {
 	all := slices.Concat(perPool...)
 	finding.Related = relatedTaints(all)
 	for _, taint := range all {
@@ -113,7 +120,7 @@ func (p *workloadPass) blameTaints(finding *model.Finding, perPool [][]poolTaint
 		help := helpToTolerate(finding, p.workload, nearest)
 		finding.Help = fmt.Sprintf("to run on %s, %s", nearest[0].pool.Name, help)
 	}
-	if p.pinned() {
+	if p.namesOnlyKnownPools() {
 		finding.Fix = tolerating(p.workload, nearest)
 	}
 	return explains, false
@@ -131,8 +138,8 @@ func (p *workloadPass) missInClass(taints []poolTaint) (nearMiss, bool) {
 	return nearMiss{}, false
 }
 
-// collapseHomeless gives the workloads that fit no known pool of an open cluster one note.
-func collapseHomeless(members []model.Finding) model.Finding {
+// collapseUnschedulable gives the workloads that fit no known pool of an open cluster one note.
+func collapseUnschedulable(members []model.Finding) model.Finding {
 	finding := members[0]
 	var names []string
 	var related []model.Related
@@ -147,9 +154,12 @@ func collapseHomeless(members []model.Finding) model.Finding {
 	}
 	finding.Related = nil
 	for _, member := range members[1:] {
-		finding.Related = append(finding.Related, model.Related{Span: member.Span, Message: member.Object.Title() + " fits none either"})
+		finding.Related = append(finding.Related, model.Related{
+			Span: member.Span, Message: member.Object.Title() + " fits none either",
+		})
 	}
 	finding.Related = append(finding.Related, related...)
-	finding.Message = fmt.Sprintf("%d workloads fit no known pool of %s: %s", len(members), finding.Group, someOf(names))
+	finding.Message = fmt.Sprintf("%d workloads fit no known pool of %s: %s",
+		len(members), finding.Group, someOf(names))
 	return finding
 }

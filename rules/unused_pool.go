@@ -12,7 +12,8 @@ var unusedPool = rule{name: "unused-pool", severity: model.Note, cluster: func(p
 		return
 	}
 	reported := make([]bool, len(cluster.Pools))
-	for _, judge := range []func(poolTaint, *poolUsers) (model.Finding, bool){misspelledTaint, untoleratedTaint, idlePool} {
+	judges := []func(poolTaint, *poolUsers) (model.Finding, bool){misspelledTaint, untoleratedTaint, idlePool}
+	for _, judge := range judges {
 		for taint := range taintsOf(cluster) {
 			if reported[taint.index] || !taint.dedicates() || !taint.pool.NoNodes.IsZero() {
 				continue
@@ -32,18 +33,24 @@ func misspelledTaint(taint poolTaint, users *poolUsers) (finding model.Finding, 
 	}
 	for _, user := range users.shutOut(taint) {
 		// A toleration that matches nothing anywhere is the likelier mistake, and unmatched-toleration has it.
-		miss, near := user.nearestMiss([]poolTaint{taint}, func(i int) bool { return user.matchesIn(&user.workload.Tolerations[i], user.workload.Clusters...) })
+		miss, near := user.nearestMiss([]poolTaint{taint}, func(i int) bool {
+			return user.matchesIn(&user.workload.Tolerations[i], user.workload.Clusters...)
+		})
 		if !near || !miss.isTypo() {
 			continue
 		}
 		slip := miss.differences[0]
 		finding = model.Finding{
-			Severity: model.Warning, Subject: taint.String(), Span: slip.wants.Span, Label: "they spell it otherwise", Related: finding.Related,
-			Message: fmt.Sprintf("%s has the taint %s, which the workloads that are meant for it miss by a typo", taint.pool.Title(), taint),
-			Help:    fmt.Sprintf("change the %s to %q", slip.field, slip.have.Text),
+			Severity: model.Warning, Subject: taint.String(), Span: slip.wants.Span, Label: "they spell it otherwise",
+			Related: finding.Related,
+			Message: fmt.Sprintf("%s has the taint %s, which the workloads that are meant for it miss by a typo",
+				taint.pool.Title(), taint),
+			Help: fmt.Sprintf("change the %s to %q", slip.field, slip.have.Text),
 		}
 		for _, w := range user.members {
-			finding.Related = append(finding.Related, model.Related{Span: w.Tolerations[miss.index].Anchor(), Message: w.Title() + " tolerates " + miss.toleration.String()})
+			finding.Related = append(finding.Related, model.Related{
+				Span: w.Tolerations[miss.index].Anchor(), Message: w.Title() + " tolerates " + miss.toleration.String(),
+			})
 		}
 	}
 	return finding, finding.Related != nil
@@ -51,8 +58,10 @@ func misspelledTaint(taint poolTaint, users *poolUsers) (finding model.Finding, 
 
 func untoleratedTaint(taint poolTaint, users *poolUsers) (model.Finding, bool) {
 	finding := model.Finding{
-		Message: fmt.Sprintf("%s has the taint %s, which keeps out workloads that select it", taint.pool.Title(), taint),
-		Span:    taint.Anchor(), Label: "they do not tolerate this", Help: "change the taint or their tolerations, if they run in this cluster",
+		Message: fmt.Sprintf("%s has the taint %s, which keeps out workloads that select it",
+			taint.pool.Title(), taint),
+		Span: taint.Anchor(), Label: "they do not tolerate this",
+		Help: "change the taint or their tolerations, if they run in this cluster",
 	}
 	for _, user := range users.shutOut(taint) {
 		for _, w := range user.members {
@@ -64,7 +73,8 @@ func untoleratedTaint(taint poolTaint, users *poolUsers) (model.Finding, bool) {
 
 func idlePool(taint poolTaint, users *poolUsers) (model.Finding, bool) {
 	return model.Finding{
-		Message: "no workload in these files can land on " + taint.pool.Title(), Span: taint.Anchor(), Label: "keeps them all out",
-		Help: "remove the pool, unless its workloads are kept elsewhere",
+		Message: "no workload in these files can land on " + taint.pool.Title(), Span: taint.Anchor(),
+		Label: "keeps them all out",
+		Help:  "remove the pool, unless its workloads are kept elsewhere",
 	}, !users.used[taint.index]
 }

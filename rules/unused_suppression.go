@@ -29,7 +29,9 @@ func (c *Checker) Suppress(findings []model.Finding, known []string) []model.Fin
 	findings = c.traceCauses(findings, hidden)
 	p := &pass{Checker: c, rule: &unusedSuppression}
 	for _, each := range c.inventory.Suppressions {
-		if !usedOrReported[each.Rule] && !each.InString && !isRemote(each.Rule.Span) && c.ran(each.Rule.Text) && !c.off(p.rule.name) {
+		isEditable := !each.InString && !isRemote(each.Rule.Span)
+		isChecked := c.ran(each.Rule.Text) && !c.off(p.rule.name)
+		if !usedOrReported[each.Rule] && isEditable && isChecked {
 			usedOrReported[each.Rule] = true
 			p.report(unused(each.Rule, known))
 		}
@@ -37,7 +39,8 @@ func (c *Checker) Suppress(findings []model.Finding, known []string) []model.Fin
 	return append(findings, slices.DeleteFunc(p.findings, hidden)...)
 }
 
-// reach is a rule with a line or an object. With neither, it holds the suppressions that may cover any finding of the rule.
+// reach is a rule with a line or an object.
+// With neither, it holds the suppressions that may cover any finding of the rule.
 type reach struct {
 	rule, file string
 	line       int
@@ -83,7 +86,8 @@ func (c *Checker) ran(name string) bool {
 
 func unused(name model.Value, known []string) model.Finding {
 	finding := model.Finding{
-		Message: fmt.Sprintf("the suppression of %s hides nothing", name.Text), Span: name.Span, Help: "remove it", Subject: name.Text,
+		Message: fmt.Sprintf("the suppression of %s hides nothing", name.Text), Span: name.Span, Help: "remove it",
+		Subject: name.Text,
 	}
 	if !slices.Contains(known, name.Text) {
 		finding.Message = fmt.Sprintf("a suppression names the unknown rule %q", name.Text)

@@ -7,7 +7,8 @@ import (
 	"github.com/taintlint/taintlint/lint/placement"
 )
 
-// blameVolume points at the claim that keeps the workload from pools that would otherwise take it, and reports whether one does.
+// blameVolume points at the claim that keeps the workload from pools that would otherwise take it, and
+// reports whether one does.
 func (p *workloadPass) blameVolume(finding *model.Finding, stuck stuck) bool {
 	onlyVolume := func(reasons []placement.Reason) bool { return len(reasons) == 1 && reasons[0].Volume != nil }
 	first := slices.IndexFunc(stuck.reasons, onlyVolume)
@@ -26,7 +27,9 @@ func (p *workloadPass) blameVolume(finding *model.Finding, stuck stuck) bool {
 			if at.File != pool.Span.File {
 				at = pool.Span
 			}
-			finding.Related = append(finding.Related, model.Related{Span: at, Message: pool.Title() + ": " + reasons[0].String()})
+			finding.Related = append(finding.Related, model.Related{
+				Span: at, Message: pool.Title() + ": " + reasons[0].String(),
+			})
 		}
 	}
 	return true

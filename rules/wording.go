@@ -2,9 +2,9 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
@@ -62,24 +62,15 @@ func joinWords(words []string, conjunction string) string {
 // someOf names the first few of many things, each once.
 func someOf(names []string) string {
 	const shown = 3
-	names = distinct(names)
+	names = list.Distinct(names)
 	if len(names) > shown+1 {
 		names = append(names[:shown], fmt.Sprintf("%d more", len(names)-shown))
 	}
 	return joinWords(names, "and")
 }
 
-func distinct(names []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		repeated := seen[name]
-		seen[name] = true
-		return repeated
-	})
-}
-
 func poolsNamed(names []string) string {
-	if len(distinct(names)) == 1 {
+	if len(list.Distinct(names)) == 1 {
 		return "pool " + names[0]
 	}
 	return "pools " + someOf(names)

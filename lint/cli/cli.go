@@ -11,6 +11,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/report"
 )
 
@@ -32,16 +33,13 @@ func Main(args []string) int {
 	app := newApp()
 	ended := make(chan error, 1)
 	go func() {
-		defer func() {
-			if problem := recover(); problem != nil {
-				ended <- fmt.Errorf("this is a fault in taintlint; please report it: %v", problem)
+		ended <- parallel.Guard(func() error {
+			arranged, err := arrange(app, args[1:])
+			if err != nil {
+				return err
 			}
-		}()
-		arranged, err := arrange(app, args[1:])
-		if err == nil {
-			err = app.RunContext(ctx, append([]string{app.Name}, arranged...))
-		}
-		ended <- err
+			return app.RunContext(ctx, append([]string{app.Name}, arranged...))
+		})
 	}()
 	switch err := await(ctx, ended); {
 	case ctx.Err() != nil:

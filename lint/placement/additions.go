@@ -10,7 +10,8 @@ import (
 func withAddedTolerations(all []toleration, w *model.Workload, late bool) []toleration {
 	for i := range w.Added {
 		added := &w.Added[i]
-		if added.Late != late || late && w.Kind == daemonSet {
+		comesTooLate := late && w.Kind == daemonSet
+		if added.Late != late || comesTooLate {
 			continue
 		}
 		if added.Replaces {
@@ -91,7 +92,9 @@ func (a *alternative) addSelectors(w *model.Workload) {
 func addedRefusal(w *model.Workload) *Reason {
 	for _, added := range w.Added {
 		if added.Refusal.Message != "" {
-			return &Reason{Verdict: Blocked, PodSpan: added.Refusal.Span, text: "is never admitted: " + added.Refusal.Message}
+			return &Reason{
+				Verdict: Blocked, PodSpan: added.Refusal.Span, text: "is never admitted: " + added.Refusal.Message,
+			}
 		}
 	}
 	return nil
@@ -102,7 +105,9 @@ func AdditionAt(w *model.Workload, at model.Span) *model.Addition {
 	here := func(r model.Requirement) bool { return r.Span == at }
 	inTerm := func(term model.Term) bool { return slices.ContainsFunc(term.Expressions, here) }
 	for i, added := range w.Added {
-		if !at.IsZero() && (added.Refusal.Span == at || slices.ContainsFunc(added.NodeSelector, here) || slices.ContainsFunc(added.Required, inTerm)) {
+		inSelector := slices.ContainsFunc(added.NodeSelector, here) || slices.ContainsFunc(added.Required, inTerm)
+		isHere := inSelector || added.Refusal.Span == at
+		if isHere && !at.IsZero() {
 			return &w.Added[i]
 		}
 	}

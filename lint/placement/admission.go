@@ -69,6 +69,8 @@ func admitTolerations(workload *model.Workload, class *model.RuntimeClass) []tol
 	return all
 }
 
+// addDaemonTolerations follows
+// https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/daemon/util/daemonset_util.go
 func addDaemonTolerations(all []toleration, hostNetwork model.Value) []toleration {
 	added := []toleration{
 		exists(corev1.TaintNodeNotReady, corev1.TaintEffectNoExecute),
@@ -96,12 +98,15 @@ func addDaemonTolerations(all []toleration, hostNetwork model.Value) []toleratio
 	return all
 }
 
+// addDefaultTolerations follows
+// https://github.com/kubernetes/kubernetes/blob/master/plugin/pkg/admission/defaulttolerationseconds/admission.go
 func addDefaultTolerations(all []toleration) []toleration {
 	seconds := int64(300)
 	for _, key := range []string{corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable} {
 		// The plug-in looks at keys and effects only, never at operators or values.
 		covered := slices.ContainsFunc(all, func(t toleration) bool {
-			return (t.Key == key || t.Key == "") && (t.Effect == corev1.TaintEffectNoExecute || t.Effect == "")
+			coversKey := t.Key == key || t.Key == ""
+			return coversKey && t.coversEffect(corev1.TaintEffectNoExecute)
 		})
 		if !covered {
 			added := exists(key, corev1.TaintEffectNoExecute)
@@ -115,12 +120,19 @@ func addDefaultTolerations(all []toleration) []toleration {
 // covers reports whether t makes other redundant, so that merging a RuntimeClass drops other.
 func (t toleration) covers(other toleration) bool {
 	anyKey := t.Key == "" && t.Operator == corev1.TolerationOpExists
-	if t.Key != other.Key && !anyKey || t.Effect != other.Effect && t.Effect != "" {
+	coversKey := t.Key == other.Key || anyKey
+	if !coversKey || !t.coversEffect(other.Effect) {
 		return false
 	}
-	if t.Effect == corev1.TaintEffectNoExecute && t.TolerationSeconds != nil &&
-		(other.TolerationSeconds == nil || *other.TolerationSeconds > *t.TolerationSeconds) {
-		return false
+	if t.Effect == corev1.TaintEffectNoExecute && t.TolerationSeconds != nil {
+		if other.TolerationSeconds == nil || *other.TolerationSeconds > *t.TolerationSeconds {
+			return false
+		}
 	}
-	return t.Operator == corev1.TolerationOpExists || other.Operator == corev1.TolerationOpEqual && t.Value == other.Value
+	sameValue := other.Operator == corev1.TolerationOpEqual && t.Value == other.Value
+	return t.Operator == corev1.TolerationOpExists || sameValue
+}
+
+func (t toleration) coversEffect(effect corev1.TaintEffect) bool {
+	return t.Effect == effect || t.Effect == ""
 }

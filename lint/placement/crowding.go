@@ -67,11 +67,15 @@ type counter struct {
 // Room reports whether the known pools hold at most so many of a workload's pods, and why.
 // With inRollout, it counts only what also keeps the pods of two revisions apart.
 func (t *Table) Room(w *model.Workload, cluster *model.Cluster, atMost int, inRollout bool) (Room, bool) {
-	if w.PerNode || !w.NodeName.Empty() || w.Spacing == nil && len(w.Needs) == 0 {
+	takesNoRoom := w.Spacing == nil && len(w.Needs) == 0
+	if w.PerNode || !w.NodeName.Empty() || takesNoRoom {
 		return Room{}, false
 	}
 	verdicts := t.Verdicts(w, cluster)
-	if verdicts.Best == Blocked || len(cluster.Pools) == 0 || !usesDomains(w) && hasMoreNodes(w, verdicts, cluster, atMost) {
+	if verdicts.Best == Blocked || len(cluster.Pools) == 0 {
+		return Room{}, false
+	}
+	if !usesDomains(w) && hasMoreNodes(w, verdicts, cluster, atMost) {
 		return Room{}, false
 	}
 	c := counter{Pod: Admit(w, cluster), verdicts: verdicts, sites: map[int]site{}}
@@ -92,7 +96,10 @@ func (t *Table) Room(w *model.Workload, cluster *model.Cluster, atMost int, inRo
 // usesDomains reports whether anything but the number of nodes may bound the pods.
 func usesDomains(w *model.Workload) bool {
 	wider := func(term model.AntiAffinity) bool { return !term.TopologyKey.Is(hostnameKey) }
-	return w.Spacing != nil && (len(w.Spacing.Spread) > 0 || slices.ContainsFunc(w.Spacing.AntiAffinity, wider))
+	if w.Spacing == nil {
+		return false
+	}
+	return len(w.Spacing.Spread) > 0 || slices.ContainsFunc(w.Spacing.AntiAffinity, wider)
 }
 
 // hasMoreNodes settles the usual workload without a look at every pool: a node that it can use holds at least one pod.
@@ -127,7 +134,8 @@ func (c *counter) count(inRollout bool) Room {
 	room := Room{Pods: c.sum(many)}
 	tighten := func(pods int, cause Crowding, written model.Value) {
 		// Of equal bounds, what was written to keep pods apart explains more than their size.
-		if pods < room.Pods || pods == room.Pods && room.Cause == BySize && cause <= ByAntiAffinity {
+		explainsMore := pods == room.Pods && room.Cause == BySize && cause <= ByAntiAffinity
+		if pods < room.Pods || explainsMore {
 			room = Room{Pods: pods, Cause: cause, Written: written}
 		}
 	}
@@ -157,7 +165,8 @@ func (c *counter) count(inRollout bool) Room {
 func (c *counter) findSites() (missing model.Value) {
 	for position, result := range c.verdicts.Where(func(r Result) bool { return r.Selector != Blocked }) {
 		pool := c.cluster.Pools[position]
-		if result.Verdict == Blocked && !c.blockedForNow(pool) || lacksGPUs(c.workload, pool) {
+		staysBlocked := result.Verdict == Blocked && !c.blockedForNow(pool)
+		if staysBlocked || lacksGPUs(c.workload, pool) {
 			continue
 		}
 		if key, lacks := c.lacksKey(pool); lacks {
@@ -182,8 +191,12 @@ func (c *counter) findSites() (missing model.Value) {
 
 // blockedForNow reports whether only taints that pass, such as a cordon, keep the pod from a pool.
 func (c *counter) blockedForNow(pool *model.Pool) bool {
-	return slices.ContainsFunc(pool.Taints, func(t model.Taint) bool { return t.Transient }) &&
-		!slices.ContainsFunc(c.Explain(pool), func(r Reason) bool { return r.Verdict == Blocked && (r.Taint == nil || !r.Taint.Transient) })
+	isTransient := func(t model.Taint) bool { return t.Transient }
+	blocksForGood := func(r Reason) bool {
+		passes := r.Taint != nil && r.Taint.Transient
+		return r.Verdict == Blocked && !passes
+	}
+	return slices.ContainsFunc(pool.Taints, isTransient) && !slices.ContainsFunc(c.Explain(pool), blocksForGood)
 }
 
 // lacksKey returns the key of a hard spread that a pool's nodes lack. The scheduler neither uses nor counts such nodes.

@@ -28,8 +28,9 @@ const (
 func topologyOf(pool *model.Pool, key string) (topology, []string) {
 	label := LabelOf(pool, key)
 	listed := label.State == model.LabelListed && !label.Optional && !label.Guessed
+	mayGainDomains := pool.IsNode() && platform.MayScale(pool)
 	switch {
-	case listed && (!pool.IsNode() || !platform.MayScale(pool)):
+	case listed && !mayGainDomains:
 		return inListedDomains, label.Values
 	case key == hostnameKey && label.State != model.LabelAbsent:
 		return inOwnDomains, nil
@@ -78,7 +79,8 @@ func (d domains) holding(perDomain int) int {
 	return plus(min(byDomain, byPool), rest)
 }
 
-// spreadRoom bounds the pods under one hard spread: no domain takes more than maxSkew above the emptiest one that counts.
+// spreadRoom bounds the pods under one hard spread:
+// no domain takes more than maxSkew above the emptiest one that counts.
 func (c *counter) spreadRoom(spread model.Spread) (int, Crowding) {
 	skew, key := count(spread.MaxSkew), spread.TopologyKey.Text
 	if skew == 0 {

@@ -3,6 +3,7 @@ package placement
 import (
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -68,7 +69,7 @@ func (p *Pod) Doubts(pool *model.Pool) []model.Doubt {
 	})
 	doubts := PoolDoubts(pool)
 	if result.Selector == Blocked { // only a doubt about its labels still matters
-		doubts = slices.DeleteFunc(slices.Clone(doubts), func(doubt model.Doubt) bool { return doubt.Kind != model.DoubtScripted })
+		doubts = list.Filter(doubts, func(doubt model.Doubt) bool { return doubt.Kind == model.DoubtScripted })
 	}
 	// To land, a pod must pass every test. To be blocked, one proven obstacle is enough.
 	switch {
@@ -91,7 +92,9 @@ func (p *Pod) doubtOf(reason Reason) (model.Doubt, bool) {
 	case blocks && added != nil && len(added.Doubts) > 0:
 		doubt = added.Doubts[0]
 	case reason.Shortage != nil && len(reason.Shortage.Doubts) > 0:
-		doubt = slices.MinFunc(reason.Shortage.Doubts, func(a, b model.Doubt) int { return int(a.Allows) - int(b.Allows) })
+		doubt = slices.MinFunc(reason.Shortage.Doubts, func(a, b model.Doubt) int {
+			return int(a.Allows) - int(b.Allows)
+		})
 		doubt.Span = reason.PoolSpan
 	case blocks && taint != nil && taint.Presumed:
 		doubt.Kind, doubt.Why = doubtPresumed, taint.AddedBy+" is only believed to add the taint "+taint.Key.Text
@@ -104,7 +107,8 @@ func (p *Pod) doubtOf(reason Reason) (model.Doubt, bool) {
 		doubt.Remedy = "declare the label on the pool"
 	case blocks && label.State == model.LabelAbsent && !anyPoolHas(p.cluster, reason.Requirement.Key.Text):
 		doubt.Kind = doubtRunTime
-		doubt.Why = "no pool has the label " + reason.Requirement.Key.Text + ", but something may set it on running nodes"
+		doubt.Why = "no pool has the label " + reason.Requirement.Key.Text +
+			", but something may set it on running nodes"
 		doubt.Remedy = "declare the label on the pools that have it"
 	default:
 		return doubt, false
@@ -116,6 +120,6 @@ func (p *Pod) doubtOf(reason Reason) (model.Doubt, bool) {
 func anyPoolHas(cluster *model.Cluster, key string) bool {
 	return slices.ContainsFunc(cluster.Pools, func(pool *model.Pool) bool {
 		label := LabelOf(pool, key)
-		return label.State == model.LabelListed || label.State == model.LabelOpen || len(label.Patterns) > 0 || label.Refused
+		return IsPresent(label) || len(label.Patterns) > 0 || label.Refused
 	})
 }

@@ -39,7 +39,8 @@ func (p *Pod) judge(pool *model.Pool, record func(Reason)) Result {
 // add keeps the higher verdict and the earlier eviction.
 func (r *Result) add(part Result) {
 	r.Verdict = max(r.Verdict, part.Verdict)
-	if part.Evicts && (!r.Evicts || part.EvictedAfter < r.EvictedAfter) {
+	isEarlier := !r.Evicts || part.EvictedAfter < r.EvictedAfter
+	if part.Evicts && isEarlier {
 		r.Evicts, r.EvictedAfter = true, part.EvictedAfter
 	}
 }

@@ -3,7 +3,9 @@ package placement
 import "github.com/taintlint/taintlint/lint/model"
 
 // hasNodesFilter tests whether the pool can have a node at all.
-var hasNodesFilter = filter{judge: judgeHasNodes, key: func(*keyBuffer, *model.Workload) {}, poolKey: hasNodesKey, selects: true}
+var hasNodesFilter = filter{
+	judge: judgeHasNodes, key: func(*keyBuffer, *model.Workload) {}, poolKey: hasNodesKey, selects: true,
+}
 
 func hasNodesKey(key *keyBuffer, pool *model.Pool, _ interest) {
 	key.flags(pool.NoNodes.IsZero(), pool.Frozen.IsZero())

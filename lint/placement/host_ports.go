@@ -20,8 +20,9 @@ type portClaim struct {
 	port     model.HostPort
 }
 
-// rivalsKept bounds the work for one port of one pool. More DaemonSets hold it at peace only on different addresses or nodes.
-const rivalsKept = 16
+// claimsKept bounds the work for one port of one pool.
+// More DaemonSets hold it at peace only on different addresses or nodes.
+const claimsKept = 16
 
 // PortClashes returns the first clash of each DaemonSet with one before it. All must be deployed together.
 func (t *Table) PortClashes(daemonSets []*model.Workload, cluster *model.Cluster) map[*model.Workload]PortClash {
@@ -60,14 +61,16 @@ func (t *Table) findClashes(claims []portClaim, cluster *model.Cluster, clashes 
 		if _, found := clashes[claim.workload]; found {
 			continue
 		}
-		for position := range t.Verdicts(claim.workload, cluster).Where(func(r Result) bool { return r.Verdict.Lands() }) {
+		for position := range t.Verdicts(claim.workload, cluster).Where(Result.Lands) {
 			pool, held := cluster.Pools[position], holders[position]
 			at := slices.IndexFunc(held, func(other portClaim) bool { return claim.clashesWith(other, pool) })
 			if at >= 0 {
-				clashes[claim.workload] = PortClash{Port: claim.port, OthersPort: held[at].port, Other: held[at].workload, Pool: pool}
+				clashes[claim.workload] = PortClash{
+					Port: claim.port, OthersPort: held[at].port, Other: held[at].workload, Pool: pool,
+				}
 				break
 			}
-			if len(held) < rivalsKept {
+			if len(held) < claimsKept {
 				holders[position] = append(held, claim)
 			}
 		}
@@ -76,25 +79,31 @@ func (t *Table) findClashes(claims []portClaim, cluster *model.Cluster, clashes 
 
 func (c portClaim) clashesWith(other portClaim, pool *model.Pool) bool {
 	a, b := c.workload, other.workload
-	if a.Name == b.Name && (a.Namespace == b.Namespace || a.Namespace == "" || b.Namespace == "") {
+	mayShareNamespace := a.Namespace == b.Namespace || a.Namespace == "" || b.Namespace == ""
+	if a.Name == b.Name && mayShareNamespace {
 		return false // two versions of one object
 	}
 	everyAddress := func(ip model.Value) bool { return ip.Empty() || ip.Is("0.0.0.0") }
 	ours, theirs := c.port.IP, other.port.IP
-	return (everyAddress(ours) || everyAddress(theirs) || ours.Known() && theirs.Is(ours.Text)) && selectOneNode(a, b, pool)
+	sameAddress := ours.Known() && theirs.Is(ours.Text)
+	overlap := everyAddress(ours) || everyAddress(theirs) || sameAddress
+	return overlap && selectOneNode(a, b, pool)
 }
 
-// selectOneNode reports whether one node of a pool meets both selectors. The nodes of a pool may differ, as in their arch.
+// selectOneNode reports whether one node of a pool meets both selectors.
+// The nodes of a pool may differ, as in their arch.
 func selectOneNode(a, b *model.Workload, pool *model.Pool) bool {
 	both := model.Workload{PerNode: true}
-	both.NodeSelector, both.Required = slices.Concat(a.NodeSelector, b.NodeSelector), slices.Concat(a.Required, b.Required)
+	both.NodeSelector = slices.Concat(a.NodeSelector, b.NodeSelector)
+	both.Required = slices.Concat(a.Required, b.Required)
 	if len(a.Required) > 0 && len(b.Required) > 0 {
 		both.Required = nil
 		for _, ours := range a.Required {
 			for _, theirs := range b.Required {
 				both.Required = append(both.Required, model.Term{
-					Expressions: slices.Concat(ours.Expressions, theirs.Expressions), Fields: slices.Concat(ours.Fields, theirs.Fields),
-					Partial: ours.Partial || theirs.Partial,
+					Expressions: slices.Concat(ours.Expressions, theirs.Expressions),
+					Fields:      slices.Concat(ours.Fields, theirs.Fields),
+					Partial:     ours.Partial || theirs.Partial,
 				})
 			}
 		}

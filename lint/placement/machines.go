@@ -41,7 +41,7 @@ func statedBound(resource string, amount model.Amount, exact bool) bound {
 	switch {
 	case resource == memory && !exact:
 		return bound{amount - 1, amount - 1} // the kernel takes some
-	case resource == cpu || resource == memory || exact && strings.HasPrefix(resource, corev1.ResourceHugePagesPrefix):
+	case resource == cpu, resource == memory, exact && strings.HasPrefix(resource, corev1.ResourceHugePagesPrefix):
 		return bound{amount, amount}
 	}
 	return bound{amount, unbounded}
@@ -50,8 +50,9 @@ func statedBound(resource string, amount model.Amount, exact bool) bound {
 func boundOf(size *model.Size, machine *model.Machine, resource string) bound {
 	allocatable, reckoned := machine.Allocatable[resource]
 	gpu := gpuMake(resource)
+	isStated := gpu == "" || allocatable > 0
 	switch {
-	case reckoned && machine.Exact && (gpu == "" || allocatable > 0):
+	case reckoned && machine.Exact && isStated:
 		return statedBound(resource, allocatable, true)
 	case gpu != "":
 		return gpuBound(size, machine, resource)
@@ -87,7 +88,8 @@ func gpuBound(size *model.Size, machine *model.Machine, resource string) bound {
 	}
 	if size.AttachedGPUs.Set() && gpuMake(resource) == nvidiaGPU {
 		attached, err := strconv.Atoi(size.AttachedGPUs.Text)
-		count, known = max(count, attached), err == nil && (known || attached > 0)
+		isCounted := known || attached > 0
+		count, known = max(count, attached), err == nil && isCounted
 	}
 	switch {
 	case known && count == 0:
@@ -137,7 +139,10 @@ func (p *Pod) usable(pool *model.Pool) usable {
 		}
 		if !size.Listed {
 			named, known := choice.namesMachines(size.Machines)
-			if !known || !named && (len(size.Types) > 0 || hasUnknownFamily(pool)) {
+			if !known {
+				return usable{}
+			}
+			if !named && mayUseUnknownTypes(pool) {
 				return usable{}
 			}
 			result.listed = result.listed && named
@@ -168,7 +173,8 @@ func (u usable) machines() []*model.Machine {
 // has reports whether any of the machines passes a test.
 func (u usable) has(test func(*model.Machine) bool) bool {
 	for _, choice := range u.choices {
-		if slices.ContainsFunc(u.offered, func(machine *model.Machine) bool { return choice.allows(machine) && test(machine) }) {
+		passes := func(machine *model.Machine) bool { return choice.allows(machine) && test(machine) }
+		if slices.ContainsFunc(u.offered, passes) {
 			return true
 		}
 	}
@@ -189,7 +195,8 @@ func machineLabel(machine *model.Machine, key string) (string, bool) {
 // allows tests only the labels that follow from the type.
 func (a *alternative) allows(machine *model.Machine) bool {
 	for _, test := range a.keys {
-		if value, found := machineLabel(machine, test.key); found && meets(nodeLabel{value, true}, test.requirements) == Blocked {
+		value, found := machineLabel(machine, test.key)
+		if found && meets(nodeLabel{value, true}, test.requirements) == Blocked {
 			return false
 		}
 	}
@@ -207,15 +214,18 @@ func anyMachineHas(machines []*model.Machine, key, value string) bool {
 	})
 }
 
-// namesMachines reports whether it selects types by name, and whether each type or family that it names is among the machines.
+// namesMachines reports whether it selects types by name, and whether each type or family that it names is
+// among the machines.
 func (a *alternative) namesMachines(machines []*model.Machine) (named, known bool) {
 	for _, test := range a.keys {
 		isType := CurrentKey(test.key) == corev1.LabelInstanceTypeStable
 		for _, each := range test.requirements {
-			if !isType && !isFamilyKey(test.key) || !each.written.Operator.Is("In") {
+			isOtherKey := !isType && !isFamilyKey(test.key)
+			if isOtherKey || !each.written.Operator.Is("In") {
 				continue
 			}
-			if slices.ContainsFunc(each.written.Values, func(v model.Value) bool { return !anyMachineHas(machines, test.key, v.Text) }) {
+			isUnknown := func(v model.Value) bool { return !anyMachineHas(machines, test.key, v.Text) }
+			if slices.ContainsFunc(each.written.Values, isUnknown) {
 				return false, false
 			}
 			named = named || isType
@@ -224,9 +234,13 @@ func (a *alternative) namesMachines(machines []*model.Machine) (named, known boo
 	return named, true
 }
 
-func hasUnknownFamily(pool *model.Pool) bool {
+func mayUseUnknownTypes(pool *model.Pool) bool {
+	if len(pool.Size.Types) > 0 {
+		return true
+	}
 	for key, label := range pool.Labels {
-		if isFamilyKey(key) && slices.ContainsFunc(label.Values, func(family string) bool { return !anyMachineHas(pool.Size.Machines, key, family) }) {
+		isUnknown := func(family string) bool { return !anyMachineHas(pool.Size.Machines, key, family) }
+		if isFamilyKey(key) && slices.ContainsFunc(label.Values, isUnknown) {
 			return true
 		}
 	}

@@ -74,9 +74,23 @@ func (v *vocabulary) strength(w *model.Workload) int {
 }
 
 // OnlyKnownPools reports whether the workload can use no pool but the cluster's known ones, since it insists on
-// labels that they declare themselves.
+// labels that they declare themselves, or on their Nodes.
 func (n *Names) OnlyKnownPools(w *model.Workload, cluster *model.Cluster) bool {
-	return n.insistsOn(w, cluster, ownLabels)
+	return n.OnlyKnownNodes(w, cluster) || n.insistsOn(w, cluster, ownLabels)
+}
+
+// OnlyKnownNodes reports whether the workload is bound to known Nodes by their names.
+func (n *Names) OnlyKnownNodes(w *model.Workload, cluster *model.Cluster) bool {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	nodes := n.vocabularyOf(cluster).nodes
+	isKnown := func(name model.Value) bool { return name.Known() && nodes[name.Text] }
+	if !w.NodeName.Empty() {
+		return isKnown(w.NodeName)
+	}
+	byName := func(r model.Requirement) bool { return r.Operator.Is("In") && list.All(r.Values, isKnown) }
+	isBound := func(term model.Term) bool { return slices.ContainsFunc(term.Fields, byName) }
+	return len(w.Required) > 0 && list.All(w.Required, isBound)
 }
 
 // NeedsKnownPool is false for a workload that Fargate or a pool made on demand may take. Those can give it any label

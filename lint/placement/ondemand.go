@@ -16,8 +16,21 @@ func NeedsNoPool(workload *model.Workload, cluster *model.Cluster) bool {
 	onFargate := slices.ContainsFunc(cluster.Fargate, func(selector model.FargateSelector) bool {
 		return fargateTakes(selector, workload)
 	})
-	return onFargate || onVirtualNode(workload, cluster) || inBuiltInClass(workload, cluster) ||
-		cluster.OnDemand && servedOnDemand(workload)
+	madeOnDemand := cluster.OnDemand && servedOnDemand(workload)
+	isBuiltIn := onVirtualNode(workload, cluster) || inBuiltInClass(workload, cluster)
+	return onFargate || isBuiltIn || madeOnDemand
+}
+
+// TaintsNodesOutsidePools reports whether the platform has nodes in no pool, and gives them a taint with this key.
+func TaintsNodesOutsidePools(cluster *model.Cluster, key string) bool {
+	switch key {
+	// https://github.com/MicrosoftDocs/azure-aks-docs/blob/main/articles/aks/virtual-nodes-cli.md
+	case "virtual-kubelet.io/provider", "azure.com/aci":
+		return cluster.VirtualNodes
+	case "eks.amazonaws.com/compute-type":
+		return len(cluster.Fargate) > 0
+	}
+	return false
 }
 
 func fargateTakes(selector model.FargateSelector, workload *model.Workload) bool {
@@ -39,8 +52,10 @@ func wildcard(pattern, text string) bool {
 // servedOnDemand holds unless the pod selects a custom label without tolerating a taint of the same key.
 func servedOnDemand(workload *model.Workload) bool {
 	unserved := func(r model.Requirement) bool {
-		return (r.Operator.Is("In") || r.Operator.Is("Exists")) && !SetAtRunTime(r.Key.Text) &&
-			!slices.ContainsFunc(workload.Tolerations, func(t model.Toleration) bool { return t.Key.Text == r.Key.Text })
+		return asksForLabel(&r) && !SetAtRunTime(r.Key.Text) &&
+			!slices.ContainsFunc(workload.Tolerations, func(t model.Toleration) bool {
+				return t.Key.Text == r.Key.Text
+			})
 	}
 	if slices.ContainsFunc(workload.NodeSelector, unserved) {
 		return false

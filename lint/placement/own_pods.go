@@ -11,14 +11,16 @@ import (
 	"github.com/taintlint/taintlint/lint/platform"
 )
 
-// selects reports whether a selector is proven to match some labels. If they are partial, only what is there proves anything.
+// selects reports whether a selector is proven to match some labels.
+// If they are partial, only what is there proves anything.
 func selects(selector model.LabelSelector, set labels.Set, partial bool) bool {
 	return selector.Set && !slices.ContainsFunc(selector.Requirements, func(r model.Requirement) bool {
 		if partial && !r.Operator.Is("In") && !r.Operator.Is("Exists") {
 			return true
 		}
 		matcher, err := platform.CompileRequirement(&r)
-		return err != nil || matcher == nil || !r.Key.Known() || !matcher.Matches(set)
+		isInvalid := err != nil || matcher == nil
+		return isInvalid || !r.Key.Known() || !matcher.Matches(set)
 	})
 }
 
@@ -26,9 +28,11 @@ func selects(selector model.LabelSelector, set labels.Set, partial bool) bool {
 // of an older revision, which matchLabelKeys is there to leave out.
 func countsOwnPods(w *model.Workload, term model.PodTerm, inRollout bool) bool {
 	mayDiffer := func(key model.Value) bool {
-		return inRollout || !key.Known() || key.Is(appsv1.StatefulSetPodNameLabel) || key.Is(appsv1.PodIndexLabel)
+		namesOnePod := key.Is(appsv1.StatefulSetPodNameLabel) || key.Is(appsv1.PodIndexLabel)
+		return inRollout || !key.Known() || namesOnePod
 	}
-	return namesKey(term) && !slices.ContainsFunc(term.MatchLabelKeys, mayDiffer) && selects(term.Selector, w.PodLabels, w.Spacing.PartialLabels)
+	return namesKey(term) && !slices.ContainsFunc(term.MatchLabelKeys, mayDiffer) &&
+		selects(term.Selector, w.PodLabels, w.Spacing.PartialLabels)
 }
 
 func namesKey(term model.PodTerm) bool {
@@ -40,9 +44,12 @@ func repelsOwnPods(w *model.Workload, term model.AntiAffinity, inRollout bool) b
 	// A mismatch key leaves out all pods with the same value, and is ignored on a pod without it.
 	mayHave := func(key model.Value) bool {
 		_, has := w.PodLabels[key.Text]
-		return has || !key.Known() || w.Spacing.PartialLabels || key.Is(appsv1.DefaultDeploymentUniqueLabelKey) || key.Is(appsv1.ControllerRevisionHashLabelKey)
+		isRevision := key.Is(appsv1.DefaultDeploymentUniqueLabelKey) || key.Is(appsv1.ControllerRevisionHashLabelKey)
+		isUnknown := !key.Known() || w.Spacing.PartialLabels
+		return has || isRevision || isUnknown
 	}
-	return !slices.ContainsFunc(term.MismatchLabelKeys, mayHave) && coversNamespace(term, w.Namespace) && countsOwnPods(w, term.PodTerm, inRollout)
+	return !slices.ContainsFunc(term.MismatchLabelKeys, mayHave) && coversNamespace(term, w.Namespace) &&
+		countsOwnPods(w, term.PodTerm, inRollout)
 }
 
 func coversNamespace(term model.AntiAffinity, own string) bool {

@@ -1,5 +1,14 @@
 // Package placement knows how Kubernetes matches pods with nodes. It judges selectors, required node affinity,
 // taints, volumes, and whether an empty node is large enough. A verdict is that of one pod, whatever others run.
+//
+// Admit turns a workload into the Pod that the API server would store: with its RuntimeClass, the default tolerations
+// and what admission adds. Pod.On then runs a list of filters (filter.go) on one pool, as the scheduler does on a node.
+// The worst verdict of a filter is the result, and it is Unknown where a fact that matters cannot be read.
+// Pod.Explain gives the same tests as reasons, and Pod.Doubts says what could make them come out otherwise.
+//
+// A Table remembers results. Each filter also writes a key of all that it reads, so that workloads with equal keys
+// share a row, and pools with equal keys a result. Table.Room counts how many replicas the pools can hold.
+// Names tells which pools a workload is meant for, whether or not it fits them.
 package placement
 
 import (
@@ -77,7 +86,8 @@ func (p *Pod) On(pool *model.Pool) Result { return p.judge(pool, func(Reason) {}
 
 // Explain returns every test that On makes, passed or not.
 func (p *Pod) Explain(pool *model.Pool) []Reason {
-	reasons := make([]Reason, 0, len(p.selector.alternatives)+len(pool.Taints)+1) // the usual number, since they are large
+	// the usual number, since they are large
+	reasons := make([]Reason, 0, len(p.selector.alternatives)+len(pool.Taints)+1)
 	p.judge(pool, func(reason Reason) { reasons = append(reasons, reason) })
 	return reasons
 }

@@ -37,7 +37,8 @@ type Reason struct {
 func (r Reason) String() string {
 	switch {
 	case r.Requirement != nil:
-		return fmt.Sprintf("selects %s, and %s", Describe(r.Requirement), describeLabel(r.Requirement.Key.Text, r.Label))
+		return fmt.Sprintf("selects %s, and %s",
+			Describe(r.Requirement), describeLabel(r.Requirement.Key.Text, r.Label))
 	case r.Taint != nil:
 		return r.describeTaint()
 	}

@@ -32,13 +32,15 @@ func SurgesFirst(w *model.Workload) bool {
 	if w.Strategy != nil {
 		strategy = *w.Strategy
 	}
-	if w.Kind != "Deployment" || w.UnknownKind || !strategy.Type.Empty() && !strategy.Type.Is("RollingUpdate") {
+	rolls := strategy.Type.Empty() || strategy.Type.Is("RollingUpdate")
+	if w.Kind != "Deployment" || w.UnknownKind || !rolls {
 		return false
 	}
 	surge, surgeKnown := fencepost(strategy.MaxSurge, PodsWanted(w), true)
 	unavailable, unavailableKnown := fencepost(strategy.MaxUnavailable, PodsWanted(w), false)
+	known := surgeKnown && unavailableKnown
 	// Where both come to zero, the controller lets one pod be unavailable.
-	return surgeKnown && unavailableKnown && surge > 0 && unavailable == 0
+	return known && surge > 0 && unavailable == 0
 }
 
 func fencepost(written model.Value, replicas int, roundUp bool) (int, bool) {

@@ -90,7 +90,8 @@ func (p *Pod) front(pool *model.Pool, machines []*model.Machine, proven bool) fr
 	}
 	var result front
 	for _, machine := range machines {
-		if slices.ContainsFunc(p.needs, func(need model.Need) bool { return isUncommon(need) && need.Amount > has(machine, need.Resource) }) {
+		lacks := func(need model.Need) bool { return isUncommon(need) && need.Amount > has(machine, need.Resource) }
+		if slices.ContainsFunc(p.needs, lacks) {
 			continue
 		}
 		var size load

@@ -35,7 +35,8 @@ func outside(patterns []string, r requirement) bool {
 	possible := func(value model.Value) bool {
 		return slices.ContainsFunc(patterns, func(pattern string) bool { return wildcard(pattern, value.Text) })
 	}
-	return len(patterns) > 0 && r.matcher != nil && r.written.Operator.Is("In") && !slices.ContainsFunc(r.written.Values, possible)
+	asksForValues := r.matcher != nil && r.written.Operator.Is("In")
+	return len(patterns) > 0 && asksForValues && !slices.ContainsFunc(r.written.Values, possible)
 }
 
 func meets(label nodeLabel, requirements []requirement) Verdict {

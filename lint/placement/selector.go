@@ -91,7 +91,7 @@ func compileSelector(workload *model.Workload, class *model.RuntimeClass) select
 		choice.add(term.Expressions)
 		choice.addSelectors(workload)
 		switch {
-		case term.Partial || workload.PartialSelector || class != nil && class.PartialSelector:
+		case term.Partial, workload.PartialSelector, class != nil && class.PartialSelector:
 			choice.remark(Unknown, term.Span, "a part of the selector cannot be read")
 		case len(workload.Required) > 0 && len(term.Expressions)+len(term.Fields) == 0:
 			choice.remark(Blocked, term.Span, "an empty affinity term matches no node")
@@ -108,8 +108,10 @@ func classConflict(workload *model.Workload, class *model.RuntimeClass) *Reason 
 	for _, own := range workload.NodeSelector {
 		for i, added := range class.NodeSelector {
 			mine, theirs := own.Values[0], added.Values[0]
-			if own.Key.Is(added.Key.Text) && mine.Known() && theirs.Known() && mine.Text != theirs.Text {
-				text := fmt.Sprintf("RuntimeClass %s selects %s, so the pod is refused", class.Name, Describe(&class.NodeSelector[i]))
+			differ := mine.Known() && theirs.Known() && mine.Text != theirs.Text
+			if own.Key.Is(added.Key.Text) && differ {
+				text := fmt.Sprintf("RuntimeClass %s selects %s, so the pod is refused",
+					class.Name, Describe(&class.NodeSelector[i]))
 				return &Reason{Verdict: Blocked, PodSpan: own.Span, PoolSpan: added.Span, text: text}
 			}
 		}
@@ -130,7 +132,8 @@ func (a *alternative) add(requirements []model.Requirement) {
 		}
 		matcher, err := platform.CompileRequirement(written)
 		if err != nil {
-			a.remark(Blocked, written.Span, fmt.Sprintf("the scheduler cannot parse %s, so it matches no node", Describe(written)))
+			a.remark(Blocked, written.Span,
+				fmt.Sprintf("the scheduler cannot parse %s, so it matches no node", Describe(written)))
 			continue
 		}
 		at := slices.IndexFunc(a.keys, func(test keyTest) bool { return test.key == written.Key.Text })
@@ -189,20 +192,28 @@ func (a *alternative) judge(pool *model.Pool, passive bool, record func(Reason))
 		// The requirement that first leaves no value is the one to blame.
 		for i, each := range test.requirements {
 			got := satisfiable(test.key, label, test.requirements[:i+1])
-			note(Reason{Verdict: got, Requirement: each.written, Label: label, PodSpan: each.written.Span, PoolSpan: label.Span})
+			note(Reason{
+				Verdict: got, Requirement: each.written, Label: label, PodSpan: each.written.Span, PoolSpan: label.Span,
+			})
 			if got == Blocked {
 				break
 			}
 		}
 	}
 	for _, test := range a.uncertain {
-		if entry := test.requirements[0].written; satisfiable(test.key, LabelOf(pool, test.key), test.requirements) != Fits {
-			note(Reason{Verdict: Unknown, PodSpan: entry.Span, text: test.by.Title() + " may make it select " + Describe(entry)})
+		if satisfiable(test.key, LabelOf(pool, test.key), test.requirements) != Fits {
+			entry := test.requirements[0].written
+			note(Reason{
+				Verdict: Unknown, PodSpan: entry.Span, text: test.by.Title() + " may make it select " + Describe(entry),
+			})
 		}
 	}
 	for i := range a.fields {
 		field := &a.fields[i]
-		note(Reason{Verdict: fieldVerdict(field, pool), PodSpan: field.Span, PoolSpan: pool.Span, text: "selects " + Describe(field)})
+		note(Reason{
+			Verdict: fieldVerdict(field, pool), PodSpan: field.Span, PoolSpan: pool.Span,
+			text: "selects " + Describe(field),
+		})
 	}
 	return verdict
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/platform"
 )
@@ -31,14 +32,17 @@ type Shortage struct {
 	reserved bool
 }
 
-// Shortage returns what the pod lacks on a node of the pool that runs only these DaemonSets. It is nil if nothing is known to be lacking.
+// Shortage returns what the pod lacks on a node of the pool that runs only these DaemonSets.
+// It is nil if nothing is known to be lacking.
 func (p *Pod) Shortage(pool *model.Pool, daemons Daemons) *Shortage {
 	if !p.workload.Resized.IsZero() || !isSized(pool) {
 		return nil
 	}
 	needs, choice, size := p.demand(daemons.load), p.usable(pool), &pool.Size
 	holds := func(machine *model.Machine) bool {
-		return !slices.ContainsFunc(needs, func(need model.Need) bool { return need.Amount > boundOf(size, machine, need.Resource).usual })
+		return !slices.ContainsFunc(needs, func(need model.Need) bool {
+			return need.Amount > boundOf(size, machine, need.Resource).usual
+		})
 	}
 	var found []*Shortage
 	if choice.known() && !choice.has(holds) {
@@ -51,7 +55,8 @@ func (p *Pod) Shortage(pool *model.Pool, daemons Daemons) *Shortage {
 	}
 	for _, ceiling := range ceilings(size) {
 		has := statedBound(ceiling.Resource, ceiling.Amount, false)
-		if at := slices.IndexFunc(needs, func(need model.Need) bool { return need.Resource == ceiling.Resource && need.Amount > has.usual }); at >= 0 {
+		exceeds := func(need model.Need) bool { return need.Resource == ceiling.Resource && need.Amount > has.usual }
+		if at := slices.IndexFunc(needs, exceeds); at >= 0 {
 			shortage := &Shortage{Need: needs[at], Has: ceiling.Amount, Span: ceiling.Written.Span}
 			if has.most == unbounded {
 				shortage.doubt(mayDiffer(ceiling.Resource), model.Warning)
@@ -62,7 +67,9 @@ func (p *Pod) Shortage(pool *model.Pool, daemons Daemons) *Shortage {
 	if len(found) == 0 {
 		return nil
 	}
-	shortage := slices.MaxFunc(found, func(a, b *Shortage) int { return cmp.Compare(model.Ceiling(a.Doubts), model.Ceiling(b.Doubts)) })
+	shortage := slices.MaxFunc(found, func(a, b *Shortage) int {
+		return cmp.Compare(model.Ceiling(a.Doubts), model.Ceiling(b.Doubts))
+	})
 	shortage.Span = cmp.Or(shortage.Span, size.Span, pool.Span)
 	shortage.Daemons = shortage.Need.Amount - amountIn(p.demand(load{}), shortage.Need.Resource)
 	shortage.Need.Amount -= shortage.Daemons
@@ -96,7 +103,8 @@ func mayDiffer(resource string) string {
 	return "one device can be offered as several"
 }
 
-// shortOn tests each machine whole. It names a need that none meets, or else the first that none meets together with those before it.
+// shortOn tests each machine whole.
+// It names a need that none meets, or else the first that none meets together with those before it.
 func shortOn(size *model.Size, machines []*model.Machine, needs []model.Need, proven bool) *Shortage {
 	for _, need := range needs {
 		if shortage := shortOf(size, machines, need, proven); shortage != nil {
@@ -109,7 +117,9 @@ func shortOn(size *model.Size, machines []*model.Machine, needs []model.Need, pr
 			shortage.given = given
 			return shortage
 		}
-		left := slices.DeleteFunc(slices.Clone(machines), func(m *model.Machine) bool { return boundOf(size, m, need.Resource).amount(proven) < need.Amount })
+		left := list.Without(machines, func(m *model.Machine) bool {
+			return boundOf(size, m, need.Resource).amount(proven) < need.Amount
+		})
 		if len(left) < len(machines) {
 			machines, given = left, append(given, need)
 		}
@@ -147,7 +157,8 @@ func (s *Shortage) Among(which string) string {
 	has := roughly(resource, s.Has)
 	switch {
 	case resource == podSlots:
-		return fmt.Sprintf("needs a pod slot, and %s has %s, for %s DaemonSets", node, has, roughly(resource, s.Daemons))
+		return fmt.Sprintf("needs a pod slot, and %s has %s, for %s DaemonSets",
+			node, has, roughly(resource, s.Daemons))
 	case s.Has == 0:
 		return fmt.Sprintf("asks for %s, and no node%s has any", describeNeed(s.Need), which)
 	case s.reserved && !IsExtendedResource(resource):

@@ -27,13 +27,15 @@ func sizeKey(key *keyBuffer, pool *model.Pool, _ interest) {
 // admitNeeds returns the pod's request with its RuntimeClass's overhead.
 func admitNeeds(w *model.Workload, cluster *model.Cluster) []model.Need {
 	class := cluster.RuntimeClasses[w.RuntimeClass.Text]
+	isOverhead := func(c model.Container) bool { return c.Role == model.Overhead }
 	// A pod from a cluster holds the overhead already.
-	if class == nil || w.RuntimeClass.Empty() || slices.ContainsFunc(w.Containers, func(c model.Container) bool { return c.Role == model.Overhead }) {
+	if class == nil || w.RuntimeClass.Empty() || slices.ContainsFunc(w.Containers, isOverhead) {
 		return w.Needs
 	}
 	needs := slices.Clone(w.Needs)
 	for _, added := range class.Overhead {
-		if at := slices.IndexFunc(needs, func(need model.Need) bool { return need.Resource == added.Resource }); at >= 0 {
+		sameResource := func(need model.Need) bool { return need.Resource == added.Resource }
+		if at := slices.IndexFunc(needs, sameResource); at >= 0 {
 			needs[at].Amount += added.Amount
 		} else {
 			needs = append(needs, added)
@@ -47,7 +49,10 @@ func (p *Pod) judgeSize(pool *model.Pool, record func(Reason)) Result {
 		return Result{}
 	}
 	if shortage := p.Shortage(pool, Daemons{}); shortage != nil {
-		record(Reason{Verdict: Blocked, Shortage: shortage, PodSpan: shortage.Need.Written.Span, PoolSpan: shortage.Span, text: shortage.String()})
+		record(Reason{
+			Verdict: Blocked, Shortage: shortage, PodSpan: shortage.Need.Written.Span, PoolSpan: shortage.Span,
+			text: shortage.String(),
+		})
 		return Result{Verdict: Blocked}
 	}
 	if len(p.needs) > 0 || p.workload.PartialRequests {
@@ -63,7 +68,8 @@ func (p *Pod) sizePassed(pool *model.Pool) Reason {
 	reason := Reason{PodSpan: w.Span, PoolSpan: cmp.Or(pool.Size.Span, pool.Span), NotJudged: true}
 	switch {
 	case !w.Resized.IsZero():
-		reason.PodSpan, reason.text = w.Resized, notJudged+"a VerticalPodAutoscaler or a mutating policy sets its requests"
+		reason.PodSpan = w.Resized
+		reason.text = notJudged + "a VerticalPodAutoscaler or a mutating policy sets its requests"
 	case !p.usable(pool).known():
 		reason.text = notJudged + "the pool's machine types are not known"
 	case w.PartialRequests || slices.ContainsFunc(p.needs, func(need model.Need) bool { return !need.Written.Known() }):
@@ -74,7 +80,8 @@ func (p *Pod) sizePassed(pool *model.Pool) Reason {
 	return reason
 }
 
-// mostPerNode returns how many of the pod one empty node of a pool holds at most, with the platform's default reservations.
+// mostPerNode returns how many of the pod one empty node of a pool holds at most, with the platform's
+// default reservations.
 func (p *Pod) mostPerNode(pool *model.Pool) (n int, known bool) {
 	if !p.workload.Resized.IsZero() {
 		return 0, false
@@ -86,7 +93,9 @@ func (p *Pod) mostPerNode(pool *model.Pool) (n int, known bool) {
 			count := unbounded
 			for _, need := range needs {
 				// Sharing multiplies GPUs, and a network plug-in's settings the pod slots.
-				if has := boundOf(&pool.Size, machine, need.Resource); has.usual != unbounded && (machine.Exact || has.most != unbounded) {
+				has := boundOf(&pool.Size, machine, need.Resource)
+				isFirm := machine.Exact || has.most != unbounded
+				if has.usual != unbounded && isFirm {
 					count = min(count, has.usual/need.Amount)
 				}
 			}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
@@ -20,7 +21,8 @@ func TolerationFor(taint *model.Taint) string {
 // Way is a change to a workload that lets it land on a pool.
 type Way struct {
 	Pool *model.Pool
-	// Tolerate holds the taints to tolerate, and Select the selector entries and affinity expressions with their new value.
+	// Tolerate holds the taints to tolerate, and Select the selector entries and affinity expressions with
+	// their new value.
 	Tolerate []*model.Taint
 	Select   []model.Requirement
 	// Drop holds the selector entries and affinity expressions to remove.
@@ -37,7 +39,9 @@ func (w Way) size() int { return 2*len(w.Tolerate) + 4*len(w.Select) - 3*w.typos
 // NearestWay returns the smallest change that opens one of the pools that block a workload, if any does.
 func NearestWay(workload *model.Workload, cluster *model.Cluster) (nearest Way, found bool) {
 	for _, pool := range cluster.Pools {
-		if way, opens := wayTo(*workload, cluster, pool); opens && way.size() > 0 && (!found || way.size() < nearest.size()) {
+		way, opens := wayTo(*workload, cluster, pool)
+		isSmallest := !found || way.size() < nearest.size()
+		if opens && way.size() > 0 && isSmallest {
 			nearest, found = way, true
 		}
 	}
@@ -57,7 +61,10 @@ func wayTo(w model.Workload, cluster *model.Cluster, pool *model.Pool) (Way, boo
 		switch {
 		case reason.Taint != nil:
 			way.Tolerate = append(way.Tolerate, reason.Taint)
-			w.Tolerations = append(slices.Clip(w.Tolerations), model.Toleration{Key: reason.Taint.Key, Operator: model.Literal("Exists"), Effect: model.Literal(reason.Taint.KubernetesEffect())})
+			w.Tolerations = append(slices.Clip(w.Tolerations), model.Toleration{
+				Key: reason.Taint.Key, Operator: model.Literal("Exists"),
+				Effect: model.Literal(reason.Taint.KubernetesEffect()),
+			})
 		case reason.Requirement == nil || !way.loosen(&w, *reason.Requirement, reason.Label):
 			return way, false
 		}
@@ -69,8 +76,9 @@ func (w *Way) loosen(workload *model.Workload, entry model.Requirement, label mo
 	same := func(other model.Requirement) bool { return other.Span == entry.Span && other.Key == entry.Key }
 	// changed returns the entries with this one given the pool's value, or else without it.
 	changed := func(entries []model.Requirement) []model.Requirement {
-		entries = slices.DeleteFunc(slices.Clone(entries), same)
-		if len(label.Values) == 0 || len(entry.Values) == 0 || !entry.Operator.Is("In") || slices.ContainsFunc(w.Select, same) {
+		entries = list.Without(entries, same)
+		cannotMatch := len(label.Values) == 0 || len(entry.Values) == 0 || !entry.Operator.Is("In")
+		if cannotMatch || slices.ContainsFunc(w.Select, same) {
 			w.Select, w.Drop = slices.DeleteFunc(w.Select, same), append(w.Drop, entry)
 			return entries
 		}

@@ -73,7 +73,9 @@ func Tolerates(written *model.Toleration, taint *model.Taint) Match {
 
 // matches asks upstream, with each hole filled in the way that would match.
 func (t toleration) matches(taint *model.Taint, comparisons bool) Match {
-	theirs := corev1.Taint{Key: taint.Key.Text, Value: taint.Value.Text, Effect: corev1.TaintEffect(taint.KubernetesEffect())}
+	theirs := corev1.Taint{
+		Key: taint.Key.Text, Value: taint.Value.Text, Effect: corev1.TaintEffect(taint.KubernetesEffect()),
+	}
 	ours, answer := t.Toleration, Yes
 	if written := t.written; written != nil && !written.Known() {
 		if !written.Key.Known() {
@@ -109,7 +111,9 @@ func keyKnown(taint *model.Taint) bool { return taint.Key.Known() && taint.Key.T
 // judgeTaint tests one taint, and reports whether it matters to this pod at all.
 func (p *Pod) judgeTaint(pool *model.Pool, taint *model.Taint) (Reason, bool) {
 	effect := taint.KubernetesEffect()
-	if taint.Transient && !pool.IsNode() || p.skipsScheduler() && effect != model.NoExecute && effect != "" {
+	isGoneOnceReady := taint.Transient && !pool.IsNode()
+	isSkipped := p.skipsScheduler() && effect != model.NoExecute && effect != ""
+	if isGoneOnceReady || isSkipped {
 		return Reason{}, false
 	}
 	reason := Reason{Taint: taint, PodSpan: p.workload.Span, PoolSpan: taint.Anchor()}
@@ -199,8 +203,10 @@ func (p *Pod) gains(pool *model.Pool, taint *model.Taint) (Match, string) {
 	}
 	_, requested := p.workload.Requests[taint.Key.Text]
 	// Admission comes after the DaemonSet controller has picked the nodes.
-	earned := p.workload.Kind != daemonSet && IsExtendedResource(taint.Key.Text) && taint.KubernetesEffect() == model.NoSchedule
-	if earned && !requested && p.workload.PartialRequests && acceleratorKey.MatchString(taint.Key.Text) {
+	earned := p.workload.Kind != daemonSet && IsExtendedResource(taint.Key.Text) &&
+		taint.KubernetesEffect() == model.NoSchedule
+	mayBeRequested := !requested && p.workload.PartialRequests
+	if earned && mayBeRequested && acceleratorKey.MatchString(taint.Key.Text) {
 		return Maybe, "a hole in its resources may ask for it, and so add a toleration"
 	}
 	if earned && requested {
@@ -230,8 +236,10 @@ func (p *Pod) selectsValue(key, value string) bool {
 		return CurrentKey(r.Key.Text) == key && r.Operator.Is("In") &&
 			slices.ContainsFunc(r.Values, func(v model.Value) bool { return !v.Known() || v.Text == value })
 	}
-	return slices.ContainsFunc(p.workload.NodeSelector, asks) || slices.ContainsFunc(p.workload.AddedSelector(), asks) ||
-		slices.ContainsFunc(p.workload.Required, func(term model.Term) bool { return slices.ContainsFunc(term.Expressions, asks) })
+	termAsks := func(term model.Term) bool { return slices.ContainsFunc(term.Expressions, asks) }
+	return slices.ContainsFunc(p.workload.NodeSelector, asks) ||
+		slices.ContainsFunc(p.workload.AddedSelector(), asks) ||
+		slices.ContainsFunc(p.workload.Required, termAsks)
 }
 
 // IsExtendedResource reports whether a resource comes from a device plug-in, as nvidia.com/gpu does.

@@ -27,6 +27,7 @@ func (m mention) means(own mention) bool {
 // vocabulary holds the labels and taints by which a workload can name the pools of one cluster.
 type vocabulary struct {
 	cluster *model.Cluster
+	nodes   map[string]bool
 	// labels and taints are those that tell the cluster from others.
 	labels, taints map[mention]bool
 	// The rest remember answers, since many workloads ask the same.
@@ -36,11 +37,12 @@ type vocabulary struct {
 
 func newVocabulary(cluster *model.Cluster) *vocabulary {
 	v := &vocabulary{
-		cluster: cluster, labels: map[mention]bool{}, taints: map[mention]bool{},
+		cluster: cluster, nodes: map[string]bool{}, labels: map[mention]bool{}, taints: map[mention]bool{},
 		selected: map[mention]bool{}, tolerated: map[mention]bool{}, values: map[labelQuery]map[string]bool{},
 	}
 	for _, pool := range cluster.Pools {
 		if pool.IsNode() {
+			v.nodes[pool.Name] = true
 			v.labels[mention{key: corev1.LabelHostname, value: pool.Name}] = true
 		}
 		for key, label := range pool.Labels {

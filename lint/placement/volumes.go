@@ -15,7 +15,9 @@ import (
 var volumeFilter = filter{judge: (*Pod).judgeVolumes, key: volumesKey, poolKey: guessesKey, selects: true}
 
 // driverZoneKeys are labels that CSI drivers set to the node's zone.
-var driverZoneKeys = []string{"topology.ebs.csi.aws.com/zone", "topology.gke.io/zone", "topology.disk.csi.azure.com/zone"}
+var driverZoneKeys = []string{
+	"topology.ebs.csi.aws.com/zone", "topology.gke.io/zone", "topology.disk.csi.azure.com/zone",
+}
 
 // mostChoices bounds the combinations of affinity terms that are tried.
 const mostChoices = 256
@@ -127,7 +129,8 @@ func (p *Pod) narrow(choices []demands, volume reach, pool *model.Pool) (left []
 		}
 	}
 	reason = Reason{Volume: volume.volume, PodSpan: best.volumeAt, PoolSpan: best.otherAt}
-	reason.text = fmt.Sprintf("%s needs %s, and %s", volume.volume.Source.Title(), describeTerms(volume.volume.Terms), best.finding)
+	reason.text = fmt.Sprintf("%s needs %s, and %s",
+		volume.volume.Source.Title(), describeTerms(volume.volume.Terms), best.finding)
 	switch best.verdict {
 	case Blocked:
 		reason.Verdict = Blocked
@@ -150,7 +153,10 @@ func (p *Pod) testTerm(term alternative, choice demands, pool *model.Pool) volum
 	worst := volumeTest{verdict: Unknown, finding: "a part of that cannot be read"}
 	for i, test := range term.keys {
 		label := p.provenLabel(pool, test.key)
-		got := volumeTest{satisfiable(test.key, label, test.requirements), describeLabel(test.key, label), test.requirements[0].written.Span, label.Span}
+		got := volumeTest{
+			satisfiable(test.key, label, test.requirements), describeLabel(test.key, label),
+			test.requirements[0].written.Span, label.Span,
+		}
 		if earlier := choice[test.key]; got.verdict != Blocked && conflicts(test, label, earlier) {
 			last := earlier[len(earlier)-1].written
 			got.verdict, got.finding, got.otherAt = Blocked, "the pod also needs "+Describe(last), last.Span
@@ -162,7 +168,8 @@ func (p *Pod) testTerm(term alternative, choice demands, pool *model.Pool) volum
 	return worst
 }
 
-// conflicts reports whether no value of a label meets both a test and earlier requirements. The label need not be known.
+// conflicts reports whether no value of a label meets both a test and earlier requirements.
+// The label need not be known.
 func conflicts(test keyTest, label model.Label, earlier []requirement) bool {
 	if label.State == model.LabelUnknown {
 		label = model.Label{State: model.LabelOpen, Optional: true}
@@ -171,10 +178,15 @@ func conflicts(test keyTest, label model.Label, earlier []requirement) bool {
 		satisfiable(test.key, label, slices.Concat(earlier, test.requirements)) == Blocked
 }
 
-// provenLabel takes a guess for unknown. So it does an absence, unless pools declare the label: a CSI driver may set any.
+// provenLabel takes a guess for unknown. So it does an absence, unless pools declare the label:
+// a CSI driver may set any.
 func (p *Pod) provenLabel(pool *model.Pool, key string) model.Label {
 	label := LabelOf(pool, key)
-	if label.Guessed || label.Presumed || label.State == model.LabelAbsent && (SetAtRunTime(key) || !anyPoolHas(p.cluster, key)) {
+	isUnproven := label.Guessed || label.Presumed
+	if label.State == model.LabelAbsent {
+		isUnproven = isUnproven || SetAtRunTime(key) || !anyPoolHas(p.cluster, key)
+	}
+	if isUnproven {
 		return model.Label{State: model.LabelUnknown, Span: pool.Span}
 	}
 	return label

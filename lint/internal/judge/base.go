@@ -8,6 +8,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/compare"
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/rules"
 )
@@ -65,8 +66,8 @@ func (j *Judge) sinceBase(ctx context.Context, s *workspace.Workspace) ([]model.
 	comparison := compare.Revisions(coverage.Of(base).Revision(base), coverage.Of(s).Revision(s))
 	findings, err := j.all(ctx, s, comparison.Regressions...)
 	j.dropHarmfulFixes(findings, s.Inventory.Workloads)
-	regressions := slices.DeleteFunc(slices.Clone(findings), func(f model.Finding) bool { return !f.Regressed })
-	findings = slices.DeleteFunc(findings, func(f model.Finding) bool { return f.Regressed })
+	isRegression := func(f model.Finding) bool { return f.Regressed }
+	regressions, findings := list.Filter(findings, isRegression), list.Without(findings, isRegression)
 	return rules.WithRegressions(newSince(before, findings), regressions), errors.Join(err, base.Close())
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 	"github.com/taintlint/taintlint/rules"
@@ -23,14 +24,14 @@ func blamePools(s *workspace.Workspace, findings []model.Finding, regressions []
 	causes, affected := map[token]*model.Finding{}, map[token][]string{}
 	for i := range findings {
 		f := &findings[i]
-		visitor, _ := s.Visitor(f.Span.File, f.Clusters...)
-		if !visitor.Foreign || f.Severity < model.Warning || !rules.RestsOnPools(*f) {
+		checkout, _ := s.Visitor(f.Span.File, f.Clusters...)
+		if !checkout.Foreign || f.Severity < model.Warning || !rules.RestsOnPools(*f) {
 			continue
 		}
 		f.Fix = model.Fix{}
 		places := poolsAtFault(s, *f, regressions)
 		if len(places) == 0 { // as when the pool is gone
-			places = []model.Related{{Span: visitor.Entry, Message: "the workloads are named here"}}
+			places = []model.Related{{Span: checkout.Entry, Message: "the workloads are named here"}}
 		}
 		if f.Regressed {
 			*f = movedTo(places, *f)
@@ -42,7 +43,9 @@ func blamePools(s *workspace.Workspace, findings []model.Finding, regressions []
 			causes[key].Group = ""
 		} else if cause := causes[key]; cause.Object != f.Object && !slices.Contains(affected[key], f.Object.Title()) {
 			affected[key] = append(affected[key], f.Object.Title())
-			cause.Related = append(cause.Related, model.Related{Span: f.Span, Message: f.Object.Title() + " is affected too"})
+			cause.Related = append(cause.Related, model.Related{
+				Span: f.Span, Message: f.Object.Title() + " is affected too",
+			})
 		}
 		causes[key].Clusters = union(causes[key].Clusters, f.Clusters)
 		f.Cause, f.Related = causes[key], append(slices.Clip(f.Related), places[0])
@@ -58,36 +61,39 @@ func blamePools(s *workspace.Workspace, findings []model.Finding, regressions []
 // movedTo returns a finding at the first of some places. The others, and its old one, are related.
 func movedTo(places []model.Related, f model.Finding) model.Finding {
 	was := model.Related{Span: f.Span, Message: f.Object.Title() + " is defined here"}
-	rest := slices.DeleteFunc(slices.Clone(f.Related), func(r model.Related) bool {
+	rest := list.Without(f.Related, func(r model.Related) bool {
 		return slices.ContainsFunc(places, func(place model.Related) bool { return place.Span == r.Span })
 	})
 	if !f.Regressed {
 		if f.Label != "" {
 			was.Message = f.Object.Title() + ": " + f.Label
 		}
-		f.Label, f.Help = places[0].Message, "change a pool to suit it; or, in its own repository, "+cmp.Or(f.Help, "change the workload")
+		f.Label = places[0].Message
+		f.Help = "change a pool to suit it; or, in its own repository, " + cmp.Or(f.Help, "change the workload")
 	}
 	f.Span, f.Related = places[0].Span, slices.Concat([]model.Related{was}, places[1:], rest)
 	return f
 }
 
 func isOwn(s *workspace.Workspace, at model.Span) bool {
-	_, visits := s.Visitor(at.File)
-	return !at.IsZero() && !visits && s.InRevision(at.File)
+	_, inCheckout := s.Visitor(at.File)
+	return !at.IsZero() && !inCheckout && s.InRevision(at.File)
 }
 
 func ownPlaces(s *workspace.Workspace, places []model.Related) []model.Related {
-	return slices.DeleteFunc(slices.Clone(places), func(place model.Related) bool { return !isOwn(s, place.Span) })
+	return list.Filter(places, func(place model.Related) bool { return isOwn(s, place.Span) })
 }
 
-// poolsAtFault returns the token that a change has edited, or else what keeps a workload from the pools that it comes nearest to.
+// poolsAtFault returns the token that a change has edited, or else what keeps a workload from the pools
+// that it comes nearest to.
 // It is empty if this repository has no such place.
 func poolsAtFault(s *workspace.Workspace, f model.Finding, regressions []model.Regression) []model.Related {
 	if !f.PerWorkload {
 		return ownPlaces(s, f.Related)
 	}
 	for _, each := range regressions {
-		if each.Kind == model.Stranded && each.InPool && each.Workload.Object == f.Object && slices.Contains(f.Clusters, each.Cluster.Name) {
+		isPoolsDoing := each.Kind == model.Stranded && each.InPool
+		if isPoolsDoing && each.Workload.Object == f.Object && slices.Contains(f.Clusters, each.Cluster.Name) {
 			return ownPlaces(s, []model.Related{{Span: each.Span, Message: each.Why}})
 		}
 	}
@@ -142,7 +148,8 @@ func missOf(pod *placement.Pod, pool *model.Pool) (m miss) {
 			m.taints, reason.PoolSpan = m.taints+1, reason.Taint.Anchor()
 		}
 		m.obstacles++
-		m.place = cmp.Or(m.place, model.Related{Span: cmp.Or(reason.PoolSpan, pool.Span), Message: pool.Title() + ": " + reason.String()})
+		place := model.Related{Span: cmp.Or(reason.PoolSpan, pool.Span), Message: pool.Title() + ": " + reason.String()}
+		m.place = cmp.Or(m.place, place)
 		if entry := reason.Requirement; entry != nil && len(entry.Values) > 0 {
 			has := append(slices.Clip(reason.Label.Values), "")[0]
 			m.edits += levenshtein.ComputeDistance(entry.Values[0].Text, has)
@@ -151,10 +158,12 @@ func missOf(pod *placement.Pod, pool *model.Pool) (m miss) {
 	return m
 }
 
-// withoutVisitorsText drops the findings that are only about the text of workloads from beside the root, which has its own runs.
-func withoutVisitorsText(s *workspace.Workspace, findings []model.Finding) []model.Finding {
+// withoutCheckoutsText drops the findings that are only about the text of workloads from beside the root,
+// which has its own runs.
+func withoutCheckoutsText(s *workspace.Workspace, findings []model.Finding) []model.Finding {
 	return slices.DeleteFunc(findings, func(f model.Finding) bool {
-		_, visits := s.Visitor(f.Span.File)
-		return visits && !rules.RestsOnPools(f) && (f.Cause == nil || !isOwn(s, f.Cause.Span))
+		_, inCheckout := s.Visitor(f.Span.File)
+		hasOwnCause := f.Cause != nil && isOwn(s, f.Cause.Span)
+		return inCheckout && !rules.RestsOnPools(f) && !hasOwnCause
 	})
 }

@@ -14,13 +14,15 @@ import (
 func Comparable(before, after *workspace.Workspace) error {
 	old := rules.WithAllRules(&before.Inventory, &before.Table).Rest()
 	for _, f := range rules.WithAllRules(&after.Inventory, &after.Table).Rest() {
-		if f.Severity == model.Error && !slices.ContainsFunc(old, func(was model.Finding) bool { return was.Message == f.Message }) {
+		isSame := func(was model.Finding) bool { return was.Message == f.Message }
+		if f.Severity == model.Error && !slices.ContainsFunc(old, isSame) {
 			return fmt.Errorf("%s:%d: %s; mend it before comparing", after.Display(f.Span.File), f.Span.Line, f.Message)
 		}
 	}
 	for _, unread := range ChangedUnseen(before, after) {
 		if unread.Stopped {
-			return fmt.Errorf("%s:%d: %s; its files changed, so the effect is not known", after.Display(unread.Span.File), unread.Span.Line, unread.Reason)
+			return fmt.Errorf("%s:%d: %s; its files changed, so the effect is not known",
+				after.Display(unread.Span.File), unread.Span.Line, unread.Reason)
 		}
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/rules"
 )
@@ -17,8 +18,8 @@ func obstacle(f model.Finding) string {
 }
 
 func byMistake(a, b model.Finding) int {
-	return cmp.Or(a.Span.Compare(b.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(obstacle(a), obstacle(b)), cmp.Compare(a.Variant, b.Variant),
-		causeAt(a).Compare(causeAt(b)), cmp.Compare(stoodFor(a), stoodFor(b)))
+	return cmp.Or(a.Span.Compare(b.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(obstacle(a), obstacle(b)),
+		cmp.Compare(a.Variant, b.Variant), causeAt(a).Compare(causeAt(b)), cmp.Compare(stoodFor(a), stoodFor(b)))
 }
 
 // stoodFor tells apart the objects of a remote source, whose findings share the place that deploys it.
@@ -49,7 +50,9 @@ func collapsed(findings []model.Finding) []model.Finding {
 
 // inOrderOnce sorts findings by position, and merges those that report the same mistake.
 func inOrderOnce(findings []model.Finding) []model.Finding {
-	slices.SortStableFunc(findings, func(a, b model.Finding) int { return cmp.Or(byMistake(a, b), cmp.Compare(b.Severity, a.Severity)) })
+	slices.SortStableFunc(findings, func(a, b model.Finding) int {
+		return cmp.Or(byMistake(a, b), cmp.Compare(b.Severity, a.Severity))
+	})
 	result := findings[:0]
 	for len(findings) > 0 {
 		count := 1
@@ -84,18 +87,8 @@ func sameEdit(a, b model.Edit) bool {
 }
 
 func union[T comparable](a, b []T) []T {
-	a = slices.Clip(a)
 	if len(b) == 0 {
-		return a
+		return slices.Clip(a)
 	}
-	seen := map[T]bool{}
-	for _, item := range a {
-		seen[item] = true
-	}
-	for _, item := range b {
-		if !seen[item] {
-			seen[item], a = true, append(a, item)
-		}
-	}
-	return a
+	return slices.Clip(list.Distinct(slices.Concat(a, b)))
 }

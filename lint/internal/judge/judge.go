@@ -1,4 +1,11 @@
 // Package judge runs rules and policies on a workspace, and decides what is reported.
+//
+// Each workload, pool and manifest is a task, and the tasks run in parallel (run.go). A workload is judged in each
+// cluster that it meets; where nothing shows which one it runs in, a finding must hold in all (across_clusters.go).
+// Then come suppressions, the config's severities, and fingerprints.
+//
+// Under --base the same is done for the merge base. Each mistake there excuses one of today's, and the regressions
+// that package compare finds are added (base.go). Last, findings about one mistake are merged (duplicates.go).
 package judge
 
 import (
@@ -67,7 +74,9 @@ func (j *Judge) Read(ctx context.Context, root *workspace.Root) (*workspace.Work
 
 func (j *Judge) policyOptions(s *workspace.Root, configured []model.Value) (policies.Options, error) {
 	modules, err := readPolicies(s, configured, j.PolicyPaths)
-	options := policies.Options{Modules: modules, Settings: map[string]any{}, Taken: builtInNames(), Off: j.off, Print: j.Print}
+	options := policies.Options{
+		Modules: modules, Settings: map[string]any{}, Taken: builtInNames(), Off: j.off, Print: j.Print,
+	}
 	for _, each := range s.Config.Policies {
 		options.Settings[each.Name.Text] = each.Data
 	}
@@ -134,5 +143,6 @@ func (j *Judge) Findings(ctx context.Context, s *workspace.Workspace) ([]model.F
 	if err != nil {
 		return nil, err
 	}
-	return collapsed(slices.DeleteFunc(inOrderOnce(findings), func(f model.Finding) bool { return !s.Shows(f) || s.Config.Exclude.Match(f.Span.File) })), nil
+	isHidden := func(f model.Finding) bool { return !s.Shows(f) || s.Config.Exclude.Match(f.Span.File) }
+	return collapsed(slices.DeleteFunc(inOrderOnce(findings), isHidden)), nil
 }

@@ -32,17 +32,21 @@ func readPolicies(s *workspace.Root, configured []model.Value, paths []string) (
 	return modules, nil
 }
 
-// read takes the workspace's own files if it has any at the path, so that policies are of the same revision as the config.
+// read takes the workspace's own files if it has any at the path, so that policies are of the same revision
+// as the config.
 func (r regoFiles) read(s *workspace.Root, path string, files []string) (err error) {
 	readFile := s.ReadFile
 	if len(files) == 0 {
 		readFile = func(name string) ([]byte, error) { return s.ReadPath(s.OnDisk(name)) }
 		root := s.OnDisk(path)
 		err = filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
-			if err == nil && (entry.Type().IsRegular() || file == root) {
+			if err != nil {
+				return err
+			}
+			if entry.Type().IsRegular() || file == root {
 				files = append(files, s.Relative(file))
 			}
-			return err
+			return nil
 		})
 	}
 	found := false

@@ -10,6 +10,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 	"github.com/taintlint/taintlint/rules"
@@ -19,7 +20,9 @@ import (
 type task func() ([]model.Finding, error)
 
 // all returns every finding of the workspace, whatever its path, and once for each workload that it is true of.
-func (j *Judge) all(ctx context.Context, s *workspace.Workspace, regressions ...model.Regression) ([]model.Finding, error) {
+func (j *Judge) all(
+	ctx context.Context, s *workspace.Workspace, regressions ...model.Regression,
+) ([]model.Finding, error) {
 	table := j.Memory.begin(s)
 	checker := rules.NewChecker(&s.Inventory, table, j.off)
 	tasks := j.tasks(ctx, s, checker, table)
@@ -40,20 +43,22 @@ func (j *Judge) all(ctx context.Context, s *workspace.Workspace, regressions ...
 		findings = append(findings, checker.Regressions(regressions, findings)...)
 	}
 	blamePools(s, findings, regressions)
-	findings = withoutVisitorsText(s, checker.Suppress(findings, j.Names()))
-	makers := remoteMakers(s.Inventory.Workloads)
+	findings = withoutCheckoutsText(s, checker.Suppress(findings, j.Names()))
+	sources := remoteSources(s.Inventory.Workloads)
 	for i := range findings {
 		if level, set := j.levels[findings[i].Rule]; set {
 			// The config sets the usual severity, and lifts no cap.
 			findings[i].Severity = level
 			findings[i].Cap()
 		}
-		findings[i].Fingerprint = fingerprint(versionless(findings[i], makers))
+		findings[i].Fingerprint = fingerprint(versionless(findings[i], sources))
 	}
 	return findings, nil
 }
 
-func (j *Judge) tasks(ctx context.Context, s *workspace.Workspace, checker *rules.Checker, table *placement.Table) []task {
+func (j *Judge) tasks(
+	ctx context.Context, s *workspace.Workspace, checker *rules.Checker, table *placement.Table,
+) []task {
 	tasks := []task{func() ([]model.Finding, error) { return checker.Rest(), nil }}
 	workloads := slices.Clone(s.Inventory.Workloads)
 	for _, class := range s.Inventory.RuntimeClasses {
@@ -96,9 +101,10 @@ func (j *Judge) tasks(ctx context.Context, s *workspace.Workspace, checker *rule
 
 // route returns the places that made a rendered workload what it is, for a finding at a position.
 func route(w *model.Workload, at model.Span) []model.Related {
-	places := slices.DeleteFunc(slices.Clone(w.Via), func(r model.Related) bool { return r.Span.File == at.File && !r.Through })
+	places := list.Without(w.Via, func(r model.Related) bool { return r.Span.File == at.File && !r.Through })
 	slices.Reverse(places)
-	if len(w.Via) > 0 && w.Span.File != at.File && !w.UnknownKind && w.Span.StandIn == 0 {
+	hasOwnText := !w.UnknownKind && w.Span.StandIn == 0
+	if len(w.Via) > 0 && w.Span.File != at.File && hasOwnText {
 		places = append(places, model.Related{Span: w.Span, Message: w.Title() + " is defined here"})
 	}
 	return places
@@ -113,6 +119,7 @@ func withoutSymptoms(ruled, asked []model.Finding) []model.Finding {
 }
 
 func fingerprint(f model.Finding) string {
-	sum := sha256.Sum256([]byte(strings.Join([]string{f.Rule, f.Object.Namespace, f.Object.ID() + f.Object.Part, f.Subject}, "\x00")))
+	parts := []string{f.Rule, f.Object.Namespace, f.Object.ID() + f.Object.Part, f.Subject}
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:16])
 }

@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -9,8 +8,10 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/policies"
 )
 
 // checkTargets refuses a policy's entry that names a cluster or pool that cannot exist.
@@ -26,7 +27,8 @@ func (j *Judge) checkTargets(s *workspace.Workspace) error {
 	return nil
 }
 
-// SkippedEntries lists the entries of bundled policies that match no cluster, pool or workload, and so would pass in silence.
+// SkippedEntries lists the entries of bundled policies that match no cluster, pool or workload, and so
+// would pass in silence.
 func (j *Judge) SkippedEntries(s *workspace.Workspace) []model.Skipped {
 	var skipped []model.Skipped
 	for _, policy := range s.Config.Policies {
@@ -51,64 +53,30 @@ func anchor(target config.Target) model.Span {
 	return target.Pool.Or(target.Cluster).Or(model.Value{Span: target.Span}).Span
 }
 
-// idle says why an entry has no workload to judge. It is empty if it has one.
+// idle says why an entry has no workload to judge. It is empty if it has one, or is not about workloads.
 func idle(policy string, target config.Target, workloads []*model.Workload) string {
-	if !choosesAny(target, workloads) {
-		return "it matches no workload"
-	}
-	if config.NeedsPerNodePods(policy) && !choosesAny(target, slices.DeleteFunc(slices.Clone(workloads), func(w *model.Workload) bool { return !w.PerNode })) {
-		return "it matches no DaemonSet, and no pod that is marked perNode"
-	}
-	if config.NeedsWholePods(policy) {
-		whole := slices.DeleteFunc(slices.Clone(workloads), func(w *model.Workload) bool { return w.UnknownKind })
-		if !choosesAny(target, whole) {
-			return "it matches only pods that a chart or an operator completes, which it cannot judge"
-		}
-	}
-	return ""
-}
-
-// choosesAny matches workloads as selects in the bundled lib.rego does. It holds for an entry that is not about workloads.
-func choosesAny(target config.Target, workloads []*model.Workload) bool {
 	if len(target.Namespaces)+len(target.Labels) == 0 {
-		return true
+		return ""
 	}
 	isCluster := matches(target.Cluster)
-	var namespaces []func(string) bool
-	for _, pattern := range target.Namespaces {
-		namespaces = append(namespaces, matches(pattern))
+	isTarget := func(cluster *model.Cluster) bool { return isCluster(cluster.Name) }
+	namespaces := list.Map(target.Namespaces, func(v model.Value) string { return v.Text })
+	selects := policies.Selects(namespaces, target.Labels)
+	chosen := func(w *model.Workload) bool {
+		inCluster := !target.Cluster.Set() || slices.ContainsFunc(w.Clusters, isTarget)
+		return inCluster && placement.HasVerdicts(w) && selects(w)
 	}
-	labels := map[string]func(string) bool{}
-	for key, pattern := range target.Labels {
-		labels[key] = matches(model.Literal(pattern))
+	chosenPerNode := func(w *model.Workload) bool { return w.PerNode && chosen(w) }
+	chosenWhole := func(w *model.Workload) bool { return !w.UnknownKind && chosen(w) }
+	switch {
+	case !slices.ContainsFunc(workloads, chosen):
+		return "it matches no workload"
+	case config.NeedsPerNodePods(policy) && !slices.ContainsFunc(workloads, chosenPerNode):
+		return "it matches no DaemonSet, and no pod that is marked perNode"
+	case config.NeedsWholePods(policy) && !slices.ContainsFunc(workloads, chosenWhole):
+		return "it matches only pods that a chart or an operator completes, which it cannot judge"
 	}
-	return slices.ContainsFunc(workloads, func(w *model.Workload) bool {
-		inCluster := !target.Cluster.Set() || slices.ContainsFunc(w.Clusters, func(c *model.Cluster) bool { return isCluster(c.Name) })
-		return placement.HasVerdicts(w) && inCluster && inNamespaces(w, namespaces) && hasLabels(w, labels)
-	})
-}
-
-func inNamespaces(w *model.Workload, patterns []func(string) bool) bool {
-	if len(patterns) == 0 {
-		return true
-	}
-	if w.Namespace == "" && w.UnknownKind {
-		return false // its operator or chart chooses it
-	}
-	return slices.ContainsFunc(patterns, func(match func(string) bool) bool { return match(cmp.Or(w.Namespace, "default")) })
-}
-
-func hasLabels(w *model.Workload, patterns map[string]func(string) bool) bool {
-	for key, match := range patterns {
-		value, found := w.PodLabels[key]
-		if !found {
-			value, found = w.Labels[key]
-		}
-		if !found || !match(value) {
-			return false
-		}
-	}
-	return true
+	return ""
 }
 
 // missing says which cluster or pool of an entry is not known, and whether it cannot exist.
@@ -140,7 +108,8 @@ func missing(target config.Target, clusters []*model.Cluster) (problem string, p
 func mayHave(pool *model.Pool, labels map[string]string) bool {
 	for key, pattern := range labels {
 		label := placement.LabelOf(pool, key)
-		differs := label.State == model.LabelListed && !slices.ContainsFunc(label.Values, matches(model.Literal(pattern)))
+		isWanted := matches(model.Literal(pattern))
+		differs := label.State == model.LabelListed && !slices.ContainsFunc(label.Values, isWanted)
 		if differs || label.State == model.LabelAbsent {
 			return false
 		}

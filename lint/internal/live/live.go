@@ -5,12 +5,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"sync"
 
 	"github.com/taintlint/taintlint/lint/internal/judge"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
@@ -107,19 +107,23 @@ func (c *Checker) Check(ctx context.Context) (*Result, error) {
 
 func (c *Checker) check(ctx context.Context) (result *Result, err error) {
 	var root *workspace.Root
-	defer func() {
-		if problem := recover(); problem != nil {
-			err = fmt.Errorf("this is a fault in taintlint; please report it: %v", problem)
-			c.forget() // it may be half changed
+	err = parallel.Guard(func() (err error) {
+		options := workspace.Options{Dir: c.dir, Everything: true, Unsaved: c.takeChanges(), Memory: c.read}
+		if root, err = workspace.Open(ctx, options); err == nil {
+			result, err = c.checkRoot(ctx, root)
 		}
-		if err != nil && root != nil {
-			err = errors.Join(err, root.Close())
-		}
-	}()
-	options := workspace.Options{Dir: c.dir, Everything: true, Unsaved: c.takeChanges(), Memory: c.read}
-	if root, err = workspace.Open(ctx, options); err != nil {
-		return nil, err
+		return err
+	})
+	if errors.Is(err, parallel.ErrPanic) {
+		c.forget() // it may be half changed
 	}
+	if err != nil && root != nil {
+		err = errors.Join(err, root.Close())
+	}
+	return result, err
+}
+
+func (c *Checker) checkRoot(ctx context.Context, root *workspace.Root) (*Result, error) {
 	j := judge.Judge{Memory: c.judged}
 	s, err := j.Read(ctx, root)
 	if err != nil {

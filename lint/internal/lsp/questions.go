@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/taintlint/taintlint/lint/internal/assist"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -30,7 +31,7 @@ func ask[T any](ctx context.Context, s *session, about uri.URI, answer func(cont
 	var result T
 	answered := make(chan error, 1)
 	turn := func(running context.Context) {
-		answered <- unlessPanic(func() error {
+		answered <- parallel.Guard(func() error {
 			wanted, cancel := context.WithCancel(running)
 			defer cancel()
 			defer context.AfterFunc(ctx, cancel)()

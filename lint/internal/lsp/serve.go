@@ -10,6 +10,8 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 )
 
 // ErrNoShutdown says that the editor sent exit without shutdown, for which the protocol asks for exit code 1.
@@ -49,7 +51,7 @@ func Serve(ctx context.Context, input io.Reader, output io.Writer, version strin
 // surviving keeps the connection open, which the library closes when a handler panics or a notification fails.
 func surviving(handle jsonrpc2.Handler) jsonrpc2.Handler {
 	return func(ctx context.Context, request *jsonrpc2.Request) (result any, err error) {
-		err = unlessPanic(func() (err error) {
+		err = parallel.Guard(func() (err error) {
 			// The library reuses a request's context, which crashes one that is derived from it and still listens.
 			result, err = handle(context.WithoutCancel(ctx), request)
 			return err
@@ -62,15 +64,6 @@ func surviving(handle jsonrpc2.Handler) jsonrpc2.Handler {
 		}
 		return result, err
 	}
-}
-
-func unlessPanic(do func() error) (err error) {
-	defer func() {
-		if problem := recover(); problem != nil {
-			err = fmt.Errorf("this is a fault in taintlint; please report it: %v", problem)
-		}
-	}()
-	return do()
 }
 
 // streams calls ended when the input does. The connection would first wait for every answer.

@@ -8,6 +8,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/taintlint/taintlint/lint/internal/live"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/report"
 )
 
@@ -72,7 +73,7 @@ func (s *session) refresh(ctx context.Context) {
 		s.checker.Changed(changed...)
 	}
 	var found diagnostics
-	err := unlessPanic(func() (err error) {
+	err := parallel.Guard(func() (err error) {
 		found, err = s.diagnose(fresh, buffers)
 		return err
 	})

@@ -3,6 +3,7 @@ package parallel
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -32,3 +33,16 @@ func Each(ctx context.Context, count int, work func(i int)) {
 		panic(*fault.Load())
 	}
 }
+
+// Guard turns a panic in do, or in the work that it spreads, into an error for the user.
+func Guard(do func() error) (err error) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			err = fmt.Errorf("%w; please report it: %v", ErrPanic, problem)
+		}
+	}()
+	return do()
+}
+
+// ErrPanic is wrapped by the error of a panic.
+var ErrPanic = errors.New("this is a fault in taintlint")

@@ -59,9 +59,9 @@ func commonPattern(s *workspace.Workspace, sources [][]string) (*pattern, map[in
 
 func (p *pattern) write(line func(format string, args ...any)) {
 	line("  - each: %s # one cluster for each match", strconv.Quote(p.each))
-	line("    pools: %s", list(p.pools))
+	line("    pools: %s", flowList(p.pools))
 	if len(p.varFiles) > 0 {
-		line("    varFiles: %s", list(p.varFiles))
+		line("    varFiles: %s", flowList(p.varFiles))
 	}
 	line("    # workloads: [\"apps/%s\"] # for those that no file ties to a cluster", config.Placeholder)
 }

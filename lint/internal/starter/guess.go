@@ -8,6 +8,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 var (
@@ -27,7 +28,7 @@ func wordsOf(text string) []string {
 			words[i] = short
 		}
 	}
-	return slices.DeleteFunc(distinct(words), func(each string) bool { return slices.Contains(common, each) })
+	return slices.DeleteFunc(list.SortedSet(words), func(each string) bool { return slices.Contains(common, each) })
 }
 
 // guessWorkloads returns the paths that seem to belong to each cluster: those that share its name.
@@ -48,7 +49,7 @@ func guessWorkloads(s *workspace.Workspace, sources [][]string) [][]string {
 		}
 	}
 	for i, own := range guessed {
-		own = distinct(own)
+		own = list.SortedSet(own)
 		guessed[i] = slices.DeleteFunc(slices.Clone(own), func(inner string) bool {
 			return slices.ContainsFunc(own, func(outer string) bool { return outer != inner && source.Under(inner, outer) })
 		})

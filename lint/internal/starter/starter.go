@@ -11,6 +11,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/cluster"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // Config returns the text of a config.
@@ -39,14 +40,14 @@ func Config(s *workspace.Workspace) string {
 		}
 		line("  - name: %s", strconv.Quote(each.Name))
 		if len(sources[i]) > 0 {
-			line("    pools: %s", list(sources[i]))
+			line("    pools: %s", flowList(sources[i]))
 		}
 		if files := s.Definitions[i].VarFiles(); len(files) > 0 {
-			line("    varFiles: %s", list(files))
+			line("    varFiles: %s", flowList(files))
 		}
 		switch {
 		case len(guessed[i]) > 0:
-			line("    # workloads: %s # a guess from the names; if it is right, take it in", list(guessed[i]))
+			line("    # workloads: %s # a guess from the names; if it is right, take it in", flowList(guessed[i]))
 		case len(s.Definitions) > 1:
 			line("    # workloads: [] # for those that no file ties to a cluster")
 		}
@@ -56,7 +57,7 @@ func Config(s *workspace.Workspace) string {
 	}
 	if values := valuesBesideAChart(s); values != "" {
 		line("\n# A chart is rendered only with the values that a file here gives it. List others under a cluster:")
-		line("#     releases: [{chart: %s, values: %s}]", strconv.Quote(path.Dir(values)), list([]string{values}))
+		line("#     releases: [{chart: %s, values: %s}]", strconv.Quote(path.Dir(values)), flowList([]string{values}))
 	}
 	line("\n# rules: {unused-pool: \"off\"}\n# policies:\n#   reserved-pool: [{pool: production, namespaces: [\"prod-*\"]}]")
 	return text.String()
@@ -74,15 +75,13 @@ func valuesBesideAChart(s *workspace.Workspace) (found string) {
 	return found
 }
 
-func list(items []string) string {
+func flowList(items []string) string {
 	quoted := make([]string, len(items))
 	for i, item := range items {
 		quoted[i] = strconv.Quote(item)
 	}
 	return "[" + strings.Join(quoted, ", ") + "]"
 }
-
-func distinct(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }
 
 // poolSources returns few paths for each cluster that hold its pools and no other's.
 func poolSources(definitions []*cluster.Definition) [][]string {
@@ -99,7 +98,7 @@ func poolSources(definitions []*cluster.Definition) [][]string {
 				sources[i] = append(sources[i], declaration.Source)
 			}
 		}
-		sources[i] = distinct(sources[i])
+		sources[i] = list.SortedSet(sources[i])
 	}
 	for i, own := range sources {
 		others := slices.Concat(slices.Delete(slices.Clone(sources), i, i+1)...)

@@ -19,14 +19,31 @@ func readAKSCluster(r *poolspec.Reading) {
 	aksProvisioning(r, r.Root)
 	r.Declaration.VirtualNodes = r.Root.Get("aci_connector_linux").Filled() || poolspec.MayBeOn(r.Root.At("addon_profile.aci_connector_linux.enabled"))
 	applied := r.Root.Get("id").Is(model.String) // a state shows what the provider accepted
+	if applied || takesDefaultPoolTaints(r) || len(r.Drafts) == 0 {
+		return
+	}
 	for _, pool := range poolspec.BlocksOf(r.Root.Get("default_node_pool")) {
-		if taints := pool.Get("node_taints"); len(taints.List()) > 0 && !taints.Incomplete() && !applied && !takesDefaultPoolTaints(r) && len(r.Drafts) > 0 {
-			r.RecordTaints(r.Drafts[0].Owner, model.Oddity{
-				Kind: model.Misplaced, Field: "node_taints", Found: pool.Field("node_taints").Key,
-				Want: "an azurerm_kubernetes_cluster_node_pool; the default pool takes only only_critical_addons_enabled",
-			})
+		if taints := pool.Get("node_taints"); len(taints.List()) > 0 && !taints.Incomplete() {
+			refuseDefaultPoolTaints(r.Drafts[0], pool.Field("node_taints").Key)
 		}
 	}
+}
+
+// refuseDefaultPoolTaints leaves open whether the nodes get them, so that nothing else is blamed for this mistake.
+func refuseDefaultPoolTaints(d *poolspec.Draft, field model.Value) {
+	const home = "an azurerm_kubernetes_cluster_node_pool"
+	for i := range d.Taints {
+		if d.Taints[i].AddedBy == "" {
+			d.Taints[i].Uncertain = true
+		}
+	}
+	d.Gaps = append(d.Gaps, model.Gap{
+		Part: "taints", Span: field.Span, Why: "the provider refuses them", Remedy: "move them to " + home,
+	})
+	d.Reading.RecordTaints(d.Owner, model.Oddity{
+		Kind: model.Misplaced, Field: "node_taints", Found: field,
+		Want: home + "; the default pool takes only only_critical_addons_enabled",
+	})
 }
 
 // takesDefaultPoolTaints reports whether the root pins a version of azurerm that may take them. They came back in 3.38, and are refused in 3.116.

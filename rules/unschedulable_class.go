@@ -7,8 +7,8 @@ import (
 	"github.com/taintlint/taintlint/lint/placement"
 )
 
-// homelessClasses returns the RuntimeClasses that fit no pool of any cluster that has them.
-func (c *Checker) homelessClasses() []*cause {
+// unschedulableClasses returns the RuntimeClasses that fit no pool of any cluster that has them.
+func (c *Checker) unschedulableClasses() []*cause {
 	var causes []*cause
 	byClass, seen := map[model.Object]*cause{}, map[model.Object]bool{}
 	for _, class := range c.inventory.RuntimeClasses {
@@ -20,7 +20,8 @@ func (c *Checker) homelessClasses() []*cause {
 			continue
 		}
 		explains := func(f *model.Finding) bool { return ruleNamed(f.Rule).strands }
-		seen[class.Object], byClass[class.Object] = true, &cause{finding: finding, objects: map[model.Object]bool{}, explains: explains}
+		seen[class.Object] = true
+		byClass[class.Object] = &cause{finding: finding, objects: map[model.Object]bool{}, explains: explains}
 		causes = append(causes, byClass[class.Object])
 	}
 	for _, w := range c.inventory.Workloads {
@@ -31,7 +32,9 @@ func (c *Checker) homelessClasses() []*cause {
 			}
 			if each := byClass[class.Object]; each != nil && !each.objects[w.Object] {
 				each.objects[w.Object] = true
-				each.finding.Related = append(each.finding.Related, model.Related{Span: w.RuntimeClass.Span, Message: w.Title() + " names it"})
+				each.finding.Related = append(each.finding.Related, model.Related{
+					Span: w.RuntimeClass.Span, Message: w.Title() + " names it",
+				})
 			}
 		}
 	}
@@ -58,7 +61,8 @@ func (c *Checker) judgeClass(class *model.RuntimeClass) (best model.Finding, fou
 			return best, false // its pods may bring the tolerations
 		}
 		finding.Rule, finding.Severity, finding.Object = unschedulablePod.name, model.Warning, class.Object
-		finding.Message, finding.Clusters = class.Title()+" fits no known pool, nor does any pod that names it", []string{cluster.Name}
+		finding.Message = class.Title() + " fits no known pool, nor does any pod that names it"
+		finding.Clusters = []string{cluster.Name}
 		finding.Cap()
 		if blamed && finding.Severity > best.Severity {
 			best, found = finding, true
@@ -96,8 +100,10 @@ func (p *workloadPass) blameClass() (finding model.Finding, found bool) {
 			continue
 		}
 		declared := p.anyLabel(entry.Key.Text, func(label model.Label) bool { return label.Own })
-		if !typo && (!declared || !p.cluster.Closed()) {
-			finding.Doubts = append(finding.Doubts, mayBeIntended("its nodes may be labelled at run time, or be still to come"))
+		mayComeLater := !declared || !p.cluster.Closed()
+		if !typo && mayComeLater {
+			finding.Doubts = append(finding.Doubts,
+				mayBeIntended("its nodes may be labelled at run time, or be still to come"))
 		}
 		return finding, true
 	}

@@ -14,8 +14,14 @@ func isRemote(span model.Span) bool { return span.StandIn != 0 }
 // isActionable reports whether a finding is worth telling. Where a remote source's own text is at fault,
 // that is only so if it keeps pods from running where they should.
 func (p *workloadPass) isActionable(about topic, finding model.Finding) bool {
-	missesOwnPool := p.rule.missesPool && (p.workload.Tied || p.workload.Evidence.Kind != model.NoEvidence && len(p.workload.Clusters) == 1)
-	return !isRemote(finding.Span) || finding.Refused || about == nowhereToRun || about == noRoom || missesOwnPool
+	if !isRemote(finding.Span) || finding.Refused {
+		return true
+	}
+	w := p.workload
+	meetsOnlyCluster := w.Evidence.Kind != model.NoEvidence && len(w.Clusters) == 1
+	knowsCluster := w.Tied || meetsOnlyCluster
+	missesOwnPool := p.rule.missesPool && knowsCluster
+	return about == nowhereToRun || about == noRoom || missesOwnPool
 }
 
 // settingOf returns the key of the values that sets one of a workload's fields.
@@ -38,7 +44,7 @@ func moveToSetting(finding *model.Finding, setting model.Setting) {
 func helpToTolerate(finding *model.Finding, w *model.Workload, taints []poolTaint) string {
 	setting, entries := settingOf(w, "tolerations"), tolerationsFor(taints)
 	switch {
-	case w.Maker == nil || !w.Maker.Remote && setting.Key == "":
+	case w.Maker == nil, !w.Maker.Remote && setting.Key == "":
 		return addTolerations(taints)
 	case !w.Maker.Remote:
 		return addTolerations(taints) + "; the chart takes them from " + setting.Key
@@ -78,7 +84,8 @@ func howToPatch(w *model.Workload, setting model.Setting, field string) string {
 // helpToOverride adds, to a finding about one of a remote source's own fields, how the user can change that.
 func (p *workloadPass) helpToOverride(finding *model.Finding) {
 	w, field := p.workload, fieldAt(p.workload, finding.Span)
-	if w.Maker == nil || !isRemote(finding.Span) || field == "" && !finding.Refused {
+	isAboutWhole := field == "" && !finding.Refused
+	if w.Maker == nil || !isRemote(finding.Span) || isAboutWhole {
 		return
 	}
 	var setting model.Setting
@@ -101,17 +108,20 @@ func (p *workloadPass) helpToOverride(finding *model.Finding) {
 func fieldAt(w *model.Workload, at model.Span) string {
 	same := func(span model.Span) bool { return span.StandIn == at.StandIn }
 	inEntry := func(r model.Requirement) bool {
-		return same(r.Span) || same(r.Key.Span) || same(r.Operator.Span) || slices.ContainsFunc(r.Values, func(v model.Value) bool { return same(v.Span) })
+		inValue := func(v model.Value) bool { return same(v.Span) }
+		return same(r.Span) || slices.ContainsFunc(append([]model.Value{r.Key, r.Operator}, r.Values...), inValue)
 	}
+	inTerm := func(t model.Term) bool { return same(t.Span) || slices.ContainsFunc(t.Expressions, inEntry) }
 	switch {
 	case same(w.Span):
 		return ""
 	case slices.ContainsFunc(w.NodeSelector, inEntry):
 		return "nodeSelector"
-	case same(w.RequiredAt) || slices.ContainsFunc(w.Required, func(t model.Term) bool { return same(t.Span) || slices.ContainsFunc(t.Expressions, inEntry) }):
+	case same(w.RequiredAt) || slices.ContainsFunc(w.Required, inTerm):
 		return "affinity"
 	case slices.ContainsFunc(w.Tolerations, func(t model.Toleration) bool {
-		return slices.ContainsFunc([]model.Span{t.Span, t.Key.Span, t.Operator.Span, t.Value.Span, t.Effect.Span, t.Seconds.Span}, same)
+		spans := []model.Span{t.Span, t.Key.Span, t.Operator.Span, t.Value.Span, t.Effect.Span, t.Seconds.Span}
+		return slices.ContainsFunc(spans, same)
 	}):
 		return "tolerations"
 	}
@@ -124,7 +134,9 @@ func (p *workloadPass) lossOf(loss model.Loss) (model.Loss, bool) {
 		return loss, true
 	}
 	setting := settingOf(p.workload, "tolerations")
-	patched := slices.ContainsFunc(p.workload.Via, func(via model.Related) bool { return via.Span.Compare(loss.Span) == 0 })
+	patched := slices.ContainsFunc(p.workload.Via, func(via model.Related) bool {
+		return via.Span.Compare(loss.Span) == 0
+	})
 	switch {
 	case patched:
 		return loss, true
@@ -132,7 +144,8 @@ func (p *workloadPass) lossOf(loss model.Loss) (model.Loss, bool) {
 		return loss, !setting.Missing
 	case loss.Ignored:
 		above := loss.Field[:strings.LastIndexByte(loss.Field, '.')+1]
-		meant := loss.Instead == setting.Key || above != "" && strings.HasPrefix(setting.Key, above)
+		isSibling := above != "" && strings.HasPrefix(setting.Key, above)
+		meant := loss.Instead == setting.Key || isSibling
 		loss.Instead = setting.Key
 		return loss, meant
 	}
