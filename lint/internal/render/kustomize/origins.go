@@ -87,7 +87,7 @@ func baseAmong(r *render.Session, built document.Document, files []*resource) (b
 	for _, each := range files {
 		candidates := each.rendered
 		if candidates == nil {
-			for _, doc := range writtenAs(r, each.name, built.Kind) {
+			for _, doc := range r.Parse(each.name).Docs {
 				if doc.Kind == built.Kind {
 					candidates = append(candidates, render.Object{Document: doc})
 				}
