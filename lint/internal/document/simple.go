@@ -10,7 +10,8 @@ import (
 )
 
 // simpleParser reads the block style of most manifests, several times as fast as the YAML library: maps and lists
-// with one short scalar to a line. It refuses all else. FuzzSimple holds that it gives what the library gives.
+// with one short scalar to a line, or a literal block. It refuses all else. FuzzSimple holds that it gives what
+// the library gives.
 type simpleParser struct {
 	rest []byte
 	// content is what is left of the current line, which is at line and column. It is empty at the end of the text.
@@ -63,7 +64,7 @@ func (p *simpleParser) nextLine() {
 		if len(p.content) > 0 && p.content[0] != '#' {
 			return
 		}
-		if bytes.ContainsFunc(p.content, func(r rune) bool { return r < ' ' || r > '~' }) {
+		if !isPrintableASCII(p.content) {
 			p.refuse()
 		}
 	}
@@ -142,6 +143,9 @@ func (p *simpleParser) entry() (key, value *yaml.Node) {
 	p.skip(length + len(":"))
 	if len(p.content) > 0 {
 		p.skip(len(" "))
+		if string(p.content) == "|" || string(p.content) == "|-" {
+			return key, p.literal(key.Column)
+		}
 		return key, p.value()
 	}
 	empty := p.node(yaml.ScalarNode, yaml.NodeTagNull)
@@ -175,6 +179,33 @@ func (p *simpleParser) value() *yaml.Node {
 		node = p.quoted(text, yaml.SingleQuotedStyle)
 	default:
 		node = p.plain(text)
+	}
+	p.nextLine()
+	return node
+}
+
+// literal reads a block of text below a key in a column.
+func (p *simpleParser) literal(keyColumn int) *yaml.Node {
+	node := p.node(yaml.ScalarNode, yaml.NodeTagString)
+	indent := p.rest[:len(p.rest)-len(bytes.TrimLeft(p.rest, " "))]
+	var text []byte
+	for len(p.rest) > 0 {
+		line := firstLine(p.rest)
+		content, isIndented := bytes.CutPrefix(line, indent)
+		words, isEnded := bytes.CutSuffix(bytes.TrimLeft(line, " "), []byte("\n"))
+		isOnlySpaces := len(words) == 0 && line[0] == ' '
+		if len(indent) < keyColumn || isOnlySpaces || !isEnded || !isPrintableASCII(words) {
+			p.refuse()
+			return nil
+		}
+		if !isIndented && len(words) > 0 {
+			break
+		}
+		text, p.rest, p.line = append(text, content...), p.rest[len(line):], p.line+1
+	}
+	node.Value, node.Style = string(bytes.TrimRight(text, "\n")), yaml.LiteralStyle
+	if string(p.content) == "|" && len(text) > 0 {
+		node.Value += "\n"
 	}
 	p.nextLine()
 	return node
@@ -251,4 +282,8 @@ func isPlainValue(value []byte) bool {
 			bytes.HasPrefix(value, []byte("--"))
 		return safeStart && value[last] != ':' && !bytes.Contains(value, []byte(": "))
 	}
+}
+
+func isPrintableASCII(text []byte) bool {
+	return !bytes.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' })
 }

@@ -36,6 +36,7 @@ func agreesWithLibrary(t *testing.T, parser *simpleParser, text string) bool {
 
 func FuzzSimple(f *testing.F) {
 	f.Add("---\n# c\na:\n- b: 1\n  c:\n\n  d/e: 'f'\n- true\ng:\n  - {}\n  - \"h\"\ni:")
+	f.Add("a: |\n  b\n\n   # c\n\nd:\n- e: |-\n    f\n  g: h\n")
 	f.Fuzz(func(t *testing.T, text string) { agreesWithLibrary(t, new(simpleParser), text) })
 }
 
@@ -43,7 +44,7 @@ func TestSimpleAgreesWithLibrary(t *testing.T) {
 	starts := []string{"", "", "", "", "- ", "  ", "  ", "  - ", "    ", " ", "- - ", "-  "}
 	contents := []string{
 		"a:", "a:", "a:", "b/c: d", "1: 0x1f", "null: Null", "True: FALSE", "n: no", "a: 2001-01-02", "a: 1e3", "a: ''", `a: "b: c"`, "a: {}", "a: []",
-		"a: b, [c]", "a: --b", "a: ---", "a: /b:c", "a: ./b", "a: .5", "a: .inf", "a: ...", "a: ${B:=c}", "a: b ", "a: ", "a:  b", "a: b # c", "a: |", "a: b: c", "a:b", "a", "'a'", "# a", "#", "", "---", "...", "-", "\t",
+		"a: b, [c]", "a: --b", "a: ---", "a: /b:c", "a: ./b", "a: .5", "a: .inf", "a: ...", "a: ${B:=c}", "a: b ", "a: ", "a:  b", "a: b # c", "a: |", "a: |", "a: |-", "a: |+", "a: b: c", "a:b", "a", "'a'", "# a", "#", "", "---", "...", "-", "\t",
 	}
 	random, parser, simple := rand.New(rand.NewPCG(1, 2)), new(simpleParser), 0
 	for range 200_000 {
@@ -57,5 +58,13 @@ func TestSimpleAgreesWithLibrary(t *testing.T) {
 	}
 	if simple < 10_000 {
 		t.Errorf("only %d texts were simple", simple)
+	}
+}
+
+func TestSimpleReadsLiteralBlocks(t *testing.T) {
+	for _, text := range []string{"a: |\n  b\n\n   # c\n\nd: e\n", "- a: |-\n    b: c\n  d: e\n"} {
+		if !agreesWithLibrary(t, new(simpleParser), text) {
+			t.Errorf("%q was left to the library", text)
+		}
 	}
 }
