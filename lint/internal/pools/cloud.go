@@ -59,13 +59,13 @@ var cloudFormats = []poolspec.Format{
 		Groups: []string{"containerservice.azure.com"},
 	}.WithLayout(poolspec.AKSLayout.With("spec.agentPoolProfiles", nil, paths{"metadata.name"})),
 	{
-		Name: "cloudformation", Consumer: "CloudFormation", Hint: "AWS::EKS::Nodegroup",
+		Name: "cloudformation", Consumer: "CloudFormation",
 		What:    "`AWS::EKS::Nodegroup` resources",
 		Detects: func(doc document.Document) bool { return doc.Root.Get("Resources").Is(model.Map) },
 		Read:    readCloudFormation, Reads: cloudFormationLayout.Describe(),
 	},
 	{
-		Name: "aws-cli", Consumer: "EKS", Hint: "nodegroupName", What: "The output of `aws eks describe-nodegroup`",
+		Name: "aws-cli", Consumer: "EKS", What: "The output of `aws eks describe-nodegroup`",
 		Detects: func(doc document.Document) bool {
 			return doc.Root.Get("nodegroup", "nodegroupName").Is(model.String)
 		},
@@ -115,7 +115,7 @@ func cliFormat(name, consumer, command, field, marker string, l poolspec.Layout)
 		return []*document.Node{root}
 	}
 	return poolspec.Format{
-		Name: name, Consumer: consumer, Hint: marker, What: "The output of " + command, Reads: l.Describe(),
+		Name: name, Consumer: consumer, What: "The output of " + command, Reads: l.Describe(),
 		Detects: func(doc document.Document) bool {
 			specs := specsOf(doc.Root)
 			return len(specs) > 0 && strings.Contains(specs[0].Str(field), marker) && specs[0].Get("name").Present()

@@ -21,15 +21,14 @@ var formats = slices.Concat(
 	[]poolspec.Format{k3sFormat, karpenter.NodeClassFormat, karpenter.AutoModeClassFormat, karpenter.AzureClassFormat},
 )
 
-var formatsByKind, hints = func() (byKind map[string][]*poolspec.Format, hints []string) {
-	byKind = map[string][]*poolspec.Format{}
+var formatsByKind = func() map[string][]*poolspec.Format {
+	byKind := map[string][]*poolspec.Format{}
 	for i := range formats {
 		for _, kind := range formats[i].Kinds {
 			byKind[kind] = append(byKind[kind], &formats[i])
 		}
-		hints = append(hints, strings.Fields(formats[i].Hint)...)
 	}
-	return byKind, hints
+	return byKind
 }()
 
 func formatOf(doc document.Document) *poolspec.Format {
@@ -81,13 +80,6 @@ func LooksLikeSpec(chunk document.Chunk, kinds []string) bool {
 		chunk.HasTopKey("node-taint") || // k3s
 		chunk.HasTopKey("machine") && (chunk.Mentions("nodeTaints", "nodeLabels") || chunk.HasTopKey("cluster") && chunk.Mentions("v1alpha1")) || // Talos
 		chunk.HasTopKey("clusterName") && chunk.HasTopKey("nodes") // talhelper
-}
-
-// MayBeSpec reports whether a text is worth parsing, although it does not look like a spec.
-func MayBeSpec(chunk document.Chunk) bool {
-	isNodeClass := chunk.Mentions(karpenter.NodeClassKind) && slices.Contains(chunk.Kinds(), karpenter.NodeClassKind)
-	return chunk.Mentions(ownGroup+"/", ownGroup+`\/`) || isNodeClass || chunk.OnlyKind() == "" &&
-		chunk.Mentions(hints...)
 }
 
 // Description is one row of the manual's table of formats.

@@ -13,7 +13,7 @@ import (
 )
 
 var k3sFormat = poolspec.Format{
-	Name: "k3s", Consumer: "the kubelet", Hint: "node-taint node-label node-name kubelet-arg :6443 :9345",
+	Name: "k3s", Consumer: "the kubelet",
 	What: "`config.yaml` and `config.yaml.d` of k3s and RKE2",
 	Read: readK3s, Reads: "`node-label`, `node-taint`, `kubelet-arg`", Detects: isK3s,
 }

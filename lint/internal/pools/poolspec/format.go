@@ -12,11 +12,10 @@ type Format struct {
 	Consumer string
 	// Groups and kinds are the API groups and kinds of its objects.
 	Groups, Kinds []string
-	// These are for files without a kind. One is parsed if it holds a word of hint, and has this format if detects
-	// returns true. what describes such files for the manual.
-	Hint, What string
-	Detects    func(document.Document) bool
-	Read       func(*Reading)
+	// These are for files without a kind. One has this format if Detects holds. What describes it for the manual.
+	What    string
+	Detects func(document.Document) bool
+	Read    func(*Reading)
 	// Reads says, for the manual, where labels and taints are read.
 	Reads string
 	// Optional marks documents that only refine the pools that refer to them, so that a broken one hides no pool.

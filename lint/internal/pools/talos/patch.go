@@ -110,14 +110,12 @@ func applyOperation(root, operation *document.Node) (*document.Node, bool) {
 	return root, false
 }
 
-var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
-
 func pointerSteps(pointer model.Value) []model.Value {
 	var steps []model.Value
 	start := 1
 	for text := range strings.SplitSeq(pointer.Text[1:], "/") {
 		step := poolspec.Substring(pointer, start, start+len(text))
-		step.Text = pointerEscapes.Replace(text)
+		step.Text = document.PointerKey(text)
 		step.Span.Derived = step.Span.Derived || step.Text != text
 		steps = append(steps, step)
 		start += len(text) + 1

@@ -16,12 +16,10 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-const talosHint = "nodeLabels nodeTaints registerWithTaints register-with-taints node-labels allowSchedulingOn"
-
 // Formats are those of Talos's own files and of talhelper's.
 var Formats = []poolspec.Format{
 	{
-		Name: "talos", Consumer: "Talos", Hint: "machine " + talosHint,
+		Name: "talos", Consumer: "Talos",
 		What: "A Talos machine config, with its `KubeNodeConfig`",
 		Read: readTalos, Reads: "`nodeLabels`, `nodeTaints`, the kubelet's settings",
 		Detects: isTalos,
@@ -35,7 +33,7 @@ var Formats = []poolspec.Format{
 		}
 	}},
 	{
-		Name: "talhelper", Consumer: "Talos", Hint: "hostname", What: "talhelper's `talconfig.yaml`",
+		Name: "talhelper", Consumer: "Talos", What: "talhelper's `talconfig.yaml`",
 		Read: readTalhelper, Reads: "`nodeLabels`, `nodeTaints`, `patches`",
 		Detects: func(doc document.Document) bool {
 			nodes := doc.Root.Get("nodes").List()
