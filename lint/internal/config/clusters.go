@@ -104,7 +104,8 @@ func (d *decoder) poolSources(node *document.Node) (sources []PoolSource, inline
 	for _, item := range d.list(node, "pools") {
 		if item.Field("name") != nil {
 			d.fields(item, "a pool", handlers{
-				"name": accept, "labels": accept, "taints": accept, "machineTypes": accept, "allocatable": accept, "maxNodes": accept, "zones": accept,
+				"name": accept, "labels": accept, "taints": accept, "machineTypes": accept, "allocatable": accept,
+				"maxNodes": accept, "zones": accept,
 			})
 			inline = append(inline, item)
 			continue

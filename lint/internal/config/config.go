@@ -156,7 +156,8 @@ func (d *decoder) mirrors(node *document.Node) map[string]string {
 	mirrors := map[string]string{}
 	for _, field := range d.entries(node, "mirrors") {
 		if !mirrorURL.MatchString(field.Key.Text) || !mirrorURL.MatchString(field.Value.Text) {
-			d.failf(field.Key.Span, "a mirror is FROM: TO, and both start with https://, http://, oci://, ssh:// or USER@")
+			d.failf(field.Key.Span,
+				"a mirror is FROM: TO, and both start with https://, http://, oci://, ssh:// or USER@")
 		}
 		mirrors[field.Key.Text] = field.Value.Text
 	}

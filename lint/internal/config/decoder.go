@@ -47,7 +47,8 @@ func Unknown(what, name string, known []string) string {
 		slices.SortStableFunc(nearest, func(a, b string) int {
 			return levenshtein.ComputeDistance(name, a) - levenshtein.ComputeDistance(name, b)
 		})
-		return fmt.Sprintf("unknown %s %q; the nearest are %s", what, name, strings.Join(nearest[:min(3, len(nearest))], ", "))
+		return fmt.Sprintf("unknown %s %q; the nearest are %s", what, name,
+			strings.Join(nearest[:min(3, len(nearest))], ", "))
 	}
 	return fmt.Sprintf("unknown %s %q; use one of %s", what, name, strings.Join(known, ", "))
 }

@@ -23,7 +23,8 @@ func (d *decoder) addCluster(config *Config, entry Cluster, item *document.Node)
 	case entry.Each.Text == "" && entry.Name.Text == "":
 		d.failf(item.Span, `a cluster needs the key "name", or "each"`)
 	case entry.Each.Text == "":
-		if slices.ContainsFunc(config.Clusters, func(other Cluster) bool { return other.Name.Text == entry.Name.Text }) {
+		hasSameName := func(other Cluster) bool { return other.Name.Text == entry.Name.Text }
+		if slices.ContainsFunc(config.Clusters, hasSameName) {
 			d.failf(entry.Name.Span, "two clusters are named %q", entry.Name.Text)
 		}
 		config.Clusters = append(config.Clusters, entry)
@@ -36,7 +37,8 @@ func (d *decoder) addCluster(config *Config, entry Cluster, item *document.Node)
 		entry.Name.Text = Placeholder
 		config.Templates = append(config.Templates, entry)
 	case !strings.Contains(entry.Name.Text, Placeholder):
-		d.failf(entry.Name.Span, "a name beside each must hold %s, or all its clusters would have one name", Placeholder)
+		d.failf(entry.Name.Span, "a name beside each must hold %s, or all its clusters would have one name",
+			Placeholder)
 	default:
 		config.Templates = append(config.Templates, entry)
 	}
@@ -70,7 +72,8 @@ func (c Cluster) nameIn(match string) (name string) {
 	for part := range strings.SplitSeq(match, "/") {
 		for start := range len(part) {
 			for end := len(part); end-start > len(name); end-- {
-				if doublestar.MatchUnvalidated(strings.ReplaceAll(c.Each.Text, Placeholder, globEscaper.Replace(part[start:end])), match) {
+				pattern := strings.ReplaceAll(c.Each.Text, Placeholder, globEscaper.Replace(part[start:end]))
+				if doublestar.MatchUnvalidated(pattern, match) {
 					name = part[start:end]
 				}
 			}
@@ -110,9 +113,12 @@ func (c Cluster) For(name string) Cluster {
 // IsMatch reports whether a cluster comes from an each.
 func (c Cluster) IsMatch() bool { return c.Each.Text != "" }
 
-// Replaces reports whether a cluster takes the place of a match: it has the match's name, or its file as pools or variables.
+// Replaces reports whether a cluster takes the place of a match: it has the match's name, or its file as pools or
+// variables.
 func (c Cluster) Replaces(match Match, name string) bool {
 	return c.Name.Text == name ||
-		slices.ContainsFunc(c.Pools, func(from PoolSource) bool { return path.Join(from.Repo, from.Path) == match.Path }) ||
+		slices.ContainsFunc(c.Pools, func(from PoolSource) bool {
+			return path.Join(from.Repo, from.Path) == match.Path
+		}) ||
 		slices.ContainsFunc(c.VarFiles, func(file model.Value) bool { return file.Text == match.Path })
 }

@@ -22,14 +22,17 @@ func (d *decoder) ignore(node *document.Node) []model.Suppression {
 			"path":      func(n *document.Node) { files = Patterns{d.path(n, "path")} },
 			"reason":    func(n *document.Node) { d.text(n, "reason") },
 		}, "rule")
-		suppressions = append(suppressions, model.Suppression{Rule: rule, Object: literal(object), Covers: func(f *model.Finding) bool {
+		covers := func(f *model.Finding) bool {
 			id := f.Object.ID()
 			if !strings.Contains(object, "/") {
 				id = f.Object.Name
 			}
-			return doublestar.MatchUnvalidated(object, id) && doublestar.MatchUnvalidated(namespace, f.Object.Namespace) &&
-				(files == nil || files.Match(f.Span.File) || files.Match(f.Object.Span.File))
-		}})
+			if !doublestar.MatchUnvalidated(object, id) || !doublestar.MatchUnvalidated(namespace, f.Object.Namespace) {
+				return false
+			}
+			return files == nil || files.Match(f.Span.File) || files.Match(f.Object.Span.File)
+		}
+		suppressions = append(suppressions, model.Suppression{Rule: rule, Object: literal(object), Covers: covers})
 	}
 	return suppressions
 }

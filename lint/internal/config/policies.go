@@ -34,7 +34,9 @@ type Target struct {
 type entryShape struct{ required, oneOf, optional []string }
 
 var bundledPolicies = map[string]entryShape{
-	"reserved-pool":          {required: []string{"pool"}, oneOf: []string{"namespaces", "labels"}, optional: []string{"daemonSets"}},
+	"reserved-pool": {
+		required: []string{"pool"}, oneOf: []string{"namespaces", "labels"}, optional: []string{"daemonSets"},
+	},
 	"required-pool":          {required: []string{"pool"}, oneOf: []string{"namespaces", "labels"}},
 	"required-everywhere":    {oneOf: []string{"namespaces", "labels"}, optional: []string{"exceptPools"}},
 	"required-taint":         {required: []string{"taint"}, oneOf: []string{"pool", "poolLabels"}},
@@ -67,8 +69,9 @@ func NeedsPerNodePods(policy string) bool { return policy == "required-everywher
 
 func targetOf(entry *document.Node) Target {
 	target := Target{
-		Cluster: entry.Get("cluster").Scalar(), Pool: entry.Get("pool").Scalar(), PoolLabels: entry.Get("poolLabels").Strings(),
-		Labels: entry.Get("labels").Strings(), Span: entry.Span,
+		Cluster: entry.Get("cluster").Scalar(), Pool: entry.Get("pool").Scalar(),
+		PoolLabels: entry.Get("poolLabels").Strings(),
+		Labels:     entry.Get("labels").Strings(), Span: entry.Span,
 	}
 	for _, namespace := range entry.Get("namespaces").List() {
 		target.Namespaces = append(target.Namespaces, namespace.Scalar())
@@ -82,7 +85,8 @@ func (d *decoder) policyEntry(item *document.Node, shape entryShape) map[string]
 		known[key] = func(n *document.Node) { entry[key] = d.setting(key, n) }
 	}
 	d.fields(item, "an entry", known, shape.required...)
-	if len(shape.oneOf) > 0 && !slices.ContainsFunc(shape.oneOf, func(key string) bool { return item.Get(key).Present() }) {
+	isGiven := func(key string) bool { return item.Get(key).Present() }
+	if len(shape.oneOf) > 0 && !slices.ContainsFunc(shape.oneOf, isGiven) {
 		d.failf(item.Span, "an entry needs %s", strings.Join(shape.oneOf, " or "))
 	}
 	return entry
@@ -136,6 +140,7 @@ func (d *decoder) taint(node *document.Node) map[string]any {
 		d.failf(node.Span, "%s", Unknown("effect", taint.Effect.Text, model.CamelCase.Effects()))
 	}
 	return map[string]any{
-		"key": taint.Key.Text, "value": taint.Value.Or(model.Literal("*")).Text, "effect": taint.Effect.Text, "written": fmt.Sprint(taint),
+		"key": taint.Key.Text, "value": taint.Value.Or(model.Literal("*")).Text, "effect": taint.Effect.Text,
+		"written": fmt.Sprint(taint),
 	}
 }

@@ -6,7 +6,8 @@ import "github.com/taintlint/taintlint/lint/internal/render"
 // comes from no chart that was rendered with its defaults for want of a release.
 func (s *Step) IsCertain(deployer render.Object) bool {
 	for edge := s.edge; edge != nil; edge = edge.Parent {
-		if len(edge.Route.Doubts) > 0 || edge.Source.IsChart && edge.Owner.Kind == "Chart" {
+		isUndeployedChart := edge.Source.IsChart && edge.Owner.Kind == "Chart"
+		if len(edge.Route.Doubts) > 0 || isUndeployedChart {
 			return false
 		}
 	}

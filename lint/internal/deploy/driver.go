@@ -12,21 +12,21 @@ import (
 // Driver follows one kind of deployer: a document that deploys a chart or a folder.
 type Driver struct {
 	Reads func(document.Document) bool
-	// Top describes a deployer in a plain file, for when nothing deploys that file.
-	Top func(*render.Session, document.Document) Top
+	// AsRoot describes a deployer in a plain file, for when nothing deploys that file.
+	AsRoot func(*render.Session, document.Document) Root
 	// Follow adds the deployer's edges to the step.
 	Follow func(*Step, render.Object)
 }
 
-// Top is a deployer as a top of the graph.
-type Top struct {
+// Root is a deployer as a root of the graph.
+type Root struct {
 	To   Target
 	Rank render.Rank
 	// Covers holds the folders of the tree that it deploys.
 	Covers []string
 	// Lists holds the files of the tree that it is sure to use.
 	Lists []string
-	// Bootstrap is a top of its own that the document declares, whatever deploys the document. It may be nil.
+	// Bootstrap is a root of its own that the document declares, whatever deploys the document. It may be nil.
 	Bootstrap Deployer
 }
 

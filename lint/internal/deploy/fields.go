@@ -43,9 +43,11 @@ func (f Fields) doubtsBelow(parent string, node *document.Node) (doubts []model.
 		case Nested:
 			doubts = append(doubts, f.doubtsBelow(name, field.Value)...)
 		case Doubted:
-			doubts = append(doubts, render.Partial(render.UnknownInput, field.Key.Span, "the field "+name+" is not applied"))
+			why := "the field " + name + " is not applied"
+			doubts = append(doubts, render.Partial(render.UnknownInput, field.Key.Span, why))
 		default:
-			doubt := render.Partial(render.UnknownInput, field.Key.Span, "the field "+name+" is not known, and is not applied")
+			doubt := render.Partial(render.UnknownInput, field.Key.Span,
+				"the field "+name+" is not known, and is not applied")
 			doubt.Remedy = "check its spelling and indentation; if it is right, " + render.Help
 			doubts = append(doubts, doubt)
 		}

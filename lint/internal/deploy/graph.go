@@ -1,5 +1,16 @@
-// Package deploy works out what deploys what, and to where. A driver, each in its own folder, turns a document into
-// the edges of the graph, and the walk has an engine render each edge's source.
+// Package deploy works out what deploys what, and to where.
+//
+// A deployer is an object that deploys a chart or a folder: an Application, a HelmRelease, a helmfile. A driver, each
+// in its own folder, turns one into edges of the graph. An edge is a source, its inputs and a destination.
+//
+// Walk starts at the roots, which are the deployers and sources that nothing else deploys. It tries the candidates by
+// render.Rank, and drops each that an earlier render has used. From a root it goes down level by level: an engine
+// renders each edge's source, the deployers in the output give the next level, and all other objects are emitted. The
+// edges of a level are rendered in parallel, and taken in order. An edge that was walked is not walked again, and a
+// cycle ends with a note.
+//
+// A deployer may name a ConfigMap, a Secret or a source that is deployed later. It then waits, and is followed again
+// once nothing else is left to render. If the object has still not come, it goes on without it.
 package deploy
 
 import (
@@ -37,7 +48,7 @@ type Edge struct {
 	// The job has no Inputs if no engine can render its source.
 	render.Job
 	To Target
-	// Parent is the edge whose source holds the deployer. It is nil at a top of the graph.
+	// Parent is the edge whose source holds the deployer. It is nil at a root of the graph.
 	Parent *Edge
 	// Absent holds the parts of the source whose pods are not known.
 	Absent []*render.Absent
@@ -61,8 +72,8 @@ func (e *Edge) Deployers() (deployers []model.Object) {
 	return deployers
 }
 
-// home returns the nearest place in the user's own files through which the edge's source is deployed.
-func (e *Edge) home() model.Span {
+// localSpan returns the nearest place in the user's own files through which the edge's source is deployed.
+func (e *Edge) localSpan() model.Span {
 	for ; e != nil; e = e.Parent {
 		if at := cmp.Or(e.Owner.Span, e.Source.At); !at.IsZero() && !source.IsRemote(at.File) {
 			return at
@@ -71,7 +82,8 @@ func (e *Edge) home() model.Span {
 	return model.Span{}
 }
 
-// Link says that what one destination gets goes to the cluster of another: a folder that it bootstraps, or one that it names.
+// Link says that what one destination gets goes to the cluster of another: a folder that it bootstraps, or one that it
+// names.
 type Link struct {
 	From, To Destination
 	// Environment is that of From, if it is one of several evaluations of a Terraform root.

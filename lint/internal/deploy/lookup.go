@@ -56,7 +56,8 @@ func (x *index) deployed(want wanted) []document.Document {
 	return want.matching(docs)
 }
 
-// Deployed returns the objects that go where the deployer itself goes, whatever deploys them. Those of its own source win.
+// Deployed returns the objects that go where the deployer itself goes, whatever deploys them.
+// Those of its own source win.
 //
 // While more may come, the walk drops what the driver does with the answer, and has it follow the deployer again later.
 // So a driver must change nothing but its step.
@@ -70,7 +71,8 @@ func (s *Step) Deployed(reference Reference) []document.Document {
 	}
 	want := wanted{s.To.Destination, reference}
 	found := s.walker.index.deployed(want)
-	if (len(found) == 0 || reference.Name == "") && !s.walker.index.givenUp[want] {
+	mayBeMore := len(found) == 0 || reference.Name == ""
+	if mayBeMore && !s.walker.index.givenUp[want] {
 		s.misses = append(s.misses, want)
 	}
 	if len(found) == 0 {
@@ -117,8 +119,8 @@ func (s *Step) Lookup(deployer document.Document, reference Reference) (document
 	return document.Document{}, false
 }
 
-// isElsewhere reports whether a file, by its shown name, may be meant for another cluster: it lies in the folder of one,
-// or outside the folder of this one.
+// isElsewhere reports whether a file, by its shown name, may be meant for another cluster: it lies in the folder of
+// one, or outside the folder of this one.
 func (s *Step) isElsewhere(file string) bool {
 	own := s.To.Name
 	if s.To.Kind == Folder && source.Under(file, own) {
@@ -135,7 +137,8 @@ func (s *Step) isElsewhere(file string) bool {
 // PlainDeployers returns the deployers as plain files hold them.
 func (s *Step) PlainDeployers() []document.Document { return s.walker.Deployers }
 
-// FetchedPath is that of the session, but wants nothing while the deployer waits, as its source may yet turn out to be another.
+// FetchedPath is that of the session, but wants nothing while the deployer waits, as its source may yet turn out to be
+// another.
 func (s *Step) FetchedPath(ref render.Ref, name string) string {
 	if len(s.misses) > 0 {
 		return ""

@@ -25,7 +25,8 @@ func (w *walker) follow(s *Step, object render.Object) {
 	trial := &Step{Step: &render.Step{Session: w.Session}, To: s.To, walker: w, edge: s.edge, beside: s.beside}
 	w.Drivers.of(object.Document).Follow(trial, object)
 	if len(trial.misses) > 0 {
-		isRelease := len(trial.next) > 0 && !slices.ContainsFunc(trial.next, func(edge *Edge) bool { return !edge.Source.IsChart })
+		isFolder := func(edge *Edge) bool { return !edge.Source.IsChart }
+		isRelease := len(trial.next) > 0 && !slices.ContainsFunc(trial.next, isFolder)
 		s.waiting = append(s.waiting, waiter{object, s.edge, s.To, s.beside, trial.misses, isRelease})
 		return
 	}
@@ -62,7 +63,8 @@ func (w *walker) takeReady() (ready []waiter) {
 	known := map[wanted]bool{}
 	settled := func(want wanted) bool {
 		if _, asked := known[want]; !asked {
-			known[want] = w.index.givenUp[want] || want.Name != "" && len(w.index.deployed(want)) > 0
+			hasCome := want.Name != "" && len(w.index.deployed(want)) > 0
+			known[want] = hasCome || w.index.givenUp[want]
 		}
 		return known[want]
 	}
@@ -79,8 +81,9 @@ func (w *walker) takeReady() (ready []waiter) {
 	return ready
 }
 
-// giveUp ends the wait for what is least likely to come. Folders go first, since they may hold what the others wait for:
-// for all that no file holds, or else for one thing in each destination.
+// giveUp ends the wait for what is least likely to come.
+// Folders go first, since they may hold what the others wait for: for all that no file holds, or else for one thing in
+// each destination.
 func (w *walker) giveUp() {
 	var unwritten, first, ofReleases []wanted
 	met := map[Destination]bool{}

@@ -22,7 +22,7 @@ type Request struct {
 	Marked []string
 	// Deployers are the plain documents that a driver reads.
 	Deployers []document.Document
-	// Declared are the deployers that are no documents. Each is a top of the graph.
+	// Declared are the deployers that are no documents. Each is a root of the graph.
 	Declared []Deployer
 	// Referred holds, by kind, the plain files with objects for which render.IsReferred holds.
 	Referred map[string][]string
@@ -36,7 +36,8 @@ type Deployer interface{ Follow(*Step) }
 // Result is what is left to say once every object is emitted. Its file names are those of positions.
 type Result struct {
 	Graph Graph
-	// Used holds the files that are judged through a render. Unbuilt holds those of builds that failed, and of unused components.
+	// Used holds the files that are judged through a render.
+	// Unbuilt holds those of builds that failed, and of unused components.
 	Used, Unbuilt map[string]bool
 	Unread        []model.Unread
 }
@@ -52,15 +53,18 @@ type walker struct {
 	generated map[Reference]bool
 }
 
-// Walk renders everything once, from the tops of the graph down.
+// Walk renders everything once, from the roots of the graph down.
 func Walk(request Request) (Result, error) {
-	w := &walker{Request: request, Result: Result{Used: map[string]bool{}, Unbuilt: map[string]bool{}}, walked: map[edgeKey]bool{}}
+	w := &walker{
+		Request: request, Result: Result{Used: map[string]bool{}, Unbuilt: map[string]bool{}},
+		walked: map[edgeKey]bool{},
+	}
 	w.index.finders, w.index.givenUp = map[Destination][]render.Finder{}, map[wanted]bool{}
 	for _, pending := range w.candidatesByRank() {
 		for len(pending) > 0 {
-			var tops []*candidate
-			tops, pending = w.nextTops(pending)
-			if err := w.descend(tops); err != nil {
+			var roots []*candidate
+			roots, pending = w.nextRoots(pending)
+			if err := w.descend(roots); err != nil {
 				return Result{}, err
 			}
 		}
@@ -74,9 +78,9 @@ func (w *walker) Handled(file string) bool { return w.Used[file] || w.Unbuilt[fi
 // Unresolved implements render.Seen.
 func (w *walker) Unresolved() []string { return w.unresolved }
 
-// descend walks everything below some tops, level by level.
-func (w *walker) descend(tops []*candidate) error {
-	edges, err := w.steps(len(tops), func(i int, s *Step) { w.start(s, tops[i]) })
+// descend walks everything below some roots, level by level.
+func (w *walker) descend(roots []*candidate) error {
+	edges, err := w.steps(len(roots), func(i int, s *Step) { w.start(s, roots[i]) })
 	for err == nil && len(edges)+len(w.waiting) > 0 {
 		if len(edges) == 0 {
 			edges, err = w.resume()
@@ -113,10 +117,10 @@ func (w *walker) steps(count int, run func(int, *Step)) (next []*Edge, err error
 
 func (w *walker) take(s Step) {
 	edge := s.edge
-	if edge == nil { // a top has no edge above it, and may give fragments all the same
+	if edge == nil { // a root has no edge above it, and may give fragments all the same
 		edge = &Edge{To: s.To}
 	}
-	s.StandIn(edge.home())
+	s.StandIn(edge.localSpan())
 	edge.Absent = append(edge.Absent, s.Absent...)
 	if s.Find != nil {
 		w.index.finders[s.To.Destination] = append(w.index.finders[s.To.Destination], s.Find)
@@ -202,7 +206,9 @@ type identity struct {
 func (e *Edge) identity() identity {
 	at := e.Source.At
 	at.Derived = false
-	return identity{e.To.Destination, e.Owner.Kind, e.Owner.Namespace, e.Owner.Name, cmp.Or(e.Source.Dir, e.Source.Name), at}
+	return identity{
+		e.To.Destination, e.Owner.Kind, e.Owner.Namespace, e.Owner.Name, cmp.Or(e.Source.Dir, e.Source.Name), at,
+	}
 }
 
 type edgeKey struct {
@@ -223,7 +229,8 @@ func (e *Edge) cycle() string {
 	own, depth := e.identity(), 0
 	for above := e.Parent; above != nil; above = above.Parent {
 		if above.identity() == own {
-			return fmt.Sprintf("%s is in a cycle: it deploys %s, which deploys it again", e.Owner.Title(), e.Parent.Owner.Title())
+			return fmt.Sprintf("%s is in a cycle: it deploys %s, which deploys it again", e.Owner.Title(),
+				e.Parent.Owner.Title())
 		}
 		depth++
 	}

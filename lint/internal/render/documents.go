@@ -29,5 +29,7 @@ func DataText(holder document.Document, entry *document.Node) *document.Node {
 	if err != nil {
 		return document.NewScalar(model.Hole, "", entry.Span)
 	}
-	return document.NewScalar(model.String, string(data), model.Span{File: entry.Span.File, Line: entry.Span.Line, Column: entry.Span.Column, Derived: true})
+	return document.NewScalar(model.String, string(data), model.Span{
+		File: entry.Span.File, Line: entry.Span.Line, Column: entry.Span.Column, Derived: true,
+	})
 }

@@ -32,7 +32,9 @@ func (s *Session) Confidential() *confidential.Files {
 			}
 			return names
 		}
-		return confidential.New(list, func(shown string) ([]byte, error) { return s.Tree.ReadFile(s.InTree(shown)) }, nil)
+		return confidential.New(list, func(shown string) ([]byte, error) {
+			return s.Tree.ReadFile(s.InTree(shown))
+		}, nil)
 	})
 }
 
@@ -60,7 +62,8 @@ func (f *Files) Start(name string) model.Span {
 // Resolve follows the links in a path from a folder. It returns "" for one that leaves the tree, or leads to nothing.
 func (f *Files) Resolve(dir, name string) string {
 	target, err := f.Tree.Resolve(path.Join(dir, name))
-	if err != nil || name == "" || path.IsAbs(name) || source.MountOf(target) != source.MountOf(dir) || !f.Tree.IsFile(target) && !f.Tree.IsDir(target) {
+	isRelative := err == nil && name != "" && !path.IsAbs(name)
+	if !isRelative || source.MountOf(target) != source.MountOf(dir) || !f.holds(target) {
 		return ""
 	}
 	return target
@@ -108,7 +111,8 @@ func (f *Files) FromTop(shown, name string) string {
 // IsDir reports whether what Resolve returned is a folder.
 func (f *Files) IsDir(resolved string) bool { return resolved != "" && f.Tree.IsDir(resolved) }
 
-// Text returns a file's text, which must not be changed. One that cannot be read is empty here, and reported where plain files are read.
+// Text returns a file's text, which must not be changed.
+// One that cannot be read is empty here, and reported where plain files are read.
 func (f *Files) Text(name string) []byte {
 	return parallel.Once(&f.texts, name, func() []byte {
 		data, _ := f.Tree.ReadFile(name)
@@ -140,3 +144,5 @@ func (f *Files) Root(name string) *document.Node {
 
 // IsYAML reports whether a file's name is that of YAML.
 func IsYAML(name string) bool { return slices.Contains([]string{".yaml", ".yml"}, path.Ext(name)) }
+
+func (f *Files) holds(name string) bool { return f.Tree.IsFile(name) || f.Tree.IsDir(name) }

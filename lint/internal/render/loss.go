@@ -28,8 +28,12 @@ func Replaced(final *document.Node, layers []*document.Node) []Loss {
 			if written == nil {
 				continue
 			}
-			if workloads.HoldsTolerations(field.Key.Text) && written.Value.Is(model.List) && !written.Value.Partial && len(loss.Tolerations) == 0 {
-				loss = Loss{model.Loss{Span: written.Key.Span, Field: field.Key.Text}, dropped(below, written.Value, field.Value)}
+			isWholeList := written.Value.Is(model.List) && !written.Value.Partial
+			if workloads.HoldsTolerations(field.Key.Text) && isWholeList && len(loss.Tolerations) == 0 {
+				loss = Loss{
+					model.Loss{Span: written.Key.Span, Field: field.Key.Text},
+					dropped(below, written.Value, field.Value),
+				}
 			}
 			below = append(below, written.Value)
 		}
@@ -41,15 +45,18 @@ func Replaced(final *document.Node, layers []*document.Node) []Loss {
 	return losses
 }
 
-// dropped returns the items of some lists whose key is in neither of the kept lists. One whose key stays was changed on purpose.
+// dropped returns the items of some lists whose key is in neither of the kept lists.
+// One whose key stays was changed on purpose.
 func dropped(lists []*document.Node, kept ...*document.Node) []*document.Node {
 	var lost []*document.Node
 	for _, list := range lists {
 		for _, item := range list.Items {
 			stays := func(other *document.Node) bool {
-				return other.Str("key") == item.Str("key") || other.Str("key") == "" && !other.Get("effect").Present()
+				toleratesAll := other.Str("key") == "" && !other.Get("effect").Present()
+				return toleratesAll || other.Str("key") == item.Str("key")
 			}
-			if item.Get("key").Present() && !slices.ContainsFunc(kept, func(k *document.Node) bool { return k.Incomplete() || slices.ContainsFunc(k.Items, stays) }) {
+			mayKeep := func(k *document.Node) bool { return k.Incomplete() || slices.ContainsFunc(k.Items, stays) }
+			if item.Get("key").Present() && !slices.ContainsFunc(kept, mayKeep) {
 				lost = append(lost, item)
 			}
 		}

@@ -23,7 +23,10 @@ type Finder func(kind, name string) []document.Document
 func Among(docs []document.Document) Finder {
 	return func(kind, name string) (found []document.Document) {
 		for _, doc := range docs {
-			if doc.Kind == kind && (name == "" || doc.Object().Name == name) {
+			if doc.Kind != kind {
+				continue
+			}
+			if name == "" || doc.Object().Name == name {
 				found = append(found, doc)
 			}
 		}

@@ -48,7 +48,7 @@ type Engine struct {
 	Alone func(s *Step, dir string, seen Seen) []Job
 }
 
-// Candidate is a file that may be a top of the deployment graph. Its paths are those of the tree.
+// Candidate is a file that may be a root of the deployment graph. Its paths are those of the tree.
 type Candidate struct {
 	File string
 	Rank Rank
@@ -56,12 +56,12 @@ type Candidate struct {
 	Lists, Covers []string
 }
 
-// Rank says how early a candidate is taken for a top.
+// Rank says how early a candidate is taken for a root.
 type Rank uint8
 
 // The ranks, earliest first.
 const (
-	// Declared is a top by its own word, as a Flux bootstrap is.
+	// Declared is a root by its own word, as a Flux bootstrap is.
 	Declared Rank = iota
 	// Opaque may deploy any other candidate, and only rendering it tells which.
 	Opaque

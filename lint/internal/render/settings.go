@@ -27,7 +27,8 @@ type ClusterSettings struct {
 	Owns func(file string) bool
 }
 
-// KubeVersions returns the version of the step's cluster, or else those of the owners of the first shown file that has any.
+// KubeVersions returns the version of the step's cluster, or else those of the owners of the first shown file that has
+// any.
 // What no cluster owns may go to any, and has a version only if all have the same.
 func (s *Step) KubeVersions(files []string) []string {
 	versions := func(wanted func(ClusterSettings) bool) (found []string) {
@@ -55,7 +56,8 @@ type Whose uint8
 
 // The answers.
 const (
-	// Unproven is a URL with a hole, or any URL where the repository has no known name. It is ours if its paths are found here.
+	// Unproven is a URL with a hole, or any URL where the repository has no known name.
+	// It is ours if its paths are found here.
 	Unproven Whose = iota
 	Ours
 	Theirs

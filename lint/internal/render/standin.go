@@ -91,8 +91,9 @@ func (o *Object) standIn(at model.Span) {
 	}
 	remoteObject := o.Root != nil && o.Release == nil && isRemote(o.Root.Span)
 	o.Route = o.Route.standIn(at)
+	hasSettings := o.Maker != nil && o.Maker.Setting != nil
 	switch {
-	case remoteObject && (o.Maker == nil || o.Maker.Setting == nil):
+	case remoteObject && !hasSettings:
 		o.Maker = &model.Maker{Remote: true, At: at}
 		o.Route = o.SeenThrough(at, Unmounted(o.Root.Span.File))
 	case o.Maker != nil && isRemote(o.Maker.At): // a release that is itself fetched has no values that the user can set
@@ -144,11 +145,14 @@ func nodeAt(node *document.Node, at model.Span) *document.Node {
 	}
 	return node.Map(func(copied *document.Node) *document.Node {
 		if isRemote(copied.Span) {
-			copied = &document.Node{Value: copied.Value, Fields: copied.Fields, Items: copied.Items, Partial: copied.Partial}
+			copied = &document.Node{
+				Value: copied.Value, Fields: copied.Fields, Items: copied.Items, Partial: copied.Partial,
+			}
 			copied.Span = standIn(copied.Span, at)
 		}
 		for i, field := range copied.Fields {
-			copied.Fields[i].Key.Span, copied.Fields[i].Earlier = standIn(field.Key.Span, at), earlierAt(field.Earlier, at)
+			copied.Fields[i].Key.Span = standIn(field.Key.Span, at)
+			copied.Fields[i].Earlier = earlierAt(field.Earlier, at)
 		}
 		return copied
 	})
@@ -168,5 +172,7 @@ func holdsRemote(node *document.Node) bool {
 		return false
 	}
 	return isRemote(node.Span) || slices.ContainsFunc(node.Items, holdsRemote) ||
-		slices.ContainsFunc(node.Fields, func(field document.Field) bool { return isRemote(field.Key.Span) || holdsRemote(field.Value) })
+		slices.ContainsFunc(node.Fields, func(field document.Field) bool {
+			return isRemote(field.Key.Span) || holdsRemote(field.Value)
+		})
 }

@@ -67,7 +67,8 @@ type Output struct {
 	Objects []Object
 	// Find finds the referred objects of the source, which Objects may leave out. It may be nil.
 	Find Finder
-	// Used holds the files that are judged through the objects. Unbuilt holds those of builds that failed, and of unused components.
+	// Used holds the files that are judged through the objects.
+	// Unbuilt holds those of builds that failed, and of unused components.
 	Used, Unbuilt []string
 	Unread        []model.Unread
 	Absent        []*Absent
@@ -160,7 +161,8 @@ func (s *Session) Finished() {
 	}
 }
 
-// MarkInputs gives the digest of a render's inputs to what is unread from an index on. It works that out only if there is any.
+// MarkInputs gives the digest of a render's inputs to what is unread from an index on.
+// It works that out only if there is any.
 func (s *Step) MarkInputs(first int, digest func() string) {
 	digest = sync.OnceValue(digest)
 	for i := first; i < len(s.Unread); i++ {

@@ -97,7 +97,8 @@ func (t *Tree) walk(dir string, ignored []gitignore.Pattern) {
 	if dir != "." {
 		domain = strings.Split(dir, "/")
 	}
-	if slices.ContainsFunc(children, func(c fs.DirEntry) bool { return c.Name() == ".gitignore" && c.Type().IsRegular() }) {
+	isIgnoreFile := func(c fs.DirEntry) bool { return c.Name() == ".gitignore" && c.Type().IsRegular() }
+	if slices.ContainsFunc(children, isIgnoreFile) {
 		ignored = append(slices.Clip(ignored), t.ignorePatterns(dir, domain)...)
 	}
 	matcher := gitignore.NewMatcher(ignored)

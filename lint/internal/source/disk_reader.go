@@ -8,7 +8,8 @@ import (
 	"syscall"
 )
 
-// diskReader reads through an os.Root, so that no link leads out of the tree, even one made after the files were listed.
+// diskReader reads through an os.Root, so that no link leads out of the tree, even one made after the files were
+// listed.
 type diskReader struct {
 	root *os.Root
 	// recent is the folder of the last file. The next is usually there too, and a Root opens each folder on a path.

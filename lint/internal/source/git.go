@@ -102,7 +102,9 @@ func (s Spec) MergeBase(ctx context.Context, rev string) (string, error) {
 	}
 	id, err := s.git(ctx, "merge-base", other, cmp.Or(s.Rev, "HEAD"))
 	if _, none := errors.AsType[*exec.ExitError](err); none {
-		return "", fmt.Errorf("%s shares no commit with %s; if this clone is shallow, fetch the rest with: git fetch --unshallow", rev, cmp.Or(s.Rev, "HEAD"))
+		return "", fmt.Errorf(
+			"%s shares no commit with %s; if this clone is shallow, fetch the rest with: git fetch --unshallow",
+			rev, cmp.Or(s.Rev, "HEAD"))
 	}
 	return strings.TrimSpace(id), err
 }
@@ -115,7 +117,8 @@ func (s Spec) commit(ctx context.Context, rev string) (string, error) {
 		if strings.ContainsAny(rev, "~^") {
 			fetch = "--unshallow"
 		}
-		return "", fmt.Errorf("revision %q is not in this repository; if it is on the remote, fetch it with: git fetch %s", rev, fetch)
+		return "", fmt.Errorf(
+			"revision %q is not in this repository; if it is on the remote, fetch it with: git fetch %s", rev, fetch)
 	}
 	return strings.TrimSpace(id), err
 }

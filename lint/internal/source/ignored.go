@@ -16,10 +16,12 @@ func (t *Tree) Ignored(ctx context.Context, dir string) (names []string) {
 	}
 	folder := Spec{Dir: t.onDisk(dir), Foreign: true}
 	if RepositoryOf(folder.Dir) != "" && hasGit() {
-		listing, _ := folder.git(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard") // a revision's folder may be gone
+		// A revision's folder may be gone.
+		listing, _ := folder.git(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
 		names = records(listing)
 	} else {
-		_ = fs.WalkDir(os.DirFS(folder.Dir), ".", func(name string, file fs.DirEntry, err error) error { // it returns no error
+		// It returns no error.
+		_ = fs.WalkDir(os.DirFS(folder.Dir), ".", func(name string, file fs.DirEntry, err error) error {
 			if err == nil && !file.IsDir() {
 				names = append(names, name)
 			}

@@ -16,12 +16,14 @@ type Memory struct {
 	last *Tree
 	// told holds the absolute paths that changed since the last Open.
 	told []string
-	// now counts the Opens. A file's text or presence last changed at changedAt, the listing at listedAt, and all at resetAt.
+	// now counts the Opens. A file's text or presence last changed at changedAt, the listing at listedAt, and all at
+	// resetAt.
 	now, listedAt, resetAt int
 	changedAt              map[string]int
 }
 
-// Changed tells of a file or folder that was changed, made or removed, on disk or in Spec.Unsaved, by its real, absolute path.
+// Changed tells of a file or folder that was changed, made or removed, on disk or in Spec.Unsaved, by its real,
+// absolute path.
 func (m *Memory) Changed(path string) {
 	m.told = append(m.told, path)
 }
@@ -54,7 +56,9 @@ func (m *Memory) list(ctx context.Context, t *Tree) error {
 // dependsWhollyOn holds for the tree's folder, those above it, and git's config, which names the remotes.
 func (t *Tree) dependsWhollyOn(file string) bool {
 	within, err := filepath.Rel(file, t.Spec.Dir)
-	return err == nil && Under(filepath.ToSlash(within), ".") || filepath.Base(file) == "config" && filepath.Base(filepath.Dir(file)) == ".git"
+	isInside := err == nil && Under(filepath.ToSlash(within), ".")
+	isGitConfig := filepath.Base(file) == "config" && filepath.Base(filepath.Dir(file)) == ".git"
+	return isInside || isGitConfig
 }
 
 // markTold reports whether only the texts of listed files have changed.
@@ -75,7 +79,9 @@ func (m *Memory) markTold(t *Tree) (onlyTexts bool) {
 		}
 		info, err := os.Lstat(file)
 		_, isUnsaved := t.Spec.Unsaved[file]
-		isFile := err == nil && info.Mode().IsRegular() || isUnsaved && errors.Is(err, fs.ErrNotExist)
+		isSaved := err == nil && info.Mode().IsRegular()
+		isNew := isUnsaved && errors.Is(err, fs.ErrNotExist)
+		isFile := isSaved || isNew
 		onlyTexts = onlyTexts && found && listed == entry{} && isFile && path.Base(name) != ".gitignore"
 	}
 	return onlyTexts
@@ -93,7 +99,8 @@ func (m *Memory) markDifferences(t *Tree) {
 			}
 		}
 	}
-	if !slices.Equal(m.last.Submodules, t.Submodules) || !slices.Equal(m.last.Unlisted, t.Unlisted) || !slices.Equal(m.last.Sparse, t.Sparse) {
+	if !slices.Equal(m.last.Submodules, t.Submodules) || !slices.Equal(m.last.Unlisted, t.Unlisted) ||
+		!slices.Equal(m.last.Sparse, t.Sparse) {
 		m.resetAt = m.now
 	}
 }

@@ -54,7 +54,8 @@ func (t *Tree) listObjects(ctx context.Context) error {
 	return nil
 }
 
-// Pinned returns the checked-out submodule that holds a name, and the commit that the tree records for it. Both may be "".
+// Pinned returns the checked-out submodule that holds a name, and the commit that the tree records for it.
+// Both may be "".
 func (t *Tree) Pinned(name string) (submodule, commit string) {
 	for submodule, commit := range t.pins {
 		if Under(name, submodule) && RepositoryOf(t.onDisk(submodule)) == t.onDisk(submodule) {
@@ -64,7 +65,8 @@ func (t *Tree) Pinned(name string) (submodule, commit string) {
 	return "", ""
 }
 
-var errPartialClone = errors.New("this clone lacks the files of that revision; if it is a partial one, fetch them with: git fetch --refetch --no-filter")
+var errPartialClone = errors.New("this clone lacks the files of that revision; " +
+	"if it is a partial one, fetch them with: git fetch --refetch --no-filter")
 
 // Err returns an error if git failed to read a file, in which case no result can be trusted.
 func (t *Tree) Err() error {
@@ -98,7 +100,8 @@ func startBlobReader(ctx context.Context, spec Spec) (*blobReader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &blobReader{process: process, requests: requests, replies: bufio.NewReaderSize(replies, 64<<10)}, process.Start()
+	reader := &blobReader{process: process, requests: requests, replies: bufio.NewReaderSize(replies, 64<<10)}
+	return reader, process.Start()
 }
 
 func (b *blobReader) read(_ string, file entry) ([]byte, error) {

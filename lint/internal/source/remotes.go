@@ -43,7 +43,9 @@ func CanonicalURL(written string) string {
 	}
 	steps := strings.FieldsFunc(parsed.Path, func(r rune) bool { return r == '/' })
 	// Azure DevOps has "v3" over ssh and "_git" over HTTPS, and Bitbucket's server has "scm" over HTTPS.
-	if len(steps) > 2 && (steps[0] == "scm" || steps[0] == "v3" && host == "dev.azure.com") {
+	isAzureSSH := len(steps) > 2 && steps[0] == "v3" && host == "dev.azure.com"
+	isBitbucketServer := len(steps) > 2 && steps[0] == "scm"
+	if isAzureSSH || isBitbucketServer {
 		steps = steps[1:]
 	}
 	steps = slices.DeleteFunc(steps, func(step string) bool { return step == "_git" })

@@ -2,7 +2,8 @@ package source
 
 import "sync"
 
-// Snapshot caches each file as it was first read, and overlays changes that are not written yet. The zero Snapshot is ready for use.
+// Snapshot caches each file as it was first read, and overlays changes that are not written yet.
+// The zero Snapshot is ready for use.
 type Snapshot struct {
 	original sync.Map
 	changed  map[string][]byte

@@ -43,7 +43,8 @@ func (t *Tree) openSubmodule(ctx context.Context, dir string) (*Tree, error) {
 		return nil, errors.New("not checked out")
 	}
 	// git keeps the objects of a submodule that was moved or removed since.
-	kept, err := t.Spec.git(ctx, "rev-parse", "--path-format=absolute", "--git-path", path.Join("modules", t.PathInRepository(), dir))
+	kept, err := t.Spec.git(ctx, "rev-parse", "--path-format=absolute", "--git-path",
+		path.Join("modules", t.PathInRepository(), dir))
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +120,10 @@ func (t *Tree) FilesWithSubmodules(dir string) []string {
 func (t *Tree) Lists(name string) bool {
 	target, err := t.Resolve(name)
 	_, isFile := t.entries[target]
-	return err == nil && (isFile || target == "." || len(t.listedUnder(target)) > 0)
+	if err != nil {
+		return false
+	}
+	return isFile || target == "." || len(t.listedUnder(target)) > 0
 }
 
 // openedSubmodules returns the trees of those that a path has led into. No read may run at the same time.

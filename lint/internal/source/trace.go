@@ -49,7 +49,8 @@ func (t *Tree) Trace(work func(*Tree)) Trace {
 // Unchanged reports whether the tree would give the answers that an earlier one with the same Memory gave.
 func (t *Tree) Unchanged(since Trace) bool {
 	m := t.Spec.Memory
-	if since.at < m.resetAt || since.listed && since.at < m.listedAt {
+	isListingStale := since.listed && since.at < m.listedAt
+	if since.at < m.resetAt || isListingStale {
 		return false
 	}
 	return !slices.ContainsFunc(since.Names, func(name string) bool { return since.at < m.changedAt[name] })

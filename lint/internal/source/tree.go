@@ -41,7 +41,7 @@ const (
 // ModeOf returns the mode that the flags --rev, --staged and --tracked choose.
 func ModeOf(rev string, staged, tracked bool) (Mode, error) {
 	switch {
-	case rev != "" && (staged || tracked) || staged && tracked:
+	case rev != "" && staged, rev != "" && tracked, staged && tracked:
 		return WorkTree, errors.New("use only one of --rev, --staged and --tracked")
 	case rev != "":
 		return Revision, nil
@@ -62,7 +62,8 @@ type Spec struct {
 	Named []string
 	// OnlyNamed leaves out all other files of a folder without git.
 	OnlyNamed bool
-	// Foreign marks a repository other than the one being checked, so that a git hook's GIT_INDEX_FILE is not applied to it.
+	// Foreign marks a repository other than the one being checked, so that a git hook's GIT_INDEX_FILE is not applied
+	// to it.
 	Foreign bool
 	// Snapshot, if set, caches reads and overlays unwritten changes.
 	Snapshot *Snapshot
@@ -215,7 +216,10 @@ func (t *Tree) entry(name string) (entry, bool) {
 // IsDir reports whether a name leads to a folder with files in it.
 func (t *Tree) IsDir(name string) bool {
 	target, err := t.Resolve(name)
-	return err == nil && (target == "." || len(t.Files(target)) > 0 || len(t.FilesWithSubmodules(target)) > 0)
+	if err != nil {
+		return false
+	}
+	return target == "." || len(t.Files(target)) > 0 || len(t.FilesWithSubmodules(target)) > 0
 }
 
 // Resolve follows the links in a name, and never leaves the tree.
@@ -245,7 +249,8 @@ func (t *Tree) firstLink(name string) (link, rest string) {
 		return "", ""
 	}
 	for end := range len(name) + 1 {
-		if (end == len(name) || name[end] == '/') && t.IsLink(name[:end]) {
+		endsStep := end == len(name) || name[end] == '/'
+		if endsStep && t.IsLink(name[:end]) {
 			return name[:end], name[end:]
 		}
 	}
@@ -280,5 +285,6 @@ func Under(name, dir string) bool {
 		return name != ".." && !strings.HasPrefix(name, "../")
 	}
 	rest, found := strings.CutPrefix(name, dir)
-	return found && (rest == "" || rest[0] == '/')
+	endsStep := rest == "" || rest[0] == '/'
+	return found && endsStep
 }

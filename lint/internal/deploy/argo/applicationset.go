@@ -32,7 +32,9 @@ type parameters struct {
 
 func newApplicationSet(s *render.Step, deployer deployer, clusters []cluster) *applicationSet {
 	spec := deployer.Root.Get("spec")
-	return &applicationSet{Step: s, deployer: deployer, spec: spec, clusters: clusters, goTemplate: isTrue(spec, "goTemplate")}
+	return &applicationSet{
+		Step: s, deployer: deployer, spec: spec, clusters: clusters, goTemplate: isTrue(spec, "goTemplate"),
+	}
 }
 
 func (a *applicationSet) applications() (all []application) {
@@ -48,7 +50,9 @@ func (a *applicationSet) applications() (all []application) {
 		}
 	}
 	if !generators.Filled() || generators.Incomplete() {
-		add(a.spec.Get("template"), []parameters{a.unknown(a.deployer.Document.Object().Span, "the files do not tell its generators")})
+		add(a.spec.Get("template"), []parameters{
+			a.unknown(a.deployer.Document.Object().Span, "the files do not tell its generators"),
+		})
 	}
 	for _, entry := range generators.List() {
 		template := a.spec.Get("template")
@@ -63,7 +67,9 @@ func (a *applicationSet) applications() (all []application) {
 }
 
 // instantiate makes an Application of each set.
-func (a *applicationSet) instantiate(template *document.Node, sets []parameters, unapplied []model.Doubt) (all []application) {
+func (a *applicationSet) instantiate(
+	template *document.Node, sets []parameters, unapplied []model.Doubt,
+) (all []application) {
 	patches := a.fill(a.spec.Get("templatePatch"), sets)
 	for i, filled := range a.fill(template, sets) {
 		app := application{root: filled.Node, doubts: slices.Concat(unapplied, sets[i].doubts, filled.doubts)}
@@ -78,7 +84,8 @@ func (a *applicationSet) instantiate(template *document.Node, sets []parameters,
 func (a *applicationSet) patched(app application, patch filled) application {
 	docs, failure := document.ParseEmbedded(patch.Node)
 	isCode := func(doc document.Document) bool { return doc.Template || !doc.Root.Is(model.Map) }
-	if failure != nil || slices.ContainsFunc(docs, isCode) || len(docs) == 0 && !patch.Known() {
+	isUnknown := len(docs) == 0 && !patch.Known()
+	if failure != nil || slices.ContainsFunc(docs, isCode) || isUnknown {
 		doubt := render.Unplaced(render.Template, patch.Span, "the files do not tell what its templatePatch gives")
 		if failure != nil && patch.Known() {
 			doubt.Why = "what its templatePatch gives does not parse"
@@ -96,7 +103,8 @@ func (a *applicationSet) patched(app application, patch filled) application {
 
 // unknown returns the one set that stands for all that a generator may give.
 func (a *applicationSet) unknown(at model.Span, why string) parameters {
-	return a.unknownUntil(at, why, "check the Applications that it makes: argocd appset generate FILE -o yaml > applications.yaml")
+	const help = "check the Applications that it makes: argocd appset generate FILE -o yaml > applications.yaml"
+	return a.unknownUntil(at, why, help)
 }
 
 func (a *applicationSet) unknownUntil(at model.Span, why, remedy string) parameters {

@@ -1,4 +1,10 @@
 // Package argo follows Argo CD's Applications and ApplicationSets.
+//
+// An ApplicationSet's generators give sets of parameters, and its template is filled in with each. A parameter that the
+// files do not tell stays a hole. Each source of an Application is then looked for in the repository, or among what was
+// fetched. Its settings, or else the files in its folder, choose the engine: Helm, kustomize or plain manifests. A
+// field that is not applied leaves a doubt. A refusal is reported only if the Application is sure to reach Argo CD as
+// it is read here.
 package argo
 
 import (
@@ -19,7 +25,7 @@ var Applications = deploy.Driver{
 	Reads: func(doc document.Document) bool {
 		return doc.Is("argoproj.io", "Application") || doc.Is("argoproj.io", "ApplicationSet")
 	},
-	Top:    top,
+	AsRoot: asRoot,
 	Follow: follow,
 }
 
@@ -60,8 +66,8 @@ func applicationsOf(s *render.Step, deployer deployer, clusters []cluster) []app
 	return newApplicationSet(s, deployer, clusters).applications()
 }
 
-func top(s *render.Session, doc document.Document) deploy.Top {
-	result := deploy.Top{Rank: render.Ordinary, To: deploy.Target{Destination: deploy.InFolder(path.Dir(doc.File()))}}
+func asRoot(s *render.Session, doc document.Document) deploy.Root {
+	result := deploy.Root{Rank: render.Ordinary, To: deploy.Target{Destination: deploy.InFolder(path.Dir(doc.File()))}}
 	for _, app := range applicationsOf(&render.Step{Session: s}, deployer{Object: render.Object{Document: doc}}, nil) {
 		for _, source := range app.sources() {
 			if s.WhoseURL(text(source, "repoURL")) == render.Theirs {
@@ -97,7 +103,8 @@ func follow(s *deploy.Step, written render.Object) {
 		if deployer.Root.Get("metadata", "annotations").Filled() {
 			job.Route.Annotated = deployer.Document
 		}
-		d := &deployment{Step: s, application: app, deployer: deployer, job: job, to: destination(spec.Get("destination"), clusters, s.To)}
+		to := destination(spec.Get("destination"), clusters, s.To)
+		d := &deployment{Step: s, application: app, deployer: deployer, job: job, to: to}
 		d.deploySources()
 	}
 }
@@ -105,8 +112,10 @@ func follow(s *deploy.Step, written render.Object) {
 // namespaceDoubts covers the annotations by which a namespace gives its pods a selector or tolerations.
 func namespaceDoubts(spec *document.Node) (doubts []model.Doubt) {
 	for _, field := range spec.At("syncPolicy.managedNamespaceMetadata.annotations").Entries() {
-		if key := field.Key.Text; strings.HasPrefix(key, "scheduler.alpha.kubernetes.io/") || key == "openshift.io/node-selector" {
-			doubts = append(doubts, render.Partial(render.UnknownInput, field.Key.Span, "the namespace's annotation "+key+" is not applied"))
+		key := field.Key.Text
+		if strings.HasPrefix(key, "scheduler.alpha.kubernetes.io/") || key == "openshift.io/node-selector" {
+			why := "the namespace's annotation " + key + " is not applied"
+			doubts = append(doubts, render.Partial(render.UnknownInput, field.Key.Span, why))
 		}
 	}
 	return doubts

@@ -36,12 +36,14 @@ func (c cluster) entry(key string) *document.Node {
 
 func isLocal(server string) bool { return strings.Contains(server, "kubernetes.default.svc") }
 
-// knownClusters returns the clusters whose Secrets are deployed beside a deployer, or else all whose Secrets are written.
+// knownClusters returns the clusters whose Secrets are deployed beside a deployer, or else all whose Secrets are
+// written.
 func knownClusters(s *deploy.Step, deployer render.Object) []cluster {
 	secrets, spec := deploy.Reference{Kind: "Secret"}, deployer.Root.Get("spec")
 	server := cmp.Or(spec.At("destination.server"), spec.At("template.spec.destination.server")).Scalar().Text
 	generatesClusters := bytes.Contains(render.JSON(spec.Get("generators")), []byte(`"clusters":`))
-	if generatesClusters || server != "" && !isLocal(server) { // asking may cost builds, and makes the deployer wait
+	namesRemoteServer := server != "" && !isLocal(server)
+	if generatesClusters || namesRemoteServer { // asking may cost builds, and makes the deployer wait
 		if deployed := clustersAmong(s.Deployed(secrets)); len(deployed) > 0 {
 			return deployed
 		}
@@ -61,7 +63,8 @@ func clustersAmong(secrets []document.Document) (clusters []cluster) {
 // destination names the cluster that an Application deploys to. own is the one that Argo CD runs in.
 func destination(written *document.Node, clusters []cluster, own deploy.Target) deploy.Target {
 	name, server := written.Str("name"), strings.TrimRight(written.Str("server"), "/")
-	if name == localName || name == "" && isLocal(server) {
+	hasLocalServer := name == "" && isLocal(server)
+	if name == localName || hasLocalServer {
 		return own
 	}
 	matching := slices.DeleteFunc(slices.Clone(clusters), func(c cluster) bool {
@@ -71,7 +74,9 @@ func destination(written *document.Node, clusters []cluster, own deploy.Target) 
 		return strings.TrimRight(c.entry("server").Text, "/") != server
 	})
 	// Where a repository feeds several Argo CDs, each is local to itself.
-	locals := slices.DeleteFunc(slices.Clone(clusters), func(c cluster) bool { return !isLocal(c.entry("server").Text) })
+	locals := slices.DeleteFunc(slices.Clone(clusters), func(c cluster) bool {
+		return !isLocal(c.entry("server").Text)
+	})
 	if len(matching) > 0 && name+server != "" {
 		if len(locals) == 1 && matching[0].Root == locals[0].Root {
 			return own
@@ -83,7 +88,9 @@ func destination(written *document.Node, clusters []cluster, own deploy.Target) 
 	if name+server == "" {
 		return own
 	}
-	return deploy.Target{Destination: deploy.Destination{Kind: deploy.Named, Name: cmp.Or(name, written.Str("server"))}, IsCluster: true}
+	return deploy.Target{
+		Destination: deploy.Destination{Kind: deploy.Named, Name: cmp.Or(name, written.Str("server"))}, IsCluster: true,
+	}
 }
 
 // fromClusters is the clusters generator.
@@ -97,14 +104,17 @@ func (a *applicationSet) fromClusters(generator *document.Node) (sets []paramete
 	if len(clusters) == 0 {
 		unknown := parameters{Node: document.NewMap(at), open: true}
 		if selects { // without a selector, the local cluster is sure to be among them
-			unknown = a.unknown(selector.Span, "the Secrets of the clusters that this selector picks are not in the repository")
+			unknown = a.unknown(selector.Span,
+				"the Secrets of the clusters that this selector picks are not in the repository")
 		}
 		return []parameters{unknown}
 	}
 	hasLocal := false
 	for _, c := range clusters {
 		hasLocal = hasLocal || isLocal(c.entry("server").Text)
-		metadata := deploy.Picked(c.Root.Get("metadata"), map[string]string{"labels": "labels", "annotations": "annotations"})
+		metadata := deploy.Picked(c.Root.Get("metadata"), map[string]string{
+			"labels": "labels", "annotations": "annotations",
+		})
 		set := clusterParameters(c.entry("name"), c.entry("server"), c.entry("project"))
 		put(set.Node, "metadata", metadata)
 		if a.selects(selector, metadata.Get("labels"), &set) {

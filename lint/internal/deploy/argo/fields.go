@@ -8,6 +8,7 @@ import (
 )
 
 // sourceFields are the fields of a source.
+// https://github.com/argoproj/argo-cd/blob/004a9db14ad3/pkg/apis/application/v1alpha1/types.go
 var sourceFields = joined(
 	listed(deploy.Nested, "", "helm kustomize directory"),
 	listed(deploy.Applied, "", "repoURL path chart targetRevision ref plugin"),
@@ -15,8 +16,10 @@ var sourceFields = joined(
 	listed(deploy.Applied, "helm.", "releaseName namespace valueFiles ignoreMissingValueFiles values valuesObject"),
 	listed(deploy.Applied, "helm.", "parameters fileParameters kubeVersion apiVersions skipTests"),
 	listed(deploy.Harmless, "helm.", "version passCredentials skipCrds skipSchemaValidation"),
-	listed(deploy.Applied, "kustomize.", "namespace namePrefix nameSuffix patches components ignoreMissingComponents replicas"),
-	listed(deploy.Applied, "kustomize.", "commonLabels labelWithoutSelector labelIncludeTemplates commonAnnotations commonAnnotationsEnvsubst"),
+	listed(deploy.Applied, "kustomize.",
+		"namespace namePrefix nameSuffix patches components ignoreMissingComponents replicas"),
+	listed(deploy.Applied, "kustomize.", "commonLabels labelWithoutSelector labelIncludeTemplates"),
+	listed(deploy.Applied, "kustomize.", "commonAnnotations commonAnnotationsEnvsubst"),
 	listed(deploy.Harmless, "kustomize.", "images version forceCommonLabels forceCommonAnnotations"),
 	listed(deploy.Doubted, "kustomize.", "kubeVersion apiVersions"),
 	listed(deploy.Applied, "directory.", "recurse include exclude disableExtensionFilter"),
@@ -48,10 +51,12 @@ var generatorFields = joined(
 	listed(deploy.Applied, "merge.", "generators mergeKeys template"),
 )
 
-// applicationSetFields are the fields of an ApplicationSet's spec. Its generators and Applications have their own tables.
+// applicationSetFields are the fields of an ApplicationSet's spec.
+// Its generators and Applications have their own tables.
 var applicationSetFields = joined(
 	listed(deploy.Applied, "", "generators template templatePatch goTemplate goTemplateOptions"),
-	listed(deploy.Harmless, "", "applyNestedSelectors ignoreApplicationDifferences preservedFields strategy syncPolicy"),
+	listed(deploy.Harmless, "",
+		"applyNestedSelectors ignoreApplicationDifferences preservedFields strategy syncPolicy"),
 )
 
 func listed(treatment deploy.Treatment, prefix, names string) deploy.Fields {

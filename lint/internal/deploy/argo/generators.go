@@ -59,7 +59,9 @@ func (a *applicationSet) run(field document.Field, outer *parameters) (sets []pa
 	case "merge":
 		sets = a.fromMerge(generator)
 	default:
-		sets = []parameters{a.unknown(field.Key.Span, "the generator "+name+" is not run, so its parameters are not known")}
+		sets = []parameters{
+			a.unknown(field.Key.Span, "the generator "+name+" is not run, so its parameters are not known"),
+		}
 	}
 	if values := generator.Get("values"); values.Is(model.Map) {
 		a.addValues(sets, values)
@@ -70,7 +72,8 @@ func (a *applicationSet) run(field document.Field, outer *parameters) (sets []pa
 	return sets
 }
 
-// interpolated fills the second generator of a matrix with the first's parameters. What they cannot fill waits for its own.
+// interpolated fills the second generator of a matrix with the first's parameters.
+// What they cannot fill waits for its own.
 func (a *applicationSet) interpolated(generator *document.Node, outer parameters) *document.Node {
 	result := a.fill(without(generator, "values", "generators", "template"), []parameters{outer})[0].Node
 	outer.open = true
@@ -101,14 +104,16 @@ func (a *applicationSet) addValues(sets []parameters, values *document.Node) {
 
 // combined merges two sets, of which the second wins.
 func combined(base, top parameters) parameters {
-	return parameters{Node: mergePatch(base.Node, top.Node), open: base.open || top.open, doubts: slices.Concat(base.doubts, top.doubts)}
+	doubts := slices.Concat(base.doubts, top.doubts)
+	return parameters{Node: mergePatch(base.Node, top.Node), open: base.open || top.open, doubts: doubts}
 }
 
 func (a *applicationSet) fromList(generator *document.Node) (sets []parameters) {
 	lists := []*document.Node{generator.Get("elements")}
 	if embedded := generator.Get("elementsYaml"); text(generator, "elementsYaml") != "" {
 		docs, failure := document.ParseEmbedded(embedded)
-		if failure != nil || len(docs) == 0 && !embedded.Known() {
+		isUnknown := len(docs) == 0 && !embedded.Known()
+		if failure != nil || isUnknown {
 			sets = append(sets, a.unknown(embedded.Span, "the files do not tell these elements"))
 		}
 		for _, doc := range docs {
@@ -116,7 +121,8 @@ func (a *applicationSet) fromList(generator *document.Node) (sets []parameters) 
 		}
 	}
 	for _, list := range lists {
-		if list.Incomplete() || list.Present() && !list.Is(model.List) {
+		isNoList := list.Present() && !list.Is(model.List)
+		if list.Incomplete() || isNoList {
 			sets = append(sets, a.unknown(list.Span, "the files do not tell these elements"))
 		}
 		for _, element := range list.List() {
@@ -133,7 +139,8 @@ func (a *applicationSet) fromList(generator *document.Node) (sets []parameters) 
 func (a *applicationSet) fromMatrix(generator *document.Node) (sets []parameters) {
 	pair := generator.Get("generators")
 	if len(pair.List()) != 2 {
-		return a.refuse(generator, "a matrix needs exactly two generators", "give it two, and nest another matrix for a third")
+		return a.refuse(generator, "a matrix needs exactly two generators",
+			"give it two, and nest another matrix for a third")
 	}
 	for _, first := range a.generate(pair.Items[0], nil) {
 		for _, second := range a.generate(pair.Items[1], &first) {
@@ -157,7 +164,8 @@ func (a *applicationSet) fromMerge(generator *document.Node) []parameters {
 		for _, name := range keys {
 			value := set.Get(name)
 			key += string(render.JSON(value)) + "\n"
-			known = known && !value.Incomplete() && (value != nil || !set.open)
+			mayBeGiven := value == nil && set.open
+			known = known && !value.Incomplete() && !mayBeGiven
 		}
 		return key, known
 	}
@@ -174,8 +182,9 @@ func (a *applicationSet) fromMerge(generator *document.Node) []parameters {
 			switch {
 			case known && found:
 				sets[i] = combined(set, override)
-			case anyUnknown || !known && len(overrides) > 0:
-				sets[i] = combined(set, a.unknown(entry.Span, "the files do not tell which parameters this generator overrides"))
+			case anyUnknown, !known && len(overrides) > 0:
+				const why = "the files do not tell which parameters this generator overrides"
+				sets[i] = combined(set, a.unknown(entry.Span, why))
 			}
 		}
 	}
@@ -187,5 +196,6 @@ func (a *applicationSet) refuse(generator *document.Node, why, help string) []pa
 	if !a.deployer.certain || generator.Get("generators").Incomplete() {
 		return []parameters{a.unknown(generator.Span, why)}
 	}
-	return []parameters{{Node: document.NewMap(generator.Span), open: true, doubts: []model.Doubt{a.Refuse(tool, generator.Span, why, help)}}}
+	doubt := a.Refuse(tool, generator.Span, why, help)
+	return []parameters{{Node: document.NewMap(generator.Span), open: true, doubts: []model.Doubt{doubt}}}
 }

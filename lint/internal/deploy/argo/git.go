@@ -27,7 +27,8 @@ func (a *applicationSet) fromGit(generator *document.Node) (sets []parameters) {
 	whose := a.WhoseURL(text(generator, "repoURL"))
 	found, inTree := a.picked(entries, ofFiles)
 	seesAll := whose == render.Ours && a.Tree.PathInRepository() == "."
-	if whose == render.Theirs || len(found) == 0 && !seesAll {
+	mayBeUnseen := len(found) == 0 && !seesAll
+	if whose == render.Theirs || mayBeUnseen {
 		if len(found) == 0 {
 			return []parameters{a.unknown(at, "what this generator picks is not in this repository")}
 		}
@@ -46,7 +47,8 @@ func (a *applicationSet) fromGit(generator *document.Node) (sets []parameters) {
 	return sets
 }
 
-// picked returns the folders or files that some entries pick, from the top of their repository, and their names in the tree.
+// picked returns the folders or files that some entries pick, from the top of their repository, and their names in the
+// tree.
 func (a *applicationSet) picked(entries []*document.Node, ofFiles bool) (found []string, inTree map[string]string) {
 	inTree = map[string]string{}
 	var excludes []func(string) bool
@@ -90,11 +92,13 @@ func (a *applicationSet) picked(entries []*document.Node, ofFiles bool) (found [
 	return found, inTree
 }
 
-// pathspec matches as git ls-files does, which Argo CD uses by default: a star crosses folders, and a folder gives its files.
+// pathspec matches as git ls-files does, which Argo CD uses by default: a star crosses folders, and a folder gives its
+// files.
 func pathspec(pattern string) func(string) bool {
 	compiled, err := glob.Compile(strings.NewReplacer("{", `\{`, "}", `\}`).Replace(pattern))
 	return func(name string) bool {
-		return strings.HasPrefix(name, pattern+"/") || err == nil && compiled.Match(name)
+		matches := err == nil && compiled.Match(name)
+		return matches || strings.HasPrefix(name, pattern+"/")
 	}
 }
 

@@ -47,7 +47,8 @@ func init() { gob.Register(templateTask{}) }
 func (task templateTask) Do(func(string) worker.Entry) (result worker.Result) {
 	option := "missingkey=default"
 	for _, each := range task.Options {
-		if slices.Contains([]string{"missingkey=default", "missingkey=invalid", "missingkey=zero", "missingkey=error"}, each) {
+		known := []string{"missingkey=default", "missingkey=invalid", "missingkey=zero", "missingkey=error"}
+		if slices.Contains(known, each) {
 			option = each
 		}
 	}
@@ -109,7 +110,8 @@ func typeClusterMetadata(data map[string]any) {
 }
 
 // unrepeatable finds the functions of sprig that are random, or read the clock or the machine.
-var unrepeatable = regexp.MustCompile(`^(rand|gen[A-Z]|date|htmlDate|(mustT|t)oDate|(now|ago|shuffle|uuidv4|bcrypt|htpasswd|encryptAES|durationRound)$)`)
+var unrepeatable = regexp.MustCompile(`^(rand|gen[A-Z]|date|htmlDate|(mustT|t)oDate|` +
+	`(now|ago|shuffle|uuidv4|bcrypt|htpasswd|encryptAES|durationRound)$)`)
 
 var functions = sync.OnceValue(func() template.FuncMap {
 	all := sprig.TxtFuncMap()

@@ -20,7 +20,8 @@ func (d *deployment) addRelease(src source) {
 	settings := src.Get("helm")
 	route := src.job.Route
 	route.Namespace = cmp.Or(settings.Str("namespace"), route.Namespace)
-	release := helm.NewRelease(d.Step.Step, cmp.Or(text(settings, "releaseName"), src.job.Owner.Name), src.job.Source, src.job.Owner, route)
+	name := cmp.Or(text(settings, "releaseName"), src.job.Owner.Name)
+	release := helm.NewRelease(d.Step.Step, name, src.job.Source, src.job.Owner, route)
 	release.ForKubernetes(settings.Str("kubeVersion"), texts(settings.Get("apiVersions")))
 	release.SkipTestHooks()
 	release.WithoutCluster()
@@ -56,7 +57,8 @@ type valueFile struct {
 
 func (f valueFile) isGlob() bool { return strings.ContainsAny(f.name, "*?[") }
 
-// findFile resolves a path that starts at the chart, at the top of its repository (/x), or at that of another source ($ref/x).
+// findFile resolves a path that starts at the chart, at the top of its repository (/x), or at that of another source
+// ($ref/x).
 func (d *deployment) findFile(src source, written *document.Node) valueFile {
 	file, name, dir := valueFile{written: written, repository: src.Node}, written.Text, src.job.Source.Dir
 	first, rest, _ := strings.Cut(name, "/")
@@ -83,7 +85,9 @@ func (d *deployment) findFile(src source, written *document.Node) valueFile {
 	default:
 		var found bool
 		file.name, found = d.fromTop(name)
-		if lender >= 0 && (whose == render.Theirs || whose == render.Unproven && !found && !d.hasLocalSource(file.repository)) {
+		seemsForeign := lender >= 0 && whose == render.Unproven && !found && !d.hasLocalSource(file.repository)
+		isForeign := lender >= 0 && whose == render.Theirs
+		if isForeign || seemsForeign {
 			if top := d.FetchedPath(refOf(file.repository), "."); top != "" {
 				file.name = joinWithin(top, name)
 			} else {
@@ -148,13 +152,15 @@ func (d *deployment) addValueFiles(release *helm.Release, src source) {
 		case len(names) > 0 || isTrue(src.Get("helm"), "ignoreMissingValueFiles"):
 		case d.provesAbsence(file.repository):
 			why := "the values file " + file.written.Text + " is not in the repository"
-			release.Route = release.Route.Doubting(d.Refuse(tool, at, why, "correct the path, add the file, or set ignoreMissingValueFiles"))
+			const help = "correct the path, add the file, or set ignoreMissingValueFiles"
+			release.Route = release.Route.Doubting(d.Refuse(tool, at, why, help))
 		default:
 			release.Lacks(at, "the values file "+file.written.Text+" is not in the repository")
 		}
 		for _, name := range names {
 			// A file counts once, and where it is named if a glob finds it too.
-			if !added[name] && (!file.isGlob() || !named[name]) {
+			hasOwnEntry := file.isGlob() && named[name]
+			if !added[name] && !hasOwnEntry {
 				added[name] = true
 				release.AddFound(d.Resolve(name, "."), document.NewScalar(model.String, name, at))
 			}
@@ -162,7 +168,8 @@ func (d *deployment) addValueFiles(release *helm.Release, src source) {
 	}
 }
 
-// matches returns the files of the tree that an entry names. As in doublestar's walk, a folder's files come before its folders.
+// matches returns the files of the tree that an entry names.
+// As in doublestar's walk, a folder's files come before its folders.
 func (d *deployment) matches(file valueFile) (names []string) {
 	if !file.isGlob() {
 		if d.Tree.IsFile(d.Resolve(file.name, ".")) {

@@ -11,11 +11,13 @@ import (
 	tree "github.com/taintlint/taintlint/lint/internal/source"
 )
 
-// jsonnetSettings returns what a folder's jsonnet files are evaluated with. Its libs start at the top of the repository.
+// jsonnetSettings returns what a folder's jsonnet files are evaluated with.
+// Its libs start at the top of the repository.
 func (d *deployment) jsonnetSettings(src source) jsonnet.Settings {
 	written, dir := src.Get("directory", "jsonnet"), src.job.Source.Dir
 	settings := jsonnet.Settings{
-		ExtVars: d.jsonnetVariables(src, written.Get("extVars")), TLAs: d.jsonnetVariables(src, written.Get("tlas")), Libraries: []string{dir},
+		ExtVars: d.jsonnetVariables(src, written.Get("extVars")), TLAs: d.jsonnetVariables(src, written.Get("tlas")),
+		Libraries: []string{dir},
 	}
 	for _, lib := range texts(written.Get("libs")) {
 		lib = cmp.Or(strings.TrimLeft(lib, "/"), ".")
@@ -36,7 +38,8 @@ func (d *deployment) jsonnetVariables(src source, list *document.Node) (variable
 		value := d.expanded(src, item.Get("value")).Scalar()
 		variable := jsonnet.Variable{Name: text(item, "name"), Value: value.Text, Code: isTrue(item, "code")}
 		if !value.Known() {
-			variable.Value, variable.Code = "error "+strconv.Quote("the files do not tell the value of "+variable.Name), true
+			why := "the files do not tell the value of " + variable.Name
+			variable.Value, variable.Code = "error "+strconv.Quote(why), true
 		}
 		variables = append(variables, variable)
 	}

@@ -18,7 +18,8 @@ func (d *deployment) addKustomization(src source) {
 	})
 	edits.Fields = slices.DeleteFunc(edits.Fields, func(f document.Field) bool { return isZero(f.Value) })
 	expand := func(node *document.Node) *document.Node { return d.expanded(src, node) }
-	if annotations := edits.Get("commonAnnotations"); annotations != nil && isTrue(settings, "commonAnnotationsEnvsubst") {
+	annotations := edits.Get("commonAnnotations")
+	if annotations != nil && isTrue(settings, "commonAnnotationsEnvsubst") {
 		put(edits, "commonAnnotations", annotations.Map(expand))
 	}
 	if labels := settings.Get("commonLabels"); labels.Is(model.Map) && labels.Filled() {

@@ -35,7 +35,9 @@ func put(node *document.Node, key string, value *document.Node) { node.Put(model
 // without returns a map that lacks some keys.
 func without(node *document.Node, keys ...string) *document.Node {
 	node = node.Copy()
-	node.Fields = slices.DeleteFunc(node.Fields, func(f document.Field) bool { return slices.Contains(keys, f.Key.Text) })
+	node.Fields = slices.DeleteFunc(node.Fields, func(f document.Field) bool {
+		return slices.Contains(keys, f.Key.Text)
+	})
 	return node
 }
 
@@ -81,7 +83,9 @@ func flattened(node *document.Node) *document.Node {
 			add(prefix+strconv.Itoa(i)+".", item)
 		}
 		if prefix != "" && !node.Is(model.Map) && !node.Is(model.List) {
-			flat.Fields = append(flat.Fields, document.Field{Key: model.Literal(prefix[:len(prefix)-1]), Value: printed(node)})
+			flat.Fields = append(flat.Fields, document.Field{
+				Key: model.Literal(prefix[:len(prefix)-1]), Value: printed(node),
+			})
 		}
 	}
 	add("", node)

@@ -17,11 +17,15 @@ var shortVersion = regexp.MustCompile(`^v?\d+(\.\d+)?$`)
 // refOf says where a source is kept, if it is not this repository.
 func refOf(written *document.Node) render.Ref {
 	url, chart := strings.TrimSuffix(render.RefText(written.Get("repoURL")), "/"), render.RefText(written.Get("chart"))
-	ref := render.Ref{Kind: remote.Git, URL: url, Revision: render.RefText(written.Get("targetRevision")), Path: cmp.Or(text(written, "path"), ".")}
+	ref := render.Ref{
+		Kind: remote.Git, URL: url, Revision: render.RefText(written.Get("targetRevision")),
+		Path: cmp.Or(text(written, "path"), "."),
+	}
 	switch {
 	case chart != "":
 		ref.Kind, ref.Path = remote.HelmRepository, chart
-		if url != "" && !strings.HasPrefix(url, "http://") && !strings.HasPrefix(url, "https://") && !document.HasHole(url) {
+		isHTTP := strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "https://")
+		if url != "" && !isHTTP && !document.HasHole(url) {
 			ref.Kind, ref.URL = remote.OCI, "oci://"+strings.TrimPrefix(url, "oci://")
 		}
 		return ref // helm pull gets a short version, and reads it in its own way

@@ -12,7 +12,8 @@ func (a *applicationSet) selects(selector, labels *document.Node, set *parameter
 	certain := !selector.Incomplete()
 	holds := func(key, operator string, values []string) bool {
 		label := labels.Get(key)
-		if label.Incomplete() || label == nil && set.open || slices.ContainsFunc(values, document.HasHole) {
+		mayBeGiven := label == nil && set.open
+		if label.Incomplete() || mayBeGiven || slices.ContainsFunc(values, document.HasHole) {
 			certain = false
 			return true
 		}
@@ -41,7 +42,8 @@ func (a *applicationSet) selects(selector, labels *document.Node, set *parameter
 		}
 	}
 	if !certain {
-		set.doubts = slices.Concat(set.doubts, a.unknown(selector.Span, "the files do not tell what this selector picks").doubts)
+		unknown := a.unknown(selector.Span, "the files do not tell what this selector picks")
+		set.doubts = slices.Concat(set.doubts, unknown.doubts)
 	}
 	return true
 }

@@ -58,26 +58,30 @@ func (d *deployment) addSource(written *document.Node) {
 	dir := src.job.Source.Dir
 	src.Node = d.withOverrides(&src)
 	tools := explicitTools(src.Node)
+	mayBeChart := dir == "" || helm.IsChart(&d.Files, dir)
 	switch {
 	case namesNothing:
-		d.fail(src, src.job.Source.At, "the source has no path, chart or ref", "add one; the top of a repository is path: .", d.provesAbsence(src.Node))
+		d.fail(src, src.job.Source.At, "the source has no path, chart or ref",
+			"add one; the top of a repository is path: .", d.provesAbsence(src.Node))
 	case len(tools) > 1 && !src.Incomplete():
 		why := "the source has settings for " + strings.Join(tools, " and ") + ", and may have them for one only"
 		d.fail(src, src.Field(tools[1]).Key.Span, why, "remove the settings of all but one", d.deployer.certain)
 	case slices.Contains(tools, "plugin"):
 		d.addPlugin(src)
-	case text(src.Node, "chart") != "", slices.Contains(tools, "helm") && (dir == "" || helm.IsChart(&d.Files, dir)):
+	case text(src.Node, "chart") != "", slices.Contains(tools, "helm") && mayBeChart:
 		d.addRelease(src)
 	case dir == "":
 		d.addAbsent(src)
 	case slices.Contains(tools, "directory"):
 		d.addDirectory(src)
 	case slices.Contains(tools, "helm"):
-		d.fail(src, src.job.Source.At, "the folder "+src.job.Source.Name+" has no Chart.yaml", "name a chart's folder, or remove helm", d.provesAbsence(src.Node))
+		d.fail(src, src.job.Source.At, "the folder "+src.job.Source.Name+" has no Chart.yaml",
+			"name a chart's folder, or remove helm", d.provesAbsence(src.Node))
 	case kustomize.FileIn(&d.Files, dir) != "": // it wins over a Chart.yaml beside it
 		d.addKustomization(src)
 	case slices.Contains(tools, "kustomize"):
-		d.fail(src, src.job.Source.At, "the folder "+src.job.Source.Name+" has no kustomization", "add one, or remove kustomize", d.provesAbsence(src.Node))
+		d.fail(src, src.job.Source.At, "the folder "+src.job.Source.Name+" has no kustomization",
+			"add one, or remove kustomize", d.provesAbsence(src.Node))
 	case helm.IsChart(&d.Files, dir):
 		d.addRelease(src)
 	default:
@@ -118,7 +122,8 @@ func (d *deployment) locate(written *document.Node) source {
 	dir, whose := d.FromTop(d.deployer.File(), cmp.Or(strings.TrimLeft(folder, "/"), ".")), d.WhoseURL(url)
 	// The top of a repository exists here too, and proves nothing.
 	bareTop := dir == "." && !helm.IsChart(&d.Files, dir) && kustomize.FileIn(&d.Files, dir) == ""
-	found := d.IsDir(dir) && (whose == render.Ours || !bareTop)
+	isTelling := whose == render.Ours || !bareTop
+	found := d.IsDir(dir) && isTelling
 	switch {
 	case whose == render.Theirs:
 		src.mayBeOurs = found && dir != "."
@@ -194,7 +199,8 @@ func (d *deployment) addAbsent(src source) {
 			return
 		}
 	case ref == render.Ref{}:
-		d.fail(src, at, "the path "+name+" "+d.Absence(name), "correct the path, or add the folder", d.provesAbsence(src.Node))
+		d.fail(src, at, "the path "+name+" "+d.Absence(name), "correct the path, or add the folder",
+			d.provesAbsence(src.Node))
 	default:
 		doubt := render.Unplaced(render.RemoteSource, at, "the path "+name+" is not in this repository")
 		if src.mayBeOurs {
@@ -216,7 +222,8 @@ func (d *deployment) addCandidates(src source) (added bool) {
 		return false
 	}
 	pattern := path.Join(below, action.ReplaceAllString(strings.TrimPrefix(name, known), "*"))
-	src.job.Route = src.job.Route.Doubting(render.Unplaced(render.UnknownInput, src.job.Source.At, "the files do not tell which folder "+name+" is"))
+	why := "the files do not tell which folder " + name + " is"
+	src.job.Route = src.job.Route.Doubting(render.Unplaced(render.UnknownInput, src.job.Source.At, why))
 	for _, file := range d.Tree.Files(below) {
 		if dir := path.Dir(file); doublestar.MatchUnvalidated(pattern, dir) && kustomize.FileIn(&d.Files, dir) == file {
 			src.job.Source.Dir, src.job.Source.Remote = dir, render.Ref{}
@@ -235,7 +242,8 @@ func (d *deployment) addDirectory(src source) {
 	}
 	for _, field := range settings.Entries() {
 		if !field.Value.Known() {
-			d.cannotDeploy(src, render.Unplaced(render.UnknownInput, field.Value.Span, "the files do not tell which manifests "+field.Key.Text+" picks"))
+			why := "the files do not tell which manifests " + field.Key.Text + " picks"
+			d.cannotDeploy(src, render.Unplaced(render.UnknownInput, field.Value.Span, why))
 			return
 		}
 	}

@@ -57,7 +57,8 @@ func (in syncedInputs) Render(s *render.Step, job render.Job) {
 	for _, object := range slices.Backward(s.Objects) {
 		key, known := keyOf(object, in.namespace)
 		inSource := func(keys func() map[objectKey]bool) bool { return keys()[key] }
-		if known && (seen[key] || slices.ContainsFunc(in.later, inSource)) {
+		isRepeated := func() bool { return seen[key] || slices.ContainsFunc(in.later, inSource) }
+		if known && isRepeated() {
 			continue
 		}
 		if known {
@@ -73,7 +74,9 @@ func (in syncedInputs) Render(s *render.Step, job render.Job) {
 
 var (
 	argoHooks = []string{"PreSync", "Sync", "PostSync", "SyncFail", "PreDelete", "PostDelete"}
-	helmHooks = []string{"pre-install", "pre-upgrade", "post-install", "post-upgrade", "pre-delete", "post-delete", "crd-install"}
+	helmHooks = []string{
+		"pre-install", "pre-upgrade", "post-install", "post-upgrade", "pre-delete", "post-delete", "crd-install",
+	}
 )
 
 // isSkippedHook reports whether an object is a hook of no phase that Argo CD runs, such as a test or a rollback.

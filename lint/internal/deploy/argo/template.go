@@ -38,7 +38,9 @@ func (a *applicationSet) fill(template *document.Node, sets []parameters) []fill
 			if executed && output.Name == succeeded {
 				return string(output.Data)
 			}
-			if executed && (!set.open || output.Name != failed && output.Name != missingKey) {
+			mayLackParameter := output.Name == failed || output.Name == missingKey
+			isUndecided := set.open && mayLackParameter
+			if executed && !isUndecided {
 				results[i].doubts = append(results[i].doubts, a.failure(written.Span, output, set))
 			}
 			text, _ := a.substitute(written.Text, set)
@@ -51,7 +53,8 @@ func (a *applicationSet) fill(template *document.Node, sets []parameters) []fill
 			for j, field := range node.Fields {
 				if strings.Contains(field.Key.Text, "{{") {
 					node.Fields[j].Key = computed(fillText(field.Key), field.Key.Span).Value
-					node.Partial = a.deployer.Template || slices.ContainsFunc(node.Fields, func(f document.Field) bool { return !f.Key.Known() })
+					node.Partial = a.deployer.Template ||
+						slices.ContainsFunc(node.Fields, func(f document.Field) bool { return !f.Key.Known() })
 				}
 			}
 			return node
@@ -167,13 +170,16 @@ func (a *applicationSet) failure(at model.Span, output worker.File, set paramete
 	doubt := render.Partial(render.Template, at, "this template fails, or calls a function that is not run")
 	switch output.Name {
 	case stopped:
-		doubt.Why, doubt.Remedy = "the templates of this ApplicationSet were stopped at a limit", "simplify them, or see limits in .taintlint.yaml"
+		doubt.Why = "the templates of this ApplicationSet were stopped at a limit"
+		doubt.Remedy = "simplify them, or see limits in .taintlint.yaml"
 	case missingKey:
-		doubt.Why, doubt.Remedy = "this template reads a parameter that is not there: "+string(output.Data), "give it in the generator, or read it with dig"
+		doubt.Why = "this template reads a parameter that is not there: " + string(output.Data)
+		doubt.Remedy = "give it in the generator, or read it with dig"
 	case malformed:
 		doubt.Why, doubt.Remedy = "this template does not parse: "+string(output.Data), "correct its syntax"
 	}
-	proven := (output.Name == malformed || output.Name == missingKey) && a.deployer.certain && len(set.doubts) == 0
+	isRefused := output.Name == malformed || output.Name == missingKey
+	proven := isRefused && a.deployer.certain && len(set.doubts) == 0
 	if !proven {
 		a.NoteWithRemedy(doubt)
 	} else if !slices.ContainsFunc(a.Unread, func(other model.Unread) bool { return other.Span == at }) {
@@ -189,7 +195,8 @@ func (a *applicationSet) rewritten(node *document.Node, text string, set paramet
 		return node
 	}
 	result, pieces := computed(text, node.Span), node.Pieces()
-	if action.FindString(node.Text) == node.Text && (isValue || strings.Contains(text, "\n")) {
+	isStructured := isValue || strings.Contains(text, "\n")
+	if isStructured && action.FindString(node.Text) == node.Text {
 		if value := a.parameter(node.Text, set); value != nil {
 			value = value.Copy()
 			value.Span.Derived = true // others may read it too

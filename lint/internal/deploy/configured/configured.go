@@ -31,7 +31,8 @@ func (r Release) Follow(s *deploy.Step) {
 		source.Dir, source.OutOfReach = s.Resolve(".", r.Chart), s.OutOfReach(r.Chart)
 	}
 	owner := model.Object{Kind: "Release", Name: r.Name, Namespace: r.Namespace, Span: r.At}
-	release := helm.NewRelease(s.Step, r.Name, source, owner, render.Route{Namespace: r.Namespace}.Through(r.At, "release "+r.Name))
+	route := render.Route{Namespace: r.Namespace}.Through(r.At, "release "+r.Name)
+	release := helm.NewRelease(s.Step, r.Name, source, owner, route)
 	release.SkipTestHooks()
 	for _, name := range r.Values {
 		release.AddFile(".", document.NewScalar(model.String, name, r.At))

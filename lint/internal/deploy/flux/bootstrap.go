@@ -18,11 +18,13 @@ const bootstrapSource = "flux-system"
 
 func topIsKustomization(files *render.Files) bool { return kustomize.FileIn(files, ".") != "" }
 
-// bootstrapFolder returns the folder that a Kustomization deploys if that lies above itself, as in gotk-sync.yaml, or "".
+// bootstrapFolder returns the folder that a Kustomization deploys if that lies above itself, as in gotk-sync.yaml, or
+// "".
 func bootstrapFolder(files *render.Files, doc document.Document) string {
 	spec, file := doc.Root.Get("spec"), files.InTree(doc.File())
 	dir := inTree(files, doc.File(), cleanPath(spec.Get("path").Scalar().Text))
-	if dir == "." && (spec.Str("sourceRef.name") != bootstrapSource || !spec.Get("path").Present()) {
+	bootstrapsTop := spec.Str("sourceRef.name") == bootstrapSource && spec.Get("path").Present()
+	if dir == "." && !bootstrapsTop {
 		return ""
 	}
 	if dir == "" || !source.Under(file, dir) || path.Dir(file) == dir {
@@ -47,7 +49,8 @@ func bootstrapURLs(s *deploy.Step) []string {
 				continue
 			}
 			reference := doc.Root.At("spec.sourceRef")
-			for _, object := range s.Written(deploy.Reference{Kind: reference.Str("kind"), Name: reference.Str("name")}) {
+			wanted := deploy.Reference{Kind: reference.Str("kind"), Name: reference.Str("name")}
+			for _, object := range s.Written(wanted) {
 				if path.Dir(object.File()) == path.Dir(doc.File()) {
 					add(object.Root.Str("spec.url"))
 				}
@@ -73,20 +76,21 @@ func syncOf(r *render.Session, doc document.Document) (instanceSync, bool) {
 		sync.settings = doc.Root.At("spec.values.instance.sync")
 	}
 	written := sync.settings.Str("path")
-	if written == "" || cleanPath(written) == "." && r.WhoseURL(sync.settings.Str("url")) != render.Ours {
+	isForeignTop := cleanPath(written) == "." && r.WhoseURL(sync.settings.Str("url")) != render.Ours
+	if written == "" || isForeignTop {
 		return sync, false
 	}
 	sync.dir = inTree(&r.Files, doc.File(), cleanPath(written))
 	return sync, r.IsDir(sync.dir)
 }
 
-// ordinaryTop describes a deployer that deploys no folder, unless by a sync.
-func ordinaryTop(r *render.Session, doc document.Document) deploy.Top {
-	top := deploy.Top{Rank: render.Ordinary, To: deploy.Target{Destination: deploy.InFolder(path.Dir(doc.File()))}}
+// ordinaryRoot describes a deployer that deploys no folder, unless by a sync.
+func ordinaryRoot(r *render.Session, doc document.Document) deploy.Root {
+	root := deploy.Root{Rank: render.Ordinary, To: deploy.Target{Destination: deploy.InFolder(path.Dir(doc.File()))}}
 	if sync, found := syncOf(r, doc); found {
-		top.Bootstrap = sync
+		root.Bootstrap = sync
 	}
-	return top
+	return root
 }
 
 // Follow implements deploy.Deployer.
@@ -98,9 +102,15 @@ func (sync instanceSync) Follow(s *deploy.Step) {
 func (sync instanceSync) job(r *render.Session, route render.Route) render.Job {
 	holder, written := sync.holder.Object(), sync.settings.Get("path").Scalar()
 	namespace := cmp.Or(holder.Namespace, bootstrapSource)
-	owner := model.Object{Kind: "Kustomization", Namespace: namespace, Name: cmp.Or(sync.settings.Str("name"), namespace), Span: holder.Span}
+	owner := model.Object{
+		Kind: "Kustomization", Namespace: namespace, Name: cmp.Or(sync.settings.Str("name"), namespace),
+		Span: holder.Span,
+	}
 	route = route.Through(written.Span, "the sync of "+holder.Kind+" "+holder.Name)
 	route.Strict, route.Doubts = true, nil
 	at := location{path: cleanPath(written.Text), found: sync.dir}
-	return render.Job{Source: render.Source{Dir: sync.dir, Name: written.Text}, Owner: owner, Route: route, Inputs: kustomize.Inputs{Omits: at.omits(r)}}
+	return render.Job{
+		Source: render.Source{Dir: sync.dir, Name: written.Text}, Owner: owner, Route: route,
+		Inputs: kustomize.Inputs{Omits: at.omits(r)},
+	}
 }

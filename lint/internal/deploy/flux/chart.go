@@ -60,9 +60,13 @@ func generatedChart(s *deploy.Step, from artifact) location {
 
 func chartFromSpec(s *deploy.Step, holder document.Document, spec *document.Node) chart {
 	name := spec.Get("chart").Scalar()
-	c := chart{Source: render.Source{Name: name.Text, At: name.Span}, spec: spec, from: artifactOf(s, holder, spec.Get("sourceRef"))}
+	c := chart{
+		Source: render.Source{Name: name.Text, At: name.Span}, spec: spec,
+		from: artifactOf(s, holder, spec.Get("sourceRef")),
+	}
 	if kind := spec.Str("sourceRef.kind"); kind != "GitRepository" && kind != "Bucket" {
-		c.Remote = remote.ChartRef(c.from.url(), render.RefText(spec.Get("chart")), cmp.Or(render.RefText(spec.Get("version")), "*"))
+		c.Remote = remote.ChartRef(c.from.url(), render.RefText(spec.Get("chart")),
+			cmp.Or(render.RefText(spec.Get("version")), "*"))
 		return c
 	}
 	c.at = c.from.locate(s, name.Text)
@@ -73,13 +77,15 @@ func chartFromSpec(s *deploy.Step, holder document.Document, spec *document.Node
 	return c
 }
 
-// valuesFile finds an entry of valuesFiles: in the archive of a Helm repository's chart, and else from the top of the source.
+// valuesFile finds an entry of valuesFiles: in the archive of a Helm repository's chart, and else from the top of the
+// source.
 func (c chart) valuesFile(s *deploy.Step, name string) location {
 	if c.at.path == "" {
 		return location{found: s.FetchedPath(c.Remote, name)}
 	}
 	at := c.from.locate(s, name)
-	if at.whose == render.Theirs || c.Remote.Kind != 0 && at.whose != render.Ours {
+	seemsRemote := c.Remote.Kind != 0 && at.whose != render.Ours
+	if at.whose == render.Theirs || seemsRemote {
 		return at.fetched(s)
 	}
 	return at
@@ -87,7 +93,10 @@ func (c chart) valuesFile(s *deploy.Step, name string) location {
 
 // isAtHand reports whether the chart is in the repository, or fetched.
 func (c chart) isAtHand(s *deploy.Step) bool {
-	return c.Dir != "" || c.at.path == "" && s.FetchedPath(c.Remote, ".") != ""
+	if c.Dir != "" {
+		return true
+	}
+	return c.at.path == "" && s.FetchedPath(c.Remote, ".") != ""
 }
 
 // addValuesFiles puts valuesFiles in the place of the chart's values.yaml.
@@ -115,7 +124,8 @@ func (c chart) addValuesFiles(s *deploy.Step, release *helm.Release, deployer re
 			replaces = true
 		case at.isProvenMissing(s, deployer):
 			why := "the values file " + file.Text + " is not in the repository"
-			release.Route = release.Route.Doubting(s.Refuse("Flux", file.Span, why, "correct the path, which starts at the top of the repository"))
+			const help = "correct the path, which starts at the top of the repository"
+			release.Route = release.Route.Doubting(s.Refuse("Flux", file.Span, why, help))
 		default:
 			release.LacksFile(file.Scalar(), at.path)
 		}

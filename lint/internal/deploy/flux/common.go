@@ -24,7 +24,8 @@ func specDoubts(fields deploy.Fields, deployer document.Document) []model.Doubt 
 	spec := deployer.Root.Get("spec")
 	doubts := fields.Doubts(spec)
 	if suspend := spec.Get("suspend").Scalar(); suspend.True() {
-		doubt := render.Partial(render.UnknownInput, suspend.Span, deployer.Kind+" "+deployer.Object().Name+" is suspended, so these files are not applied yet")
+		doubt := render.Partial(render.UnknownInput, suspend.Span,
+			deployer.Kind+" "+deployer.Object().Name+" is suspended, so these files are not applied yet")
 		doubt.Remedy = "resume it"
 		doubts = append(doubts, doubt)
 	}

@@ -12,7 +12,8 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/source"
 )
 
-// copied is a part of one artifact that is put into another: an include of a GitRepository, or a copy of an ArtifactGenerator.
+// copied is a part of one artifact that is put into another: an include of a GitRepository, or a copy of an
+// ArtifactGenerator.
 type copied struct {
 	// holder is the object that asks for it, in entry, and reference names the other artifact.
 	holder           document.Document
@@ -33,8 +34,10 @@ func (at *location) followCopy(s *deploy.Step) bool {
 	}
 	for i, each := range copies {
 		overlaps := at.path == each.to || source.Under(each.to, at.path) || source.Under(at.path, each.to)
-		if overlaps && (i != chosen || each.isPartial) {
-			at.doubts = append(at.doubts, render.Partial(render.UnknownInput, each.entry.Span, "this copy into the source is not applied exactly"))
+		isExact := i == chosen && !each.isPartial
+		if overlaps && !isExact {
+			const why = "this copy into the source is not applied exactly"
+			at.doubts = append(at.doubts, render.Partial(render.UnknownInput, each.entry.Span, why))
 		}
 	}
 	if chosen < 0 {
@@ -52,7 +55,10 @@ func (at *location) followCopy(s *deploy.Step) bool {
 func (a artifact) copies(s *deploy.Step) (copies []copied) {
 	for _, entry := range a.spec.Get("include").List() {
 		to := cmp.Or(entry.Str("toPath"), entry.Str("repository.name"))
-		copies = append(copies, copied{holder: a.object, entry: entry, reference: entry.Get("repository"), from: entry.Str("fromPath"), to: cleanPath(to)})
+		copies = append(copies, copied{
+			holder: a.object, entry: entry, reference: entry.Get("repository"), from: entry.Str("fromPath"),
+			to: cleanPath(to),
+		})
 	}
 	if a.Kind != "ExternalArtifact" {
 		return copies
@@ -73,7 +79,8 @@ func generatedCopies(generator document.Document, output *document.Node) (copies
 	for _, entry := range output.Get("copy").List() {
 		alias, pattern, _ := strings.Cut(strings.TrimPrefix(entry.Str("from"), "@"), "/")
 		to := strings.TrimPrefix(entry.Str("to"), "@artifact")
-		each := copied{holder: generator, entry: entry, from: pattern, isPartial: entry.Get("exclude").Filled() || entry.Get("strategy").Present()}
+		isPartial := entry.Get("exclude").Filled() || entry.Get("strategy").Present()
+		each := copied{holder: generator, entry: entry, from: pattern, isPartial: isPartial}
 		switch glob := strings.IndexAny(pattern, "*?["); {
 		case glob < 0 && !strings.HasSuffix(to, "/") && render.IsYAML(pattern): // a file gets a new name
 		case glob < 0:

@@ -15,7 +15,7 @@ import (
 // HelmReleases is the driver for Flux's HelmRelease.
 var HelmReleases = deploy.Driver{
 	Reads:  isRelease,
-	Top:    ordinaryTop,
+	AsRoot: ordinaryRoot,
 	Follow: followRelease,
 }
 
@@ -32,7 +32,8 @@ func followRelease(s *deploy.Step, deployer render.Object) {
 	route = route.Doubting(slices.Concat(chart.at.doubts, specDoubts(releaseFields, deployer.Document))...)
 	route.Strict, route.Namespace = true, cmp.Or(spec.Str("targetNamespace"), object.Namespace)
 	if chart.at.isProvenMissing(s, deployer) {
-		s.Refuse("Flux", chart.At, "the chart "+chart.Name+" is not in the repository", "correct the path, which starts at the top of the repository")
+		s.Refuse("Flux", chart.At, "the chart "+chart.Name+" is not in the repository",
+			"correct the path, which starts at the top of the repository")
 	}
 	name := cmp.Or(spec.Str("releaseName"), strings.TrimPrefix(spec.Str("targetNamespace")+"-"+object.Name, "-"))
 	release := helm.NewRelease(s.Step, name, chart.Source, object, route)
@@ -41,11 +42,13 @@ func followRelease(s *deploy.Step, deployer render.Object) {
 	applyActions(release, spec)
 	if len(deployer.Losses) > 0 || deployer.Root.Get("metadata", "annotations").Filled() {
 		release.Route.Annotated = deployer.Document
-		s.Objects = append(s.Objects, render.Object{Document: document.Document{Root: document.NewMap(object.Span)}, Release: &object, Losses: deployer.Losses})
+		empty := document.Document{Root: document.NewMap(object.Span)}
+		s.Objects = append(s.Objects, render.Object{Document: empty, Release: &object, Losses: deployer.Losses})
 	}
 	var overlays []*document.Node
 	for _, renderer := range spec.Get("postRenderers").List() {
-		overlays = append(overlays, deploy.Picked(renderer.Get("kustomize"), map[string]string{"patches": "patches", "images": "images"}))
+		edits := map[string]string{"patches": "patches", "images": "images"}
+		overlays = append(overlays, deploy.Picked(renderer.Get("kustomize"), edits))
 	}
 	job := kustomize.PostRender(release.Job(), overlays...)
 	job.Inputs = withMetadata{job.Inputs, spec.Get("commonMetadata")}
@@ -67,6 +70,7 @@ func applyActions(release *helm.Release, spec *document.Node) {
 		release.Doubt(spec.At("upgrade.preserveValues").Span, "it keeps the values of earlier releases")
 	}
 	if spec.Str("postRenderStrategy") == "nohooks" && spec.Get("postRenderers").Filled() && !skipsHooks {
-		release.Doubt(spec.Get("postRenderStrategy").Span, "postRenderers are applied to its hooks too, which Flux leaves alone")
+		release.Doubt(spec.Get("postRenderStrategy").Span,
+			"postRenderers are applied to its hooks too, which Flux leaves alone")
 	}
 }

@@ -33,7 +33,8 @@ func (at location) omits(r *render.Session) func(name string) bool {
 	for _, file := range ignoreFiles(r, cmp.Or(mount, ".")) {
 		if source.Under(file, top) {
 			steps := strings.Split(fromTop(file), "/")
-			patterns = append(patterns, sourceignore.ReadPatterns(bytes.NewReader(r.Text(file)), steps[:len(steps)-1])...)
+			patterns = append(patterns,
+				sourceignore.ReadPatterns(bytes.NewReader(r.Text(file)), steps[:len(steps)-1])...)
 		}
 	}
 	patterns = append(patterns, sourceignore.ReadPatterns(strings.NewReader(at.spec.Str("ignore")), nil)...)
@@ -44,7 +45,9 @@ func (at location) omits(r *render.Session) func(name string) bool {
 	sparse := at.spec.Get("sparseCheckout").List()
 	return func(name string) bool {
 		name = fromTop(name)
-		isCheckedOut := len(sparse) == 0 || slices.ContainsFunc(sparse, func(dir *document.Node) bool { return source.Under(name, cleanPath(dir.Text)) })
+		isCheckedOut := len(sparse) == 0 || slices.ContainsFunc(sparse, func(dir *document.Node) bool {
+			return source.Under(name, cleanPath(dir.Text))
+		})
 		return !isCheckedOut || matcher.Match(strings.Split(name, "/"), false)
 	}
 }

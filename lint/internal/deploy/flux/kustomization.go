@@ -1,4 +1,9 @@
 // Package flux follows Flux's Kustomizations and HelmReleases, and the Flux Operator's bootstrap.
+//
+// A Kustomization that deploys a folder above itself is a bootstrap, and that folder is a cluster. For any other, the
+// sourceRef tells whether its path is in this repository. The folder is built with the Kustomization's patches and
+// components, and its postBuild variables are substituted. A HelmRelease gets its chart in the same way, its values
+// from valuesFrom and then values, and its postRenderers. A field that is not applied leaves a doubt.
 package flux
 
 import (
@@ -15,7 +20,7 @@ import (
 // Kustomizations is the driver for Flux's Kustomization.
 var Kustomizations = deploy.Driver{
 	Reads:  isKustomization,
-	Top:    kustomizationTop,
+	AsRoot: kustomizationRoot,
 	Follow: followKustomization,
 }
 
@@ -23,19 +28,22 @@ func isKustomization(doc document.Document) bool {
 	return doc.Is("kustomize.toolkit.fluxcd.io", "Kustomization")
 }
 
-func kustomizationTop(r *render.Session, doc document.Document) deploy.Top {
+func kustomizationRoot(r *render.Session, doc document.Document) deploy.Root {
 	if dir := bootstrapFolder(&r.Files, doc); dir != "" {
-		return deploy.Top{Rank: render.Declared, Covers: []string{dir}, To: deploy.Target{Destination: deploy.InFolder(r.Shown(dir)), IsCluster: true}}
+		to := deploy.Target{Destination: deploy.InFolder(r.Shown(dir)), IsCluster: true}
+		return deploy.Root{Rank: render.Declared, Covers: []string{dir}, To: to}
 	}
-	home, spec := path.Dir(doc.File()), doc.Root.Get("spec")
-	top := deploy.Top{Rank: render.Ordinary}
-	top.To = deploy.Target{Destination: deploy.InFolder(home), IsCluster: path.Base(path.Dir(home)) == "clusters"}
+	folder, spec := path.Dir(doc.File()), doc.Root.Get("spec")
+	root := deploy.Root{Rank: render.Ordinary}
+	root.To = deploy.Target{Destination: deploy.InFolder(folder), IsCluster: path.Base(path.Dir(folder)) == "clusters"}
 	dir := inTree(&r.Files, doc.File(), cleanPath(spec.Get("path").Scalar().Text))
-	mayDeployTop := topIsKustomization(&r.Files) && spec.Get("sourceRef").Present() || spec.Str("sourceRef.name") == bootstrapSource && spec.Get("path").Present()
-	if dir != "" && (dir != "." || mayDeployTop) {
-		top.Covers = []string{dir}
+	buildsTop := topIsKustomization(&r.Files) && spec.Get("sourceRef").Present()
+	bootstrapsTop := spec.Str("sourceRef.name") == bootstrapSource && spec.Get("path").Present()
+	mayDeploy := dir != "." || buildsTop || bootstrapsTop
+	if dir != "" && mayDeploy {
+		root.Covers = []string{dir}
 	}
-	return top
+	return root
 }
 
 func followKustomization(s *deploy.Step, deployer render.Object) {
@@ -47,7 +55,8 @@ func followKustomization(s *deploy.Step, deployer render.Object) {
 	}
 	at := artifactOf(s, deployer.Document, spec.Get("sourceRef")).locate(s, written.Text)
 	// No path means the top, but in a file that nothing deploys it is more likely left to a patch.
-	isIncomplete := !written.Set() && len(deployer.Entries) == 0 && (!spec.Get("sourceRef").Present() || !topIsKustomization(&s.Files))
+	buildsTop := spec.Get("sourceRef").Present() && topIsKustomization(&s.Files)
+	isIncomplete := !written.Set() && len(deployer.Entries) == 0 && !buildsTop
 	if !isIncomplete && at.isRemote() {
 		at, job.Source.Remote = at.fetched(s), at.remote(at.path)
 	}
@@ -70,7 +79,8 @@ func followKustomization(s *deploy.Step, deployer render.Object) {
 	}
 	job.Inputs = withMetadata{job.Inputs, spec.Get("commonMetadata")}
 	// What could not be rendered above it leaves this build whole.
-	job.Route.Strict, job.Route.Doubts = true, slices.Concat(at.doubts, specDoubts(kustomizationFields, deployer.Document))
+	job.Route.Strict = true
+	job.Route.Doubts = slices.Concat(at.doubts, specDoubts(kustomizationFields, deployer.Document))
 	s.Deploy(job, to)
 }
 
@@ -80,9 +90,12 @@ func editsOf(s *deploy.Step, spec *document.Node, dir string) *document.Node {
 		"targetNamespace": "namespace", "namePrefix": "namePrefix", "nameSuffix": "nameSuffix",
 		"patches": "patches", "components": "components", "images": "images",
 	})
-	if components := edits.Get("components"); components.Filled() && spec.Get("ignoreMissingComponents").Scalar().True() {
+	components := edits.Get("components")
+	if components.Filled() && spec.Get("ignoreMissingComponents").Scalar().True() {
 		components = components.Copy()
-		components.Items = slices.DeleteFunc(components.Items, func(entry *document.Node) bool { return entry.Known() && s.IsMissing(dir, entry.Text) })
+		components.Items = slices.DeleteFunc(components.Items, func(entry *document.Node) bool {
+			return entry.Known() && s.IsMissing(dir, entry.Text)
+		})
 		edits.Put(model.Literal("components"), components)
 	}
 	return edits

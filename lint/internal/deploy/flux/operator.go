@@ -13,7 +13,7 @@ const operatorGroup = "fluxcd.controlplane.io"
 // Operator is the driver for the Flux Operator's FluxInstance and ResourceSet.
 var Operator = deploy.Driver{
 	Reads:  func(doc document.Document) bool { return IsInstance(doc) || doc.Is(operatorGroup, "ResourceSet") },
-	Top:    ordinaryTop,
+	AsRoot: ordinaryRoot,
 	Follow: followOperator,
 }
 
@@ -22,22 +22,26 @@ func IsInstance(doc document.Document) bool { return doc.Is(operatorGroup, "Flux
 
 func followOperator(s *deploy.Step, deployer render.Object) {
 	object := deployer.Object()
-	job := render.Job{Source: render.Source{Name: object.Name}, Owner: object, Route: deployer.Entering(deployer.File())}
+	job := render.Job{
+		Source: render.Source{Name: object.Name}, Owner: object, Route: deployer.Entering(deployer.File()),
+	}
 	// Its own scheduling fields are found by their shape, as those of any custom resource are.
 	s.Objects = append(s.Objects, render.Object{Document: deployer.Document, Route: deployer.Route, Release: &object})
 	if !IsInstance(deployer.Document) {
-		s.CannotDeploy(job, s.To, render.Unplaced(render.Template, object.Span, "the templates of ResourceSet "+object.Name+" are not filled in"))
+		why := "the templates of ResourceSet " + object.Name + " are not filled in"
+		s.CannotDeploy(job, s.To, render.Unplaced(render.Template, object.Span, why))
 		return
 	}
 	sync, found := syncOf(s.Session, deployer.Document)
-	isTop := slices.ContainsFunc(s.PlainDeployers(), func(doc document.Document) bool {
+	isRoot := slices.ContainsFunc(s.PlainDeployers(), func(doc document.Document) bool {
 		written, _ := syncOf(s.Session, doc)
 		return written.dir == sync.dir
 	})
 	switch {
 	case !found && sync.settings.Filled():
-		s.CannotDeploy(job, s.To, render.Unplaced(render.RemoteSource, sync.settings.Span, "the path that FluxInstance "+object.Name+" syncs is not in the repository"))
-	case found && !isTop: // a patch or a variable gave it its path
+		why := "the path that FluxInstance " + object.Name + " syncs is not in the repository"
+		s.CannotDeploy(job, s.To, render.Unplaced(render.RemoteSource, sync.settings.Span, why))
+	case found && !isRoot: // a patch or a variable gave it its path
 		s.Deploy(sync.job(s.Session, deployer.Route), s.To)
 	}
 }

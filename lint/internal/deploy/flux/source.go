@@ -96,7 +96,8 @@ func (a artifact) remote(name string) render.Ref {
 		revision := cmp.Or(first("commit", "name", "semver", "tag", "branch"), "master")
 		return render.Ref{Kind: remote.Git, URL: a.url(), Revision: revision, Path: cleanPath(name)}
 	case a.Kind == "OCIRepository" && a.url() != "":
-		whole := remote.ChartRef("", strings.TrimSuffix(a.url(), "/"), cmp.Or(first("digest", "semver", "tag"), "latest"))
+		whole := remote.ChartRef("", strings.TrimSuffix(a.url(), "/"),
+			cmp.Or(first("digest", "semver", "tag"), "latest"))
 		if first("digest") == "" && first("semver") != "" {
 			whole.Filter = first("semverFilter")
 		}
@@ -132,20 +133,23 @@ func (a artifact) locate(s *deploy.Step, name string) location {
 	}
 	at.found = inTree(&s.Files, at.namedIn, at.path)
 	// Every repository has a top, so finding it shows nothing.
-	isOurTop := at.whose == render.Ours || at.Name == bootstrapSource || at.Kind == "GitRepository" && topIsKustomization(&s.Files)
+	buildsTop := at.Kind == "GitRepository" && topIsKustomization(&s.Files)
+	isOurTop := at.whose == render.Ours || at.Name == bootstrapSource || buildsTop
 	if at.path == "." && !isOurTop {
 		at.found = ""
 	}
 	at.doubts = append(at.doubts, sourceFields[at.Kind].Doubts(at.spec)...)
 	if pin := at.pin(); pin.Set() && at.Kind == "GitRepository" {
-		at.doubts = append(at.doubts, render.Partial(render.UnknownInput, pin.Span, "its source is pinned to "+pin.Text+", which may differ from these files"))
+		why := "its source is pinned to " + pin.Text + ", which may differ from these files"
+		at.doubts = append(at.doubts, render.Partial(render.UnknownInput, pin.Span, why))
 	}
 	return at
 }
 
 // isRemote reports whether the path is to be looked for in another repository or in a registry.
 func (at location) isRemote() bool {
-	return at.whose == render.Theirs || at.found == "" && at.whose != render.Ours && at.Name != bootstrapSource
+	seemsForeign := at.found == "" && at.whose != render.Ours && at.Name != bootstrapSource
+	return at.whose == render.Theirs || seemsForeign
 }
 
 // fetched returns the location in the fetched copy of its artifact.
@@ -158,7 +162,9 @@ func (at location) fetched(s *deploy.Step) location {
 		at.doubts = slices.Concat(at.doubts, sourceFields[at.Kind].Doubts(at.spec))
 	}
 	if at.found != "" { // the copy is of the very revision that is pinned
-		at.doubts = slices.DeleteFunc(slices.Clone(at.doubts), func(doubt model.Doubt) bool { return doubt.Span == at.pin().Span })
+		at.doubts = slices.DeleteFunc(slices.Clone(at.doubts), func(doubt model.Doubt) bool {
+			return doubt.Span == at.pin().Span
+		})
 	}
 	return at
 }
@@ -176,10 +182,12 @@ func inTree(files *render.Files, namedIn, name string) string {
 
 // isProvenMissing reports whether Flux is sure to look for the path in these very files, and not to find it.
 func (at location) isProvenMissing(s *deploy.Step, deployer render.Object) bool {
-	if at.found != "" || document.HasHole(at.path) || at.whose != render.Ours || at.Kind != "GitRepository" || at.Name != bootstrapSource {
+	isBootstrapped := at.whose == render.Ours && at.Kind == "GitRepository" && at.Name == bootstrapSource
+	if at.found != "" || document.HasHole(at.path) || !isBootstrapped {
 		return false
 	}
-	isWhole := s.Tree.SubmoduleOf(at.path) == "" && cleanPath(s.Tree.PathInRepository()) == "." && !at.spec.Get("recurseSubmodules").Scalar().True()
+	isWhole := s.Tree.SubmoduleOf(at.path) == "" && cleanPath(s.Tree.PathInRepository()) == "." &&
+		!at.spec.Get("recurseSubmodules").Scalar().True()
 	isLive := s.To.IsCluster && len(deployer.Entries) > 0 && !deployer.Root.At("spec.suspend").Scalar().True()
 	return isWhole && isLive && len(at.doubts)+len(deployer.Doubts) == 0
 }
@@ -190,7 +198,8 @@ func (at location) absence(s *deploy.Step, span model.Span, what string) model.D
 	case document.HasHole(at.path):
 		return render.Unplaced(render.UnknownInput, span, "the files do not tell "+what)
 	case at.whose == render.Theirs:
-		doubt := render.Unplaced(render.RemoteSource, span, what+" is not in the repository, but in "+at.Kind+" "+at.Name)
+		doubt := render.Unplaced(render.RemoteSource, span,
+			what+" is not in the repository, but in "+at.Kind+" "+at.Name)
 		if at.path != "." && inTree(&s.Files, at.namedIn, at.path) != "" {
 			doubt.Remedy = render.RepoURLsHelp
 		}

@@ -41,14 +41,17 @@ func variablesOf(s *deploy.Step, deployer document.Document) (variables, bool) {
 		if !found {
 			v.isOpen = true
 			for name := range v.values {
-				v.overridable[name] = render.Partial(render.UnknownInput, reference.Span, titleOf(reference)+" is not in the repository, and may change "+name)
+				v.overridable[name] = render.Partial(render.UnknownInput, reference.Span,
+					titleOf(reference)+" is not in the repository, and may change "+name)
 			}
 			continue
 		}
 		// A generator may read files that are kept out of git.
 		isGenerated := kustomize.FileIn(&s.Files, path.Dir(s.InTree(holder.File()))) == s.InTree(holder.File())
-		v.isOpen = v.isOpen || isGenerated || holder.Template || !holder.Root.Get("data").Filled() && !holder.Root.Get("stringData").Filled()
-		for _, entry := range slices.Concat(holder.Root.Get("data").Entries(), holder.Root.Get("stringData").Entries()) {
+		isEmpty := !holder.Root.Get("data").Filled() && !holder.Root.Get("stringData").Filled()
+		v.isOpen = v.isOpen || isGenerated || holder.Template || isEmpty
+		entries := slices.Concat(holder.Root.Get("data").Entries(), holder.Root.Get("stringData").Entries())
+		for _, entry := range entries {
 			value := entryOf(holder, entry.Key.Text)
 			if holder.Kind == "Secret" && secretAddress.MatchString(value.Scalar().Text) {
 				value = document.NewScalar(model.Hole, "", value.Span)
@@ -85,7 +88,8 @@ func (v variables) Apply(output []byte) []byte {
 }
 
 func isExempt(chunk document.Chunk) bool {
-	return chunk.Mentions(substituteKey+": disabled") && slices.ContainsFunc(chunk.ParseVerbatim(""), disablesSubstitution)
+	return chunk.Mentions(substituteKey+": disabled") &&
+		slices.ContainsFunc(chunk.ParseVerbatim(""), disablesSubstitution)
 }
 
 func disablesSubstitution(doc document.Document) bool {
@@ -94,12 +98,14 @@ func disablesSubstitution(doc document.Document) bool {
 	})
 }
 
-// fill evaluates one expression. It stays a hole if it reads a variable that is not known, or one that is unset and has no default.
+// fill evaluates one expression. It stays a hole if it reads a variable that is not known, or one that is unset and has
+// no default.
 func (v variables) fill(hole []byte) []byte {
 	known := true
 	text, err := envsubst.Eval(string(hole), func(name string) (string, bool) {
 		value, isSet := v.values[name]
-		known = known && !value.Is(model.Hole) && (isSet || !v.isOpen)
+		mayBeSet := !isSet && v.isOpen
+		known = known && !value.Is(model.Hole) && !mayBeSet
 		return strings.ReplaceAll(value.Scalar().Text, "\n", ""), isSet
 	})
 	if err != nil || !known {
@@ -141,11 +147,14 @@ func (in substituted) Render(s *render.Step, job render.Job) {
 			}
 			match := plainVariable.FindStringSubmatch(value.Text)
 			// A derived hole was escaped, or came from a variable.
-			if match == nil || v.isOpen || v.values[match[1]] != nil || value.Span.Derived || value.Text == document.Encrypted {
+			isPlain := !value.Span.Derived && value.Text != document.Encrypted
+			if match == nil || v.isOpen || v.values[match[1]] != nil || !isPlain {
 				return
 			}
-			why := "Kustomization " + job.Owner.Name + " does not set the variable " + match[1] + ", which fails the build, or is empty before kustomize-controller 1.9"
-			object.Route = object.Doubting(s.Refuse("Flux", value.Span, why, "set it under postBuild, or give it a default: ${"+match[1]+":=VALUE}"))
+			why := "Kustomization " + job.Owner.Name + " does not set the variable " + match[1] +
+				", which fails the build, or is empty before kustomize-controller 1.9"
+			help := "set it under postBuild, or give it a default: ${" + match[1] + ":=VALUE}"
+			object.Route = object.Doubting(s.Refuse("Flux", value.Span, why, help))
 		})
 	}
 }

@@ -26,16 +26,18 @@ type Bootstrap struct {
 // Follow implements deploy.Deployer.
 func (b Bootstrap) Follow(s *deploy.Step) {
 	dir := b.folder(s)
-	if dir == "" || b.URL.Known() && b.URL.Text != "" && s.WhoseURL(b.URL.Text) == render.Theirs {
+	isForeign := b.URL.Known() && b.URL.Text != "" && s.WhoseURL(b.URL.Text) == render.Theirs
+	if dir == "" || isForeign {
 		return
 	}
 	to := deploy.Target{Destination: deploy.InFolder(s.Shown(dir)), IsCluster: true}
 	s.Link(b.From, to.Destination)
-	isTop := slices.ContainsFunc(s.PlainDeployers(), func(doc document.Document) bool {
+	isRoot := slices.ContainsFunc(s.PlainDeployers(), func(doc document.Document) bool {
 		sync, _ := syncOf(s.Session, doc)
-		return sync.dir == dir || isKustomization(doc) && bootstrapFolder(&s.Files, doc) == dir
+		bootstraps := isKustomization(doc) && bootstrapFolder(&s.Files, doc) == dir
+		return sync.dir == dir || bootstraps
 	})
-	if isTop || dir == "." {
+	if isRoot || dir == "." {
 		return
 	}
 	route := render.Route{Strict: true}.SeenThrough(b.Path.Span, "the sync of "+b.By)
@@ -46,8 +48,9 @@ func (b Bootstrap) Follow(s *deploy.Step) {
 
 var interpolation = regexp.MustCompile(`(\$\{[^}]*\})+`)
 
-// folder returns the folder that the path names, or "". With a hole in its last part, as in "clusters/${var.name}", it is
-// the only one that fits, that holds a Kustomization, and that no Kustomization from outside deploys.
+// folder returns the folder that the path names, or "".
+// With a hole in its last part, as in "clusters/${var.name}", it is the only one that fits, that holds a Kustomization,
+// and that no Kustomization from outside deploys.
 func (b Bootstrap) folder(s *deploy.Step) string {
 	parent, last := path.Split(cleanPath(interpolation.ReplaceAllString(b.Path.Text, "*")))
 	if b.Path.Known() {
@@ -67,7 +70,8 @@ func (b Bootstrap) folder(s *deploy.Step) string {
 				fitting = append(fitting, dir)
 			}
 		}
-		deployed = append(deployed, slices.DeleteFunc(kustomizationTop(s.Session, doc).Covers, func(dir string) bool { return source.Under(file, dir) })...)
+		holdsFile := func(dir string) bool { return source.Under(file, dir) }
+		deployed = append(deployed, slices.DeleteFunc(kustomizationRoot(s.Session, doc).Covers, holdsFile)...)
 	}
 	fitting = slices.DeleteFunc(fitting, func(dir string) bool { return slices.Contains(deployed, dir) })
 	if len(fitting) != 1 {

@@ -18,7 +18,9 @@ func holderOf(s *deploy.Step, deployer document.Document, reference *document.No
 	if name == "" {
 		return document.Document{}, false
 	}
-	return s.Lookup(deployer, deploy.Reference{Kind: reference.Str("kind"), Namespace: deployer.Object().Namespace, Name: name})
+	return s.Lookup(deployer, deploy.Reference{
+		Kind: reference.Str("kind"), Namespace: deployer.Object().Namespace, Name: name,
+	})
 }
 
 func titleOf(reference *document.Node) string {
@@ -73,8 +75,9 @@ func addValues(s *deploy.Step, release *helm.Release, deployer document.Document
 	}
 }
 
-// writesInto reports whether a targetPath wins over the inline values. Flux merges those before it and again at the end,
-// so it wins only where it leads through a part that the first merge did not copy: a list, or a map that nothing earlier has.
+// writesInto reports whether a targetPath wins over the inline values.
+// Flux merges those before it and again at the end, so it wins only where it leads through a part that the first merge
+// did not copy: a list, or a map that nothing earlier has.
 func writesInto(inline *document.Node, earlier []*document.Node, target string) bool {
 	beforeIndex, _, isIndexed := strings.Cut(target, "[")
 	steps := strings.Split(beforeIndex, ".")

@@ -38,7 +38,8 @@ func (st *state) loadEnvironment(s *render.Step, spec *document.Node) {
 			values = mergeValues(values, layer)
 		}
 		if !complete {
-			st.doubts = append(st.doubts, render.Partial(render.UnknownInput, entry.Span, "these secrets may give the environment more values"))
+			const why = "these secrets may give the environment more values"
+			st.doubts = append(st.doubts, render.Partial(render.UnknownInput, entry.Span, why))
 		}
 	}
 	defaults := st.loadValues(s, spec.Get("values"), nil, false)
@@ -48,7 +49,9 @@ func (st *state) loadEnvironment(s *render.Step, spec *document.Node) {
 }
 
 // loadValues merges a list of maps and files. With fallback, the first to give a value wins.
-func (st *state) loadValues(s *render.Step, entries, missingFileHandler *document.Node, fallback bool) (values *document.Node) {
+func (st *state) loadValues(
+	s *render.Step, entries, missingFileHandler *document.Node, fallback bool,
+) (values *document.Node) {
 	add := func(layer *document.Node, guesses []guess) {
 		for _, g := range guesses {
 			if g.touches(layer) {
@@ -82,7 +85,9 @@ func (st *state) loadValues(s *render.Step, entries, missingFileHandler *documen
 			}
 			file := readEnvironmentValues(s, name, env)
 			if path.Ext(name) == ".hcl" {
-				file = rendered{failure: new(render.Unplaced(render.UnknownInput, entry.Span, "values in HCL are not read"))}
+				file = rendered{
+					failure: new(render.Unplaced(render.UnknownInput, entry.Span, "values in HCL are not read")),
+				}
 			}
 			if file.failure != nil {
 				s.Note(file.failure.Span, file.failure.Why)
@@ -110,12 +115,15 @@ func (st *state) secrets(s *render.Step, entry *document.Node) (layers []*docume
 	complete = len(files) > 0
 	for _, name := range files {
 		root := s.Root(name)
-		if !root.Is(model.Map) || root.Get("sops").Present() && root.Get("data").Is(model.Hole) {
+		isEncryptedWhole := root.Get("sops").Present() && root.Get("data").Is(model.Hole)
+		if !root.Is(model.Map) || isEncryptedWhole {
 			complete = false
 			continue
 		}
 		layer := holesWhere(root, func(model.Span) bool { return true })
-		layer.Fields = slices.DeleteFunc(layer.Fields, func(field document.Field) bool { return field.Key.Text == "sops" })
+		layer.Fields = slices.DeleteFunc(layer.Fields, func(field document.Field) bool {
+			return field.Key.Text == "sops"
+		})
 		layers = append(layers, layer)
 	}
 	return layers, complete

@@ -87,7 +87,8 @@ func (st *state) find(s *render.Step, what string, entry, missingFileHandler *do
 	case document.HasHole(name) || !entry.Is(model.String):
 		doubt = render.Unplaced(render.UnknownInput, entry.Span, "the files do not tell which "+what+" this is")
 	case isRemote(name):
-		doubt = s.Unfetched(render.Unplaced(render.RemoteSource, entry.Span, "the "+what+" "+name+" is kept elsewhere"), refOf(name))
+		doubt = s.Unfetched(render.Unplaced(render.RemoteSource, entry.Span, "the "+what+" "+name+" is kept elsewhere"),
+			refOf(name))
 	case s.Tree.MissingSubmodule(joined) != "":
 		doubt = render.Unplaced(render.UnknownInput, entry.Span, "the "+what+" "+name+" "+s.Absence(joined))
 	case path.IsAbs(name) || s.OutOfReach(joined) != "" || source.MountOf(joined) != source.MountOf(st.dir):
@@ -97,10 +98,12 @@ func (st *state) find(s *render.Step, what string, entry, missingFileHandler *do
 	case st.mayGenerate(s.Session, joined):
 		doubt = render.Partial(render.UnknownInput, entry.Span, "the "+what+" "+name+" is not in the repository")
 	// Teams leave the default environment broken, so that nobody deploys without choosing one.
-	case st.name == defaultEnvironment && strings.Contains(name, defaultEnvironment) && len(st.spec.Get("environments").Entries()) > 1:
+	case st.name == defaultEnvironment && strings.Contains(name, defaultEnvironment) &&
+		len(st.spec.Get("environments").Entries()) > 1:
 		doubt = render.Unplaced(render.UnknownInput, entry.Span, "the default environment has no "+what+" "+name)
 	default:
-		return nil, new(s.Refuse("helmfile", entry.Span, "the "+what+" "+name+" does not exist", "mend the path, or remove the entry"))
+		return nil, new(s.Refuse("helmfile", entry.Span, "the "+what+" "+name+" does not exist",
+			"mend the path, or remove the entry"))
 	}
 	s.NoteDoubt(doubt)
 	return nil, &doubt

@@ -1,4 +1,9 @@
 // Package helmfile follows the releases of a helmfile, in each of its environments.
+//
+// For each environment, the file's documents are read in order: each is rendered with the values so far, merged with
+// its bases, and may add values. Nested helmfiles are loaded in the same way. Each release then gets its templates,
+// values and patches, and becomes an edge to the environment's cluster. What would need a program, a secret or an
+// environment variable is a hole, and leaves a doubt on the releases that it may touch.
 package helmfile
 
 import (
@@ -19,20 +24,24 @@ import (
 // Helmfiles is the driver for a helmfile.
 var Helmfiles = deploy.Driver{
 	Reads: func(doc document.Document) bool {
-		return doc.APIVersion == wholeFile || doc.Kind == "" && slices.ContainsFunc(doc.Root.Get("releases").List(), func(entry *document.Node) bool {
-			return entry.Field("chart") != nil || entry.Field("inherit") != nil || doc.Root.Field("defaultInherit") != nil
+		if doc.APIVersion == wholeFile {
+			return true
+		}
+		return doc.Kind == "" && slices.ContainsFunc(doc.Root.Get("releases").List(), func(entry *document.Node) bool {
+			return entry.Field("chart") != nil || entry.Field("inherit") != nil ||
+				doc.Root.Field("defaultInherit") != nil
 		})
 	},
-	Top: func(s *render.Session, doc document.Document) deploy.Top {
-		top := deploy.Top{Rank: render.Ordinary, To: deploy.Target{Destination: deploy.InFolder(doc.File())}}
+	AsRoot: func(s *render.Session, doc document.Document) deploy.Root {
+		root := deploy.Root{Rank: render.Ordinary, To: deploy.Target{Destination: deploy.InFolder(doc.File())}}
 		for _, l := range environments(s, s.InTree(doc.File())) {
 			for _, file := range l.Used {
 				if file != doc.File() {
-					top.Lists = append(top.Lists, s.InTree(file))
+					root.Lists = append(root.Lists, s.InTree(file))
 				}
 			}
 		}
-		return top
+		return root
 	},
 	Follow: follow,
 }
@@ -45,19 +54,25 @@ var (
 	topKey    = regexp.MustCompile(`(?m)^(releases|helmfiles|bases):`)
 )
 
-// InFile returns a document that stands for a whole file, if that is a helmfile which its own documents may not show as one.
+// InFile returns a document that stands for a whole file, if that is a helmfile which its own documents may not show as
+// one.
 func InFile(file string, text []byte) (document.Document, bool) {
 	chunk := document.Chunk{Text: text}
 	if !chunk.Mentions("releases:", "helmfiles:", "bases:") || !topKey.Match(text) {
 		return document.Document{}, false
 	}
-	includes := chunk.HasTopKey("helmfiles") || usualName.MatchString(file) && chunk.HasTopKey("bases")
-	isTemplate := chunk.Mentions("{{") && (usualName.MatchString(file) || path.Ext(file) == ".gotmpl")
+	hasBases := usualName.MatchString(file) && chunk.HasTopKey("bases")
+	includes := hasBases || chunk.HasTopKey("helmfiles")
+	mayBeTemplate := usualName.MatchString(file) || path.Ext(file) == ".gotmpl"
+	isTemplate := mayBeTemplate && chunk.Mentions("{{")
 	root := document.NewMap(model.Span{File: file, Line: 1, Column: 1})
-	return document.Document{Root: root, APIVersion: wholeFile, Kind: "Helmfile"}, (includes || isTemplate) && !chunk.HasTopKey("kind")
+	isHelmfile := includes || isTemplate
+	doc := document.Document{Root: root, APIVersion: wholeFile, Kind: "Helmfile"}
+	return doc, isHelmfile && !chunk.HasTopKey("kind")
 }
 
-// environments loads a helmfile once for each of its environments. "default" counts if it is declared, or is the only one.
+// environments loads a helmfile once for each of its environments.
+// "default" counts if it is declared, or is the only one.
 func environments(s *render.Session, file string) []*loader {
 	return parallel.Once(&s.Memo, "helmfile "+file, func() (loaded []*loader) {
 		load := func(name string) *loader {
@@ -91,14 +106,14 @@ func follow(s *deploy.Step, helmfile render.Object) {
 	for _, l := range loaded {
 		s.Used, s.Unread = append(s.Used, l.Used...), append(s.Unread, l.Unread...)
 		for _, st := range l.states {
-			place := placer{s, loaded}
-			followGaps(s, st, place.environment(st.name))
+			where := destinations{s, loaded}
+			followGaps(s, st, where.environment(st.name))
 			if st.refused {
 				continue
 			}
 			for _, entry := range st.spec.Get("releases").List() {
 				if entry.Is(model.Map) {
-					followRelease(s, st.release(s.Step, entry), place)
+					followRelease(s, st.release(s.Step, entry), where)
 				}
 			}
 		}
@@ -115,7 +130,8 @@ func followGaps(s *deploy.Step, st *state, to deploy.Target) {
 	}
 	for _, entry := range deploy.OneOrMany(st.spec.Get("releases")) {
 		if entry.Is(model.Hole) {
-			gaps = append(gaps, render.Unplaced(render.UnknownInput, entry.Span, "the files do not tell these releases"))
+			gaps = append(gaps, render.Unplaced(render.UnknownInput, entry.Span,
+				"the files do not tell these releases"))
 		}
 	}
 	for _, gap := range gaps {
@@ -128,16 +144,17 @@ func followGaps(s *deploy.Step, st *state, to deploy.Target) {
 	}
 }
 
-func followRelease(s *deploy.Step, r *releaseSpec, place placer) {
+func followRelease(s *deploy.Step, r *releaseSpec, where destinations) {
 	if !r.isOn() {
 		r.setAside(s.Step)
 		return
 	}
-	targets := place.release(r)
+	targets := where.release(r)
 	job := r.job(s.Step)
 	for _, to := range targets {
 		if job.Inputs == nil {
-			s.CannotDeploy(job, to, render.Unplaced(render.UnknownInput, job.Owner.Span, "the files do not tell the chart of release "+job.Owner.Name))
+			why := "the files do not tell the chart of release " + job.Owner.Name
+			s.CannotDeploy(job, to, render.Unplaced(render.UnknownInput, job.Owner.Span, why))
 			continue
 		}
 		s.Deploy(job, to)

@@ -40,7 +40,9 @@ func lineStarts(text string) []int {
 func (m sourceMap) span(offset int) model.Span {
 	offset = min(offset, len(m.text))
 	line := sort.SearchInts(m.lines, offset+1) - 1
-	return model.Span{File: m.start.File, Line: m.start.Line + line, Column: utf8.RuneCountInString(m.text[m.lines[line]:offset]) + 1}
+	return model.Span{
+		File: m.start.File, Line: m.start.Line + line, Column: utf8.RuneCountInString(m.text[m.lines[line]:offset]) + 1,
+	}
 }
 
 // written returns where a part of the output was written, and the action that printed it, if one did.
@@ -65,13 +67,15 @@ func (m sourceMap) written(printed model.Span) (at model.Span, action string) {
 	}
 	at = m.span(piece.Source + offset - piece.Offset)
 	at.Width = printed.Width
-	at.Derived = printed.Derived || next < len(pieces) && offset+printed.Width > pieces[next].Offset
+	spansPieces := next < len(pieces) && offset+printed.Width > pieces[next].Offset
+	at.Derived = printed.Derived || spansPieces
 	return at, ""
 }
 
 var valuesChain = regexp.MustCompile(`Values\.([\w.]+)`)
 
-// locate moves output to its template, and what an action copied to where it stands in the sources. The first source is the values.
+// locate moves output to its template, and what an action copied to where it stands in the sources.
+// The first source is the values.
 func (m sourceMap) locate(root *document.Node, sources []*document.Node) *document.Node {
 	var collections collectionIndex
 	return root.Map(func(node *document.Node) *document.Node {
@@ -90,7 +94,8 @@ func (m sourceMap) locate(root *document.Node, sources []*document.Node) *docume
 			return node
 		}
 		if len(node.Fields)+len(node.Items) == 0 {
-			if chain := valuesChain.FindStringSubmatch(action); chain != nil && node.Text != "" && sources[0].Str(chain[1]) == node.Text {
+			chain := valuesChain.FindStringSubmatch(action)
+			if chain != nil && node.Text != "" && sources[0].Str(chain[1]) == node.Text {
 				node.Span = origin.Derived(sources[0].At(chain[1]).Span)
 			}
 			return node
@@ -123,7 +128,9 @@ func (index collectionIndex) add(node *document.Node) uint64 {
 		digest = maphash.Comparable(digestSeed, [2]uint64{digest, index.add(item)})
 	}
 	for _, field := range node.Fields {
-		digest += maphash.Comparable(digestSeed, [2]uint64{maphash.String(digestSeed, field.Key.Text), index.add(field.Value)})
+		digest += maphash.Comparable(digestSeed, [2]uint64{
+			maphash.String(digestSeed, field.Key.Text), index.add(field.Value),
+		})
 	}
 	if index != nil && index[digest] == nil {
 		index[digest] = node
@@ -141,7 +148,9 @@ type guess struct {
 func (m sourceMap) guesses() (guesses []guess) {
 	for _, block := range m.out.Guesses {
 		text := m.text[block.Start:min(block.End, len(m.text))]
-		guesses = append(guesses, guess{m.span(block.Start), m.span(block.End), block.Omits, render.MayPlacePods([]byte(text))})
+		guesses = append(guesses, guess{
+			m.span(block.Start), m.span(block.End), block.Omits, render.MayPlacePods([]byte(text)),
+		})
 	}
 	return guesses
 }
@@ -162,8 +171,13 @@ func (g guess) touches(node *document.Node) (touched bool) {
 func (g guess) doubt(values ...*document.Node) model.Doubt {
 	const why = "the files do not tell this condition: it rests on a program, a secret or an environment variable"
 	places := g.places
-	for _, node := range slices.DeleteFunc(slices.Clone(values), func(node *document.Node) bool { return node == nil }) {
-		node.Walk(func(path string, at model.Span) { places = places || g.holds(at) && render.MayPlacePods([]byte(path)) })
+	isAbsent := func(node *document.Node) bool { return node == nil }
+	for _, node := range slices.DeleteFunc(slices.Clone(values), isAbsent) {
+		node.Walk(func(path string, at model.Span) {
+			if g.holds(at) && render.MayPlacePods([]byte(path)) {
+				places = true
+			}
+		})
 	}
 	if places {
 		return render.Unplaced(render.UnknownInput, g.first, why)

@@ -17,12 +17,16 @@ import (
 // job returns what the release deploys. It has no Inputs if the files do not tell its chart.
 func (r *releaseSpec) job(s *render.Step) render.Job {
 	name, chart := r.entry.Get("name").Scalar(), r.entry.Get("chart").Scalar()
-	owner := model.Object{Kind: "Release", Name: name.Text, Namespace: r.entry.Str("namespace"), Span: name.Or(chart).Span}
+	owner := model.Object{
+		Kind: "Release", Name: name.Text, Namespace: r.entry.Str("namespace"), Span: name.Or(chart).Span,
+	}
 	what := "release " + name.Text
 	if r.name != defaultEnvironment {
 		what += " in the environment " + r.name
 	}
-	job := render.Job{Owner: owner, Route: r.route.Entering(s.Shown(r.file)).Through(owner.Span, what), Source: r.source(s)}
+	job := render.Job{
+		Owner: owner, Route: r.route.Entering(s.Shown(r.file)).Through(owner.Span, what), Source: r.source(s),
+	}
 	if chart.Span.Derived { // a template may give many releases their charts
 		job.Source.At = owner.Span
 	}
@@ -36,7 +40,8 @@ func (r *releaseSpec) job(s *render.Step) render.Job {
 	r.doubtPrograms(s)
 	if s.IsDir(job.Source.Dir) && !helm.IsChart(&s.Files, job.Source.Dir) { // helmfile takes a folder of manifests too
 		if len(glob(s.Session, job.Source.Dir, "*.gotmpl")) > 0 {
-			r.note(s, render.Partial(render.Template, chart.Span, "the .gotmpl manifests in "+chart.Text+" are not rendered"))
+			r.note(s, render.Partial(render.Template, chart.Span,
+				"the .gotmpl manifests in "+chart.Text+" are not rendered"))
 		}
 		job.Inputs = kustomize.Inputs{Overlay: r.patches(s, r.scope())}
 		job.Route = job.Route.Doubting(r.doubts...)
@@ -75,25 +80,31 @@ var changesOutput = regexp.MustCompile(`^(--set|--values|-f|--post-renderer)\b`)
 
 // doubtPrograms doubts what changes the output and is not followed.
 func (r *releaseSpec) doubtPrograms(s *render.Step) {
-	if program := cmp.Or(r.entry.Get("postRenderer"), r.spec.Get("helmDefaults", "postRenderer")); program.Present() && program.Text != "" {
-		r.note(s, render.Unplaced(render.Plugin, program.Span, "the post-renderer "+program.Text+" is not run, so its pods are not placed"))
+	program := cmp.Or(r.entry.Get("postRenderer"), r.spec.Get("helmDefaults", "postRenderer"))
+	if program.Present() && program.Text != "" {
+		why := "the post-renderer " + program.Text + " is not run, so its pods are not placed"
+		r.note(s, render.Unplaced(render.Plugin, program.Span, why))
 	}
 	for _, key := range []string{"args", "syncArgs", "templateArgs"} {
 		for _, arg := range r.spec.Get("helmDefaults", key).List() {
 			if changesOutput.MatchString(arg.Text) {
-				r.note(s, render.Unplaced(render.UnknownInput, arg.Span, "this argument for Helm is not applied, so its pods are not placed"))
+				const why = "this argument for Helm is not applied, so its pods are not placed"
+				r.note(s, render.Unplaced(render.UnknownInput, arg.Span, why))
 			}
 		}
 	}
 	for _, key := range []string{"values", "valuesTemplate", "set", "setString", "setTemplate"} {
 		if list := r.entry.Get(key); list.Incomplete() {
-			r.note(s, render.Unplaced(render.UnknownInput, list.Span, "the files do not tell its "+key+", so its pods are not placed"))
+			why := "the files do not tell its " + key + ", so its pods are not placed"
+			r.note(s, render.Unplaced(render.UnknownInput, list.Span, why))
 		}
 	}
 }
 
 // layers reads an entry that is a map, or names files. It returns their shown names too.
-func (r *releaseSpec) layers(s *render.Step, what string, entry *document.Node, sc scope) (layers []*document.Node, shown []string) {
+func (r *releaseSpec) layers(
+	s *render.Step, what string, entry *document.Node, sc scope,
+) (layers []*document.Node, shown []string) {
 	if entry.Is(model.Map) {
 		return []*document.Node{hidingSecrets(entry)}, nil
 	}
@@ -149,7 +160,8 @@ func (r *releaseSpec) addSettings(s *render.Step, release *helm.Release) {
 	for _, each := range settings {
 		if file := each.Get("file"); file.Present() && each.Get("value").Scalar().Text == "" {
 			text := hole(file.Span)
-			if name := s.Resolve(r.dir, file.Text); name != "" && len(s.Confidential().Text(s.Shown(name)).Values()) == 0 {
+			name := s.Resolve(r.dir, file.Text)
+			if name != "" && len(s.Confidential().Text(s.Shown(name)).Values()) == 0 {
 				text = document.NewScalar(model.String, string(s.Text(name)), file.Span)
 				text.Span.Derived = true
 			}
@@ -195,7 +207,8 @@ func (r *releaseSpec) patches(s *render.Step, sc scope) *document.Node {
 		entry := deploy.Picked(patch, map[string]string{"target": "target"})
 		operations := patch.Get("patch")
 		if !operations.Is(model.List) {
-			r.note(s, render.Unplaced(render.UnknownInput, patch.Span, "this patch has no list of operations, so its pods are not placed"))
+			const why = "this patch has no list of operations, so its pods are not placed"
+			r.note(s, render.Unplaced(render.UnknownInput, patch.Span, why))
 			continue
 		}
 		entry.Fields = append(entry.Fields, field("patch", encoded(operations)))
@@ -208,7 +221,8 @@ func (r *releaseSpec) patches(s *render.Step, sc scope) *document.Node {
 		return nil
 	}
 	at := slices.Concat(patches, transformers)[0].Span
-	return document.NewMap(at, field("patches", document.NewList(at, patches...)), field("transformers", document.NewList(at, transformers...)))
+	return document.NewMap(at, field("patches", document.NewList(at, patches...)),
+		field("transformers", document.NewList(at, transformers...)))
 }
 
 func field(key string, value *document.Node) document.Field {

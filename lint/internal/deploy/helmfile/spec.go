@@ -29,8 +29,10 @@ func (st *state) release(s *render.Step, written *document.Node) *releaseSpec {
 	r := &releaseSpec{state: st}
 	var parents []*document.Node
 	for _, name := range deploy.OneOrMany(st.spec.Get("defaultInherit")) {
-		if !slices.ContainsFunc(deploy.OneOrMany(written.Get("inherit")), func(own *document.Node) bool { return own.Str("template") == name.Text }) {
-			parents = append(parents, document.NewMap(name.Span, document.Field{Key: model.Literal("template"), Value: name}))
+		isSame := func(own *document.Node) bool { return own.Str("template") == name.Text }
+		if !slices.ContainsFunc(deploy.OneOrMany(written.Get("inherit")), isSame) {
+			parents = append(parents,
+				document.NewMap(name.Span, document.Field{Key: model.Literal("template"), Value: name}))
 		}
 	}
 	r.entry = r.inheriting(s, written, parents).Copy()
@@ -59,11 +61,14 @@ func (r *releaseSpec) inheriting(s *render.Step, own *document.Node, parents []*
 			r.note(s, render.Unplaced(render.Cycle, parent.Span, "these release templates inherit from each other"))
 			return own
 		case template == nil:
-			r.note(s, render.Unplaced(render.UnknownInput, parent.Span, "the release template "+name.Text+" is not defined"))
+			r.note(s, render.Unplaced(render.UnknownInput, parent.Span,
+				"the release template "+name.Text+" is not defined"))
 		case template.Is(model.Map):
 			template = r.inheriting(s, template, nil).Copy()
 			template.Fields = slices.DeleteFunc(template.Fields, func(field document.Field) bool {
-				return slices.ContainsFunc(parent.Get("except").List(), func(key *document.Node) bool { return key.Text == field.Key.Text })
+				return slices.ContainsFunc(parent.Get("except").List(), func(key *document.Node) bool {
+					return key.Text == field.Key.Text
+				})
 			})
 			merged = mergeSpecs(merged, template, true)
 		}
@@ -87,7 +92,8 @@ func (r *releaseSpec) fillExpressions(s *render.Step) {
 	fill := func(node *document.Node) *document.Node { return r.filled(s, node) }
 	// These may refer to each other: what one copies from another is filled in the second round.
 	names := []string{"name", "namespace", "labels", "chart", "version"}
-	for _, key := range slices.Concat(names, names, []string{"installedTemplate", "conditionTemplate", "valuesTemplate", "setTemplate", "secrets"}) {
+	others := []string{"installedTemplate", "conditionTemplate", "valuesTemplate", "setTemplate", "secrets"}
+	for _, key := range slices.Concat(names, names, others) {
 		if node := r.entry.Get(key); node != nil {
 			r.put(key, node.Map(fill))
 		}
@@ -134,10 +140,12 @@ func (r *releaseSpec) isOn() bool {
 			return false
 		}
 	}
-	for _, flag := range []*document.Node{condition, cmp.Or(r.entry.Get("installedTemplate"), r.entry.Get("installed"))} {
+	installed := cmp.Or(r.entry.Get("installedTemplate"), r.entry.Get("installed"))
+	for _, flag := range []*document.Node{condition, installed} {
 		switch {
 		case flag.Is(model.Hole):
-			r.doubts = append(r.doubts, render.Partial(render.UnknownInput, flag.Span, "the files do not tell whether the release is installed"))
+			const why = "the files do not tell whether the release is installed"
+			r.doubts = append(r.doubts, render.Partial(render.UnknownInput, flag.Span, why))
 		case flag.Is(model.Bool) && !flag.True(), flag.Is(model.String) && strings.EqualFold(flag.Text, "false"):
 			return false
 		}

@@ -59,7 +59,8 @@ func (l *loader) load(file string, env environment, route render.Route, inherite
 			l.declared = append(l.declared, field.Key.Text)
 		}
 	}
-	isElsewhere := environments.Filled() || !hasValues && len(above) > 0
+	onlyInherits := !hasValues && len(above) > 0
+	isElsewhere := environments.Filled() || onlyInherits
 	if env.name != defaultEnvironment && environments.Field(env.name) == nil && isElsewhere {
 		return
 	}
@@ -89,11 +90,13 @@ func (l *loader) include(st *state, entry *document.Node, above []string) {
 	}
 	giver := &state{environment: environment{name: st.name}, dir: st.dir, spec: st.spec, guesses: st.guesses}
 	env.overrides = giver.loadValues(l.Step, entry.Get("values"), nil, false)
-	route := st.route.Through(name.Span, "helmfile "+path.Base(st.file)).Doubting(slices.Concat(giver.doubts, st.doubtsAbout(entry))...)
+	route := st.route.Through(name.Span, "helmfile "+path.Base(st.file))
+	route = route.Doubting(slices.Concat(giver.doubts, st.doubtsAbout(entry))...)
 	first := len(l.states)
 	for _, file := range l.helmfilesAt(matches) {
 		if slices.Contains(above, file) || len(l.states) >= maxStates {
-			st.gaps = append(st.gaps, render.Unplaced(render.Cycle, name.Span, "the helmfile "+name.Text+" includes itself, or too many others"))
+			why := "the helmfile " + name.Text + " includes itself, or too many others"
+			st.gaps = append(st.gaps, render.Unplaced(render.Cycle, name.Span, why))
 			continue
 		}
 		l.load(file, env, route, inherited, above)
@@ -112,7 +115,8 @@ func (l *loader) helmfilesAt(matches []string) (files []string) {
 			files = append(files, match)
 			continue
 		}
-		files = append(files, slices.Concat(glob(l.Session, match, "*.y*ml"), glob(l.Session, match, "*.y*ml.gotmpl"))...)
+		files = append(files,
+			slices.Concat(glob(l.Session, match, "*.y*ml"), glob(l.Session, match, "*.y*ml.gotmpl"))...)
 	}
 	return files
 }
@@ -170,7 +174,9 @@ func (l *loader) readBase(st *state, entry *document.Node) *document.Node {
 	l.Used = append(l.Used, l.Shown(files[0]))
 	base := &state{environment: st.environment, dir: st.dir}
 	spec := l.read(base, files[0], false)
-	st.doubts, st.guesses, st.gaps = append(st.doubts, base.doubts...), append(st.guesses, base.guesses...), append(st.gaps, base.gaps...)
+	st.doubts = append(st.doubts, base.doubts...)
+	st.guesses = append(st.guesses, base.guesses...)
+	st.gaps = append(st.gaps, base.gaps...)
 	return spec
 }
 
@@ -201,11 +207,13 @@ func joined(base, top *document.Node) *document.Node {
 	return document.NewList(top.Span, slices.Concat(base.Items, top.Items)...)
 }
 
-// doubtsAbout returns the doubts about an entry of releases or helmfiles. A guess that printed no such entry may concern any.
+// doubtsAbout returns the doubts about an entry of releases or helmfiles.
+// A guess that printed no such entry may concern any.
 func (st *state) doubtsAbout(entry *document.Node) []model.Doubt {
 	doubts := slices.Clone(st.doubts)
 	for _, g := range st.guesses {
-		confined := slices.ContainsFunc([]string{"releases", "helmfiles", "templates", "repositories", "hooks"}, func(key string) bool {
+		sections := []string{"releases", "helmfiles", "templates", "repositories", "hooks"}
+		confined := slices.ContainsFunc(sections, func(key string) bool {
 			return g.touches(st.spec.Get(key))
 		})
 		if g.touches(entry) || !confined {

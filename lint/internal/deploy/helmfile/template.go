@@ -25,12 +25,18 @@ type scope struct {
 
 func (sc scope) data() []byte {
 	data := map[string]any{
-		"Environment": map[string]any{"Name": sc.name, "KubeContext": sc.kubeContext, "Values": forTemplates(sc.values)},
-		"Values":      forTemplates(sc.all()), "Namespace": sc.namespace,
+		"Environment": map[string]any{
+			"Name": sc.name, "KubeContext": sc.kubeContext, "Values": forTemplates(sc.values),
+		},
+		"Values": forTemplates(sc.all()), "Namespace": sc.namespace,
 	}
 	if sc.release != nil {
 		release := map[string]any{"Labels": forTemplates(sc.release.Get("labels"))}
-		for name, key := range map[string]string{"Name": "name", "Namespace": "namespace", "Chart": "chart", "ChartVersion": "version", "KubeContext": "kubeContext"} {
+		keys := map[string]string{
+			"Name": "name", "Namespace": "namespace", "Chart": "chart", "ChartVersion": "version",
+			"KubeContext": "kubeContext",
+		}
+		for name, key := range keys {
 			release[name] = sc.release.Get(key).Scalar().Text
 		}
 		maps.Copy(data, map[string]any{"Release": release, "KubeContext": "", "Chart": ""})
@@ -49,7 +55,8 @@ func forTemplates(values *document.Node) any {
 // hidingSecrets makes a hole of each value that is encrypted, or is fetched by a ref+ address.
 func hidingSecrets(values *document.Node) *document.Node {
 	return values.Map(func(node *document.Node) *document.Node {
-		if node.Text == document.Encrypted || strings.Contains(node.Text, "ref+") && strings.Contains(node.Text, "://") {
+		isValsAddress := strings.Contains(node.Text, "ref+") && strings.Contains(node.Text, "://")
+		if node.Text == document.Encrypted || isValsAddress {
 			return hole(node.Span)
 		}
 		return node
@@ -71,7 +78,9 @@ func holesWhere(values *document.Node, unknown func(model.Span) bool) *document.
 }
 
 // execute runs a template. It returns the files that this read, and the doubt if it failed.
-func execute(s *render.Step, text, dir string, sc scope, at model.Span) (out gotmpl.Output, read []string, failure *model.Doubt) {
+func execute(
+	s *render.Step, text, dir string, sc scope, at model.Span,
+) (out gotmpl.Output, read []string, failure *model.Doubt) {
 	task := gotmpl.Task{Name: path.Base(at.File), Text: text, Dir: dir, Data: sc.data()}
 	result, err := s.Try(task, func(name string) worker.Entry {
 		if name == "" || source.MountOf(path.Clean(name)) != source.MountOf(dir) {
@@ -97,7 +106,8 @@ func execute(s *render.Step, text, dir string, sc scope, at model.Span) (out got
 	}
 	if result.Failure != "" {
 		why, _, _ := strings.Cut(confidential.Scrub(result.Failure, s.Confidential().Values(sc.all())), "\n")
-		failure = new(render.Unplaced(render.Template, at, "it does not render in the environment "+sc.name+": "+strings.TrimPrefix(why, "template: ")))
+		reason := "it does not render in the environment " + sc.name + ": " + strings.TrimPrefix(why, "template: ")
+		failure = new(render.Unplaced(render.Template, at, reason))
 	}
 	return out, read, failure
 }
@@ -119,7 +129,8 @@ func renderYAML(s *render.Step, text, dir string, sc scope, start model.Span) re
 	result := parseYAML(out.Text, model.Span{File: start.File, Line: 1})
 	if result.failure != nil {
 		at, _ := places.written(result.failure.Span)
-		return rendered{failure: new(render.Unplaced(render.Template, at, "what it gives in the environment "+sc.name+" does not parse"))}
+		why := "what it gives in the environment " + sc.name + " does not parse"
+		return rendered{failure: new(render.Unplaced(render.Template, at, why))}
 	}
 	sources := []*document.Node{sc.all()}
 	for _, name := range slices.Compact(read) {
@@ -143,7 +154,8 @@ func parseYAML(text string, start model.Span) (result rendered) {
 		}
 		for _, doc := range docs {
 			if doc.Template {
-				return rendered{failure: new(render.Unplaced(render.Template, doc.Root.Span, "it is a template, and its name does not end in .gotmpl"))}
+				const why = "it is a template, and its name does not end in .gotmpl"
+				return rendered{failure: new(render.Unplaced(render.Template, doc.Root.Span, why))}
 			}
 			result.roots = append(result.roots, doc.Root)
 		}

@@ -22,7 +22,8 @@ func readYAML(s *render.Step, name string, sc scope) rendered {
 // mayReadValues matches the ways in which a template reaches the values: by name, or through the whole scope.
 var mayReadValues = regexp.MustCompile(`Values|\{\{(?:[^}]*[^\w)"'./}])?\.\W|\$[^\w.]|\.Environment[^.]`)
 
-// readEnvironmentValues reads a file once for each environment if it can, since every nested helmfile may list it again.
+// readEnvironmentValues reads a file once for each environment if it can, since every nested helmfile may list it
+// again.
 func readEnvironmentValues(s *render.Step, name string, env environment) rendered {
 	read := func() rendered {
 		file := readYAML(s, name, scope{environment: env})
@@ -36,7 +37,8 @@ func readEnvironmentValues(s *render.Step, name string, env environment) rendere
 		return read()
 	}
 	env.defaults, env.values = nil, nil
-	return parallel.Once(&s.Memo, strings.Join([]string{"helmfile values", name, env.name, env.kubeContext, env.namespace}, "\n"), read)
+	key := strings.Join([]string{"helmfile values", name, env.name, env.kubeContext, env.namespace}, "\n")
+	return parallel.Once(&s.Memo, key, read)
 }
 
 // blobSize is far more than any word that bears on placement.

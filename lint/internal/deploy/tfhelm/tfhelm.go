@@ -57,7 +57,8 @@ func (r helmRelease) source(s *deploy.Step) render.Source {
 	case devel.Scalar().True():
 		version = helm.NewestRange
 	}
-	source.Remote = remote.ChartRef(render.RefText(r.Body.Get("repository")), render.RefText(r.Body.Get("chart")), version)
+	source.Remote = remote.ChartRef(render.RefText(r.Body.Get("repository")), render.RefText(r.Body.Get("chart")),
+		version)
 	return source
 }
 
@@ -94,7 +95,8 @@ func (r helmRelease) addOptions(release *helm.Release) {
 		release.SkipHooks()
 	}
 	if !r.Uncertain.Known() {
-		release.Doubt(r.Uncertain.Span, "the files do not tell whether it is installed, since a count or for_each is not known")
+		release.Doubt(r.Uncertain.Span,
+			"the files do not tell whether it is installed, since a count or for_each is not known")
 	}
 	if post := r.Body.Get("postrender"); post.Filled() {
 		release.Unplace(post.Span, "the program of postrender is not run")

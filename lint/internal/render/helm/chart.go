@@ -77,13 +77,17 @@ func readChart(r *render.Session, dir string, ignores func(string) bool, above [
 			data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 			c.files = append(c.files, worker.File{Name: within, Data: data})
 			if strings.HasPrefix(within, "templates/") {
-				c.templates = append(c.templates, &template{name: within, file: r.Shown(r.Resolve(dir, within)), text: document.Decode(data)})
+				c.templates = append(c.templates, &template{
+					name: within, file: r.Shown(r.Resolve(dir, within)), text: document.Decode(data),
+				})
 			}
 		}
 	}
-	dependencies := slices.Concat(c.metadata.Get("dependencies").List(), r.Root(path.Join(dir, "requirements.yaml")).Get("dependencies").List())
+	dependencies := slices.Concat(c.metadata.Get("dependencies").List(),
+		r.Root(path.Join(dir, "requirements.yaml")).Get("dependencies").List())
 	for _, dependency := range dependencies {
-		if local, found := strings.CutPrefix(dependency.Str("repository"), "file://"); found && r.Tree.IsFile(path.Join(r.Resolve(dir, local), "Chart.yaml")) {
+		local, found := strings.CutPrefix(dependency.Str("repository"), "file://")
+		if found && r.Tree.IsFile(path.Join(r.Resolve(dir, local), "Chart.yaml")) {
 			inner[dependency.Str("name")] = r.Resolve(dir, local)
 		}
 	}
@@ -156,7 +160,7 @@ func (c *chart) sortOut() {
 	for _, dependency := range c.dependencies {
 		switch {
 		case slices.ContainsFunc(c.subcharts, func(sub subchart) bool { return sub.key == keyOf(dependency) }):
-		case slices.ContainsFunc(c.files, func(file worker.File) bool { return isArchiveOf(file.Name, dependency.Str("name")) }):
+		case slices.ContainsFunc(c.files, archiveOf(dependency)):
 			c.packed = append(c.packed, dependency)
 		default:
 			c.absent = append(c.absent, dependency)

@@ -46,7 +46,8 @@ func (c *chart) dependenciesFor(r *render.Session, values, tags *document.Node, 
 	return all
 }
 
-// isEnabled decides as Helm does: by the first condition that is a boolean, and else by the tags, of which one true is enough.
+// isEnabled decides as Helm does: by the first condition that is a boolean, and else by the tags, of which one true is
+// enough.
 func isEnabled(entry, values, tags *document.Node) bool {
 	for condition := range strings.SplitSeq(strings.TrimSpace(entry.Str("condition")), ",") {
 		if value := values.Get(strings.Split(condition, ".")...); value.Is(model.Bool) || value.Is(model.Hole) {
@@ -56,7 +57,8 @@ func isEnabled(entry, values, tags *document.Node) bool {
 	enabled := true
 	for _, tag := range entry.Get("tags").List() {
 		value := tags.Get(tag.Text)
-		if value.Is(model.Hole) || value.Is(model.Bool) && value.True() {
+		isTrue := value.Is(model.Bool) && value.True()
+		if isTrue || value.Is(model.Hole) {
 			return true
 		}
 		enabled = enabled && !value.Is(model.Bool)
@@ -77,7 +79,8 @@ func (c *chart) fetchedDependencies(r *render.Session) map[string][]*document.No
 
 // remoteOf says where a dependency is kept. The chart's lock file gives its version.
 func (c *chart) remoteOf(r *render.Session, entry *document.Node) render.Ref {
-	repository, name, version := render.RefText(entry.Get("repository")), entry.Str("name"), render.RefText(entry.Get("version"))
+	name := entry.Str("name")
+	repository, version := render.RefText(entry.Get("repository")), render.RefText(entry.Get("version"))
 	if repository == "" || strings.HasPrefix(repository, "file://") {
 		return render.Ref{}
 	}
@@ -119,7 +122,9 @@ func only(layer *document.Node, keys []string) *document.Node {
 		return layer
 	}
 	part := layer.Copy()
-	part.Fields = slices.DeleteFunc(part.Fields, func(f document.Field) bool { return f.Key.Text != keys[0] && f.Key.Text != "global" })
+	part.Fields = slices.DeleteFunc(part.Fields, func(f document.Field) bool {
+		return f.Key.Text != keys[0] && f.Key.Text != "global"
+	})
 	if own := part.Field(keys[0]); own != nil {
 		own.Value = only(own.Value, keys[1:])
 	}

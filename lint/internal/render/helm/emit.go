@@ -23,11 +23,13 @@ func (r *rendering) emitValues(layers []*document.Node, absent *render.Absent) {
 	// A null deletes the chart's default. An empty scheduling field stays, since what follows it may be misplaced.
 	values = withoutNullsOf(values, values, isSchedulingKey)
 	r.Objects = append(r.Objects, render.Object{
-		Document: document.Document{Root: values}, Route: r.Route, Release: &r.Owner, Absent: absent, Losses: render.Replaced(values, layers),
+		Document: document.Document{Root: values}, Route: r.Route, Release: &r.Owner, Absent: absent,
+		Losses: render.Replaced(values, layers),
 	})
 }
 
-// emitSpawned passes on the values from which an application may start pods. Those of absent subcharts are passed on whole.
+// emitSpawned passes on the values from which an application may start pods.
+// Those of absent subcharts are passed on whole.
 func (r *rendering) emitSpawned(values *document.Node, dependencies []dependency) {
 	for _, each := range dependencies {
 		if !each.enabled || each.isAbsent() {
@@ -35,7 +37,9 @@ func (r *rendering) emitSpawned(values *document.Node, dependencies []dependency
 		}
 	}
 	if len(values.Entries()) > 0 {
-		r.Objects = append(r.Objects, render.Object{Document: document.Document{Root: values}, Route: r.Route, Release: &r.Owner, Rendered: true})
+		r.Objects = append(r.Objects, render.Object{
+			Document: document.Document{Root: values}, Route: r.Route, Release: &r.Owner, Rendered: true,
+		})
 	}
 }
 
@@ -63,19 +67,23 @@ func (r *rendering) doubtsAbout(output string) []model.Doubt {
 func (r *rendering) doubtsIn(t *template, lookups influence) []model.Doubt {
 	var doubts []model.Doubt
 	if bytes.Contains(t.text, []byte("APIVersions")) && asksTheCluster.Match(t.text) {
-		doubts = append(doubts, render.Partial(render.UnknownInput, t.start(), "its template asks which APIs the cluster has"))
+		const why = "its template asks which APIs the cluster has"
+		doubts = append(doubts, render.Partial(render.UnknownInput, t.start(), why))
 	}
 	if r.severalVersions && bytes.Contains(t.text, []byte(".KubeVersion")) {
-		doubts = append(doubts, render.Partial(render.UnknownInput, t.start(), "its template asks for the version of Kubernetes, and its clusters have several"))
+		const why = "its template asks for the version of Kubernetes, and its clusters have several"
+		doubts = append(doubts, render.Partial(render.UnknownInput, t.start(), why))
 	}
 	if found := r.withheld[t]; found&asks != 0 {
 		doubts = append(doubts, withheldDoubt(t, found))
 	}
 	switch {
 	case lookups&decidesPlacement != 0:
-		doubts = append(doubts, render.Unplaced(render.UnknownInput, t.start(), "its scheduling fields depend on what lookup finds in the cluster"))
+		const why = "its scheduling fields depend on what lookup finds in the cluster"
+		doubts = append(doubts, render.Unplaced(render.UnknownInput, t.start(), why))
 	case lookups&decidesPods != 0:
-		doubts = append(doubts, render.Partial(render.UnknownInput, t.start(), "lookup asks the cluster whether it is made"))
+		const why = "lookup asks the cluster whether it is made"
+		doubts = append(doubts, render.Partial(render.UnknownInput, t.start(), why))
 	}
 	return doubts
 }
@@ -83,7 +91,10 @@ func (r *rendering) doubtsIn(t *template, lookups influence) []model.Doubt {
 func (r *rendering) emitOutput(output worker.File, index *valueIndex, losses []render.Loss) {
 	output.Data = document.WithLineFeeds(output.Data)
 	source, holder := r.chart.template(output.Name)
-	locator := templateLocator{template: source, chart: r.chart, values: index, output: output.Data, fallback: origin.Derived(r.Start(holder.file()))}
+	locator := templateLocator{
+		template: source, chart: r.chart, values: index, output: output.Data,
+		fallback: origin.Derived(r.Start(holder.file())),
+	}
 	route := r.Route.Doubting(r.doubtsAbout(output.Name)...)
 	count := map[string]int{}
 	for chunk := range document.Split(output.Data) {
@@ -92,10 +103,13 @@ func (r *rendering) emitOutput(output worker.File, index *valueIndex, losses []r
 		}
 		docs, failure := chunk.Parse(output.Name)
 		if failure != nil {
-			doubt := render.Unplaced(render.FailedBuild, locator.line(failure.Span.Line), "what this template gives does not parse: "+failure.Reason)
+			doubt := render.Unplaced(render.FailedBuild, locator.line(failure.Span.Line),
+				"what this template gives does not parse: "+failure.Reason)
 			doubt.Remedy = "run helm template to see its output"
 			broken := len(route.Doubts) == 0 && !failure.Template && len(r.Layers) > 0
-			r.Unread = append(r.Unread, model.Unread{Span: doubt.Span, Reason: doubt.Why, Help: doubt.Remedy, Broken: broken})
+			r.Unread = append(r.Unread, model.Unread{
+				Span: doubt.Span, Reason: doubt.Why, Help: doubt.Remedy, Broken: broken,
+			})
 			owner := r.Owner
 			owner.Part = output.Name
 			r.Lacks(owner, route, doubt)
@@ -106,7 +120,7 @@ func (r *rendering) emitOutput(output worker.File, index *valueIndex, losses []r
 			if !r.hooks.makes(doc) {
 				continue
 			}
-			object := render.Object{Document: doc, Route: r.madeBy(route, made), Losses: losses}
+			object := render.Object{Document: doc, Route: r.fromTemplate(route, made), Losses: losses}
 			for _, at := range locator.locate(doc) {
 				if !at.IsZero() {
 					object.Route = object.EditedAt(at, "set here")
@@ -122,6 +136,8 @@ func (r *rendering) emitOutput(output worker.File, index *valueIndex, losses []r
 
 func forgetNamespace(doc document.Document) {
 	if metadata := doc.Root.Get("metadata"); metadata.Str("namespace") == "default" {
-		metadata.Fields = slices.DeleteFunc(metadata.Fields, func(f document.Field) bool { return f.Key.Text == "namespace" })
+		metadata.Fields = slices.DeleteFunc(metadata.Fields, func(f document.Field) bool {
+			return f.Key.Text == "namespace"
+		})
 	}
 }

@@ -1,4 +1,12 @@
 // Package helm is the engine for charts.
+//
+// A driver builds a Release from layers of values, which keep their positions. Helm's own library renders the chart
+// with the merged values, in a worker. Helm tells no positions, so each line of the output is matched to a template by
+// its text, and each scheduling field to the values that gave it. For a remote chart, further renders with markers in
+// the values find the key that sets a pod's field.
+//
+// If the chart is not found, its values are emitted in place of its pods. A chart that nothing deploys is rendered with
+// its defaults, and with each values file beside it that places pods.
 package helm
 
 import (
@@ -99,11 +107,14 @@ func (r *rendering) defaults() []*document.Node {
 func (r *rendering) task() chartTask {
 	c := r.chart
 	task := chartTask{
-		Files: c.files, Release: r.Name, Namespace: cmp.Or(r.Route.Namespace, "default"), Values: render.JSON(merged(r.Layers)), Typed: r.typed,
+		Files: c.files, Release: r.Name, Namespace: cmp.Or(r.Route.Namespace, "default"),
+		Values: render.JSON(merged(r.Layers)), Typed: r.typed,
 		KubeVersion: r.chooseKubeVersion(), APIVersions: r.apiVersions,
 	}
 	if r.replacesChartValues {
-		task.Files = slices.DeleteFunc(slices.Clone(c.files), func(file worker.File) bool { return file.Name == "values.yaml" })
+		task.Files = slices.DeleteFunc(slices.Clone(c.files), func(file worker.File) bool {
+			return file.Name == "values.yaml"
+		})
 		task.Files = append(task.Files, worker.File{Name: "values.yaml", Data: render.JSON(merged(r.chartValues))})
 	}
 	if r.Name == "" || document.HasHole(r.Name) {
@@ -192,7 +203,8 @@ func (r *rendering) renderChart() {
 	if c.isRemote() { // what its own layers replace is not the user's doing
 		layers = slices.Concat([]*document.Node{merged(defaults)}, r.Layers)
 	}
-	losses := slices.Concat(render.Replaced(values, layers), r.probeIgnored(c.ignoredIn(values, nil, outputs, aliasedIn(values)), outputs))
+	ignored := r.probeIgnored(c.ignoredIn(values, nil, outputs, aliasedIn(values)), outputs)
+	losses := slices.Concat(render.Replaced(values, layers), ignored)
 	r.markRead(losses)
 	losses = slices.DeleteFunc(losses, r.emitted)
 	first, index := len(r.Objects), indexValues(values)
@@ -202,9 +214,12 @@ func (r *rendering) renderChart() {
 	}
 	r.MarkInputs(firstUnread, task.digest)
 	// Losses travel with objects, and one that only deploys others passes none on.
-	carried := slices.ContainsFunc(r.Objects[first:], func(o render.Object) bool { return r.KeepAll || !r.Deploys(o.Document) })
+	carried := slices.ContainsFunc(r.Objects[first:], func(o render.Object) bool {
+		return r.KeepAll || !r.Deploys(o.Document)
+	})
 	if !carried && len(losses) > 0 {
-		r.Objects = append(r.Objects, render.Object{Document: document.Document{Root: document.NewMap(r.Source.At)}, Release: &r.Owner, Losses: losses})
+		empty := document.Document{Root: document.NewMap(r.Source.At)}
+		r.Objects = append(r.Objects, render.Object{Document: empty, Release: &r.Owner, Losses: losses})
 	}
 }
 
@@ -246,7 +261,8 @@ func (r *rendering) lacksUnprinted(outputs []worker.File) {
 		owner.Part = t.name
 		switch {
 		case r.influences[t]&decidesPods != 0:
-			r.Skip(owner, r.Route, render.Unplaced(render.UnknownInput, t.start(), "lookup asks the cluster whether this template makes a pod"))
+			const why = "lookup asks the cluster whether this template makes a pod"
+			r.Skip(owner, r.Route, render.Unplaced(render.UnknownInput, t.start(), why))
 		case r.withheld[t]&decidesPods != 0:
 			r.Skip(owner, r.Route, render.Unplaced(render.UnknownInput, t.start(), "this template "+readsWithheld))
 		case r.withheld[t]&asks != 0 && !strings.HasPrefix(path.Base(t.name), "_"):

@@ -18,7 +18,10 @@ const (
 
 var (
 	testEvents    = []string{"test", "test-success"}
-	releaseEvents = []string{"pre-install", "post-install", "pre-upgrade", "post-upgrade", "pre-rollback", "post-rollback", "pre-delete", "post-delete"}
+	releaseEvents = []string{
+		"pre-install", "post-install", "pre-upgrade", "post-upgrade", "pre-rollback", "post-rollback", "pre-delete",
+		"post-delete",
+	}
 )
 
 // makes reports whether a rendered object is ever created. Helm drops a hook with an event that it does not know.
@@ -37,5 +40,8 @@ func (h hooks) makes(doc document.Document) bool {
 			return false
 		}
 	}
-	return h == allHooks || h == noTests && !onlyTests
+	if h == noTests {
+		return !onlyTests
+	}
+	return h == allHooks
 }

@@ -14,15 +14,19 @@ import (
 )
 
 // ignoredIn finds the scheduling values that no template reads. It goes by the templates' text, so that a part of
-// the chart that is switched off still counts, and errs on the side of silence. parents are the templates of the charts above.
-func (c *chart) ignoredIn(values *document.Node, parents []*template, outputs []worker.File, aliased func(*document.Node) bool) []render.Loss {
+// the chart that is switched off still counts, and errs on the side of silence.
+// parents are the templates of the charts above.
+func (c *chart) ignoredIn(
+	values *document.Node, parents []*template, outputs []worker.File, aliased func(*document.Node) bool,
+) []render.Loss {
 	var losses []render.Loss
 	var text []byte
 	for _, t := range slices.Concat(c.allTemplates(), parents) {
 		text = append(text, t.text...)
 	}
 	for _, file := range c.files {
-		if strings.HasSuffix(file.Name, ".tgz") && slices.ContainsFunc(c.packed, func(d *document.Node) bool { return values.Get(keyOf(d)) == nil }) {
+		lacksValues := func(d *document.Node) bool { return values.Get(keyOf(d)) == nil }
+		if strings.HasSuffix(file.Name, ".tgz") && slices.ContainsFunc(c.packed, lacksValues) {
 			return nil // a packed library may read anything
 		}
 		if mayGoThroughTpl(file) && bytes.Contains(file.Data, []byte(".Values")) {
@@ -40,14 +44,20 @@ func (c *chart) ignoredIn(values *document.Node, parents []*template, outputs []
 			meant, schedules := workloads.SchedulingField(key)
 			at := slices.IndexFunc(c.subcharts, func(sub subchart) bool { return sub.key == key })
 			switch {
-			case above == "" && (key == "global" && (len(parents) > 0 || !c.isWhole()) || slices.ContainsFunc(slices.Concat(c.absent, c.packed), func(d *document.Node) bool { return keyOf(d) == key })):
+			case above == "" && c.passesToUnseen(key, len(parents) > 0):
 			case above == "" && at >= 0:
-				losses = append(losses, c.subcharts[at].ignoredIn(field.Value, slices.Concat(parents, c.templates), outputs, aliased)...)
+				losses = append(losses,
+					c.subcharts[at].ignoredIn(field.Value, slices.Concat(parents, c.templates), outputs, aliased)...)
 			case !schedules && !workloads.HoldsTolerations(key):
 				walk(field.Value, here)
-			case field.Value.Filled() && !field.Value.Empty() && !isRead(here, chains, text, len(parents) > 0) && !passesThrough(field, here, chains, outputs) &&
+			case field.Value.Filled() && !field.Value.Empty() && !isRead(here, chains, text, len(parents) > 0) &&
+				!passesThrough(field, here, chains, outputs) &&
 				!aliased(field.Value):
-				loss := render.Loss{Loss: model.Loss{Span: field.Key.Span, Field: here[1:], Ignored: true, Instead: instead(here, meant, chains)}}
+				loss := render.Loss{
+					Loss: model.Loss{
+						Span: field.Key.Span, Field: here[1:], Ignored: true, Instead: instead(here, meant, chains),
+					},
+				}
 				if meant == "tolerations" || !schedules {
 					loss.Tolerations = field.Value.Items
 				}
@@ -67,7 +77,7 @@ func (r *rendering) markRead(losses []render.Loss) {
 			here := above + "." + field.Key.Text
 			if !isSchedulingKey(field.Key.Text) {
 				walk(field.Value, here)
-			} else if !slices.ContainsFunc(losses, func(loss render.Loss) bool { return loss.Ignored && strings.HasSuffix(here, "."+loss.Field) }) {
+			} else if !slices.ContainsFunc(losses, ignores(here)) {
 				r.MarkRead(field.Key.Span)
 			}
 		}
@@ -84,16 +94,19 @@ func isSchedulingKey(key string) bool {
 
 // isWhole reports whether every template that can read the chart's global values is here as text.
 func (c *chart) isWhole() bool {
-	return len(c.absent)+len(c.packed) == 0 && !slices.ContainsFunc(c.subcharts, func(sub subchart) bool { return !sub.isWhole() })
+	hasGap := func(sub subchart) bool { return !sub.isWhole() }
+	return len(c.absent)+len(c.packed) == 0 && !slices.ContainsFunc(c.subcharts, hasGap)
 }
 
-// aliasedIn returns a test of whether a value stands in several places of the values. One of them may only hold its anchor.
+// aliasedIn returns a test of whether a value stands in several places of the values.
+// One of them may only hold its anchor.
 func aliasedIn(values *document.Node) func(*document.Node) bool {
 	return func(wanted *document.Node) bool {
 		places := 0
 		var count func(node *document.Node)
 		count = func(node *document.Node) {
-			if node.Type == wanted.Type && node.Span.Compare(wanted.Span) == 0 && len(node.Fields) == len(wanted.Fields) {
+			isSamePlace := node.Type == wanted.Type && node.Span.Compare(wanted.Span) == 0
+			if isSamePlace && len(node.Fields) == len(wanted.Fields) {
 				places++
 				return
 			}
@@ -116,7 +129,9 @@ func isRead(path string, chains []string, text []byte, inSubchart bool) bool {
 	key := path[strings.LastIndexByte(path, '.')+1:]
 	named := bytes.Contains(text, []byte("."+key)) || bytes.Contains(text, []byte(`"`+key+`"`))
 	return slices.ContainsFunc(chains, func(chain string) bool {
-		return strings.HasPrefix(chain+".", path+".") || named && strings.HasPrefix(path, chain+".") || inSubchart && strings.HasSuffix(chain, path)
+		readsAbove := named && strings.HasPrefix(path, chain+".")
+		readsFromParent := inSubchart && strings.HasSuffix(chain, path)
+		return strings.HasPrefix(chain+".", path+".") || readsAbove || readsFromParent
 	}) || bytes.Contains(text, []byte(".Values)"+path[:strings.IndexByte(path[1:]+".", '.')+1]))
 }
 
@@ -124,7 +139,11 @@ func isRead(path string, chains []string, text []byte, inSubchart bool) bool {
 func passesThrough(field document.Field, path string, chains []string, outputs []worker.File) bool {
 	below := slices.ContainsFunc(chains, func(chain string) bool { return strings.HasPrefix(path, chain+".") })
 	meant, _ := workloads.SchedulingField(field.Key.Text)
-	return below && (meant == field.Key.Text || slices.ContainsFunc(outputs, func(output worker.File) bool { return bytes.Contains(output.Data, []byte(field.Key.Text)) }))
+	if !below {
+		return false
+	}
+	printsKey := func(output worker.File) bool { return bytes.Contains(output.Data, []byte(field.Key.Text)) }
+	return meant == field.Key.Text || slices.ContainsFunc(outputs, printsKey)
 }
 
 // instead returns the path that the chart reads, and that the author may have meant.
@@ -139,4 +158,20 @@ func instead(path, meant string, chains []string) string {
 		return nearest
 	}
 	return candidates[0]
+}
+
+// passesToUnseen reports whether a top-level key of the values may be read by templates that are not at hand.
+func (c *chart) passesToUnseen(key string, isSubchart bool) bool {
+	isShared := isSubchart || !c.isWhole()
+	if key == "global" && isShared {
+		return true
+	}
+	return slices.ContainsFunc(slices.Concat(c.absent, c.packed), func(d *document.Node) bool {
+		return keyOf(d) == key
+	})
+}
+
+// ignores returns a test of whether a loss says that the value at a path is ignored.
+func ignores(path string) func(render.Loss) bool {
+	return func(loss render.Loss) bool { return loss.Ignored && strings.HasSuffix(path, "."+loss.Field) }
 }

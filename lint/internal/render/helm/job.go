@@ -45,7 +45,10 @@ type chartTask struct {
 func init() { gob.Register(chartTask{}) }
 
 func (job chartTask) digest() string {
-	parts := [][]byte{[]byte(job.Release), []byte(job.Namespace), job.Values, []byte(job.KubeVersion), []byte(strings.Join(job.APIVersions, ","))}
+	parts := [][]byte{
+		[]byte(job.Release), []byte(job.Namespace), job.Values, []byte(job.KubeVersion),
+		[]byte(strings.Join(job.APIVersions, ",")),
+	}
 	for _, file := range job.Files {
 		parts = append(parts, []byte(file.Name), file.Data)
 	}
@@ -66,11 +69,13 @@ func (job chartTask) Do(func(string) worker.Entry) worker.Result {
 	}
 	for _, name := range slices.Sorted(maps.Keys(outputs)) {
 		// A name starts with that of the chart.
-		if _, within, _ := strings.Cut(name, "/"); !strings.HasSuffix(name, "NOTES.txt") && strings.TrimSpace(outputs[name]) != "" {
+		_, within, _ := strings.Cut(name, "/")
+		if !strings.HasSuffix(name, "NOTES.txt") && strings.TrimSpace(outputs[name]) != "" {
 			result.Files = append(result.Files, worker.File{Name: within, Data: manifestsIn(outputs[name])})
 		}
 	}
-	if asked && (len(result.Files) > 0 || result.Failure == "") {
+	hasRendered := len(result.Files) > 0 || result.Failure == ""
+	if asked && hasRendered {
 		result.Files = append(result.Files, worker.File{Name: lookedUp})
 	}
 	return result
@@ -111,7 +116,8 @@ func renderTemplates(job chartTask, funcs texttemplate.FuncMap) (map[string]stri
 		return nil, err
 	}
 	capabilities := *common.DefaultCapabilities
-	capabilities.KubeVersion, capabilities.APIVersions = *version, slices.Concat(capabilities.APIVersions, job.APIVersions)
+	capabilities.KubeVersion = *version
+	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, job.APIVersions)
 	release := common.ReleaseOptions{Name: job.Release, Namespace: job.Namespace, Revision: 1, IsInstall: true}
 	// Validation would fetch the references of values.schema.json.
 	input, err := util.ToRenderValuesWithSchemaValidation(loaded, values, release, &capabilities, true)
@@ -124,7 +130,8 @@ func renderTemplates(job chartTask, funcs texttemplate.FuncMap) (map[string]stri
 // acceptVendored drops the dependencies that are not here.
 func acceptVendored(parent *v2.Chart) {
 	parent.Metadata.Dependencies = slices.DeleteFunc(parent.Metadata.Dependencies, func(wanted *v2.Dependency) bool {
-		return wanted == nil || !slices.ContainsFunc(parent.Dependencies(), func(c *v2.Chart) bool { return c.Name() == wanted.Name })
+		return wanted == nil ||
+			!slices.ContainsFunc(parent.Dependencies(), func(c *v2.Chart) bool { return c.Name() == wanted.Name })
 	})
 	for _, child := range parent.Dependencies() {
 		acceptVendored(child)
@@ -148,7 +155,8 @@ func functions(result *worker.Result) texttemplate.FuncMap {
 	return texttemplate.FuncMap{
 		"randAlpha": filler, "randAlphaNum": filler, "randAscii": filler, "randBytes": filler, "randNumeric": digits,
 		"randInt": func(least, _ int) int { return least }, "shuffle": func(text string) string { return text },
-		"uuidv4": func() string { return "00000000-0000-4000-8000-000000000000" }, "now": func() time.Time { return time.Unix(0, 0).UTC() },
+		"uuidv4":        func() string { return "00000000-0000-4000-8000-000000000000" },
+		"now":           func() time.Time { return time.Unix(0, 0).UTC() },
 		"genPrivateKey": secret, "htpasswd": secret, "bcrypt": secret, "derivePassword": secret,
 		"genCA": signed, "genCAWithKey": signed, "genSelfSignedCert": signed, "genSelfSignedCertWithKey": signed,
 		"genSignedCert": signed, "genSignedCertWithKey": signed, "buildCustomCert": signed,

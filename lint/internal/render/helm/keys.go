@@ -41,7 +41,9 @@ func sets(name, field string) bool {
 	if field == "tolerations" {
 		return workloads.HoldsTolerations(name)
 	}
-	return name == field || strings.HasSuffix(name, strings.ToUpper(field[:1])+field[1:]) && !strings.Contains(strings.ToLower(name), "pod")
+	endsInField := strings.HasSuffix(name, strings.ToUpper(field[:1])+field[1:])
+	isPrefixed := endsInField && !strings.Contains(strings.ToLower(name), "pod")
+	return name == field || isPrefixed
 }
 
 // walkKeys visits each entry of some values, and goes below it if visit returns true.
@@ -78,7 +80,8 @@ func (t *template) keysNamed(prefix key, field string) (keys []key) {
 	return keys
 }
 
-// declaredKeys returns the keys for a field that the chart's defaults and templates show. A library reads its user's values.
+// declaredKeys returns the keys for a field that the chart's defaults and templates show.
+// A library reads its user's values.
 func (c *chart) declaredKeys(s *render.Session, prefix key, field string) []key {
 	keys := keysIn(s.Root(c.dir+"/values.yaml"), prefix, field)
 	for _, t := range c.templates {
@@ -94,7 +97,8 @@ func (c *chart) declaredKeys(s *render.Session, prefix key, field string) []key 
 	return distinctKeys(keys)
 }
 
-// guessedKeys returns the field's key in each map that looks like the settings of a pod, for a chart that declares none.
+// guessedKeys returns the field's key in each map that looks like the settings of a pod, for a chart that declares
+// none.
 func guessedKeys(values *document.Node, subcharts []key, field string) []key {
 	keys := []key{{field}}
 	for _, prefix := range subcharts {
@@ -102,7 +106,11 @@ func guessedKeys(values *document.Node, subcharts []key, field string) []key {
 	}
 	walkKeys(values, nil, func(here key, entry document.Field) bool {
 		isOfPod := func(name string) bool { return entry.Value.Field(name) != nil }
-		if slices.ContainsFunc([]string{"image", "resources", "replicas", "replicaCount", "nodeSelector", "affinity", "tolerations", "podAnnotations"}, isOfPod) {
+		podKeys := []string{
+			"image", "resources", "replicas", "replicaCount", "nodeSelector", "affinity", "tolerations",
+			"podAnnotations",
+		}
+		if slices.ContainsFunc(podKeys, isOfPod) {
 			keys = append(keys, here.with(field))
 		}
 		return !isSchedulingKey(here.last())
@@ -136,7 +144,8 @@ func narrowest(keys []key) key {
 	})
 }
 
-// likeliest returns the key that was probably meant by one that the chart does not read: the one with most steps in common.
+// likeliest returns the key that was probably meant by one that the chart does not read: the one with most steps in
+// common.
 func likeliest(written key, keys []key) string {
 	best, most := "", -1000
 	for _, each := range keys {

@@ -8,6 +8,7 @@ import (
 
 	"helm.sh/helm/v4/pkg/chart/loader/archive"
 
+	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
@@ -25,7 +26,8 @@ func locate(r *render.Session, from render.Source) string {
 
 // chartAt returns the folder of the chart that a folder or an archive holds, or "".
 func chartAt(r *render.Session, name string) string {
-	if (strings.HasSuffix(name, ".tgz") || strings.HasSuffix(name, ".tar.gz")) && r.Tree.IsFile(name) {
+	isArchive := strings.HasSuffix(name, ".tgz") || strings.HasSuffix(name, ".tar.gz")
+	if isArchive && r.Tree.IsFile(name) {
 		name = parallel.Once(&r.Memo, "unpacked "+name, func() string { return unpack(r, name) })
 	}
 	if !IsChart(&r.Files, name) {
@@ -46,7 +48,7 @@ func (c *chart) packedTemplate(r *render.Session, output string) (*template, *ch
 		if !found {
 			continue
 		}
-		at := slices.IndexFunc(c.files, func(file worker.File) bool { return isArchiveOf(file.Name, dependency.Str("name")) })
+		at := slices.IndexFunc(c.files, archiveOf(dependency))
 		if dir := chartAt(r, path.Join(c.dir, c.files[at].Name)); dir != "" {
 			packed := chartIn(r, dir)
 			if t, _ := packed.template(rest); t != nil {
@@ -70,4 +72,9 @@ func unpack(r *render.Session, name string) string {
 		contents[file.Name] = file.Data
 	}
 	return r.Tree.MountFiles(path.Base(name)+"~"+source.Digest(data)[:8], contents)
+}
+
+// archiveOf returns a test of whether a chart's file is the archive of a dependency.
+func archiveOf(dependency *document.Node) func(worker.File) bool {
+	return func(file worker.File) bool { return isArchiveOf(file.Name, dependency.Str("name")) }
 }

@@ -21,7 +21,8 @@ const (
 )
 
 var (
-	placementKey  = regexp.MustCompile(`^(tolerations|nodeSelector|affinity|nodeAffinity|nodeName|runtimeClassName|topologySpreadConstraints):`)
+	placementKey = regexp.MustCompile(
+		`^(tolerations|nodeSelector|affinity|nodeAffinity|nodeName|runtimeClassName|topologySpreadConstraints):`)
 	placementWord = regexp.MustCompile(`(?i)toleration|nodeSelector|affinity`)
 	podKind       = regexp.MustCompile(`^kind: *"?(Pod|Deployment|DaemonSet|StatefulSet|ReplicaSet|Job|CronJob)\b`)
 )
@@ -92,7 +93,11 @@ func (s *lookupScan) list(nodes *parse.ListNode, dependent bool) {
 			s.text(string(node.Text), dependent)
 		case *parse.ActionNode:
 			prints := len(node.Pipe.Decl) == 0
-			if s.pipe(node.Pipe, dependent) && (prints && s.blockIndent >= 0 || placementWord.MatchString(node.String())) {
+			if !s.pipe(node.Pipe, dependent) {
+				continue
+			}
+			printsInBlock := prints && s.blockIndent >= 0
+			if printsInBlock || placementWord.MatchString(node.String()) {
 				s.found |= decidesPlacement
 			}
 		case *parse.TemplateNode:
@@ -122,7 +127,9 @@ func (s *lookupScan) text(text string, dependent bool) {
 		if content == "" || content[0] == '#' {
 			continue
 		}
-		if i > 0 && (indent < s.blockIndent || indent == s.blockIndent && content[0] != '-') {
+		isSibling := indent == s.blockIndent && content[0] != '-'
+		endsBlock := indent < s.blockIndent || isSibling
+		if i > 0 && endsBlock {
 			s.blockIndent = -1
 		}
 		if s.blockIndent < 0 && placementKey.MatchString(content) {
@@ -156,7 +163,8 @@ func (s *lookupScan) pipe(pipe *parse.PipeNode, dependent bool) bool {
 		}
 	}
 	for _, variable := range pipe.Decl {
-		s.answers[variable.Ident[0]] = dependent || pipe.IsAssign && s.answers[variable.Ident[0]]
+		staysDependent := pipe.IsAssign && s.answers[variable.Ident[0]]
+		s.answers[variable.Ident[0]] = dependent || staysDependent
 	}
 	return dependent
 }

@@ -47,7 +47,8 @@ var markTexts = map[string]string{
 
 // mark returns a value for a field that holds a number, in a string if the chart takes one there.
 func mark(field string, number int, now *document.Node) *document.Node {
-	text := document.NewScalar(model.String, fmt.Sprintf(markTexts[field], markPrefix+strconv.Itoa(number)), model.Span{})
+	text := document.NewScalar(model.String, fmt.Sprintf(markTexts[field], markPrefix+strconv.Itoa(number)),
+		model.Span{})
 	if now.Is(model.String) {
 		return text
 	}
@@ -69,7 +70,8 @@ func (p *prober) render(try tryFunc, field string, keys []key) []worker.File {
 	})
 }
 
-// pod names a pod in a release's output. Its object's name may change with the values, so index counts those of its kind.
+// pod names a pod in a release's output. Its object's name may change with the values, so index counts those of its
+// kind.
 type pod struct {
 	output, kind, name, part string
 	index                    int
@@ -83,7 +85,9 @@ func (wanted pod) in(outputs []worker.File) *model.Workload {
 	var alike []document.Document
 	for chunk := range document.Split(outputs[at].Data) {
 		docs, _ := chunk.Parse(wanted.output) // what a mark breaks, it does not reach
-		alike = append(alike, slices.DeleteFunc(docs, func(doc document.Document) bool { return doc.Kind != wanted.kind })...)
+		alike = append(alike, slices.DeleteFunc(docs, func(doc document.Document) bool {
+			return doc.Kind != wanted.kind
+		})...)
 	}
 	index := slices.IndexFunc(alike, func(doc document.Document) bool { return doc.Object().Name == wanted.name })
 	if index < 0 {
@@ -162,7 +166,9 @@ func (p *prober) unread(try tryFunc, field string, keys []key, before []worker.F
 			printed[string(match[1])] = true
 		}
 		same := func(was worker.File) bool { return was.Name == output.Name && bytes.Equal(was.Data, output.Data) }
-		sure = sure && (len(marks) > 0 || output.Name == lookedUp || slices.ContainsFunc(before, same))
+		if len(marks) == 0 && output.Name != lookedUp {
+			sure = sure && slices.ContainsFunc(before, same)
+		}
 	}
 	for i, each := range keys {
 		if !printed[strconv.Itoa(i)] {

@@ -88,10 +88,12 @@ func (r *Release) addDocument(doc document.Document) {
 // AddText adds values that are YAML in a string.
 func (r *Release) AddText(text *document.Node) {
 	docs, failure := document.ParseEmbedded(text)
-	if text.Is(model.Hole) && (len(docs) == 0 || !docs[0].Root.Is(model.Map)) {
+	isMap := len(docs) > 0 && docs[0].Root.Is(model.Map)
+	if text.Is(model.Hole) && !isMap {
 		r.Unplace(text.Span, "these values are not known until they are applied")
 	}
-	if failure != nil && (text.Is(model.Hole) || !r.isBroken([]byte(text.Text), failure)) {
+	isReported := failure != nil && !text.Is(model.Hole) && r.isBroken([]byte(text.Text), failure)
+	if failure != nil && !isReported {
 		r.Lacks(failure.Span, "these values do not parse: "+failure.Reason)
 	}
 	for _, doc := range docs {
@@ -131,7 +133,8 @@ func (r *Release) AddFound(name string, reference *document.Node) {
 	r.Route = r.Route.Entering(s.Shown(name))
 	for _, doc := range s.Parse(name).Docs {
 		r.addDocument(doc)
-		if doc.Template && len(doc.Root.Fields) == 0 || doc.Root.Is(model.Hole) {
+		isAllTemplate := doc.Template && len(doc.Root.Fields) == 0
+		if isAllTemplate || doc.Root.Is(model.Hole) {
 			r.Unplace(reference.Span, "the values file "+reference.Text+" is a template")
 		}
 	}

@@ -16,7 +16,8 @@ import (
 
 const schemaFile = "values.schema.json"
 
-// noteRefusedValues notes each value that the schema of a chart or of its subcharts refuses, as Helm then renders nothing.
+// noteRefusedValues notes each value that the schema of a chart or of its subcharts refuses, as Helm then renders
+// nothing.
 // Helm's own validation is not used, since it downloads what a schema refers to.
 func (r *rendering) noteRefusedValues(c *chart, values *document.Node) {
 	name := path.Join(c.dir, schemaFile)

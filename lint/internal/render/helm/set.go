@@ -26,7 +26,8 @@ const (
 )
 
 var setParsers = map[SetMode]func(string, map[string]any) error{
-	SetTyped: strvals.ParseInto, SetString: strvals.ParseIntoString, SetLiteral: strvals.ParseLiteralInto, SetJSON: strvals.ParseJSON,
+	SetTyped: strvals.ParseInto, SetString: strvals.ParseIntoString, SetLiteral: strvals.ParseLiteralInto,
+	SetJSON: strvals.ParseJSON,
 }
 
 // Set does what Helm's flag does with "name=value" to the values added so far. Helm reads the commas, braces and
@@ -42,7 +43,8 @@ func (r *Release) Set(name model.Value, value *document.Node, mode SetMode) {
 	after, _ := below.Plain().(map[string]any)
 	touched := map[string]any{}
 	if setParsers[mode](argument, touched) != nil { // its error may quote a secret
-		r.refuse(name.Span, "Helm cannot parse the setting of "+name.Text, `escape each comma of the value as \, and close each bracket and brace`)
+		r.refuse(name.Span, "Helm cannot parse the setting of "+name.Text,
+			`escape each comma of the value as \, and close each bracket and brace`)
 		return
 	}
 	if setParsers[mode](argument, after) != nil {
@@ -72,7 +74,8 @@ func (r *Release) Apart(add func()) {
 	r.inputs.Layers = slices.Concat(below, r.inputs.Layers)
 }
 
-// restoreIntegers gives back their type to the numbers of --set. Those of a values file are floats, and print otherwise.
+// restoreIntegers gives back their type to the numbers of --set.
+// Those of a values file are floats, and print otherwise.
 func restoreIntegers(values map[string]any, arguments []string) {
 	for _, argument := range arguments {
 		if set, err := strvals.Parse(argument); err == nil {
@@ -157,7 +160,8 @@ func (a assignment) node(data, touched any, below *document.Node, inList bool) *
 		for _, key := range slices.Sorted(maps.Keys(data)) {
 			change, changed := changes[key]
 			if earlier := below.Field(key); changed || earlier == nil {
-				result.Put(model.Value{Text: key, Type: model.String, Span: at}, a.node(data[key], change, below.Get(key), inList))
+				result.Put(model.Value{Text: key, Type: model.String, Span: at},
+					a.node(data[key], change, below.Get(key), inList))
 			} else if inList {
 				result.Put(earlier.Key, earlier.Value)
 			}

@@ -64,7 +64,8 @@ type match struct {
 	found, literal bool
 }
 
-// templateLocator finds where the lines of one template's output were written. Helm does not tell, so it goes by their text.
+// templateLocator finds where the lines of one template's output were written.
+// Helm does not tell, so it goes by their text.
 type templateLocator struct {
 	// template is nil if it is in an archive.
 	template *template
@@ -82,7 +83,9 @@ func (l *templateLocator) matchAll() {
 	if l.template != nil {
 		previous.file = l.template.file
 	}
-	helpers := slices.DeleteFunc(l.chart.allTemplates(), func(t *template) bool { return !strings.Contains(t.name, "/_") })
+	helpers := slices.DeleteFunc(l.chart.allTemplates(), func(t *template) bool {
+		return !strings.Contains(t.name, "/_")
+	})
 	for i, text := range lines {
 		printed := splitLine(i+1, string(text))
 		best := bestLine(l.template, printed, cursor, true)
@@ -111,9 +114,9 @@ func bestLine(t *template, printed textLine, cursor int, own bool) (best match) 
 		literal, indented := line.content == printed.content, line.column == printed.column
 		score := 1
 		switch {
-		case literal && (indented || !own):
+		case literal && indented, literal && !own:
 			score += 2
-		case !strings.Contains(line.content, "{{") || own && !indented:
+		case !strings.Contains(line.content, "{{"), own && !indented:
 			continue
 		}
 		if line.number > cursor {
@@ -132,7 +135,9 @@ func (l *templateLocator) line(number int) model.Span {
 		l.matchAll()
 	}
 	m := l.matches[min(number, len(l.matches)-1)]
-	return model.Span{File: m.file, Line: m.number, Column: m.column, Width: utf8.RuneCountInString(m.content), Derived: true}
+	return model.Span{
+		File: m.file, Line: m.number, Column: m.column, Width: utf8.RuneCountInString(m.content), Derived: true,
+	}
 }
 
 func (l *templateLocator) span(printed model.Span) model.Span {
@@ -155,7 +160,8 @@ func (l *templateLocator) locate(doc document.Document) []model.Span {
 	var places []model.Span
 	l.findValues(doc.Root, "", func(rendered *document.Node, from *document.Node, place model.Span) {
 		pair(rendered, from, moves)
-		if !place.IsZero() && !slices.ContainsFunc(places, func(other model.Span) bool { return other.File == place.File }) {
+		inSameFile := func(other model.Span) bool { return other.File == place.File }
+		if !place.IsZero() && !slices.ContainsFunc(places, inSameFile) {
 			places = append(places, place)
 		}
 	})
@@ -181,9 +187,12 @@ var valuesChain = regexp.MustCompile(`\.Values((?:\.\w+)*)`)
 
 // findValues calls found for each toleration, taint, selector entry and such that came from the values.
 // Requests have no place, since they bear on few findings.
-func (l *templateLocator) findValues(node *document.Node, key string, found func(rendered, from *document.Node, place model.Span)) {
+func (l *templateLocator) findValues(
+	node *document.Node, key string, found func(rendered, from *document.Node, place model.Span),
+) {
 	for _, item := range node.Items {
-		if from := l.values.item(item, l.template); from.node != nil && item.Get("key").Present() || from.node != nil && key == "tolerations" {
+		isKeyed := item.Get("key").Present() || key == "tolerations"
+		if from := l.values.item(item, l.template); from.node != nil && isKeyed {
 			if !l.isLiteral(item) {
 				found(item, from.node, from.place)
 			}
@@ -193,15 +202,17 @@ func (l *templateLocator) findValues(node *document.Node, key string, found func
 	for _, field := range node.Fields {
 		entry := document.NewMap(field.Key.Span, field)
 		line := l.matches[min(field.Key.Span.Line, len(l.matches)-1)]
+		holdsLabels := key == "nodeSelector" || key == "labels"
+		places := key == "nodeSelector" || key == "tolerations" || key == "taints"
 		if field.Key.Text == "resources" && holdsResources(field.Value) {
 			if from := l.values.resourcesOf(field.Value, l.template); from.node != nil && !l.isLiteral(field.Value) {
 				found(field.Value, from.node, model.Span{})
 			}
 		} else if len(field.Value.Fields)+len(field.Value.Items) > 0 {
 			l.findValues(field.Value, field.Key.Text, found)
-		} else if from := l.values.entry(field, l.template); from.node != nil && !line.literal && (key == "nodeSelector" || key == "labels") {
+		} else if from := l.values.entry(field, l.template); from.node != nil && !line.literal && holdsLabels {
 			found(entry, from.node, from.place)
-		} else if chain := valuesChain.FindStringSubmatch(line.content); line.found && chain != nil && (key == "nodeSelector" || key == "tolerations" || key == "taints") {
+		} else if chain := valuesChain.FindStringSubmatch(line.content); line.found && chain != nil && places {
 			if from := l.values.at(chain[1], field.Value); from != nil {
 				// The template decides how it is printed, and may print it elsewhere too.
 				printed := *from

@@ -25,14 +25,17 @@ func reportBroken(s *render.Step, text []byte, err error) *model.Doubt {
 	}
 	doubt := render.Unplaced(render.FailedBuild, failure.Span, "its values do not parse: "+failure.Reason)
 	doubt.Remedy = "mend the YAML; Helm installs nothing with these values"
-	s.Unread = append(s.Unread, model.Unread{Span: failure.Span, Reason: failure.Reason, Help: doubt.Remedy, Broken: true})
+	s.Unread = append(s.Unread, model.Unread{
+		Span: failure.Span, Reason: failure.Reason, Help: doubt.Remedy, Broken: true,
+	})
 	return &doubt
 }
 
 // isEncrypted takes any binary data for encrypted, as git-crypt writes it.
 func isEncrypted(text []byte) bool {
 	chunk := document.Chunk{Text: text}
-	return !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 || chunk.HasCiphertext() || chunk.Mentions("$ANSIBLE_VAULT;", " ENCRYPTED ", "BEGIN PGP MESSAGE")
+	return !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 || chunk.HasCiphertext() ||
+		chunk.Mentions("$ANSIBLE_VAULT;", " ENCRYPTED ", "BEGIN PGP MESSAGE")
 }
 
 // brokenDefaults reports the first values.yaml of the chart or a subchart that does not parse.

@@ -48,7 +48,8 @@ func describe(s *render.Session, dirs []string) []render.Candidate {
 func (c *chart) makesDeployers() bool {
 	return slices.ContainsFunc(c.templates, func(t *template) bool {
 		text := document.Chunk{Text: t.text}
-		return text.Mentions(".toolkit.fluxcd.io/") || text.Mentions("argoproj.io/") && text.Mentions("kind: Application")
+		makesApplications := text.Mentions("argoproj.io/") && text.Mentions("kind: Application")
+		return makesApplications || text.Mentions(".toolkit.fluxcd.io/")
 	})
 }
 
@@ -63,7 +64,8 @@ func alone(s *render.Step, dir string, seen render.Seen) []render.Job {
 	at, name := s.Start(c.file()), c.metadata.Str("name")
 	start := func() *Release {
 		owner := model.Object{Kind: undeployedKind, Name: name, Span: at}
-		release := NewRelease(s, name, render.Source{Dir: dir, Name: dir, At: at}, owner, render.Route{}.Entering(at.File))
+		release := NewRelease(s, name, render.Source{Dir: dir, Name: dir, At: at}, owner,
+			render.Route{}.Entering(at.File))
 		release.SkipTestHooks()
 		return release
 	}

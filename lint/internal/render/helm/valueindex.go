@@ -40,7 +40,8 @@ func indexValues(root *document.Node) *valueIndex {
 		}
 		for _, field := range node.Fields {
 			below := append(slices.Clip(path), field.Key.Text)
-			if _, schedules := workloads.SchedulingField(field.Key.Text); schedules && strings.Contains(field.Value.Text, "\n") {
+			_, schedules := workloads.SchedulingField(field.Key.Text)
+			if schedules && strings.Contains(field.Value.Text, "\n") {
 				docs, _ := document.ParseEmbedded(field.Value) // a string for tpl need not parse
 				for _, doc := range docs {
 					walk(doc.Root, below, field.Key.Span)
@@ -50,7 +51,9 @@ func indexValues(root *document.Node) *valueIndex {
 				index.resources = append(index.resources, written{field.Value, below, field.Key.Span})
 			}
 			if field.Value.Text != "" || field.Value.Is(model.String) {
-				index.entries[field.Key.Text] = append(index.entries[field.Key.Text], written{document.NewMap(field.Key.Span, field), path, place})
+				index.entries[field.Key.Text] = append(index.entries[field.Key.Text], written{
+					document.NewMap(field.Key.Span, field), path, place,
+				})
 			}
 			walk(field.Value, below, field.Key.Span)
 		}
@@ -93,7 +96,9 @@ func (index *valueIndex) item(rendered *document.Node, t *template) written {
 	}
 	return best(index.items[rendered.Get("key").Scalar().Text], t, func(candidate *document.Node) int {
 		for _, field := range candidate.Fields {
-			if ours := rendered.Get(field.Key.Text); ours == nil || ours.Text != field.Value.Text && field.Value.Known() {
+			ours := rendered.Get(field.Key.Text)
+			differs := ours != nil && ours.Text != field.Value.Text && field.Value.Known()
+			if ours == nil || differs {
 				return 0
 			}
 		}
@@ -102,7 +107,9 @@ func (index *valueIndex) item(rendered *document.Node, t *template) written {
 }
 
 func (index *valueIndex) entry(rendered document.Field, t *template) written {
-	return best(index.entries[rendered.Key.Text], t, func(candidate *document.Node) int { return origin.Likeness(rendered.Value, candidate.Fields[0].Value) })
+	return best(index.entries[rendered.Key.Text], t, func(candidate *document.Node) int {
+		return origin.Likeness(rendered.Value, candidate.Fields[0].Value)
+	})
 }
 
 func holdsResources(node *document.Node) bool {
@@ -128,7 +135,9 @@ func (index *valueIndex) at(chain string, rendered *document.Node) *document.Nod
 	steps := strings.Split(strings.TrimPrefix(chain, "."), ".")
 	for _, each := range index.entries[steps[len(steps)-1]] {
 		value := each.node.Fields[0].Value
-		if above := steps[:len(steps)-1]; len(each.path) >= len(above) && slices.Equal(each.path[len(each.path)-len(above):], above) && value.Text == rendered.Text {
+		above := steps[:len(steps)-1]
+		endsAlike := len(each.path) >= len(above) && slices.Equal(each.path[len(each.path)-len(above):], above)
+		if endsAlike && value.Text == rendered.Text {
 			return value
 		}
 	}

@@ -24,7 +24,9 @@ func withoutNullsOf(layer, patch *document.Node, stays func(key string) bool) *d
 		return layer
 	}
 	rest := layer.Copy()
-	rest.Fields = slices.DeleteFunc(rest.Fields, func(f document.Field) bool { return patch.Get(f.Key.Text).Is(model.Null) && !stays(f.Key.Text) })
+	rest.Fields = slices.DeleteFunc(rest.Fields, func(f document.Field) bool {
+		return patch.Get(f.Key.Text).Is(model.Null) && !stays(f.Key.Text)
+	})
 	for i, field := range rest.Fields {
 		rest.Fields[i].Value = withoutNullsOf(field.Value, patch.Get(field.Key.Text), stays)
 	}
@@ -37,9 +39,12 @@ var mergeValues = document.Merger{}.Merge
 
 // hasHole reports whether the files leave a part of some values open. Helm's own {{ }} is for tpl to fill.
 func hasHole(node *document.Node) bool {
-	forTpl := strings.Contains(node.Text, "{{") && (strings.Contains(node.Text, ".Values") || strings.Contains(node.Text, ".Release"))
-	return node.Partial || !node.Known() && !forTpl && wholeHole.MatchString(node.Text) ||
-		slices.ContainsFunc(node.Items, hasHole) || slices.ContainsFunc(node.Fields, func(f document.Field) bool { return hasHole(f.Value) })
+	readsRelease := strings.Contains(node.Text, ".Values") || strings.Contains(node.Text, ".Release")
+	forTpl := readsRelease && strings.Contains(node.Text, "{{")
+	isHole := !node.Known() && !forTpl && wholeHole.MatchString(node.Text)
+	return node.Partial || isHole ||
+		slices.ContainsFunc(node.Items, hasHole) ||
+		slices.ContainsFunc(node.Fields, func(f document.Field) bool { return hasHole(f.Value) })
 }
 
 // wholeHole is a hole that may stand for a switch or a whole map, and not just for a part of a name.

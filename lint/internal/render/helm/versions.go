@@ -31,9 +31,12 @@ func (r *rendering) chooseKubeVersion() string {
 		}
 	}
 	// kustomize tells Helm of no version but its own, so the cluster's is not enforced.
-	if r.Owner.Kind != undeployedKind && (r.build == nil || r.kubeVersion != "") {
-		why := fmt.Sprintf("the chart %s requires Kubernetes %s, and is installed on %s", r.chart.metadata.Str("name"), constraint.Text, given[0])
-		r.Route = r.Route.Doubting(r.Refuse("Helm", constraint.Span, why, "widen the chart's kubeVersion, or correct the cluster's"))
+	knowsVersion := r.build == nil || r.kubeVersion != ""
+	if r.Owner.Kind != undeployedKind && knowsVersion {
+		why := fmt.Sprintf("the chart %s requires Kubernetes %s, and is installed on %s", r.chart.metadata.Str("name"),
+			constraint.Text, given[0])
+		const help = "widen the chart's kubeVersion, or correct the cluster's"
+		r.Route = r.Route.Doubting(r.Refuse("Helm", constraint.Span, why, help))
 	}
 	return given[0]
 }

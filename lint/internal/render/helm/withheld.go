@@ -44,7 +44,8 @@ func (r *rendering) withheldInfluences(values []byte) map[*template]influence {
 		throughTpl = throughTpl || slices.ContainsFunc(c.files, func(file worker.File) bool {
 			return mayGoThroughTpl(file) && mentionsFiles(file.Data)
 		})
-		if !throughTpl && !slices.ContainsFunc(c.allTemplates(), func(t *template) bool { return mentionsFiles(t.text) }) {
+		readsFiles := func(t *template) bool { return mentionsFiles(t.text) }
+		if !throughTpl && !slices.ContainsFunc(c.allTemplates(), readsFiles) {
 			return nil
 		}
 		names := c.withheld(r.Session)
@@ -53,7 +54,8 @@ func (r *rendering) withheldInfluences(values []byte) map[*template]influence {
 		}
 		return c.follow(func(command *parse.CommandNode) bool {
 			isTpl := command.Args[0].String() == "tpl"
-			return (throughTpl && isTpl) || mayRead(command, names)
+			readsThroughTpl := throughTpl && isTpl
+			return readsThroughTpl || mayRead(command, names)
 		})
 	})
 }

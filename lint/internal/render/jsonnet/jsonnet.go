@@ -1,4 +1,8 @@
 // Package jsonnet is the engine for a jsonnet file.
+//
+// The text of a file and of its imports is scanned for signs of pods or pools. The file is evaluated in a worker, which
+// also lists the literals of its sources. jsonnet tells no positions, so each value of the output gets that of the
+// likeliest literal with its text.
 package jsonnet
 
 import (
@@ -100,7 +104,11 @@ func (in Inputs) Render(s *render.Step, job render.Job) {
 func dataAmong(s *render.Session, imports []string) []string {
 	const small = 64 << 10 // a larger file without signs is most likely a dashboard
 	return slices.DeleteFunc(slices.Clone(imports), func(name string) bool {
-		return !render.IsYAML(name) && path.Ext(name) != ".json" || isVendored(name) || len(s.Text(name)) > small && scan(s, name).signs == 0
+		isData := render.IsYAML(name) || path.Ext(name) == ".json"
+		if !isData || isVendored(name) {
+			return true
+		}
+		return len(s.Text(name)) > small && scan(s, name).signs == 0
 	})
 }
 
@@ -114,7 +122,8 @@ func (in Inputs) evaluate(s *render.Step, imports []string) (output any, written
 		}
 		return values
 	}
-	files, failed := s.Attempt(evaluateTask{in.File, in.Settings}, in.reader(s.Session), secrets, at, path.Base(in.File))
+	task := evaluateTask{in.File, in.Settings}
+	files, failed := s.Attempt(task, in.reader(s.Session), secrets, at, path.Base(in.File))
 	if failed != nil {
 		doubt = &failed.Doubt
 		in.explain(s, doubt)
@@ -151,11 +160,12 @@ func (in Inputs) evaluate(s *render.Step, imports []string) (output any, written
 
 // explain gives a failure a better kind or remedy, where its cause has one.
 func (in Inputs) explain(s *render.Step, doubt *model.Doubt) {
+	isVendor := func(dir string) bool { return path.Base(dir) == "vendor" }
 	says := func(text string) bool { return strings.Contains(doubt.Why, text) }
 	switch {
 	case says("Undefined external variable") || says("Missing argument"):
 		doubt.Kind = render.UnknownInput
-	case says(notFound) && slices.ContainsFunc(in.Libraries, func(dir string) bool { return path.Base(dir) == "vendor" }):
+	case says(notFound) && slices.ContainsFunc(in.Libraries, isVendor):
 		doubt.Kind, doubt.Remedy = render.MissingSource, "commit the vendor folder, or "+render.Help
 	case says(in.File+":") && document.Chunk{Text: s.Text(in.File)}.Mentions("{% ", "{%- ", "<% ", "<%- "):
 		doubt.Kind = render.Template

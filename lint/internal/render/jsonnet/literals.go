@@ -101,12 +101,15 @@ func (l *literals) collectData(node *document.Node, key string, object int) {
 
 // add turns the parser's columns, which count bytes, into characters.
 func (l *literals) add(file string, found literal, at ast.LocationRange) {
-	if !at.IsSet() || at.File == nil || at.Begin.Line != at.End.Line || at.Begin.Line > len(at.File.Lines) || len(found.Text) > longestLiteral {
+	if !at.IsSet() || at.File == nil || at.Begin.Line != at.End.Line || at.Begin.Line > len(at.File.Lines) ||
+		len(found.Text) > longestLiteral {
 		return
 	}
 	line := at.File.Lines[at.Begin.Line-1]
 	before := func(column int) int { return utf8.RuneCountInString(line[:min(max(column-1, 0), len(line))]) }
 	start := before(at.Begin.Column)
-	found.Span = model.Span{File: file, Line: at.Begin.Line, Column: start + 1, Width: before(at.End.Column) - start, Derived: true}
+	found.Span = model.Span{
+		File: file, Line: at.Begin.Line, Column: start + 1, Width: before(at.End.Column) - start, Derived: true,
+	}
 	l.All = append(l.All, found)
 }

@@ -14,7 +14,8 @@ import (
 // mostCandidates bounds the search for a text that a generated source repeats without end.
 const mostCandidates = 500
 
-// locator turns output into nodes. jsonnet tells no positions, so each value gets that of the likeliest literal with its text.
+// locator turns output into nodes. jsonnet tells no positions, so each value gets that of the likeliest literal with
+// its text.
 type locator struct {
 	// top is the start of the evaluated file.
 	top    model.Span
@@ -76,7 +77,12 @@ func (l *locator) node(value any, key string, object int, near, fallback model.S
 	}
 	kind, text := scalarOf(value)
 	// A number or a boolean says too little to be found by its text alone.
-	if found := l.find(text, key, object, false, near); found != nil && kind != model.Null && (kind == model.String && text != "" || found.Key == key) {
+	found := l.find(text, key, object, false, near)
+	if found == nil || kind == model.Null {
+		return document.NewScalar(kind, text, fallback)
+	}
+	hasText := kind == model.String && text != ""
+	if hasText || found.Key == key {
 		fallback = found.Span
 	}
 	return document.NewScalar(kind, text, fallback)
@@ -104,11 +110,14 @@ func (l *locator) object(fields map[string]any, key string, near, fallback model
 			keyAt = written.Span
 		}
 		// A computed name stays in the top file, since a library may make the objects of many.
-		if name != "name" || keyAt.File == l.top.File && l.keys[object][name] != nil {
+		isOwnName := keyAt.File == l.top.File && l.keys[object][name] != nil
+		if name != "name" || isOwnName {
 			valueAt = keyAt
 		}
 		value := l.node(fields[name], name, object, near, valueAt)
-		node.Fields = append(node.Fields, document.Field{Key: model.Value{Text: name, Type: model.String, Span: keyAt}, Value: value})
+		node.Fields = append(node.Fields, document.Field{
+			Key: model.Value{Text: name, Type: model.String, Span: keyAt}, Value: value,
+		})
 	}
 	var starts []model.Span
 	for _, written := range l.keys[object] {
@@ -141,7 +150,8 @@ func (l *locator) likeliestObject(fields map[string]any, near model.Span) int {
 	}).Object
 }
 
-// find returns the likeliest literal with a text, or nil: the one in its object, else one of the same sort, in the top file, under its key.
+// find returns the likeliest literal with a text, or nil: the one in its object, else one of the same sort, in the top
+// file, under its key.
 func (l *locator) find(text, key string, object int, isKey bool, near model.Span) *literal {
 	candidates := l.byText[text]
 	if len(candidates) == 0 {
@@ -151,7 +161,8 @@ func (l *locator) find(text, key string, object int, isKey bool, near model.Span
 	return slices.MinFunc(candidates, func(a, b *literal) int {
 		return cmp.Or(
 			first(inObject(a), inObject(b)), first(a.IsKey == isKey, b.IsKey == isKey),
-			first(a.Span.File == l.top.File, b.Span.File == l.top.File), first(a.Key == key, b.Key == key), l.nearer(a.Span, b.Span, near),
+			first(a.Span.File == l.top.File, b.Span.File == l.top.File), first(a.Key == key, b.Key == key),
+			l.nearer(a.Span, b.Span, near),
 		)
 	})
 }

@@ -26,15 +26,20 @@ const (
 
 var (
 	podFields = []string{"containers", "tolerations", "nodeSelector", "nodeAffinity"}
-	// podWords are calls of the usual Kubernetes libraries, which may not be in the repository, and objects that bear on pods.
+	// podWords are calls of the usual Kubernetes libraries, which may not be in the repository, and objects that bear
+	// on pods.
 	podWords = []string{
-		".withContainers", ".withTolerations", ".withNodeSelector", "eployment.new(", "aemonSet.new(", "tatefulSet.new(", "ronJob.new(",
-		".Deployment(", ".DaemonSet(", ".StatefulSet(", ".CronJob(", "tanka.dev/v", "node.k8s.io/v", "kube-prometheus/main.libsonnet",
+		".withContainers", ".withTolerations", ".withNodeSelector", "eployment.new(", "aemonSet.new(",
+		"tatefulSet.new(", "ronJob.new(",
+		".Deployment(", ".DaemonSet(", ".StatefulSet(", ".CronJob(", "tanka.dev/v", "node.k8s.io/v",
+		"kube-prometheus/main.libsonnet",
 	}
 	deployerWords = []string{"argoproj.io/v", "toolkit.fluxcd.io/v"}
 
 	afterField  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^['"]?\s*\+?:`) })
-	afterImport = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:str|bin)?\s*@?['"]([^'"\n]+)['"]`) })
+	afterImport = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:str|bin)?\s*@?['"]([^'"\n]+)['"]`)
+	})
 )
 
 // scanned is what the text of a file shows, with or without that of its imports.
@@ -58,7 +63,9 @@ func scan(s *render.Session, file string) scanned {
 		if slices.ContainsFunc(podFields, sets) || slices.ContainsFunc(podWords, mentions) {
 			found.signs |= ofPods
 		}
-		if sets("nodeTaints") || mentions("apiVersion") && slices.ContainsFunc(s.PoolGroups, func(group string) bool { return mentions(group + "/v") }) {
+		mentionsGroup := func(group string) bool { return mentions(group + "/v") }
+		hasPoolKind := mentions("apiVersion") && slices.ContainsFunc(s.PoolGroups, mentionsGroup)
+		if hasPoolKind || sets("nodeTaints") {
 			found.signs |= ofPools
 		}
 		if slices.ContainsFunc(deployerWords, mentions) {
@@ -103,7 +110,9 @@ func scanAll(s *render.Session, top string, libraries []string) (all scanned) {
 		all.signs |= own.signs
 		for _, name := range own.imports {
 			candidates := places(pending[0], name, libraries)
-			at := slices.IndexFunc(candidates, func(file string) bool { return s.Tree.IsFile(file) && !leaves(top, file) })
+			at := slices.IndexFunc(candidates, func(file string) bool {
+				return s.Tree.IsFile(file) && !leaves(top, file)
+			})
 			if at < 0 || path.IsAbs(name) {
 				continue
 			}

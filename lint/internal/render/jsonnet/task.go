@@ -26,7 +26,10 @@ func init() { gob.Register(evaluateTask{}) }
 
 // Do gives two files: the output, and the literals of its sources.
 func (task evaluateTask) Do(read func(string) worker.Entry) worker.Result {
-	files := &importer{libraries: task.Libraries, read: read, entries: map[string]worker.Entry{}, contents: map[string]jsonnet.Contents{}}
+	files := &importer{
+		libraries: task.Libraries, read: read, entries: map[string]worker.Entry{},
+		contents: map[string]jsonnet.Contents{},
+	}
 	vm := jsonnet.MakeVM()
 	vm.Importer(files)
 	vm.SetTraceOut(io.Discard)
@@ -42,7 +45,8 @@ func (task evaluateTask) Do(read func(string) worker.Entry) worker.Result {
 	}
 	var found literals
 	for _, name := range files.order {
-		if isVendored(name) && name != task.File || !IsSource(name) {
+		isLibrary := isVendored(name) && name != task.File
+		if isLibrary || !IsSource(name) {
 			continue
 		}
 		if parsed, _, err := vm.ImportAST("", name); err == nil { // one that is imported as text need not parse

@@ -30,11 +30,13 @@ func (in Inputs) Render(s *render.Step, job render.Job) {
 	route := job.Route.Entering(s.Shown(dir))
 	for _, name := range in.files(s, dir) {
 		if path.Ext(name) == ".jsonnet" {
-			jsonnet.Inputs{File: name, Settings: in.Jsonnet, Flat: true}.Render(s, render.Job{Owner: job.Owner, Route: route})
+			inputs := jsonnet.Inputs{File: name, Settings: in.Jsonnet, Flat: true}
+			inputs.Render(s, render.Job{Owner: job.Owner, Route: route})
 			continue
 		}
 		file := s.Parse(name)
-		if file.Failure != nil || slices.ContainsFunc(file.Docs, func(doc document.Document) bool { return doc.Kind == "" || doc.Template }) {
+		isNoObject := func(doc document.Document) bool { return doc.Kind == "" || doc.Template }
+		if file.Failure != nil || slices.ContainsFunc(file.Docs, isNoObject) {
 			continue
 		}
 		s.Used = append(s.Used, s.Shown(name))
@@ -58,7 +60,9 @@ func (in Inputs) files(s *render.Step, dir string) (names []string) {
 			names = append(names, name)
 		}
 	}
-	slices.SortFunc(names, func(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) })
+	slices.SortFunc(names, func(a, b string) int {
+		return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/"))
+	})
 	return names
 }
 

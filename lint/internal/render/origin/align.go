@@ -15,7 +15,8 @@ type aligner struct {
 	given []*document.Node
 }
 
-// Align moves a rendered tree to the positions of its layers, the last applied first. given are values that may have filled a hole.
+// Align moves a rendered tree to the positions of its layers, the last applied first.
+// given are values that may have filled a hole.
 func Align(rendered *document.Node, layers, given []*document.Node, fallback model.Span) {
 	aligner{given}.align(rendered, layers, fallback)
 }
@@ -73,7 +74,8 @@ func (a aligner) alignScalar(node *document.Node, candidates []*document.Node, h
 	}
 }
 
-// likeItems returns the written items that a rendered one may come from: the most alike, after any patch of its single fields.
+// likeItems returns the written items that a rendered one may come from: the most alike, after any patch of its single
+// fields.
 func likeItems(item *document.Node, lists []*document.Node) []*document.Node {
 	var items []*document.Node
 	for _, list := range lists {

@@ -24,7 +24,8 @@ func (p *Pool) Run(ctx context.Context, task Task, limit time.Duration, read fun
 	result, err := p.runIn(ctx, idle, job, read)
 	_, lost := errors.AsType[lostError](err)
 	// What earlier tasks left in a worker must not count against this one.
-	if lost || errors.Is(err, errRefusedMemory) || errors.Is(err, errMemory) && idle != nil {
+	mayHaveLeftovers := errors.Is(err, errMemory) && idle != nil
+	if lost || errors.Is(err, errRefusedMemory) || mayHaveLeftovers {
 		return p.runIn(ctx, nil, job, read)
 	}
 	return result, err

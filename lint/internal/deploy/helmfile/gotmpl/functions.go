@@ -17,9 +17,11 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 )
 
-// unknowable are the functions that run a program, read a secret, the environment, the clock or the network, or are random.
-var unknowable = strings.Fields(`exec envExec fetchSecretValue expandenv getHostByName now ago randAlpha randAlphaNum randAscii
-	randBytes randNumeric randInt shuffle uuidv4 genPrivateKey htpasswd bcrypt derivePassword encryptAES`)
+// unknowable are the functions that run a program, read a secret, the environment, the clock or the network, or are
+// random.
+var unknowable = strings.Fields(`exec envExec fetchSecretValue expandenv getHostByName now ago randAlpha
+	randAlphaNum randAscii randBytes randNumeric randInt shuffle uuidv4 genPrivateKey htpasswd bcrypt derivePassword
+	encryptAES`)
 
 // carriers are the functions whose result is right with a hole among their arguments.
 var carriers = strings.Fields(`quote squote indent nindent toYaml toJson toPrettyJson toRawJson toString dict list tuple
@@ -34,7 +36,8 @@ func isHole(value any) bool {
 var pure = sync.OnceValue(func() template.FuncMap {
 	all := sprig.TxtFuncMap()
 	maps.Copy(all, template.FuncMap{
-		"sprigGet": all["get"], "get": get, "toYaml": toYAML, "fromYaml": fromYAML, "required": required, "setValueAtPath": setValueAtPath,
+		"sprigGet": all["get"], "get": get, "toYaml": toYAML, "fromYaml": fromYAML, "required": required,
+		"setValueAtPath":   setValueAtPath,
 		"getOrNil":         func(name string, from any) (any, error) { return get(name, nil, from) },
 		"expandSecretRefs": func(values any) any { return values },
 		"not":              func(value any) bool { truth, _ := template.IsTrue(value); return !truth },

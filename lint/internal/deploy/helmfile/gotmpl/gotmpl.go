@@ -78,7 +78,8 @@ func (t Task) Do(read func(string) worker.Entry) worker.Result {
 	if err != nil {
 		return worker.Result{Failure: err.Error()}
 	}
-	encoded, _ := json.Marshal(Output{printed.text.String(), printed.pieces, r.guesses}) // plain data always has an encoding
+	// Plain data always has an encoding.
+	encoded, _ := json.Marshal(Output{printed.text.String(), printed.pieces, r.guesses})
 	return worker.Result{Files: []worker.File{{Data: encoded}}}
 }
 

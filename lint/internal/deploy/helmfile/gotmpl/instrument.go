@@ -69,7 +69,9 @@ func (in instrumenter) branch(node *parse.BranchNode) (end int) {
 	number := len(in.blocks)
 	in.blocks = append(in.blocks, block)
 	watchAnd(node.Pipe)
-	node.Pipe.Cmds = append(node.Pipe.Cmds, call(guess, &parse.NumberNode{NodeType: parse.NodeNumber, IsInt: true, Int64: int64(number), Text: strconv.Itoa(number)}))
+	node.Pipe.Cmds = append(node.Pipe.Cmds, call(guess, &parse.NumberNode{
+		NodeType: parse.NodeNumber, IsInt: true, Int64: int64(number), Text: strconv.Itoa(number),
+	}))
 	return end
 }
 
@@ -80,7 +82,9 @@ func assigns(list *parse.ListNode) bool {
 }
 
 func call(name string, args ...parse.Node) *parse.CommandNode {
-	return &parse.CommandNode{NodeType: parse.NodeCommand, Args: append([]parse.Node{parse.NewIdentifier(name)}, args...)}
+	return &parse.CommandNode{
+		NodeType: parse.NodeCommand, Args: append([]parse.Node{parse.NewIdentifier(name)}, args...),
+	}
 }
 
 // watchAnd makes "and" give a hole where one decides it. A function in its place would evaluate every operand.
@@ -97,7 +101,9 @@ func watchAnd(pipe *parse.PipeNode) {
 			continue
 		}
 		for i, arg := range command.Args[1:] {
-			command.Args[i+1] = &parse.PipeNode{NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{call("_operand", arg)}}
+			command.Args[i+1] = &parse.PipeNode{
+				NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{call("_operand", arg)},
+			}
 		}
 		commands = append(commands, call("_conjunction"))
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/source"
 )
 
-// candidate is something that is a top of the graph unless another deploys it. One of its last three fields is set.
+// candidate is something that is a root of the graph unless another deploys it. One of its last three fields is set.
 type candidate struct {
 	render.Candidate
 	to Target
@@ -23,15 +23,17 @@ func (c *candidate) covers(file string) bool {
 	return slices.ContainsFunc(c.Covers, func(dir string) bool { return source.Under(file, dir) })
 }
 
-// candidatesByRank returns all that may be a top, the earliest rank first.
+// candidatesByRank returns all that may be a root, the earliest rank first.
 func (w *walker) candidatesByRank() (ranks [render.Reusable + 1][]*candidate) {
 	add := func(c *candidate) { ranks[c.Rank] = append(ranks[c.Rank], c) }
 	for i, doc := range w.Deployers {
-		top := w.Drivers.of(doc).Top(w.Session, doc)
-		described := render.Candidate{File: w.Session.InTree(doc.File()), Rank: top.Rank, Covers: top.Covers, Lists: top.Lists}
-		add(&candidate{Candidate: described, to: top.To, deployer: &w.Deployers[i]})
-		if top.Bootstrap != nil {
-			add(&candidate{Candidate: render.Candidate{Rank: render.Declared}, declared: top.Bootstrap})
+		root := w.Drivers.of(doc).AsRoot(w.Session, doc)
+		described := render.Candidate{
+			File: w.Session.InTree(doc.File()), Rank: root.Rank, Covers: root.Covers, Lists: root.Lists,
+		}
+		add(&candidate{Candidate: described, to: root.To, deployer: &w.Deployers[i]})
+		if root.Bootstrap != nil {
+			add(&candidate{Candidate: render.Candidate{Rank: render.Declared}, declared: root.Bootstrap})
 		}
 	}
 	for _, declared := range w.Declared {
@@ -46,7 +48,9 @@ func (w *walker) candidatesByRank() (ranks [render.Reusable + 1][]*candidate) {
 		}
 		for _, described := range engine.Describe(w.Session, dirs) {
 			// A file needs the settings of the deployer that names its folder, so it waits for that one.
-			if engine.ByFile && described.Rank == render.Opaque && slices.ContainsFunc(ranks[render.Ordinary], func(c *candidate) bool { return c.covers(described.File) }) {
+			covers := func(c *candidate) bool { return c.covers(described.File) }
+			isOpaqueFile := engine.ByFile && described.Rank == render.Opaque
+			if isOpaqueFile && slices.ContainsFunc(ranks[render.Ordinary], covers) {
 				described.Rank = render.Ordinary
 			}
 			to := Target{Destination: InFolder(w.Session.Shown(engine.SourceOf(described.File)))}
@@ -56,9 +60,9 @@ func (w *walker) candidatesByRank() (ranks [render.Reusable + 1][]*candidate) {
 	return ranks
 }
 
-// nextTops drops the candidates that have been reached, and splits the rest into those that no other may deploy, and
+// nextRoots drops the candidates that have been reached, and splits the rest into those that no other may deploy, and
 // those that must wait. In a cycle, what is sure to be deployed by another waits, or else all but the first.
-func (w *walker) nextTops(pending []*candidate) (tops, waiting []*candidate) {
+func (w *walker) nextRoots(pending []*candidate) (roots, waiting []*candidate) {
 	pending = slices.DeleteFunc(pending, w.reached)
 	listed, coveredBy := map[string]bool{}, map[string][]string{}
 	for _, c := range pending {
@@ -78,33 +82,36 @@ func (w *walker) nextTops(pending []*candidate) (tops, waiting []*candidate) {
 		}
 		return false
 	}
-	for _, isTop := range []func(*candidate) bool{
+	for _, isRoot := range []func(*candidate) bool{
 		func(c *candidate) bool { return !listed[c.File] && !covered(c) },
 		func(c *candidate) bool { return !listed[c.File] && len(c.Lists) > 0 },
 		func(c *candidate) bool { return c == pending[0] },
 	} {
-		if !slices.ContainsFunc(pending, isTop) {
+		if !slices.ContainsFunc(pending, isRoot) {
 			continue
 		}
 		for _, c := range pending {
-			if isTop(c) {
-				tops = append(tops, c)
+			if isRoot(c) {
+				roots = append(roots, c)
 			} else {
 				waiting = append(waiting, c)
 			}
 		}
 		break
 	}
-	return tops, waiting
+	return roots, waiting
 }
 
 // reached reports whether a render has taken in the candidate. A deployer in a build that failed is still followed.
 func (w *walker) reached(c *candidate) bool {
 	file := w.Session.Shown(c.File)
-	return c.deployer != nil && w.Used[file] || c.engine != nil && w.Handled(file)
+	if c.deployer != nil {
+		return w.Used[file]
+	}
+	return c.engine != nil && w.Handled(file)
 }
 
-// start gives the edges of a top.
+// start gives the edges of a root.
 func (w *walker) start(s *Step, c *candidate) {
 	s.To = c.to
 	switch {

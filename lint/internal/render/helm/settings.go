@@ -46,7 +46,9 @@ func (r *rendering) newProber(task chartTask, values *document.Node) *prober {
 
 // ownValues returns what the user wrote of some layers of values.
 func ownValues(layers []*document.Node) []*document.Node {
-	return slices.DeleteFunc(slices.Clone(layers), func(layer *document.Node) bool { return source.IsRemote(layer.Span.File) })
+	return slices.DeleteFunc(slices.Clone(layers), func(layer *document.Node) bool {
+		return source.IsRemote(layer.Span.File)
+	})
 }
 
 // where says how the deployer takes a key that is not written yet.
@@ -57,11 +59,14 @@ func (r *rendering) where() string {
 	case r.build != nil:
 		return "under valuesInline"
 	}
-	return map[string]string{"HelmRelease": "under spec.values", "Application": "under helm.valuesObject", "Release": "in the release's values"}[r.Owner.Kind]
+	return map[string]string{
+		"HelmRelease": "under spec.values", "Application": "under helm.valuesObject",
+		"Release": "in the release's values",
+	}[r.Owner.Kind]
 }
 
-// madeBy tells a route which template makes an object, and how to find the values that place it.
-func (r *rendering) madeBy(route render.Route, object pod) render.Route {
+// fromTemplate tells a route which template makes an object, and how to find the values that place it.
+func (r *rendering) fromTemplate(route render.Route, object pod) render.Route {
 	t, holder := r.chart.template(object.output)
 	own, where, prefix := r.own, r.where(), prefixOf(object.output)
 	if !holder.isRemote() {
@@ -83,7 +88,8 @@ func (r *rendering) madeBy(route render.Route, object pod) render.Route {
 		return setting
 	}}
 	for _, c := range []*chart{holder, r.chart} {
-		route.Maker.Versions = append(route.Maker.Versions, c.metadata.Get("version").Scalar().Text, c.metadata.Get("appVersion").Scalar().Text)
+		route.Maker.Versions = append(route.Maker.Versions, c.metadata.Get("version").Scalar().Text,
+			c.metadata.Get("appVersion").Scalar().Text)
 	}
 	name := object.output
 	if t != nil {
@@ -127,8 +133,13 @@ func (r *rendering) probeIgnored(suspects []render.Loss, outputs []worker.File) 
 			suspects[at].Field, suspects[at].Instead = here.String(), likeliest(here, declared)
 		}
 		undeclared := !slices.ContainsFunc(declared, func(each key) bool { return slices.Equal(each, here) })
-		if meant == here.last() && slices.Contains(probedFields, meant) && field.Value.Filled() && !field.Value.Empty() && field.Value.Known() &&
-			(at >= 0 || undeclared && r.isOn(here) && !aliased(field.Value)) {
+		isProbed := meant == here.last() && slices.Contains(probedFields, meant)
+		isSet := field.Value.Filled() && !field.Value.Empty() && field.Value.Known()
+		if !isProbed || !isSet {
+			return !isSchedulingKey(here.last())
+		}
+		mayBeIgnored := undeclared && r.isOn(here) && !aliased(field.Value)
+		if at >= 0 || mayBeIgnored {
 			byField[meant] = append(byField[meant], here)
 		}
 		return !isSchedulingKey(here.last())
@@ -140,12 +151,18 @@ func (r *rendering) probeIgnored(suspects []render.Loss, outputs []worker.File) 
 		unread, sure := r.prober.unread(r.Try, meant, byField[meant], outputs)
 		for _, each := range byField[meant] {
 			field := r.own.Get(each[:len(each)-1]...).Field(meant)
-			at, isUnread := suspectAt(field), slices.ContainsFunc(unread, func(other key) bool { return slices.Equal(each, other) })
+			at := suspectAt(field)
+			isUnread := slices.ContainsFunc(unread, func(other key) bool { return slices.Equal(each, other) })
 			switch {
 			case at >= 0 && !isUnread:
 				suspects = slices.Delete(suspects, at, at+1)
 			case sure && at < 0 && isUnread:
-				loss := render.Loss{Loss: model.Loss{Span: field.Key.Span, Field: each.String(), Ignored: true, Instead: likeliest(each, r.prober.declared[meant])}}
+				loss := render.Loss{
+					Loss: model.Loss{
+						Span: field.Key.Span, Field: each.String(), Ignored: true,
+						Instead: likeliest(each, r.prober.declared[meant]),
+					},
+				}
 				if meant == "tolerations" {
 					loss.Tolerations = field.Value.Items
 				}
@@ -165,7 +182,8 @@ func (r *rendering) isOn(k key) bool {
 		return false
 	}
 	for _, each := range r.dependencies {
-		if (!each.enabled || each.isAbsent()) && strings.HasPrefix(k.String()+".", key(each.keys).String()+".") {
+		isOff := !each.enabled || each.isAbsent()
+		if isOff && strings.HasPrefix(k.String()+".", key(each.keys).String()+".") {
 			return false
 		}
 	}

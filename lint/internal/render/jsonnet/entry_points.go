@@ -13,7 +13,8 @@ var Engine = render.Engine{Marks: IsSource, ByFile: true, Describe: describe, Al
 func describe(s *render.Session, files []string) (candidates []render.Candidate) {
 	for _, file := range files {
 		named := s.IsNamed(file)
-		if !named && (path.Ext(file) != ".jsonnet" || path.Base(file) == ".drone.jsonnet" || isVendored(file)) {
+		isEntryPoint := path.Ext(file) == ".jsonnet" && path.Base(file) != ".drone.jsonnet" && !isVendored(file)
+		if !named && !isEntryPoint {
 			continue
 		}
 		// A file and a link to it are one file.
@@ -24,7 +25,9 @@ func describe(s *render.Session, files []string) (candidates []render.Candidate)
 		if !named && found.signs&^ofVariables == 0 && tankaSpec(s, file) == "" {
 			continue
 		}
-		candidate := render.Candidate{File: file, Rank: render.Reusable, Lists: slices.DeleteFunc(found.imports, s.IsNamed)}
+		candidate := render.Candidate{
+			File: file, Rank: render.Reusable, Lists: slices.DeleteFunc(found.imports, s.IsNamed),
+		}
 		if found.signs&(ofDeployers|ofVariables) == ofDeployers {
 			candidate.Rank = render.Opaque
 		}
