@@ -165,7 +165,10 @@ func (f *fixing) try(from stage, planned map[int][]fix.Change) (harm *model.Harm
 	for _, i := range draft.Latest {
 		fixed = append(fixed, from.findings[i])
 	}
-	f.snapshot.Overlay(draft.Files)
+	f.options.Unsaved = source.Unsaved{}
+	for name, text := range draft.Files {
+		f.options.Unsaved[f.scope.OnDisk(name)] = text
+	}
 	err = using(f.c, f.options, f.judge.Read, func(s *workspace.Workspace) error {
 		outcome, err := f.judge.Outcome(f.c.Context, s)
 		harm = outcome.Harm(from.outcome, fixed, draft.Files)

@@ -2,17 +2,12 @@ package source
 
 import "sync"
 
-// Snapshot caches each file as it was first read, and overlays changes that are not written yet.
-// The zero Snapshot is ready for use.
+// Snapshot keeps each file as it was first read, so that several runs see the same bytes. The zero Snapshot is ready.
 type Snapshot struct {
 	original sync.Map
-	changed  map[string][]byte
 }
 
 func (s *Snapshot) read(name string, fromDisk func() ([]byte, error)) ([]byte, error) {
-	if data, found := s.changed[name]; found {
-		return data, nil
-	}
 	if _, found := s.original.Load(name); !found {
 		data, err := fromDisk()
 		if err != nil {
@@ -22,9 +17,6 @@ func (s *Snapshot) read(name string, fromDisk func() ([]byte, error)) ([]byte, e
 	}
 	return s.Original(name), nil
 }
-
-// Overlay sets the files that are read in place of the originals from now on. It must not run concurrently with a read.
-func (s *Snapshot) Overlay(files map[string][]byte) { s.changed = files }
 
 // Original returns a file as it was first read.
 func (s *Snapshot) Original(name string) []byte {

@@ -65,9 +65,9 @@ type Spec struct {
 	// Foreign marks a repository other than the one being checked, so that a git hook's GIT_INDEX_FILE is not applied
 	// to it.
 	Foreign bool
-	// Snapshot, if set, caches reads and overlays unwritten changes.
+	// Snapshot, if set, keeps what is read.
 	Snapshot *Snapshot
-	// Unsaved is for the mode WorkTree.
+	// Unsaved is for the modes that read from disk.
 	Unsaved Unsaved
 	// Memory, if set, spares the listing of a work tree that was listed before.
 	Memory *Memory

@@ -12,7 +12,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 )
 
-// Unsaved holds the texts of an editor by their real, absolute paths. They stand in for the files on disk.
+// Unsaved holds the texts of an editor or of a fix, by their real, absolute paths. They stand in for the files on disk.
 type Unsaved map[string][]byte
 
 // listUnsaved adds the files that would be listed if they were saved.

@@ -28,9 +28,9 @@ type Options struct {
 	Rev      string
 	// Everything reports on the whole root, wherever the current folder is.
 	Everything bool
-	// Snapshot holds changes to the root's files that are not written yet. It may be nil.
+	// Snapshot keeps the root's files as they were first read. It may be nil.
 	Snapshot *source.Snapshot
-	// Unsaved holds the texts of an editor. It may be nil.
+	// Unsaved holds the texts of an editor or of a fix. It may be nil.
 	Unsaved source.Unsaved
 	// Memory holds what the last run with these options read. It needs Everything and the mode WorkTree, and may be nil.
 	Memory *Memory

@@ -30,7 +30,7 @@ type texts struct {
 }
 
 func (t *texts) open(ctx context.Context, spec source.Spec, prefix string) (*source.Tree, error) {
-	if spec.Mode == source.WorkTree {
+	if spec.Mode == source.WorkTree || spec.Mode == source.Tracked {
 		spec.Unsaved = t.unsaved
 	}
 	tree, err := source.Open(ctx, spec)
