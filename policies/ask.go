@@ -14,31 +14,40 @@ import (
 )
 
 // Workload asks the policies about one workload in one cluster. A fragment is not asked about.
-func (s *Set) Workload(ctx context.Context, w *model.Workload, cluster *model.Cluster, table *placement.Table) ([]model.Finding, error) {
+func (s *Set) Workload(
+	ctx context.Context, w *model.Workload, cluster *model.Cluster, table *placement.Table,
+) ([]model.Finding, error) {
 	doubts := placement.WorkloadDoubts(w)
 	if model.Ceiling(doubts) == model.Off {
 		return nil, nil
 	}
 	row := table.Verdicts(w, cluster)
 	input := sync.OnceValue(func() ast.Value { return s.inputs.forWorkload(w, cluster, row) })
-	builtIn, err := s.builtIn.askWorkload(ctx, w, row, func() ast.Value { return s.inputs.forBundle(w, cluster, row, s.builtIn.configured) })
+	builtIn, err := s.builtIn.askWorkload(ctx, w, row, func() ast.Value {
+		return s.inputs.forBundle(w, cluster, row, s.builtIn.configured)
+	})
 	own, ownErr := s.own.ask(ctx, eachWorkload, input)
 	findings := asFindings(builtIn, own, w.Object, func(r result) (model.Span, string) { return r.inWorkload(w) })
 	// The input tells a user's policy whether the kind is built in, so that doubt is the policy's to weigh.
-	notInInput := slices.DeleteFunc(slices.Clone(doubts), func(d model.Doubt) bool { return d.Kind == model.DoubtUnknownKind })
+	notInInput := slices.DeleteFunc(slices.Clone(doubts), func(d model.Doubt) bool {
+		return d.Kind == model.DoubtUnknownKind
+	})
 	for i, each := range slices.Concat(builtIn, own) {
 		ofWorkload := doubts
 		if i >= len(builtIn) {
 			ofWorkload = notInInput
 		}
-		ofLanding, ofBlock := verdictDoubts(w, cluster, row.Where(placement.Result.Lands), each.landsOn), verdictDoubts(w, cluster, row.Where(blocked), each.blockedOn)
+		ofLanding := verdictDoubts(w, cluster, row.Where(placement.Result.Lands), each.landsOn)
+		ofBlock := verdictDoubts(w, cluster, row.Where(blocked), each.blockedOn)
 		findings[i].Cap(slices.Concat(ofWorkload, ofLanding, ofBlock)...)
 	}
 	return findings, cmp.Or(err, ownErr)
 }
 
 // verdictDoubts returns the doubts of the surest of some verdicts that is on one of the named pools.
-func verdictDoubts(w *model.Workload, cluster *model.Cluster, verdicts iter.Seq2[int, placement.Result], names []string) []model.Doubt {
+func verdictDoubts(
+	w *model.Workload, cluster *model.Cluster, verdicts iter.Seq2[int, placement.Result], names []string,
+) []model.Doubt {
 	if len(names) == 0 {
 		return nil
 	}
@@ -64,7 +73,9 @@ func (s *Set) Pool(ctx context.Context, pool *model.Pool, cluster *model.Cluster
 	input := sync.OnceValue(func() ast.Value { return s.inputs.forPool(pool, cluster) })
 	builtIn, err := s.builtIn.ask(ctx, eachPool, input)
 	own, ownErr := s.own.ask(ctx, eachPool, input)
-	return asFindings(builtIn, own, pool.Object, func(r result) (model.Span, string) { return r.inPool(pool) }), cmp.Or(err, ownErr)
+	return asFindings(builtIn, own, pool.Object, func(r result) (model.Span, string) {
+		return r.inPool(pool)
+	}), cmp.Or(err, ownErr)
 }
 
 // asFindings places results. locate returns the position of a result's path, and what stands there.
@@ -97,5 +108,7 @@ func (s *Set) Manifest(ctx context.Context, manifest model.Manifest) ([]model.Fi
 		return nil, err
 	}
 	results, err := s.conftest.ask(ctx, eachManifest, func() ast.Value { return input })
-	return asFindings(nil, results, manifest.Object, func(result) (model.Span, string) { return manifest.Span, "" }), err
+	return asFindings(nil, results, manifest.Object, func(result) (model.Span, string) {
+		return manifest.Span, ""
+	}), err
 }

@@ -23,14 +23,16 @@ var estimates = map[string]estimate{
 	ast.NumbersRange.Name:     func(o []*ast.Term) float64 { return rangeBytes(o[0], o[1]) },
 	ast.NumbersRangeStep.Name: func(o []*ast.Term) float64 { return rangeBytes(o[0], o[1]) / max(numberOf(o[2]), 1) },
 	ast.BitsShiftLeft.Name:    func(o []*ast.Term) float64 { return numberOf(o[1]) },
-	ast.Concat.Name:           func(o []*ast.Term) float64 { return lengthOf(o[0])*lengthOf(o[1]) + printedBytes(o[1]) },
-	ast.Replace.Name:          replaceBytes,
-	ast.Split.Name:            func(o []*ast.Term) float64 { return termBytes * occurrences(o[0], o[1]) },
-	ast.ArrayConcat.Name:      func(o []*ast.Term) float64 { return termBytes * (lengthOf(o[0]) + lengthOf(o[1])) },
-	ast.ArrayFlatten.Name:     firstPrinted,
-	ast.Sprintf.Name:          sprintfBytes,
-	ast.JSONMarshal.Name:      firstPrinted,
-	"internal.print":          firstPrinted,
+	ast.Concat.Name: func(o []*ast.Term) float64 {
+		return lengthOf(o[0])*lengthOf(o[1]) + printedBytes(o[1])
+	},
+	ast.Replace.Name:      replaceBytes,
+	ast.Split.Name:        func(o []*ast.Term) float64 { return termBytes * occurrences(o[0], o[1]) },
+	ast.ArrayConcat.Name:  func(o []*ast.Term) float64 { return termBytes * (lengthOf(o[0]) + lengthOf(o[1])) },
+	ast.ArrayFlatten.Name: firstPrinted,
+	ast.Sprintf.Name:      sprintfBytes,
+	ast.JSONMarshal.Name:  firstPrinted,
+	"internal.print":      firstPrinted,
 
 	"internal.template_string": firstPrinted,
 }

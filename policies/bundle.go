@@ -22,8 +22,11 @@ var bundledFiles embed.FS
 
 // The bundled policies. Those with settings are off until they have some.
 var (
-	withSettings = []string{"reserved-pool", "required-pool", "required-everywhere", "required-taint", "allowed-tolerations", "max-toleration-seconds"}
-	onByDefault  = []string{"control-plane-toleration", "gpu-pool-without-gpu"}
+	withSettings = []string{
+		"reserved-pool", "required-pool", "required-everywhere", "required-taint", "allowed-tolerations",
+		"max-toleration-seconds",
+	}
+	onByDefault = []string{"control-plane-toleration", "gpu-pool-without-gpu"}
 )
 
 func bundledNames() []string { return slices.Concat(withSettings, onByDefault) }
@@ -125,7 +128,9 @@ func (b *bundle) likenessOf(w *model.Workload, row *placement.Verdicts) likeness
 	return likeness{row, w.Kind, w.Namespace, w.UnknownKind, strings.Join(traits, "\n")}
 }
 
-func (b *bundle) askWorkload(ctx context.Context, w *model.Workload, row *placement.Verdicts, input func() ast.Value) ([]result, error) {
+func (b *bundle) askWorkload(
+	ctx context.Context, w *model.Workload, row *placement.Verdicts, input func() ast.Value,
+) ([]result, error) {
 	if !b.configured && len(w.Tolerations) == 0 {
 		return nil, nil
 	}

@@ -14,7 +14,12 @@ import (
 )
 
 var (
-	severities    = map[string]model.Severity{"deny": model.Error, "violation": model.Error, "warn": model.Warning, "note": model.Note}
+	severities = map[string]model.Severity{
+		"deny":      model.Error,
+		"violation": model.Error,
+		"warn":      model.Warning,
+		"note":      model.Note,
+	}
 	ownEntries    = []string{"deny", "warn", "note", "deny_pool", "warn_pool", "note_pool"}
 	conftestEntry = regexp.MustCompile(`^(deny|violation|warn)(_[a-zA-Z0-9]+)*$`)
 	conftestPath  = ast.MustParseRef("data.main")
@@ -22,9 +27,12 @@ var (
 )
 
 var conftestRule = model.Rule{
-	Name: "conftest", Severity: model.Error, Summary: "A result of a policy in package main.",
+	Name:     "conftest",
+	Severity: model.Error,
+	Summary:  "A result of a policy in package main.",
 	Page: "# conftest\n\nA result of a policy in package main.\n\n" +
-		"Such a policy gets each whole manifest as its input. Its `deny` and `violation` are errors, and its `warn` warnings.\n",
+		"Such a policy gets each whole manifest as its input. " +
+		"Its `deny` and `violation` are errors, and its `warn` warnings.\n",
 }
 
 func parseAll(sources map[string]string, withTests bool) ([]*ast.Module, error) {
@@ -92,20 +100,29 @@ func findPolicies(modules []*ast.Module) ([]*policy, error) {
 		entries := entriesOf(module)
 		for _, rule := range module.Rules {
 			name := nameOf(rule)
-			meant := slices.IndexFunc(ownEntries, func(entry string) bool { return name == entry || spelling.Typo(name, entry) })
+			meant := slices.IndexFunc(ownEntries, func(entry string) bool {
+				return name == entry || spelling.Typo(name, entry)
+			})
 			asked := slices.ContainsFunc(entries, func(e entry) bool { return e.at == rule.Location })
 			if field := missingInput(rule); asked && field != "" && module.Package.Path.HasPrefix(ownPath) {
-				return nil, fmt.Errorf("%s: %s gets no input.%s; deny, warn and note get a workload, and their _pool forms a pool", place(rule.Location), name, field)
+				return nil, fmt.Errorf("%s: %s gets no input.%s; "+
+					"deny, warn and note get a workload, and their _pool forms a pool",
+					place(rule.Location), name, field)
 			}
+			looksLikeEntry := meant >= 0 || conftestEntry.MatchString(name)
+			isFunction := len(rule.Head.Args) > 0
 			switch {
-			case asked || meant < 0 && !conftestEntry.MatchString(name) || len(rule.Head.Args) > 0:
+			case asked || !looksLikeEntry || isFunction:
 			case slices.Contains(used, module) && mentioned(used, name):
 			case len(module.Package.Path) > 2 && module.Package.Path.HasPrefix(ownPath):
-				return nil, fmt.Errorf("%s: nothing asks %s; a policy's results are %s", place(rule.Location), name, strings.Join(ownEntries, ", "))
+				return nil, fmt.Errorf("%s: nothing asks %s; a policy's results are %s",
+					place(rule.Location), name, strings.Join(ownEntries, ", "))
 			case module.Package.Path.Equal(conftestPath):
-				return nil, fmt.Errorf("%s: nothing asks %s; the results of package main are deny, violation and warn", place(rule.Location), name)
+				return nil, fmt.Errorf("%s: nothing asks %s; the results of package main are deny, violation and warn",
+					place(rule.Location), name)
 			case !slices.Contains(used, module):
-				return nil, fmt.Errorf(`%s: nothing asks %s; a policy's package is main, or starts with "taintlint."`, place(module.Package.Location), module.Package)
+				return nil, fmt.Errorf(`%s: nothing asks %s; a policy's package is main, or starts with "taintlint."`,
+					place(module.Package.Location), module.Package)
 			}
 		}
 	}
@@ -155,7 +172,11 @@ func reachable(modules []*ast.Module, policies []*policy) []*ast.Module {
 			}
 			reached = append(reached, module)
 			visit(func(path ast.Ref) bool { return path.Equal(module.Package.Path) })
-			ast.WalkRefs(&ast.Module{Package: &ast.Package{Path: conftestPath[1:]}, Imports: module.Imports, Rules: module.Rules}, func(ref ast.Ref) bool {
+			ast.WalkRefs(&ast.Module{
+				Package: &ast.Package{Path: conftestPath[1:]},
+				Imports: module.Imports,
+				Rules:   module.Rules,
+			}, func(ref ast.Ref) bool {
 				if known := ref.GroundPrefix(); ref.HasPrefix(ast.DefaultRootRef) {
 					visit(func(path ast.Ref) bool { return known.HasPrefix(path) || path.HasPrefix(known) })
 				}

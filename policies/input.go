@@ -45,7 +45,8 @@ func manifestInput(manifest model.Manifest) (ast.Value, error) {
 // inputs builds what policies see. The parts that many workloads share are converted once.
 type inputs struct {
 	shared sync.Map
-	// withProof is set when a policy mentions proven. Others may compare whole verdicts, which one more field would break.
+	// withProof is set when a policy mentions proven.
+	// Others may compare whole verdicts, which one more field would break.
 	withProof bool
 }
 
@@ -94,8 +95,11 @@ func (in *inputs) forWorkload(w *model.Workload, cluster *model.Cluster, row *pl
 	}.term().Value
 }
 
-// forBundle holds only what the bundled policies read: the workload and, if any has settings, the pools on which it lands or is missing.
-func (in *inputs) forBundle(w *model.Workload, cluster *model.Cluster, row *placement.Verdicts, configured bool) ast.Value {
+// forBundle holds only what the bundled policies read: the workload and, if any has settings, the pools on which it
+// lands or is missing.
+func (in *inputs) forBundle(
+	w *model.Workload, cluster *model.Cluster, row *placement.Verdicts, configured bool,
+) ast.Value {
 	input := fields{"workload": workloadTerm(w)}
 	if configured {
 		input["placement"] = in.placement(cluster, row, placement.Result.Lands, nil)
@@ -150,12 +154,20 @@ func (in *inputs) answers(w *model.Workload, cluster *model.Cluster) *ast.Term {
 }
 
 func (in *inputs) forPool(pool *model.Pool, cluster *model.Cluster) ast.Value {
-	return fields{"version": ast.InternedTerm(inputVersion), "pool": poolTerm(pool), "cluster": in.cluster(cluster)}.term().Value
+	return fields{
+		"version": ast.InternedTerm(inputVersion),
+		"pool":    poolTerm(pool),
+		"cluster": in.cluster(cluster),
+	}.term().Value
 }
 
 func (in *inputs) cluster(cluster *model.Cluster) *ast.Term {
 	return once(in, cluster, func() *ast.Term {
-		return fields{"name": ast.StringTerm(cluster.Name), "closed": ast.BooleanTerm(cluster.Closed()), "pools": listOf(cluster.Pools, poolTerm)}.term()
+		return fields{
+			"name":   ast.StringTerm(cluster.Name),
+			"closed": ast.BooleanTerm(cluster.Closed()),
+			"pools":  listOf(cluster.Pools, poolTerm),
+		}.term()
 	})
 }
 
@@ -200,13 +212,19 @@ func tolerationKey(t model.Toleration) *ast.Term {
 }
 
 // placement leaves out proven if isProven is nil.
-func (in *inputs) placement(cluster *model.Cluster, row *placement.Verdicts, wanted func(placement.Result) bool, isProven func(*model.Pool) bool) *ast.Term {
+func (in *inputs) placement(
+	cluster *model.Cluster, row *placement.Verdicts,
+	wanted func(placement.Result) bool, isProven func(*model.Pool) bool,
+) *ast.Term {
 	var cells []*ast.Term
 	for i, result := range row.Where(wanted) {
 		key := resultOn{pool: cluster.Pools[i], result: result, withProof: isProven != nil}
 		key.proven = key.withProof && result.Verdict != placement.Unknown && isProven(key.pool)
 		cells = append(cells, once(in, key, func() *ast.Term {
-			cell := fields{"pool": ast.StringTerm(cluster.Pools[i].Name), "verdict": ast.StringTerm(result.Verdict.String())}
+			cell := fields{
+				"pool":    ast.StringTerm(cluster.Pools[i].Name),
+				"verdict": ast.StringTerm(result.Verdict.String()),
+			}
 			if key.withProof {
 				cell["proven"] = ast.BooleanTerm(key.proven)
 			}

@@ -9,7 +9,9 @@ import (
 )
 
 func knownTaints(pool *model.Pool, transient bool) []model.Taint {
-	return slices.DeleteFunc(slices.Clone(pool.Taints), func(t model.Taint) bool { return t.Transient != transient || !t.Known() })
+	return slices.DeleteFunc(slices.Clone(pool.Taints), func(t model.Taint) bool {
+		return t.Transient != transient || !t.Known()
+	})
 }
 
 func taintTerm(t model.Taint) *ast.Term {
@@ -19,9 +21,13 @@ func taintTerm(t model.Taint) *ast.Term {
 func poolTerm(pool *model.Pool) *ast.Term {
 	allKnown := !slices.ContainsFunc(pool.Taints, func(t model.Taint) bool { return !t.Transient && !t.Known() })
 	return fields{
-		"name": ast.StringTerm(pool.Name), "format": ast.StringTerm(pool.Format), "labels": stringsTerm(pool.SingleLabels()),
-		"complete": ast.BooleanTerm(pool.Complete() && allKnown), "size": sizeTerm(pool),
-		"taints": listOf(knownTaints(pool, false), taintTerm), "transientTaints": listOf(knownTaints(pool, true), taintTerm),
+		"name":            ast.StringTerm(pool.Name),
+		"format":          ast.StringTerm(pool.Format),
+		"labels":          stringsTerm(pool.SingleLabels()),
+		"complete":        ast.BooleanTerm(pool.Complete() && allKnown),
+		"size":            sizeTerm(pool),
+		"taints":          listOf(knownTaints(pool, false), taintTerm),
+		"transientTaints": listOf(knownTaints(pool, true), taintTerm),
 	}.term()
 }
 
@@ -31,7 +37,13 @@ func knownTolerations(w *model.Workload) []model.Toleration {
 }
 
 func tolerationFields(t model.Toleration) map[string]model.Value {
-	return map[string]model.Value{"key": t.Key, "operator": t.Operator, "value": t.Value, "effect": t.Effect, "tolerationSeconds": t.Seconds}
+	return map[string]model.Value{
+		"key":               t.Key,
+		"operator":          t.Operator,
+		"value":             t.Value,
+		"effect":            t.Effect,
+		"tolerationSeconds": t.Seconds,
+	}
 }
 
 func tolerationTerm(t model.Toleration) *ast.Term {
@@ -55,12 +67,21 @@ func workloadTerm(w *model.Workload) *ast.Term {
 	}
 	tolerations := knownTolerations(w)
 	workload := fields{
-		"part": ast.StringTerm(w.Part), "file": ast.StringTerm(w.Span.File),
-		"kind": ast.StringTerm(w.Kind), "name": ast.StringTerm(w.Name), "namespace": ast.StringTerm(w.Namespace),
-		"labels": stringsTerm(w.Labels), "podLabels": stringsTerm(w.PodLabels), "annotations": stringsTerm(w.Annotations),
-		"tolerations": listOf(tolerations, tolerationTerm), "nodeSelector": stringsTerm(selector), "affinity": affinityTerm(w),
-		"requests": stringsTerm(w.Requests), "perNode": ast.BooleanTerm(w.PerNode), "builtIn": ast.BooleanTerm(!w.UnknownKind),
-		"complete": ast.BooleanTerm(!w.UnknownKind && !w.PartialSelector && len(tolerations) == len(w.Tolerations)),
+		"part":         ast.StringTerm(w.Part),
+		"file":         ast.StringTerm(w.Span.File),
+		"kind":         ast.StringTerm(w.Kind),
+		"name":         ast.StringTerm(w.Name),
+		"namespace":    ast.StringTerm(w.Namespace),
+		"labels":       stringsTerm(w.Labels),
+		"podLabels":    stringsTerm(w.PodLabels),
+		"annotations":  stringsTerm(w.Annotations),
+		"tolerations":  listOf(tolerations, tolerationTerm),
+		"nodeSelector": stringsTerm(selector),
+		"affinity":     affinityTerm(w),
+		"requests":     stringsTerm(w.Requests),
+		"perNode":      ast.BooleanTerm(w.PerNode),
+		"builtIn":      ast.BooleanTerm(!w.UnknownKind),
+		"complete":     ast.BooleanTerm(!w.UnknownKind && !w.PartialSelector && len(tolerations) == len(w.Tolerations)),
 	}
 	if replicas, known := w.Replicas.Int(); known {
 		workload["replicas"] = ast.IntNumberTerm(int(replicas))
@@ -88,7 +109,14 @@ func affinityTerm(w *model.Workload) *ast.Term {
 func selectorTerm(term model.Term) *ast.Term {
 	requirement := func(r model.Requirement) *ast.Term {
 		values := listOf(r.Values, func(value model.Value) *ast.Term { return ast.StringTerm(value.Text) })
-		return fields{"key": ast.StringTerm(r.Key.Text), "operator": ast.StringTerm(r.Operator.Text), "values": values}.term()
+		return fields{
+			"key":      ast.StringTerm(r.Key.Text),
+			"operator": ast.StringTerm(r.Operator.Text),
+			"values":   values,
+		}.term()
 	}
-	return fields{"matchExpressions": listOf(term.Expressions, requirement), "matchFields": listOf(term.Fields, requirement)}.term()
+	return fields{
+		"matchExpressions": listOf(term.Expressions, requirement),
+		"matchFields":      listOf(term.Fields, requirement),
+	}.term()
 }

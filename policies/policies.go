@@ -1,4 +1,9 @@
 // Package policies evaluates Rego: the bundled policies and the user's own.
+//
+// [Load] parses the modules, finds the rules that give results, such as deny, and refuses a rule that looks like one
+// but would never be asked. Each is type-checked against the input's schema and prepared once. A [Set] then builds the
+// input for a workload, a pool or a manifest, evaluates the queries within limits on steps and memory, and turns each
+// result into a finding at the field that it names. The bundled policies get only the part of the input that they read.
 package policies
 
 import (
@@ -71,7 +76,8 @@ func Load(ctx context.Context, options Options) (*Set, error) {
 	return set, err
 }
 
-// Clone returns a set with the same compiled policies. A set holds on to the clusters that it was asked about, and a clone starts with none.
+// Clone returns a set with the same compiled policies.
+// A set holds on to the clusters that it was asked about, and a clone starts with none.
 func (s *Set) Clone() *Set {
 	return &Set{
 		builtIn: &bundle{program: s.builtIn.program, configured: s.builtIn.configured, labels: s.builtIn.labels},

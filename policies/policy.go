@@ -60,7 +60,8 @@ func firstError(file string, err error) error {
 		return fmt.Errorf("%s: %w", file, err)
 	}
 	message := all[0].Message
-	if name, undefined := strings.CutPrefix(message, "undefined function "); undefined && slices.Contains(removedBuiltIns, name) {
+	name, undefined := strings.CutPrefix(message, "undefined function ")
+	if undefined && slices.Contains(removedBuiltIns, name) {
 		message = name + " is not available: a policy cannot reach the network, files or the environment"
 	}
 	if detail, isRef := all[0].Details.(*ast.RefErrInvalidDetail); isRef && detail.Pos < len(detail.Ref) {
@@ -89,7 +90,8 @@ func newPolicy(pkg *ast.Package, modules []*ast.Module) *policy {
 	var title, description string
 	for _, module := range modules {
 		for _, metadata := range module.Annotations {
-			if module.Package.Path.Equal(p.path) && (metadata.Scope == "package" || title+description == "") {
+			isBestSoFar := metadata.Scope == "package" || title+description == ""
+			if module.Package.Path.Equal(p.path) && isBestSoFar {
 				title, description = metadata.Title, strings.TrimSpace(metadata.Description)
 			}
 		}

@@ -18,13 +18,17 @@ import (
 )
 
 // removedBuiltIns reach outside the input. AllowNet alone would leave file:// schemas readable.
-var removedBuiltIns = []string{"http.send", "net.lookup_ip_addr", "opa.runtime", "json.match_schema", "json.verify_schema"}
+var removedBuiltIns = []string{
+	"http.send", "net.lookup_ip_addr", "opa.runtime", "json.match_schema", "json.verify_schema",
+}
 
 var capabilities = sync.OnceValue(func() *ast.Capabilities {
 	allowed := ast.CapabilitiesForThisVersion(ast.CapabilitiesRegoVersion(ast.RegoV0))
 	allowed.AllowNet = []string{}
 	allowed.Features = append(allowed.Features, ast.FeatureRegoV1)
-	allowed.Builtins = slices.DeleteFunc(slices.Clone(allowed.Builtins), func(b *ast.Builtin) bool { return slices.Contains(removedBuiltIns, b.Name) })
+	allowed.Builtins = slices.DeleteFunc(slices.Clone(allowed.Builtins), func(b *ast.Builtin) bool {
+		return slices.Contains(removedBuiltIns, b.Name)
+	})
 	return allowed
 })
 
@@ -55,13 +59,16 @@ func (o Options) store() storage.Store {
 }
 
 // compile prepares the policies that are on, with the modules that they use. It returns nil if there are none.
-func compile(ctx context.Context, modules []*ast.Module, policies []*policy, schema func() *ast.SchemaSet, options Options) (*program, error) {
+func compile(
+	ctx context.Context, modules []*ast.Module, policies []*policy, schema func() *ast.SchemaSet, options Options,
+) (*program, error) {
 	active := slices.DeleteFunc(policies, func(p *policy) bool { return options.off(p.Name) })
 	if len(active) == 0 {
 		return nil, nil
 	}
 	compileWith := func(schemas *ast.SchemaSet) *ast.Compiler {
-		compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithSchemas(schemas).WithEnablePrintStatements(options.Print != nil)
+		compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithSchemas(schemas).
+			WithEnablePrintStatements(options.Print != nil)
 		compiler.Compile(byFile(reachable(modules, active)))
 		return compiler
 	}
@@ -82,7 +89,8 @@ func compile(ctx context.Context, modules []*ast.Module, policies []*policy, sch
 	for _, each := range active {
 		for _, entry := range each.entries {
 			query, err := rego.New(
-				rego.Compiler(compiler), rego.Store(store), rego.ParsedQuery(ast.NewBody(ast.NewExpr(ast.NewTerm(entry.ref)))), rego.PrintHook(hook),
+				rego.Compiler(compiler), rego.Store(store),
+				rego.ParsedQuery(ast.NewBody(ast.NewExpr(ast.NewTerm(entry.ref)))), rego.PrintHook(hook),
 				rego.GenerateJSON(func(term *ast.Term, _ *rego.EvalContext) (any, error) { return term, nil }),
 			).PrepareForEval(ctx)
 			if err != nil {

@@ -29,14 +29,16 @@ func (q *question) results(answer *ast.Term) ([]result, error) {
 	case *ast.Array:
 		value.Foreach(func(member *ast.Term) { members = append(members, member) })
 	default:
-		return nil, fmt.Errorf("%s: %s must be a set, as in \"deny contains msg if ...\", and is %s", place(q.at), q.name(), ast.ValueName(value))
+		return nil, fmt.Errorf("%s: %s must be a set, as in \"deny contains msg if ...\", and is %s",
+			place(q.at), q.name(), ast.ValueName(value))
 	}
 	results := make([]result, len(members))
 	for i, member := range members {
 		var valid bool
 		results[i], valid = q.result(member)
 		if !valid {
-			return nil, fmt.Errorf(`%s: a result of %s must be a string or {"msg", "help", "path"}, and is %s`, place(q.at), q.name(), member)
+			return nil, fmt.Errorf(`%s: a result of %s must be a string or {"msg", "help", "path"}, and is %s`,
+				place(q.at), q.name(), member)
 		}
 	}
 	return results, nil
@@ -78,8 +80,14 @@ func (r result) finding(object model.Object, span model.Span) model.Finding {
 		span = object.Span
 	}
 	return model.Finding{
-		Rule: r.from.policy.Name, Severity: r.from.severity, Message: r.message, Help: r.help, Span: span, Object: object, Subject: r.subject,
-		Lands: len(r.landsOn) > 0,
+		Rule:     r.from.policy.Name,
+		Severity: r.from.severity,
+		Message:  r.message,
+		Help:     r.help,
+		Span:     span,
+		Object:   object,
+		Subject:  r.subject,
+		Lands:    len(r.landsOn) > 0,
 	}
 }
 
@@ -103,10 +111,12 @@ func (r result) inPool(pool *model.Pool) (model.Span, string) {
 	}
 	section, _ := r.step(0)
 	key, index := r.step(1)
-	if taints := knownTaints(pool, section == "transientTaints"); section != "labels" && 0 <= index && index < len(taints) {
+	taints := knownTaints(pool, section == "transientTaints")
+	if section != "labels" && 0 <= index && index < len(taints) {
 		taint := taints[index]
 		field, _ := r.step(2)
-		return cmp.Or(map[string]model.Span{"value": taint.Value.Span, "effect": taint.Effect.Span}[field], taint.Anchor()), taint.String()
+		spans := map[string]model.Span{"value": taint.Value.Span, "effect": taint.Effect.Span}
+		return cmp.Or(spans[field], taint.Anchor()), taint.String()
 	}
 	if label, found := pool.Labels[key]; found && section == "labels" {
 		return label.Span, key

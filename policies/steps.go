@@ -30,7 +30,8 @@ func (c *stepCounter) Cancelled() bool {
 
 func (c *stepCounter) exceeded() bool { return c.steps > maxSteps }
 
-// testSteps counts the steps of tests that run one after another. OPA's test runner takes a tracer, but no topdown.Cancel.
+// testSteps counts the steps of tests that run one after another.
+// OPA's test runner takes a tracer, but no topdown.Cancel.
 type testSteps struct {
 	stop  context.CancelCauseFunc
 	steps int

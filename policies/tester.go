@@ -33,14 +33,17 @@ func Test(ctx context.Context, options Options) ([]TestResult, error) {
 	ctx, stop := limitMemory(ctx)
 	defer stop(nil)
 	outcomes, err := tester.NewRunner().SetCompiler(compiler).SetStore(options.store()).SetModules(byFile(modules)).
-		CapturePrintOutput(true).SetTimeout(math.MaxInt64).SetCoverageQueryTracer(&testSteps{stop: stop}).SetParallel(1).RunTests(ctx, nil)
+		CapturePrintOutput(true).SetTimeout(math.MaxInt64).
+		SetCoverageQueryTracer(&testSteps{stop: stop}).SetParallel(1).RunTests(ctx, nil)
 	if err != nil {
 		return nil, firstError("the tests", err)
 	}
 	var results []TestResult
 	stoppedAt := ""
 	for outcome := range outcomes {
-		result := TestResult{place(outcome.Location), outcome.Name, outcome.Pass(), outcome.Skip, string(outcome.Output)}
+		result := TestResult{
+			place(outcome.Location), outcome.Name, outcome.Pass(), outcome.Skip, string(outcome.Output),
+		}
 		if outcome.Error != nil {
 			result.Output += fmt.Sprintln(outcome.Error)
 			if ctx.Err() != nil {

@@ -15,16 +15,18 @@ func cacheCommand() *cli.Command {
 		Usage:       "show or empty the cache of fetched sources and renders",
 		Description: "The cache is at TAINTLINT_CACHE, or else in your cache folder.",
 		Subcommands: []*cli.Command{
-			{Name: "dir", Usage: "print the cache's folder", Action: withCache(func(c *cli.Context, cache remote.Cache) error {
-				_, err := fmt.Fprintln(c.App.Writer, cache.Dir)
-				return err
-			})},
-			{Name: "clean", Usage: "remove everything that taintlint has put in the cache", Action: withCache(func(_ *cli.Context, cache remote.Cache) error {
-				return cache.Clean()
-			})},
+			{Name: "dir", Usage: "print the cache's folder", Action: withCache(printCacheDir)},
+			{Name: "clean", Usage: "remove everything that taintlint has put in the cache", Action: withCache(clean)},
 		},
 	}
 }
+
+func printCacheDir(c *cli.Context, cache remote.Cache) error {
+	_, err := fmt.Fprintln(c.App.Writer, cache.Dir)
+	return err
+}
+
+func clean(_ *cli.Context, cache remote.Cache) error { return cache.Clean() }
 
 func withCache(use func(*cli.Context, remote.Cache) error) cli.ActionFunc {
 	return func(c *cli.Context) error {

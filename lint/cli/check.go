@@ -38,7 +38,9 @@ taintlint check --staged --fail-on error`,
 
 func minCoverageFlag() cli.Flag {
 	return &cli.Float64Flag{
-		Name: "min-coverage", Usage: "exit 1 if less than `PERCENT` of the workloads could be checked against pools", DefaultText: "the config's minCoverage, or 0",
+		Name:        "min-coverage",
+		Usage:       "exit 1 if less than `PERCENT` of the workloads could be checked against pools",
+		DefaultText: "the config's minCoverage, or 0",
 		Action: func(_ *cli.Context, percent float64) error {
 			if !config.IsPercentage(percent) {
 				return fmt.Errorf("--min-coverage must be a number from 0 to 100, not %g", percent)
@@ -111,7 +113,8 @@ func reportOn(c *cli.Context, j *judge.Judge, s *workspace.Workspace) error {
 	if err := show(c, report.CheckFormats, result); err != nil {
 		return err
 	}
-	if !slices.Contains(formatsWithEnding, c.String("format")) || c.IsSet("output") && c.String("output") != "-" {
+	wentToFile := c.IsSet("output") && c.String("output") != "-"
+	if wentToFile || !slices.Contains(formatsWithEnding, c.String("format")) {
 		warnOfShortfall(result)
 	}
 	return verdict(result, c.String("fail-on"))
@@ -126,7 +129,8 @@ func warnOfShortfall(result *report.Check) {
 	}
 }
 
-// verdict returns errFindings if too little was judged, or a finding is at the level or above. No finding is at the level "never".
+// verdict returns errFindings if too little was judged, or a finding is at the level or above.
+// No finding is at the level "never".
 func verdict(result *report.Check, failOn string) error {
 	level, isSeverity := model.ParseSeverity(failOn)
 	fails := func(f model.Finding) bool { return isSeverity && f.Severity >= level }

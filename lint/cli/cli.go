@@ -1,4 +1,7 @@
 // Package cli is the command line of taintlint.
+//
+// Each command has a file. It turns its flags into options, reads the repository once, asks the judge or a query, and
+// hands the result to package report. Its error decides the exit code: 1 for findings, and 2 for anything else.
 package cli
 
 import (
@@ -56,8 +59,9 @@ func Main(args []string) int {
 
 func newApp() *cli.App {
 	commands := []*cli.Command{
-		checkCommand(), coverageCommand(), poolsCommand(), matrixCommand(), whyCommand(), diffCommand(), whatIfCommand(),
-		fetchCommand(), cacheCommand(), rulesCommand(), policyCommand(), fnCommand(), lspCommand(), initCommand(), completionCommand(),
+		checkCommand(), coverageCommand(), poolsCommand(), matrixCommand(), whyCommand(), diffCommand(),
+		whatIfCommand(), fetchCommand(), cacheCommand(), rulesCommand(), policyCommand(), fnCommand(),
+		lspCommand(), initCommand(), completionCommand(),
 	}
 	prepare(commands)
 	return &cli.App{

@@ -49,7 +49,8 @@ func completionCommand() *cli.Command {
 			if c.IsSet("words") {
 				text = strings.Join(wordsAfter(c.App, c.String("words")), "\n") + "\n"
 			} else if !found {
-				return errors.New(config.Unknown("shell", c.Args().First(), slices.Sorted(maps.Keys(completionScripts))))
+				shells := slices.Sorted(maps.Keys(completionScripts))
+				return errors.New(config.Unknown("shell", c.Args().First(), shells))
 			}
 			_, err := fmt.Fprint(c.App.Writer, text)
 			return err

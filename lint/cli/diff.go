@@ -18,12 +18,14 @@ import (
 
 func diffCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "diff",
-		Usage:       "show which workloads a change evicts, leaves without a pool, or lets onto one",
-		ArgsUsage:   "BASE [HEAD]   (HEAD is the work tree by default)",
-		Description: "\"BASE...\" stands for the merge base with BASE. Exit 1 if a workload is evicted or left without a pool.\n\ntaintlint diff HEAD\ntaintlint diff main... --format markdown",
-		Flags:       slices.Concat(contextFlags(), fetchFlags(), outputFlags(report.ChangeFormats)),
-		Action:      diff,
+		Name:      "diff",
+		Usage:     "show which workloads a change evicts, leaves without a pool, or lets onto one",
+		ArgsUsage: "BASE [HEAD]   (HEAD is the work tree by default)",
+		Description: "\"BASE...\" stands for the merge base with BASE. " +
+			"Exit 1 if a workload is evicted or left without a pool.\n\n" +
+			"taintlint diff HEAD\ntaintlint diff main... --format markdown",
+		Flags:  slices.Concat(contextFlags(), fetchFlags(), outputFlags(report.ChangeFormats)),
+		Action: diff,
 	}
 }
 
@@ -62,7 +64,9 @@ func diff(c *cli.Context) error {
 			return errors.Join(err, earlier.Close())
 		}
 		for _, unread := range judge.ChangedUnseen(earlier, s) {
-			fmt.Fprintf(c.App.ErrWriter, "taintlint: the change touches %q, which fails to render, so its effect there is not known\n", s.Display(unread.Span.File))
+			fmt.Fprintf(c.App.ErrWriter,
+				"taintlint: the change touches %q, which fails to render, so its effect there is not known\n",
+				s.Display(unread.Span.File))
 		}
 		impact := query.Between(earlier, s)
 		return errors.Join(earlier.Close(), showChanges(c, report.Changes{Workspace: s, Impact: impact}))

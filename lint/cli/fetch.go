@@ -29,7 +29,10 @@ func fetchCommand() *cli.Command {
 taintlint fetch
 taintlint fetch --base main --allow-host ghcr.io`,
 		Flags: slices.Concat(inputFlags(), []cli.Flag{
-			&cli.StringFlag{Name: "base", Usage: "also download what the merge base with `REV` needs, and contact only its hosts"},
+			&cli.StringFlag{
+				Name:  "base",
+				Usage: "also download what the merge base with `REV` needs, and contact only its hosts",
+			},
 			allowHostFlag(),
 			switchFlag("refresh", "resolve version ranges, branches and tags again"),
 			&cli.DurationFlag{
@@ -48,11 +51,16 @@ taintlint fetch --base main --allow-host ghcr.io`,
 
 // fetchFlags are for the commands that can fetch first.
 func fetchFlags() []cli.Flag {
-	return []cli.Flag{switchFlag("fetch", "first download the remote charts and bases that are not in the cache"), allowHostFlag()}
+	return []cli.Flag{
+		switchFlag("fetch", "first download the remote charts and bases that are not in the cache"), allowHostFlag(),
+	}
 }
 
 func allowHostFlag() cli.Flag {
-	return &cli.StringSliceFlag{Name: "allow-host", Usage: "fetch only from `HOST`; repeat the flag to allow more hosts"}
+	return &cli.StringSliceFlag{
+		Name:  "allow-host",
+		Usage: "fetch only from `HOST`; repeat the flag to allow more hosts",
+	}
 }
 
 func runFetch(c *cli.Context) error {
@@ -77,7 +85,8 @@ func runFetch(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(c.App.Writer, "%d fetched, %d already in the cache, %d failed\n", f.Counts.Fetched, f.Counts.Cached, f.Counts.Failed)
+	fmt.Fprintf(c.App.Writer, "%d fetched, %d already in the cache, %d failed\n",
+		f.Counts.Fetched, f.Counts.Cached, f.Counts.Failed)
 	if f.Counts.Failed > 0 {
 		return errFindings
 	}
@@ -85,7 +94,12 @@ func runFetch(c *cli.Context) error {
 }
 
 func newFetcher(c *cli.Context) (*fetch.Fetcher, error) {
-	f := &fetch.Fetcher{Cache: remote.DefaultCache(), Allowed: c.StringSlice("allow-host"), Patience: fetch.DefaultPatience, Report: tellFetched}
+	f := &fetch.Fetcher{
+		Cache:    remote.DefaultCache(),
+		Allowed:  c.StringSlice("allow-host"),
+		Patience: fetch.DefaultPatience,
+		Report:   tellFetched,
+	}
 	if err := f.Allowed.Check(); err != nil {
 		return nil, fmt.Errorf("--allow-host: %w", err)
 	}

@@ -20,8 +20,10 @@ func fnCommand() *cli.Command {
 		Name:        "fn",
 		Usage:       "run as a KRM function of kustomize or kpt",
 		Description: "Reads a ResourceList on standard input, and writes it back with the findings as results.",
-		Flags:       []cli.Flag{poolsFlag(), policyFlag(), noCacheFlag(), switchFlag("verbose", "show what policies print")},
-		Action:      runFunction,
+		Flags: []cli.Flag{
+			poolsFlag(), policyFlag(), noCacheFlag(), switchFlag("verbose", "show what policies print"),
+		},
+		Action: runFunction,
 	}
 }
 
@@ -55,7 +57,12 @@ func runFunction(c *cli.Context) (err error) {
 		resources.Results = report.KRMResults(result, list)
 		return report.KRMText(os.Stderr, result, list)
 	})
-	streams := &kio.ByteReadWriter{Reader: bytes.NewReader(input), Writer: os.Stdout, OmitReaderAnnotations: true, KeepReaderAnnotations: true}
+	streams := &kio.ByteReadWriter{
+		Reader:                bytes.NewReader(input),
+		Writer:                os.Stdout,
+		OmitReaderAnnotations: true,
+		KeepReaderAnnotations: true,
+	}
 	if err := framework.Execute(addResults, streams); err != nil {
 		return err
 	}

@@ -16,10 +16,11 @@ import (
 
 func initCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "init",
-		Usage:       "write a starter " + config.FileName + " from what is found",
-		Description: "It lists the clusters that are found. Its guesses at which workloads go where are comments.\n\ntaintlint init\ntaintlint init --pools ../infra",
-		Flags:       []cli.Flag{poolsFlag(), noCacheFlag()},
+		Name:  "init",
+		Usage: "write a starter " + config.FileName + " from what is found",
+		Description: "It lists the clusters that are found. Its guesses at which workloads go where are comments.\n\n" +
+			"taintlint init\ntaintlint init --pools ../infra",
+		Flags: []cli.Flag{poolsFlag(), noCacheFlag()},
 		Action: func(c *cli.Context) error {
 			if c.NArg() > 0 {
 				return errors.New("init takes no paths")

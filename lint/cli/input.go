@@ -14,7 +14,9 @@ import (
 // contextFlags say where pools and settings come from.
 func contextFlags() []cli.Flag {
 	return []cli.Flag{
-		poolsFlag(), configFlag(), &cli.StringSliceFlag{Name: "var-file", Usage: "give Terraform the variables in `FILE`", TakesFile: true}, noCacheFlag(),
+		poolsFlag(), configFlag(),
+		&cli.StringSliceFlag{Name: "var-file", Usage: "give Terraform the variables in `FILE`", TakesFile: true},
+		noCacheFlag(),
 	}
 }
 
@@ -23,7 +25,11 @@ func noCacheFlag() cli.Flag {
 }
 
 func poolsFlag() cli.Flag {
-	return &cli.StringSliceFlag{Name: "pools", Usage: "read pools from `PATH`, a file or folder, which may be in another checkout", TakesFile: true}
+	return &cli.StringSliceFlag{
+		Name:      "pools",
+		Usage:     "read pools from `PATH`, a file or folder, which may be in another checkout",
+		TakesFile: true,
+	}
 }
 
 func configFlag() cli.Flag {
@@ -63,7 +69,12 @@ func workspaceOptions(c *cli.Context, paths []string) (workspace.Options, error)
 		}
 	}
 	return workspace.Options{
-		Paths: paths, Stdin: os.Stdin, Pools: c.StringSlice("pools"), Config: c.String("config"), Mode: mode, Rev: c.String("rev"),
+		Paths:    paths,
+		Stdin:    os.Stdin,
+		Pools:    c.StringSlice("pools"),
+		Config:   c.String("config"),
+		Mode:     mode,
+		Rev:      c.String("rev"),
 		VarFiles: c.StringSlice("var-file"), NoCache: c.Bool("no-cache"),
 	}, err
 }

@@ -5,7 +5,8 @@ import (
 	"time"
 )
 
-// gracePeriod is how long a command may take to tidy up after Ctrl-C. One that waits for standard input never would end.
+// gracePeriod is how long a command may take to tidy up after Ctrl-C.
+// One that waits for standard input never would end.
 const gracePeriod = time.Second
 
 func await(ctx context.Context, ended <-chan error) error {

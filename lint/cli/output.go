@@ -61,7 +61,8 @@ func writeReports(c *cli.Context, result *report.Check) error {
 		if at < 0 || file == "" {
 			return errors.New("--report takes FORMAT=FILE, where FORMAT is one of " + strings.Join(names, ", "))
 		}
-		if err := toFile(file, func(w io.Writer) error { return report.CheckFormats[at].Write(w, result, style) }); err != nil {
+		write := func(w io.Writer) error { return report.CheckFormats[at].Write(w, result, style) }
+		if err := toFile(file, write); err != nil {
 			return err
 		}
 	}
@@ -84,7 +85,9 @@ func withOutput(c *cli.Context, write func(io.Writer, report.Style) error) error
 	if name := c.String("output"); name != "" && name != "-" {
 		return toFile(name, func(w io.Writer) error { return write(w, style) })
 	}
-	style.Color = style.Color || c.String("color") == "auto" && !color.NoColor
+	if c.String("color") == "auto" && !color.NoColor {
+		style.Color = true
+	}
 	if columns, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil {
 		style.Width = columns
 	}

@@ -86,10 +86,12 @@ func inputOf(c *cli.Context, s *workspace.Workspace) (any, error) {
 		return nil, err
 	}
 	if last := found[len(found)-1]; last.Cluster != found[0].Cluster {
-		return nil, fmt.Errorf("%s is judged in %d clusters, such as %s and %s; choose with --cluster", last.Title(), len(found), found[0].Cluster.Name, last.Cluster.Name)
+		return nil, fmt.Errorf("%s is judged in %d clusters, such as %s and %s; choose with --cluster",
+			last.Title(), len(found), found[0].Cluster.Name, last.Cluster.Name)
 	}
 	if len(found) > 1 {
-		fmt.Fprintf(os.Stderr, "This is the first of %d parts: %s\n", len(found), report.Clean(found[0].Title()+" in "+s.Display(found[0].Span.File)))
+		fmt.Fprintf(os.Stderr, "This is the first of %d parts: %s\n",
+			len(found), report.Clean(found[0].Title()+" in "+s.Display(found[0].Span.File)))
 	}
 	return policies.WorkloadInput(found[0].Workload, found[0].Cluster)
 }

@@ -37,7 +37,8 @@ func (p *progress) show() {
 			}
 			return
 		case <-time.After(wait):
-			line = fmt.Sprintf("taintlint: %d s, %d charts and kustomizations rendered", int(time.Since(start).Seconds()), p.rendered.Load())
+			line = fmt.Sprintf("taintlint: %d s, %d charts and kustomizations rendered",
+				int(time.Since(start).Seconds()), p.rendered.Load())
 			fmt.Fprint(os.Stderr, "\r"+line)
 		}
 	}

@@ -48,5 +48,7 @@ func listRules(c *cli.Context) error {
 	case c.String("format") != "text":
 		return show(c, report.RuleFormats, j.Rules()[at:at+1])
 	}
-	return withOutput(c, func(w io.Writer, style report.Style) error { return report.RulePage(w, j.Rules()[at], style) })
+	return withOutput(c, func(w io.Writer, style report.Style) error {
+		return report.RulePage(w, j.Rules()[at], style)
+	})
 }

@@ -35,7 +35,10 @@ kubectl get nodes,pods -A -o yaml | taintlint whatif node-1 drain:NoExecute -`,
 
 func isPath(argument string) bool {
 	_, err := os.Stat(argument)
-	return argument == "-" || err == nil && !strings.HasSuffix(argument, "-")
+	if removesTaint := strings.HasSuffix(argument, "-"); removesTaint {
+		return argument == "-"
+	}
+	return err == nil
 }
 
 func whatIf(c *cli.Context) error {

@@ -13,11 +13,13 @@ import (
 
 func whyCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "why",
-		Usage:       "explain, pool by pool, where a workload or the pods of a release can land",
-		ArgsUsage:   "KIND/NAME [PATH...]",
-		Description: "taintlint why deploy/trainer\ntaintlint why helmrelease/web\ntaintlint why sts/db --namespace shop --cluster prod",
-		Flags:       slices.Concat(inputFlags(), []cli.Flag{namespaceFlag(), clusterFlag()}, outputFlags(report.WhyFormats)),
+		Name:      "why",
+		Usage:     "explain, pool by pool, where a workload or the pods of a release can land",
+		ArgsUsage: "KIND/NAME [PATH...]",
+		Description: "taintlint why deploy/trainer\ntaintlint why helmrelease/web\n" +
+			"taintlint why sts/db --namespace shop --cluster prod",
+		Flags: slices.Concat(inputFlags(), []cli.Flag{namespaceFlag(), clusterFlag()},
+			outputFlags(report.WhyFormats)),
 		Action: func(c *cli.Context) error {
 			if c.NArg() == 0 {
 				return errors.New("why needs KIND/NAME")

@@ -36,7 +36,11 @@ func Complete(ws *workspace.Workspace, file string, text []byte, line, column in
 	}
 	var completions []Completion
 	for _, label := range slices.Sorted(maps.Keys(o.inserts)) {
-		completion := Completion{Label: report.Clean(label), Insert: o.at.gap() + o.inserts[label], Replaces: column - 1 - utf8.RuneCountInString(o.at.lead)}
+		completion := Completion{
+			Label:    report.Clean(label),
+			Insert:   o.at.gap() + o.inserts[label],
+			Replaces: column - 1 - utf8.RuneCountInString(o.at.lead),
+		}
 		if pools := o.pools.names[label]; len(pools) > 0 {
 			completion.Detail = poolList(pools, report.Clean)
 		}
@@ -63,7 +67,9 @@ func clustersOf(ws *workspace.Workspace, file string) []*model.Cluster {
 			}
 		}
 	}
-	return clustersOr(ws, slices.DeleteFunc(slices.Clone(ws.Inventory.Clusters), func(cluster *model.Cluster) bool { return !met[cluster] }))
+	return clustersOr(ws, slices.DeleteFunc(slices.Clone(ws.Inventory.Clusters), func(cluster *model.Cluster) bool {
+		return !met[cluster]
+	}))
 }
 
 // offers collects completions by their labels, with the pools that they come from.
@@ -90,7 +96,8 @@ func told(value model.Value) bool { return value.Known() && value.Text != "" }
 
 func (o *offers) tolerations(clusters []*model.Cluster, lineEnd string) {
 	// A whole entry would run into what follows on its line.
-	if o.at.inQuotes() || !o.at.flow && !noStructure.MatchString(o.at.rest) {
+	hasRoom := o.at.flow || noStructure.MatchString(o.at.rest)
+	if o.at.inQuotes() || !hasRoom {
 		return
 	}
 	for from, taint := range taintsIn(clusters) {
@@ -109,8 +116,13 @@ func (o *offers) tolerations(clusters []*model.Cluster, lineEnd string) {
 func (o *offers) taintParts(clusters []*model.Cluster) {
 	key := o.at.key()
 	for from, taint := range taintsIn(clusters) {
-		part := map[string]model.Value{"key": taint.Key, "value": taint.Value, "effect": model.Literal(taint.KubernetesEffect())}[o.at.field]
-		if told(part) && (o.at.field == "key" || key == "" || taint.Key.Is(key)) {
+		part := map[string]model.Value{
+			"key":    taint.Key,
+			"value":  taint.Value,
+			"effect": model.Literal(taint.KubernetesEffect()),
+		}[o.at.field]
+		suitsKey := o.at.field == "key" || key == "" || taint.Key.Is(key)
+		if told(part) && suitsKey {
 			o.add(part.Text, o.scalar(part.Text), from)
 		}
 	}

@@ -48,7 +48,8 @@ type cursor struct {
 // on reports whether the cursor is in one of the spans, or at its end.
 func (c cursor) on(spans ...model.Span) bool {
 	return slices.ContainsFunc(spans, func(span model.Span) bool {
-		return span.Line == c.line && span.File == c.file && span.Column <= c.column && c.column <= span.Column+span.Width
+		onLine := span.Line == c.line && span.File == c.file
+		return onLine && span.Column <= c.column && c.column <= span.Column+span.Width
 	})
 }
 

@@ -126,7 +126,8 @@ func hoverTaint(ws *workspace.Workspace, at cursor) string {
 	}
 	var parts []string
 	for _, name := range pools.keys[:min(len(pools.keys), mostPlacements)] {
-		parts = append(parts, "Taint "+report.InlineCode(name)+" on "+poolList(pools.names[name], report.InlineCode), tolerators(ws, holders[name]))
+		parts = append(parts, "Taint "+report.InlineCode(name)+" on "+poolList(pools.names[name], report.InlineCode),
+			tolerators(ws, holders[name]))
 	}
 	if more := len(pools.keys) - mostPlacements; more > 0 {
 		parts = append(parts, fmt.Sprintf("And %d more, which `taintlint pools` shows.", more))
@@ -158,7 +159,8 @@ func tolerators(ws *workspace.Workspace, holders []heldTaint) string {
 		if best == placement.No {
 			continue
 		}
-		line := report.PlainMarkdown(w.Title()) + ", at " + report.InlineCode(fmt.Sprintf("%s:%d", w.Span.File, w.Span.Line))
+		line := report.PlainMarkdown(w.Title()) + ", at " + report.InlineCode(fmt.Sprintf("%s:%d",
+			w.Span.File, w.Span.Line))
 		if best == placement.Yes {
 			sure = append(sure, line)
 		} else {
@@ -172,7 +174,8 @@ func tolerators(ws *workspace.Workspace, holders []heldTaint) string {
 		if len(lines) == 0 {
 			return ""
 		}
-		return paragraphs(fmt.Sprintf("%s by %d %s:", words, len(lines), plural(len(lines), "workload")), bullets(lines))
+		return paragraphs(fmt.Sprintf("%s by %d %s:",
+			words, len(lines), plural(len(lines), "workload")), bullets(lines))
 	}
 	return paragraphs(list("Tolerated", sure), list("Perhaps tolerated", unsure))
 }

@@ -46,7 +46,8 @@ func hoverWorkload(ws *workspace.Workspace, at cursor) string {
 			parts = append(parts, explanation(ws, e))
 		}
 		if answer.State != coverage.Judged {
-			parts = append(parts, report.PlainMarkdown(fmt.Sprintf("Not judged: %s. To judge it: %s.", answer.Why, answer.Remedy)))
+			parts = append(parts, report.PlainMarkdown(fmt.Sprintf("Not judged: %s. To judge it: %s.",
+				answer.Why, answer.Remedy)))
 		}
 	}
 	if total > mostPlacements {
@@ -75,7 +76,10 @@ func heading(object model.Object, cluster *model.Cluster) string {
 }
 
 var verdictWords = []string{
-	placement.Fits: "Lands on", placement.Avoids: "Avoids", placement.Unknown: "May land on", placement.Blocked: "Not on",
+	placement.Fits:    "Lands on",
+	placement.Avoids:  "Avoids",
+	placement.Unknown: "May land on",
+	placement.Blocked: "Not on",
 }
 
 func explanation(ws *workspace.Workspace, e query.Explanation) string {
@@ -85,7 +89,8 @@ func explanation(ws *workspace.Workspace, e query.Explanation) string {
 		parts[0] += ", through " + report.InlineCode(e.Entries[0])
 	}
 	if len(e.Refusals) > 0 {
-		parts = append(parts, "Refused: "+report.PlainMarkdown(e.Refusals[0].Message)+". It runs nowhere until that is mended.")
+		parts = append(parts,
+			"Refused: "+report.PlainMarkdown(e.Refusals[0].Message)+". It runs nowhere until that is mended.")
 	}
 	// Pools that fail the same test share a line.
 	byVerdict, wordings := make([]groups, len(verdictWords)), groups{}
@@ -117,10 +122,12 @@ func explanation(ws *workspace.Workspace, e query.Explanation) string {
 	return paragraphs(parts...)
 }
 
-// reason returns the first test that decides a pool's verdict, or else evicts: in words that hold for other pools too, and in its own.
+// reason returns the first test that decides a pool's verdict, or else evicts: in words that hold for other pools too,
+// and in its own.
 func reason(ws *workspace.Workspace, pool query.PoolTests) (shared, own string) {
 	at := slices.IndexFunc(pool.Tests, func(test placement.Reason) bool {
-		return test.Verdict == pool.Verdict && (test.Verdict != placement.Fits || test.Evicts)
+		standsInTheWay := test.Verdict != placement.Fits || test.Evicts
+		return test.Verdict == pool.Verdict && standsInTheWay
 	})
 	if at < 0 {
 		return "", ""

@@ -28,10 +28,16 @@ func (e editor) suppress(ctx context.Context, f model.Finding) (Action, bool) {
 	if !fits {
 		return Action{}, false
 	}
-	changes := []fix.Change{{Span: model.Span{File: e.ws.Target(f.Span.File), Line: f.Span.Line, Column: 1}, Text: comment}}
+	changes := []fix.Change{
+		{Span: model.Span{File: e.ws.Target(f.Span.File), Line: f.Span.Line, Column: 1}, Text: comment},
+	}
 	remains := func(other model.Finding) bool {
-		onComment, onLine := other.Span.Line == f.Span.Line, other.Span.Line == f.Span.Line+1
-		return other.Span.File == f.Span.File && (onComment || onLine && other.Rule == f.Rule)
+		if other.Span.File != f.Span.File {
+			return false
+		}
+		onComment := other.Span.Line == f.Span.Line
+		isUnsuppressed := other.Span.Line == f.Span.Line+1 && other.Rule == f.Rule
+		return onComment || isUnsuppressed
 	}
 	var before [4]int
 	works := e.try(ctx, nil, func(_ *judge.Judge, unchanged *workspace.Workspace) bool {
@@ -46,7 +52,9 @@ func (e editor) suppress(ctx context.Context, f model.Finding) (Action, bool) {
 
 // census counts what was read. A comment that breaks a file would silence its findings too.
 func census(ws *workspace.Workspace) [4]int {
-	return [4]int{len(ws.Inventory.Workloads), len(ws.Inventory.TaintLists), len(ws.Inventory.Unread), len(ws.Unrendered)}
+	return [4]int{
+		len(ws.Inventory.Workloads), len(ws.Inventory.TaintLists), len(ws.Inventory.Unread), len(ws.Unrendered),
+	}
 }
 
 var (

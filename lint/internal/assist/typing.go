@@ -91,7 +91,9 @@ func (t *typing) readBlock(above, below []string) {
 	indent, inItem := len(lead[1]), lead[2] != ""
 	t.field, t.entry = lead[3], inItem && lead[3] == ""
 	item := []string{t.lead + t.rest}
-	if start := outdented(above, indent); !inItem && start >= 0 && isItem(above[start]) && !strings.Contains(above[start], "nodeSelector") {
+	start := outdented(above, indent)
+	continuesItem := !inItem && start >= 0 && isItem(above[start])
+	if continuesItem && !strings.Contains(above[start], "nodeSelector") {
 		item = append(item, above[start:]...)
 		above, indent, inItem = above[:start], indentOf(above[start]), true
 	}
@@ -111,7 +113,9 @@ func (t *typing) readBlock(above, below []string) {
 // parentOf returns the key that opens the block of a line. A list may be indented as far as its key.
 func parentOf(above []string, indent int, inItem bool) string {
 	for _, line := range slices.Backward(above) {
-		if noStructure.MatchString(line) || indentOf(line) > indent || indentOf(line) == indent && (!inItem || isItem(line)) {
+		opensList := inItem && !isItem(line)
+		isSibling := indentOf(line) == indent && !opensList
+		if noStructure.MatchString(line) || indentOf(line) > indent || isSibling {
 			continue
 		}
 		if key := opening.FindStringSubmatch(line); key != nil {

@@ -25,7 +25,9 @@ type Files struct {
 // New reads nothing yet. varFiles are tfvars files, whatever their names.
 func New(list func() []string, read func(name string) ([]byte, error), varFiles []string) *Files {
 	// gather collects names from the wanted files that hold a word.
-	gather := func(wanted func(string) bool, word string, namesIn func(string, []byte) []string, given []string) func() map[string]bool {
+	gather := func(
+		wanted func(string) bool, word string, namesIn func(string, []byte) []string, given []string,
+	) func() map[string]bool {
 		return sync.OnceValue(func() map[string]bool {
 			found := map[string]bool{}
 			add := func(names []string) {
@@ -111,7 +113,8 @@ func generatorFiles(name string, data []byte) (files []string) {
 	docs, _ := document.ParseFile(name, data) // one that does not parse generates nothing
 	for _, doc := range docs {
 		for _, generator := range doc.Root.Get("secretGenerator").List() {
-			for _, entry := range slices.Concat(generator.Get("files").List(), generator.Get("envs").List(), []*document.Node{generator.Get("env")}) {
+			entries := slices.Concat(generator.Get("files").List(), generator.Get("envs").List())
+			for _, entry := range append(entries, generator.Get("env")) {
 				if entry.Present() {
 					files = append(files, path.Join(path.Dir(name), entry.Text[strings.IndexByte(entry.Text, '=')+1:]))
 				}

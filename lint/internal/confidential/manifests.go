@@ -26,8 +26,9 @@ var (
 // mayHoldSecret tells without parsing, so it also serves for text that does not parse.
 func mayHoldSecret(text []byte) bool {
 	chunk := document.Chunk{Text: text}
-	return chunk.Mentions("secretGenerator") && chunk.Mentions("literals") ||
-		chunk.Mentions("stringData") || chunk.Mentions("Secret") && secretKind.Match(text) && secretBody.Match(text)
+	generatesSecret := chunk.Mentions("secretGenerator") && chunk.Mentions("literals")
+	holdsSecret := chunk.Mentions("Secret") && secretKind.Match(text) && secretBody.Match(text)
+	return generatesSecret || holdsSecret || chunk.Mentions("stringData")
 }
 
 func inManifests(data []byte) (parts []extent) {
@@ -54,7 +55,8 @@ func isSecret(keys []string, node *yaml.Node) bool {
 	case "Secret": // and no reference to one
 		return !field(node, "data").IsZero() || !field(node, "metadata").IsZero() || !field(node, "stringData").IsZero()
 	}
-	return endsWith(keys, "stringData") || endsWith(keys, "secretGenerator", "literals") || field(field(node, "target"), "kind").Value == "Secret"
+	patchesSecret := field(field(node, "target"), "kind").Value == "Secret"
+	return patchesSecret || endsWith(keys, "stringData") || endsWith(keys, "secretGenerator", "literals")
 }
 
 func endsWith(keys []string, last ...string) bool {
@@ -79,7 +81,8 @@ func field(node *yaml.Node, key string) *yaml.Node {
 	return &yaml.Node{}
 }
 
-// inYAML returns the extents of the nodes that a test picks, by the keys that lead to them. If they cannot be told, it returns the whole text.
+// inYAML returns the extents of the nodes that a test picks, by the keys that lead to them.
+// If they cannot be told, it returns the whole text.
 func inYAML(text []byte, picks func(keys []string, node *yaml.Node) bool) []extent {
 	whole := []extent{{len(text) - len(bytes.TrimPrefix(text, []byte("---"))), len(text)}}
 	if len(text) > largestParsed || oddBreak.Match(text) {
@@ -121,7 +124,8 @@ func (w *walker) walk(node *yaml.Node, keys []string, inPicked bool) {
 	if picked {
 		w.picked = append(w.picked, node)
 	}
-	if node.Kind == yaml.AliasNode && (picked || inPicked) {
+	isHidden := picked || inPicked
+	if isHidden && node.Kind == yaml.AliasNode {
 		w.picked = append(w.picked, node.Alias)
 	}
 	for i, child := range node.Content {

@@ -17,7 +17,8 @@ var (
 	asciiWord = regexp.MustCompile(`\w`)
 	word      = regexp.MustCompile(`[\pL\pN_]+`)
 	// publicText is a Secret's identity, and the keys of its maps. A message needs them to be understood.
-	publicText = regexp.MustCompile(`(?m)^[ \t]*(?:apiVersion: v1|kind: Secret|  name(?:space)?: [\w.-]+)\r?$|[\w.-]+"?:\s`)
+	publicText = regexp.MustCompile(
+		`(?m)^[ \t]*(?:apiVersion: v1|kind: Secret|  name(?:space)?: [\w.-]+)\r?$|[\w.-]+"?:\s`)
 )
 
 // Values returns the confidential values of a file, for Scrub.

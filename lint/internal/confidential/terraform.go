@@ -19,7 +19,9 @@ func isTerraform(name string) bool { return terraform.IsFile(name) || path.Ext(n
 
 // isSensitiveName reports an argument, a block or a type of resource that is meant for secrets.
 func isSensitiveName(name string) bool {
-	return slices.Contains([]string{"set_sensitive", "set_wo", "kubernetes_secret", "kubernetes_secret_v1", "kubernetes_secret_v1_data"}, name)
+	return slices.Contains([]string{
+		"set_sensitive", "set_wo", "kubernetes_secret", "kubernetes_secret_v1", "kubernetes_secret_v1_data",
+	}, name)
 }
 
 func mayBeSensitive(data []byte, variables map[string]bool) bool {
@@ -54,7 +56,8 @@ func sensitiveVariables(name string, data []byte) (names []string) {
 	return names
 }
 
-// inHCL also takes what is assigned to the name of a sensitive variable: by a module call, Terragrunt's inputs or an override.
+// inHCL also takes what is assigned to the name of a sensitive variable: by a module call, Terragrunt's inputs or an
+// override.
 func inHCL(data []byte, variables map[string]bool) (parts []extent) {
 	if !mayBeSensitive(data, variables) {
 		return nil
@@ -66,7 +69,8 @@ func inHCL(data []byte, variables map[string]bool) (parts []extent) {
 	add := func(at hcl.Range) { parts = append(parts, extent{at.Start.Byte, at.End.Byte}) }
 	assigned := func(name string, value hclsyntax.Expression) {
 		_, isReference := value.(*hclsyntax.ScopeTraversalExpr)
-		if !isReference && (variables[name] || isSensitiveName(name) || name == "stringData") {
+		isSensitive := variables[name] || isSensitiveName(name) || name == "stringData"
+		if isSensitive && !isReference {
 			add(value.Range())
 		}
 	}
@@ -74,12 +78,14 @@ func inHCL(data []byte, variables map[string]bool) (parts []extent) {
 		switch node := node.(type) {
 		case *hclsyntax.Block:
 			isVariable := node.Type == "variable" && len(node.Labels) == 1 && variables[node.Labels[0]]
+			isSensitive := isVariable || marksSensitive(node)
 			for _, name := range []string{"default", "value"} {
-				if given := node.Body.Attributes[name]; given != nil && (isVariable || marksSensitive(node)) {
+				if given := node.Body.Attributes[name]; given != nil && isSensitive {
 					add(given.Expr.Range())
 				}
 			}
-			if isSensitiveName(node.Type) || len(node.Labels) > 0 && isSensitiveName(node.Labels[0]) {
+			isSecretResource := len(node.Labels) > 0 && isSensitiveName(node.Labels[0])
+			if isSensitiveName(node.Type) || isSecretResource {
 				add(hcl.RangeBetween(node.OpenBraceRange, node.CloseBraceRange))
 			}
 		case *hclsyntax.Attribute:
@@ -88,7 +94,8 @@ func inHCL(data []byte, variables map[string]bool) (parts []extent) {
 			for _, item := range node.Items {
 				key := string(bytes.Trim(item.KeyExpr.Range().SliceBytes(data), `"`))
 				assigned(key, item.ValueExpr)
-				if key == "kind" && string(item.ValueExpr.Range().SliceBytes(data)) == `"Secret"` && secretBody.Match(node.Range().SliceBytes(data)) {
+				isSecretKind := key == "kind" && string(item.ValueExpr.Range().SliceBytes(data)) == `"Secret"`
+				if isSecretKind && secretBody.Match(node.Range().SliceBytes(data)) {
 					add(node.Range())
 				}
 			}
@@ -111,7 +118,12 @@ func inTerraformJSON(data []byte, variables map[string]bool) []extent {
 		return nil
 	}
 	return inYAML(data, func(keys []string, node *yaml.Node) bool {
-		named := len(keys) > 0 && (variables[keys[len(keys)-1]] || isSensitiveName(keys[len(keys)-1]))
-		return named || field(node, "sensitive").Value == "true" || strings.Contains(node.Value, "sensitive(") || isSecret(keys, node)
+		if len(keys) > 0 {
+			if name := keys[len(keys)-1]; variables[name] || isSensitiveName(name) {
+				return true
+			}
+		}
+		isMarked := field(node, "sensitive").Value == "true" || strings.Contains(node.Value, "sensitive(")
+		return isMarked || isSecret(keys, node)
 	})
 }

@@ -52,7 +52,8 @@ func (t *Text) hides(offset int) bool {
 	return next < len(t.parts) && t.parts[next].start <= offset
 }
 
-// Columns returns, for each character of a line, whether it is confidential. It is nil if none is. Indentation never is.
+// Columns returns, for each character of a line, whether it is confidential. It is nil if none is.
+// Indentation never is.
 func (t *Text) Columns(number int) []bool {
 	if t == nil || number < 1 || number >= len(t.lineStarts) {
 		return nil

@@ -22,7 +22,8 @@ func compatible(planned map[int][]Change) (byFile map[string][]Change, made []in
 	for _, i := range slices.Sorted(maps.Keys(planned)) {
 		clashes := func(c Change) bool {
 			return taken[lineOf(c)] && slices.ContainsFunc(byFile[c.Span.File], func(other Change) bool {
-				overlaps := other.Span.Column <= c.Span.Column+c.Span.Width && c.Span.Column <= other.Span.Column+other.Span.Width
+				end, otherEnd := c.Span.Column+c.Span.Width, other.Span.Column+other.Span.Width
+				overlaps := other.Span.Column <= end && c.Span.Column <= otherEnd
 				return other.Span.Line == c.Span.Line && overlaps
 			})
 		}

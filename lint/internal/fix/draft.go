@@ -7,11 +7,13 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 )
 
-// Draft holds fixes that are not written yet. It is never changed, so a fix can be tried and given up. The zero Draft has none.
+// Draft holds fixes that are not written yet. It is never changed, so a fix can be tried and given up.
+// The zero Draft has none.
 type Draft struct {
 	// Files holds the new bytes of each file that is changed.
 	Files map[string][]byte
-	// Origins holds, for each line of those files, the index of the original line that it grew from. No fix removes a line.
+	// Origins holds, for each line of those files, the index of the original line that it grew from.
+	// No fix removes a line.
 	Origins map[string][]int
 	// Made counts the fixes.
 	Made int

@@ -143,7 +143,8 @@ func isInWorkload(around []*document.Node) bool {
 // withComments moves the position of a key up to the comments that belong to it.
 func (f *file) withComments(key model.Span) model.Span {
 	indent := strings.Repeat(" ", key.Column-1)
-	for key.Line > 1 && strings.HasPrefix(f.lines[key.Line-1], indent) && strings.HasPrefix(f.lines[key.Line-2], indent+"#") {
+	startsWith := func(line int, prefix string) bool { return strings.HasPrefix(f.lines[line-1], prefix) }
+	for key.Line > 1 && startsWith(key.Line, indent) && startsWith(key.Line-1, indent+"#") {
 		key.Line--
 	}
 	return key

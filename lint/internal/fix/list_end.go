@@ -28,7 +28,8 @@ func (f *file) endOfBlockList(dash model.Span) model.Span {
 	return f.endOfLine(last)
 }
 
-// endOfFlowItems returns the place after the last item of the list whose bracket is at a position, or after that bracket.
+// endOfFlowItems returns the place after the last item of the list whose bracket is at a position, or after that
+// bracket.
 func (f *file) endOfFlowItems(bracket model.Span) (end model.Span, found bool) {
 	var scanner flowScanner
 	for at := bracket; at.Line <= len(f.lines); at.Line, at.Column = at.Line+1, 1 {

@@ -1,4 +1,8 @@
 // Package fix turns a finding's fix into changes of text, and applies those to files.
+//
+// [Plan] finds the exact bytes for each fix, and leaves out one whose text other code may share. A [Draft] holds the
+// files with some fixes made, so that the caller can judge them again before anything is written. Only the changed
+// bytes differ: comments, quotes, line ends, encoding and file mode are kept, and a file is replaced atomically.
 package fix
 
 import (
@@ -20,7 +24,8 @@ type Change struct {
 	Text string
 }
 
-// Plan returns the changes of each finding's fix, by the finding's index. It leaves out a fix that cannot be made exactly.
+// Plan returns the changes of each finding's fix, by the finding's index.
+// It leaves out a fix that cannot be made exactly.
 // read returns a file's bytes, or false if the file must not be changed.
 func Plan(findings []model.Finding, read func(name string) ([]byte, bool)) map[int][]Change {
 	planned := map[int][]Change{}
@@ -104,7 +109,8 @@ func (f *file) lineFrom(span model.Span) string {
 	return line[f.offset:]
 }
 
-// quoteOf returns the quote around a value, which may be "". exact is false unless the file holds just that value at its span.
+// quoteOf returns the quote around a value, which may be "".
+// exact is false unless the file holds just that value at its span.
 func (f *file) quoteOf(value model.Value) (quote string, exact bool) {
 	for _, quote := range []string{"", `"`, "'"} {
 		whole := quote + value.Text + quote
@@ -140,7 +146,11 @@ var ownAttribute = regexp.MustCompile(`(?i)(key|value|effect|operator)"?\s*[=:]\
 // Other code may use such a value, so it is not safe to change.
 func (f *file) mayBeShared(span model.Span) bool {
 	isTerraform := terraform.IsFile(f.name) || strings.Contains(f.name, ".tfvars")
-	return isTerraform && !f.insideString(span) && !ownAttribute.MatchString(strings.TrimSuffix(f.lines[span.Line-1], f.lineFrom(span)))
+	if !isTerraform || f.insideString(span) {
+		return false
+	}
+	before := strings.TrimSuffix(f.lines[span.Line-1], f.lineFrom(span))
+	return !ownAttribute.MatchString(before)
 }
 
 // insideString reports whether a span lies within quotes that start on its line.

@@ -24,9 +24,10 @@ func (e *ConfigError) Error() string { return config.Errorf(e.Span, "%s", e.Mess
 // located returns a *ConfigError for an error that has a place in the config, and any other as it is.
 func located(err error, dir string) error {
 	found := &ConfigError{}
+	syntax, isSyntax := errors.AsType[*document.Error](err)
 	if mistake, ok := errors.AsType[*config.Error](err); ok {
 		found.Span, found.Message = mistake.Span, mistake.Message
-	} else if syntax, ok := errors.AsType[*document.Error](err); ok && filepath.Base(syntax.Span.File) == config.FileName {
+	} else if isSyntax && filepath.Base(syntax.Span.File) == config.FileName {
 		found.Span, found.Message = syntax.Span, syntax.Reason+strings.TrimPrefix(err.Error(), syntax.Error())
 	} else {
 		return err

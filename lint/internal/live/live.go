@@ -1,4 +1,7 @@
 // Package live checks a root again and again while it is edited.
+//
+// A [Checker] gathers unsaved texts and changes on disk. Each check hands those to the memories of the reader and the
+// judge, which redo only what the changes touch, and gives what "taintlint check" would give if all were saved.
 package live
 
 import (
@@ -72,7 +75,8 @@ func (c *Checker) Changed(paths ...string) {
 	c.allChanged = c.allChanged || len(paths) == 0
 	for _, path := range paths {
 		// If it is a link, either it or its target may be meant.
-		c.changed[realPath(path)], c.changed[filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))] = true, true
+		link := filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))
+		c.changed[link], c.changed[realPath(path)] = true, true
 	}
 }
 

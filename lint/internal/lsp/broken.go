@@ -15,7 +15,8 @@ import (
 )
 
 // diagnose checks the root with the editor's texts. A file that is broken while it is typed shows its own findings, and
-// the others are judged by its last readable text: else each unclosed bracket in a pool would clear all its workloads' marks.
+// the others are judged by its last readable text: else each unclosed bracket in a pool would clear all its workloads'
+// marks.
 func (s *session) diagnose(ctx context.Context, buffers map[string]*buffer) (diagnostics, error) {
 	s.view = nil
 	configPath := s.root.OnDisk(config.FileName)
@@ -81,7 +82,9 @@ func (s *session) rememberReadable(v *view, configPath string) {
 func (s *session) halfTyped(v *view) (paths []string) {
 	for path, open := range v.buffers {
 		_, wasReadable := s.readable[path]
-		if v.broken[path] == nil && (v.has(path, "unreadable-file") || wasReadable && v.failsToRender(path)) && !isSaved(path, open) {
+		stoppedRendering := wasReadable && v.failsToRender(path)
+		isBroken := v.has(path, "unreadable-file") || stoppedRendering
+		if v.broken[path] == nil && isBroken && !isSaved(path, open) {
 			paths = append(paths, path)
 		}
 	}

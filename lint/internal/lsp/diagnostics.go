@@ -20,7 +20,9 @@ import (
 type diagnostics map[string][]protocol.Diagnostic
 
 var severities = [...]protocol.DiagnosticSeverity{
-	model.Note: protocol.DiagnosticSeverityHint, model.Warning: protocol.DiagnosticSeverityWarning, model.Error: protocol.DiagnosticSeverityError,
+	model.Note:    protocol.DiagnosticSeverityHint,
+	model.Warning: protocol.DiagnosticSeverityWarning,
+	model.Error:   protocol.DiagnosticSeverityError,
 }
 
 func (v *view) diagnosticsIn(path string) (found []protocol.Diagnostic) {
@@ -45,7 +47,8 @@ func (v *view) diagnostic(f *model.Finding) protocol.Diagnostic {
 	for _, related := range f.Related {
 		if at := related.Span; !at.IsZero() {
 			d.RelatedInformation = append(d.RelatedInformation, protocol.DiagnosticRelatedInformation{
-				Location: protocol.Location{URI: v.uri(at.File), Range: v.text(at.File).rangeOf(at)}, Message: report.Clean(related.Message),
+				Location: protocol.Location{URI: v.uri(at.File), Range: v.text(at.File).rangeOf(at)},
+				Message:  report.Clean(related.Message),
 			})
 		}
 	}
@@ -82,7 +85,8 @@ func (s *session) publish(ctx context.Context, found diagnostics, buffers map[st
 	}
 	s.published, s.marked = now, buffers
 	for _, address := range slices.Sorted(maps.Keys(changes)) {
-		if s.client.PublishDiagnostics(ctx, &protocol.PublishDiagnosticsParams{URI: address, Diagnostics: changes[address]}) != nil {
+		params := &protocol.PublishDiagnosticsParams{URI: address, Diagnostics: changes[address]}
+		if s.client.PublishDiagnostics(ctx, params) != nil {
 			return // the editor is gone
 		}
 	}

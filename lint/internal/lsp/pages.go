@@ -22,7 +22,8 @@ func (p pages) link(rule model.Rule) uri.URI {
 	}
 	if cache := remote.DefaultCache(); cache.Dir != "" && rule.Page != "" {
 		path, err := filepath.Abs(filepath.Join(cache.Pages(), url.QueryEscape(rule.Name)+".md"))
-		if err == nil && os.MkdirAll(cache.Pages(), 0o700) == nil && os.WriteFile(path, []byte(rule.Page), 0o600) == nil {
+		hasFolder := err == nil && os.MkdirAll(cache.Pages(), 0o700) == nil
+		if hasFolder && os.WriteFile(path, []byte(rule.Page), 0o600) == nil {
 			link = uri.File(path)
 		}
 	}

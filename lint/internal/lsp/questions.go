@@ -21,7 +21,9 @@ type question struct {
 }
 
 // ask answers a request once the edits before it are checked. Meanwhile the server reads on.
-func ask[T any](ctx context.Context, s *session, about uri.URI, answer func(context.Context, question) T) (none T, _ error) {
+func ask[T any](
+	ctx context.Context, s *session, about uri.URI, answer func(context.Context, question) T,
+) (none T, _ error) {
 	path := s.root.path(about)
 	open := s.inbox.opened(path)
 	if open == nil {
@@ -76,8 +78,11 @@ func (s *server) Completion(ctx context.Context, params *protocol.CompletionPara
 		for _, offer := range assist.Complete(q.Workspace, q.file, typed.data, line, column) {
 			replaced := typed.between(typed.offset(line, column-offer.Replaces), typed.offset(line, column))
 			items = append(items, protocol.CompletionItem{
-				Label: offer.Label, Detail: protocol.NewOptional(offer.Detail), Kind: protocol.CompletionItemKindValue,
-				TextEdit: &protocol.TextEdit{Range: replaced, NewText: offer.Insert}, InsertTextMode: protocol.InsertTextModeAsIs,
+				Label:          offer.Label,
+				Detail:         protocol.NewOptional(offer.Detail),
+				Kind:           protocol.CompletionItemKindValue,
+				TextEdit:       &protocol.TextEdit{Range: replaced, NewText: offer.Insert},
+				InsertTextMode: protocol.InsertTextModeAsIs,
 			})
 		}
 		return items
@@ -85,16 +90,21 @@ func (s *server) Completion(ctx context.Context, params *protocol.CompletionPara
 }
 
 // CodeAction offers the actions of the findings on the chosen lines, so the cursor need not be on the token.
-func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
+func (s *server) CodeAction(
+	ctx context.Context, params *protocol.CodeActionParams,
+) ([]protocol.CommandOrCodeAction, error) {
 	if only := params.Context.Only; len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
 		return nil, nil
 	}
-	return ask(ctx, s.session, params.TextDocument.URI, func(ctx context.Context, q question) (actions []protocol.CommandOrCodeAction) {
+	about := params.TextDocument.URI
+	return ask(ctx, s.session, about, func(ctx context.Context, q question) (actions []protocol.CommandOrCodeAction) {
 		if !q.isChecked() {
 			return nil
 		}
 		for _, f := range q.findings[q.path] {
-			if line := f.Span.Line - 1; line >= int(params.Range.Start.Line) && line <= int(params.Range.End.Line) && ctx.Err() == nil {
+			line := f.Span.Line - 1
+			inRange := int(params.Range.Start.Line) <= line && line <= int(params.Range.End.Line)
+			if inRange && ctx.Err() == nil {
 				for _, action := range q.actionsFor(ctx, f) {
 					actions = append(actions, q.codeAction(f, action))
 				}
@@ -120,13 +130,19 @@ func (v *view) codeAction(f *model.Finding, action assist.Action) *protocol.Code
 	changes := map[uri.URI][]protocol.TextEdit{}
 	for _, edit := range action.Edits {
 		file := v.uri(edit.File)
-		changes[file] = append(changes[file], protocol.TextEdit{Range: v.text(edit.File).between(edit.Start, edit.End), NewText: edit.New})
+		changes[file] = append(changes[file], protocol.TextEdit{
+			Range:   v.text(edit.File).between(edit.Start, edit.End),
+			NewText: edit.New,
+		})
 	}
 	if action.Unsafe {
 		action.Title += " (unsafe: changes where pods may run)"
 	}
 	return &protocol.CodeAction{
-		Title: action.Title, Kind: new(protocol.CodeActionKindQuickFix), IsPreferred: new(!action.Unsafe && !action.Suppresses),
-		Diagnostics: []protocol.Diagnostic{v.diagnostic(f)}, Edit: &protocol.WorkspaceEdit{Changes: changes},
+		Title:       action.Title,
+		Kind:        new(protocol.CodeActionKindQuickFix),
+		IsPreferred: new(!action.Unsafe && !action.Suppresses),
+		Diagnostics: []protocol.Diagnostic{v.diagnostic(f)},
+		Edit:        &protocol.WorkspaceEdit{Changes: changes},
 	}
 }

@@ -1,4 +1,9 @@
 // Package lsp speaks the Language Server Protocol. It only translates: live checks, and assist answers questions.
+//
+// The server puts each edit in an inbox, which cancels the check that is under way. One goroutine, the session, takes
+// the inbox, checks the root with the unsaved texts, and publishes the diagnostics that changed. It answers a question
+// only once no check is due. While an unsaved file or the config does not parse, the other files are judged by its last
+// readable text, so that their marks do not come and go as the user types.
 package lsp
 
 import (

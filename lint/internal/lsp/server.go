@@ -33,13 +33,16 @@ func (s *server) inTurn(handle jsonrpc2.Handler) jsonrpc2.Handler {
 		case s.session != nil && method == protocol.MethodInitialize:
 			return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is initialized already")
 		case s.session == nil && method != protocol.MethodInitialize:
-			return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.ErrorCodesServerNotInitialized), "the server is not initialized")
+			return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.ErrorCodesServerNotInitialized),
+				"the server is not initialized")
 		}
 		return handle(ctx, request)
 	}
 }
 
-func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams) (_ *protocol.InitializeResult, err error) {
+func (s *server) Initialize(
+	_ context.Context, params *protocol.InitializeParams,
+) (_ *protocol.InitializeResult, err error) {
 	if s.session, err = newSession(s.client, folderOf(params), watchesFiles(params.Capabilities)); err != nil {
 		return nil, err
 	}
@@ -51,7 +54,9 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 			},
 			HoverProvider:      protocol.Boolean(true),
 			CompletionProvider: &protocol.CompletionOptions{},
-			CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}},
+			CodeActionProvider: &protocol.CodeActionOptions{
+				CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix},
+			},
 		},
 	}, nil
 }
@@ -103,7 +108,9 @@ func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocu
 	changed := params.TextDocument
 	for _, change := range params.ContentChanges {
 		if whole, isWhole := change.(*protocol.TextDocumentContentChangeWholeDocument); isWhole {
-			s.session.inbox.edit(s.session.root.path(changed.URI), &buffer{changed.URI, changed.Version, []byte(whole.Text)})
+			s.session.inbox.edit(s.session.root.path(changed.URI), &buffer{
+				changed.URI, changed.Version, []byte(whole.Text),
+			})
 		}
 	}
 	return nil

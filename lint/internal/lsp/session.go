@@ -41,8 +41,15 @@ func newSession(client protocol.Client, folder string, editorWatches bool) (*ses
 		return nil, err
 	}
 	return &session{
-		client: client, editorWatches: editorWatches, root: found, inbox: newInbox(), questions: make(chan func(context.Context)),
-		checker: live.New(found.resolved), given: map[string][]byte{}, readable: map[string][]byte{}, pages: pages{},
+		client:        client,
+		editorWatches: editorWatches,
+		root:          found,
+		inbox:         newInbox(),
+		questions:     make(chan func(context.Context)),
+		checker:       live.New(found.resolved),
+		given:         map[string][]byte{},
+		readable:      map[string][]byte{},
+		pages:         pages{},
 	}, nil
 }
 
@@ -84,7 +91,10 @@ func (s *session) refresh(ctx context.Context) {
 		s.publish(ctx, found, buffers)
 	case err.Error() != s.failure:
 		s.failure = err.Error()
-		message := &protocol.ShowMessageParams{Type: protocol.MessageTypeError, Message: name + ": " + report.Clean(s.failure)}
+		message := &protocol.ShowMessageParams{
+			Type:    protocol.MessageTypeError,
+			Message: name + ": " + report.Clean(s.failure),
+		}
 		_ = s.client.ShowMessage(ctx, message) // an editor that is gone ends the session
 	}
 }

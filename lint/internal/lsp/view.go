@@ -24,8 +24,14 @@ type view struct {
 
 func newView(s *session, result *live.Result, buffers map[string]*buffer, broken diagnostics) *view {
 	v := &view{
-		Result: result, root: s.root, pages: s.pages, buffers: buffers, broken: broken,
-		findings: map[string][]*model.Finding{}, texts: map[string]*text{}, actions: map[*model.Finding][]assist.Action{},
+		Result:   result,
+		root:     s.root,
+		pages:    s.pages,
+		buffers:  buffers,
+		broken:   broken,
+		findings: map[string][]*model.Finding{},
+		texts:    map[string]*text{},
+		actions:  map[*model.Finding][]assist.Action{},
 	}
 	for i, f := range result.Findings {
 		path := v.path(f.Span.File)

@@ -43,7 +43,9 @@ func (s *session) askToWatch(ctx context.Context) error {
 		return err
 	}
 	return s.client.RegisterCapability(ctx, &protocol.RegistrationParams{
-		Registrations: []protocol.Registration{{ID: "files", Method: protocol.MethodWorkspaceDidChangeWatchedFiles, RegisterOptions: options}},
+		Registrations: []protocol.Registration{
+			{ID: "files", Method: protocol.MethodWorkspaceDidChangeWatchedFiles, RegisterOptions: options},
+		},
 	})
 }
 

@@ -43,7 +43,8 @@ func (c Cache) Prepare() error {
 	used := c.foldersInUse()
 	_ = removeIn(sources, func(entry fs.DirEntry) bool { // what stays only takes room
 		info, err := entry.Info()
-		return err == nil && sourceName.MatchString(entry.Name()) && !used[entry.Name()] && time.Since(info.ModTime()) > time.Hour
+		isUnused := sourceName.MatchString(entry.Name()) && !used[entry.Name()]
+		return err == nil && isUnused && time.Since(info.ModTime()) > time.Hour
 	})
 	return os.Remove(probe)
 }

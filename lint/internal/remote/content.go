@@ -43,7 +43,10 @@ func (r Ref) isMessage(text []byte) bool {
 		return err != nil && r.HoldsObjects
 	}
 	root := docs[0].Root
-	return root.Is(model.String) || r.HoldsObjects && len(root.Entries()) > 0
+	if root.Is(model.String) {
+		return true
+	}
+	return r.HoldsObjects && len(root.Entries()) > 0
 }
 
 // holdsFile applies CheckFile to a cached file, which an earlier release may have kept without it.

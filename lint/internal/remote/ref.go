@@ -1,4 +1,8 @@
 // Package remote names the sources that are kept elsewhere, and holds the cache of those that were fetched.
+//
+// A [Ref] is a source as the files name it. The [Cache] keeps each download in a folder that never changes, and a small
+// pointer file for each ref, which holds the folder and the version that the ref resolved to. The pointer is written
+// last, so that runs which share the cache never see a part of a download.
 package remote
 
 import (
@@ -65,7 +69,8 @@ func (r Ref) BaseName() string {
 // CanBeFetched reports whether the ref tells where its source is, and in a way that taintlint speaks.
 func (r Ref) CanBeFetched() bool {
 	scheme, _, isURL := strings.Cut(r.URL, "://")
-	return r.Kind != 0 && r.URL != "" && (!isURL || slices.Contains([]string{"http", "https", "oci", "ssh"}, strings.ToLower(scheme)))
+	isSpoken := !isURL || slices.Contains([]string{"http", "https", "oci", "ssh"}, strings.ToLower(scheme))
+	return r.Kind != 0 && r.URL != "" && isSpoken
 }
 
 // ChartRef names a chart as Helm takes it: by a repository and a name, or by a name that is a whole URL.

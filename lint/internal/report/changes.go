@@ -23,7 +23,11 @@ type Changes struct {
 }
 
 // ChangeFormats are the formats of Changes.
-var ChangeFormats = []Format[Changes]{{"text", writeChangesText}, {"json", writeChangesJSON}, {"markdown", writeChangesMarkdown}}
+var ChangeFormats = []Format[Changes]{
+	{"text", writeChangesText},
+	{"json", writeChangesJSON},
+	{"markdown", writeChangesMarkdown},
+}
 
 type jsonChange struct {
 	Object        string         `json:"object"`
@@ -62,11 +66,16 @@ func writeChangesJSON(w io.Writer, c Changes, _ Style) error {
 			File: c.Workspace.Display(workload.Span.File), Line: workload.Span.Line,
 			Gained: append([]string{}, change.Gained...), Lost: append([]string{}, change.Lost...),
 			Stranded: change.Stranded, Evicted: jsonEvictions(change.Evicted),
-			MayBeStranded: change.MayBeStranded, MayBeEvicted: jsonEvictions(change.MayBeEvicted), Misses: append([]string{}, change.Misses...),
+			MayBeStranded: change.MayBeStranded,
+			MayBeEvicted:  jsonEvictions(change.MayBeEvicted),
+			Misses:        append([]string{}, change.Misses...),
 		}
 	})
 	unjudged := mapped(c.Unjudged, func(each query.Unjudged) jsonUnjudged {
-		return jsonUnjudged{jsonItemOf(c.Workspace, each.Item), mapped(each.MayBeEvicted, func(pool string) jsonEviction { return jsonEviction{Pool: pool} })}
+		return jsonUnjudged{
+			jsonItemOf(c.Workspace, each.Item),
+			mapped(each.MayBeEvicted, func(pool string) jsonEviction { return jsonEviction{Pool: pool} }),
+		}
 	})
 	return JSON(w, struct {
 		Version  int            `json:"version"`
@@ -99,7 +108,9 @@ func effectsOf(change compare.Change) []effect {
 		effects = append(effects, effect{"at risk", "pods on " + e.Pool + " may be evicted " + when(e), color.FgYellow})
 	}
 	if change.MayBeStranded {
-		effects = append(effects, effect{"at risk", "it may be stranded: by what is written here, no known pool takes it", color.FgYellow})
+		effects = append(effects, effect{
+			"at risk", "it may be stranded: by what is written here, no known pool takes it", color.FgYellow,
+		})
 	}
 	if change.Stranded {
 		text := "no pool is left for it"
@@ -115,7 +126,9 @@ func effectsOf(change compare.Change) []effect {
 		effects = append(effects, effect{"stranded", text, color.FgRed})
 	}
 	if len(change.Misses) > 0 {
-		effects = append(effects, effect{"misses", strings.Join(change.Misses, ", ") + ", and ran on every pool before", color.FgRed})
+		effects = append(effects, effect{
+			"misses", strings.Join(change.Misses, ", ") + ", and ran on every pool before", color.FgRed,
+		})
 	}
 	if len(change.Lost) > 0 {
 		effects = append(effects, effect{"loses", strings.Join(change.Lost, ", "), color.FgYellow})
@@ -127,7 +140,8 @@ func effectsOf(change compare.Change) []effect {
 }
 
 func (c Changes) harmfulFirst() []compare.Change {
-	return slices.Concat(filtered(c.Changes, compare.Change.Harms, true), filtered(c.Changes, compare.Change.Harms, false))
+	return slices.Concat(filtered(c.Changes, compare.Change.Harms, true),
+		filtered(c.Changes, compare.Change.Harms, false))
 }
 
 func (c Changes) title(change compare.Change) string {
@@ -140,7 +154,8 @@ func (c Changes) totals() string {
 	}
 	stranded := filtered(c.Changes, func(change compare.Change) bool { return change.Stranded }, true)
 	evicted := filtered(c.Changes, func(change compare.Change) bool { return len(change.Evicted) > 0 }, true)
-	text := fmt.Sprintf("Placement changes for %s: %d stranded, %d evicted.", counted(len(c.Changes), "workload"), len(stranded), len(evicted))
+	text := fmt.Sprintf("Placement changes for %s: %d stranded, %d evicted.",
+		counted(len(c.Changes), "workload"), len(stranded), len(evicted))
 	if atRisk := c.MayBeEvicted(); atRisk > 0 {
 		text += fmt.Sprintf(" %d may be evicted.", atRisk)
 	}

@@ -1,4 +1,8 @@
 // Package report prints results, one file for each format. It is the only package that prints them.
+//
+// Each command has a result type, such as [Check], and a table of [Format] values that print it. All formats hold the
+// same facts. Text from the user's files passes through [Clean], so that it cannot steer a terminal or a CI runner, and
+// a quoted line passes through package confidential first.
 package report
 
 import (
@@ -42,7 +46,14 @@ type Check struct {
 // NewCheck prepares findings for printing. skipped adds to what the workspace skipped.
 // The workspace must stay open until they are printed.
 func NewCheck(s *workspace.Workspace, rules func() []model.Rule, findings []model.Finding, skipped []model.Skipped) *Check {
-	c := &Check{Rules: rules, Clusters: s.Inventory.Clusters, Files: s.Files, Workloads: len(s.Workloads()), workspace: s, names: map[string]string{}}
+	c := &Check{
+		Rules:     rules,
+		Clusters:  s.Inventory.Clusters,
+		Files:     s.Files,
+		Workloads: len(s.Workloads()),
+		workspace: s,
+		names:     map[string]string{},
+	}
 	for _, f := range findings {
 		f.Span, f.Object.Span, f.Related = c.shown(f.Span), c.shown(f.Object.Span), slices.Clone(f.Related)
 		for i := range f.Related {
@@ -97,7 +108,9 @@ func (c *Check) inRepository(span model.Span) string {
 }
 
 func (c *Check) worstFirst() []model.Finding {
-	return slices.SortedStableFunc(slices.Values(c.Findings), func(a, b model.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	return slices.SortedStableFunc(slices.Values(c.Findings), func(a, b model.Finding) int {
+		return cmp.Compare(b.Severity, a.Severity)
+	})
 }
 
 // uniqueFingerprints numbers those that repeat, since code hosts show one finding for each fingerprint.

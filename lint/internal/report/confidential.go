@@ -52,7 +52,8 @@ func (l sourceLine) around(span model.Span, f model.Finding) ([]rune, model.Span
 		copy(shown[start:end], l.written[start:end])
 	}
 	// A span that starts in hidden text marks all that stands for it.
-	for start > 0 && start < len(shown) && shown[start] == confidential.Hidden && shown[start-1] == confidential.Hidden {
+	isHidden := func(i int) bool { return i < len(shown) && shown[i] == confidential.Hidden }
+	for start > 0 && isHidden(start) && isHidden(start-1) {
 		start--
 	}
 	span.Column = len([]rune(confidential.Collapse(shown[:start]))) + 1
@@ -89,7 +90,8 @@ func redactJSONString(literal string) string {
 }
 
 // loneField is a line with one field of a taint or toleration. If a fix changes it, it holds only the offending token.
-var loneField = regexp.MustCompile(`^[ \t]*(- )?"?(key|operator|value|effect|tolerationSeconds)"?[ \t]*[:=][ \t]*["']?[\w./-]*["']?,?\s*$`)
+var loneField = regexp.MustCompile(`^[ \t]*(- )?"?(key|operator|value|effect|tolerationSeconds)"?` +
+	`[ \t]*[:=][ \t]*["']?[\w./-]*["']?,?\s*$`)
 
 // diffLine is a line of a diff, with its confidential text hidden.
 type diffLine struct {
@@ -114,8 +116,11 @@ func confidentialLines(diff udiff.UnifiedDiff, old, fixed *confidential.Text) (f
 			default:
 				number++
 			}
-			if text.Columns(at) != nil && (line.Kind == udiff.Equal || !loneField.MatchString(line.Content)) {
-				found = append(found, diffLine{&hunk.Lines[i], text.Mask(at, []rune(strings.TrimRight(line.Content, "\r\n")))})
+			isFixedField := line.Kind != udiff.Equal && loneField.MatchString(line.Content)
+			if text.Columns(at) != nil && !isFixedField {
+				found = append(found, diffLine{
+					&hunk.Lines[i], text.Mask(at, []rune(strings.TrimRight(line.Content, "\r\n"))),
+				})
 			}
 		}
 	}
@@ -124,7 +129,9 @@ func confidentialLines(diff udiff.UnifiedDiff, old, fixed *confidential.Text) (f
 
 // discreetDiff returns a unified diff with as much context as shows no confidential text.
 // If a changed line holds some, the diff is a comment, so that no tool applies it.
-func discreetDiff(name, old, fixed string, edits []udiff.Edit, examine func([]byte) *confidential.Text) (string, error) {
+func discreetDiff(
+	name, old, fixed string, edits []udiff.Edit, examine func([]byte) *confidential.Text,
+) (string, error) {
 	oldText, fixedText := examine([]byte(old)), examine([]byte(fixed))
 	for context := udiff.DefaultContextLines; ; context-- {
 		diff, err := udiff.ToUnifiedDiff("a/"+name, "b/"+name, old, edits, context)
@@ -137,10 +144,12 @@ func discreetDiff(name, old, fixed string, edits []udiff.Edit, examine func([]by
 		case context > 0:
 			return diff.String(), nil
 		case len(hidden) == 0:
-			return fmt.Sprintf("# %s: the lines nearby hold secret text, so git apply needs --unidiff-zero.\n%s", name, diff), nil
+			return fmt.Sprintf("# %s: the lines nearby hold secret text, so git apply needs --unidiff-zero.\n%s",
+				name, diff), nil
 		default:
 			showOnlyChanges(diff, hidden)
-			comment := fmt.Sprintf("# %s: a changed line holds secret text, which is left out. Only --fix can make this change.\n", name)
+			comment := fmt.Sprintf("# %s: a changed line holds secret text, which is left out. "+
+				"Only --fix can make this change.\n", name)
 			for line := range strings.Lines(diff.String()) {
 				comment += "# " + line
 			}

@@ -20,7 +20,11 @@ type Coverage struct {
 }
 
 // CoverageFormats are the formats of Coverage.
-var CoverageFormats = []Format[Coverage]{{"text", writeCoverageText}, {"json", writeCoverageJSON}, {"markdown", writeCoverageMarkdown}}
+var CoverageFormats = []Format[Coverage]{
+	{"text", writeCoverageText},
+	{"json", writeCoverageJSON},
+	{"markdown", writeCoverageMarkdown},
+}
 
 // These limits hold unless the style is verbose.
 const (
@@ -60,7 +64,10 @@ func writeCoverageJSON(w io.Writer, c Coverage, _ Style) error {
 }
 
 var stateColors = map[coverage.State]color.Attribute{
-	coverage.Judged: color.FgGreen, coverage.Undecided: color.FgCyan, coverage.NoPools: color.FgYellow, coverage.NotRendered: color.FgYellow,
+	coverage.Judged:      color.FgGreen,
+	coverage.Undecided:   color.FgCyan,
+	coverage.NoPools:     color.FgYellow,
+	coverage.NotRendered: color.FgYellow,
 }
 
 // causeOf words a group of items with one cause: "37 charts are remote".
@@ -84,7 +91,8 @@ func judgedShare(items coverage.Items, style Style) string {
 	}
 	causes := mapped(groups, causeOf)
 	if !style.Verbose && len(groups) > shownCauses+1 {
-		causes = append(causes[:shownCauses], fmt.Sprintf("%d have other causes", len(slices.Concat(groups[shownCauses:]...))))
+		others := len(slices.Concat(groups[shownCauses:]...))
+		causes = append(causes[:shownCauses], fmt.Sprintf("%d have other causes", others))
 	}
 	return text + ": " + strings.Join(causes, ", ")
 }
@@ -100,7 +108,8 @@ func writeCoverageText(w io.Writer, c Coverage, style Style) error {
 	p := newPage(w, style)
 	for _, items := range c.Items.ByCluster() {
 		summary := items.Summary()
-		p.hang(Clean(clusterTitle(items[0]))+" ", color.FgBlue, fmt.Sprintf("(%d of %d judged)", summary.Judged, summary.Total), 2)
+		share := fmt.Sprintf("(%d of %d judged)", summary.Judged, summary.Total)
+		p.hang(Clean(clusterTitle(items[0]))+" ", color.FgBlue, share, 2)
 		for _, group := range items.ByCause() {
 			p.explainedGroup(c.Workspace, group)
 		}
@@ -164,7 +173,8 @@ func writeCoverageMarkdown(w io.Writer, c Coverage, style Style) error {
 
 // itemTable prints items as Markdown, by cluster.
 func (p page) itemTable(s *workspace.Workspace, items coverage.Items) {
-	p.table([]string{"Cluster", "Item", "Where", "State", "Why"}, mapped(slices.Concat(items.ByCluster()...), func(item coverage.Item) []string {
+	header := []string{"Cluster", "Item", "Where", "State", "Why"}
+	p.table(header, mapped(slices.Concat(items.ByCluster()...), func(item coverage.Item) []string {
 		return []string{item.ClusterName(), item.Title(), repositoryLine(s, item.Span), string(item.State), item.Why}
 	}))
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-const noPools = "none were found, so placement was not judged. Pass them with --pools, or list them in a NodePools file."
+const noPools = "none were found, so placement was not judged. " +
+	"Pass them with --pools, or list them in a NodePools file."
 
 // shows reports whether the text and Markdown reports print a finding, or only count it.
 func (c *Check) shows(f model.Finding, style Style) bool {
@@ -20,7 +21,8 @@ func (c *Check) shows(f model.Finding, style Style) bool {
 // totals counts the findings and skips. short is set in a report that only counts notes and skips.
 func (c *Check) totals(short bool) string {
 	notes := c.Count(model.Note)
-	text := fmt.Sprintf("%s, %s, %s", counted(c.Count(model.Error), "error"), counted(c.Count(model.Warning), "warning"), counted(notes, "note"))
+	text := fmt.Sprintf("%s, %s, %s",
+		counted(c.Count(model.Error), "error"), counted(c.Count(model.Warning), "warning"), counted(notes, "note"))
 	hidesNotes := short && notes > 0 && !c.FailsOnNotes
 	if hidesNotes {
 		text += verboseShows(notes)
@@ -32,7 +34,8 @@ func (c *Check) totals(short bool) string {
 		}
 	}
 	if !short {
-		text += fmt.Sprintf(". Read %s: %s, %s", counted(c.Files, "file"), counted(c.Workloads, "workload"), counted(c.Pools, "pool"))
+		text += fmt.Sprintf(". Read %s: %s, %s",
+			counted(c.Files, "file"), counted(c.Workloads, "workload"), counted(c.Pools, "pool"))
 		if len(c.Clusters) > 1 {
 			text += " in " + counted(len(c.Clusters), "cluster")
 		}
@@ -65,7 +68,8 @@ func (c *Check) Shortfall() string {
 	}
 	// Rounded down, so that it never reads as the minimum itself.
 	percent := math.Floor(c.Coverage.Percent()*10) / 10
-	return fmt.Sprintf("Coverage is %g%% (%d of %d), below the minimum of %g%%.", percent, c.Coverage.Judged, c.Coverage.Total, c.MinCoverage)
+	return fmt.Sprintf("Coverage is %g%% (%d of %d), below the minimum of %g%%.",
+		percent, c.Coverage.Judged, c.Coverage.Total, c.MinCoverage)
 }
 
 // ending prints the last lines of a report.

@@ -31,11 +31,14 @@ func ReadOnly(fixed model.Finding, file string, display func(name string) string
 
 func left(f model.Finding, display func(name string) string, why string) string {
 	at := f.Span
-	return Clean(fmt.Sprintf("Left %s:%d:%d [%s] as it is, since %s", display(at.File), at.Line, at.Column, f.Rule, why))
+	return Clean(fmt.Sprintf("Left %s:%d:%d [%s] as it is, since %s",
+		display(at.File), at.Line, at.Column, f.Rule, why))
 }
 
 // FileDiff prints a unified diff. origins holds, for each line of fixed, the index of the old line that it grew from.
-func FileDiff(w io.Writer, name string, old, fixed []byte, origins []int, examine func([]byte) *confidential.Text, style Style) error {
+func FileDiff(
+	w io.Writer, name string, old, fixed []byte, origins []int, examine func([]byte) *confidential.Text, style Style,
+) error {
 	p, name := newPage(w, style), Clean(name)
 	if document.IsUTF16(old) {
 		old, fixed = document.Decode(old), document.Decode(fixed)
@@ -76,7 +79,8 @@ func lineEdits(old, fixed string, origins []int) []udiff.Edit {
 	return edits
 }
 
-// cleanDiffLine is Clean, but keeps what is harmless and a patch needs: tabs, a CRLF line end and the letters of Latin-1.
+// cleanDiffLine is Clean, but keeps what is harmless and a patch needs: tabs, a CRLF line end and the letters of
+// Latin-1.
 func cleanDiffLine(line string) string {
 	if strings.HasPrefix(strings.TrimSpace(line), "::") { // GitHub's runner skips the indent of a command
 		line = strings.Replace(line, "::", ":\uFFFD", 1)
@@ -125,4 +129,7 @@ func (c *Check) fixHint() string {
 	return ""
 }
 
-var fixNotes = map[string]string{"safe": " (--fix does it)", "unsafe": " (an unsafe fix: it changes where the pods run)"}
+var fixNotes = map[string]string{
+	"safe":   " (--fix does it)",
+	"unsafe": " (an unsafe fix: it changes where the pods run)",
+}

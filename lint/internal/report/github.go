@@ -35,11 +35,13 @@ func writeGitHub(w io.Writer, c *Check, _ Style) error {
 			lines = append(lines, "help: "+Clean(f.Help))
 		}
 		p.printf("::%s file=%s,line=%d,col=%d,endColumn=%d,title=%s::%s\n", commandNames[f.Severity],
-			commandProperty.Replace(Clean(c.inRepository(f.Span))), f.Span.Line, f.Span.Column, f.Span.Column+max(f.Span.Width, 1),
+			commandProperty.Replace(Clean(c.inRepository(f.Span))), f.Span.Line, f.Span.Column,
+			f.Span.Column+max(f.Span.Width, 1),
 			commandProperty.Replace(Clean(f.Rule)), commandData.Replace(strings.Join(lines, "\n")))
 	}
 	if len(rest) > 0 {
-		p.printf("%s left out of the annotations, since GitHub shows %d of each level:\n", counted(len(rest), "finding"), annotationsPerLevel)
+		p.printf("%s left out of the annotations, since GitHub shows %d of each level:\n",
+			counted(len(rest), "finding"), annotationsPerLevel)
 	}
 	for _, f := range rest {
 		p.printf("%s\n", oneLine(f))

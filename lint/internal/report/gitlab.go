@@ -24,7 +24,12 @@ func writeGitLab(w io.Writer, c *Check, _ Style) error {
 	severities := map[model.Severity]string{model.Error: "major", model.Warning: "minor", model.Note: "info"}
 	issues, fingerprints := make([]gitlabIssue, len(c.Findings)), c.uniqueFingerprints()
 	for i, f := range c.Findings {
-		issues[i] = gitlabIssue{Description: withHelp(f), CheckName: f.Rule, Fingerprint: fingerprints[i], Severity: severities[f.Severity]}
+		issues[i] = gitlabIssue{
+			Description: withHelp(f),
+			CheckName:   f.Rule,
+			Fingerprint: fingerprints[i],
+			Severity:    severities[f.Severity],
+		}
 		issues[i].Location.Path, issues[i].Location.Lines.Begin = c.inRepository(f.Span), f.Span.Line
 	}
 	return JSON(w, issues)

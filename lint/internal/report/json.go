@@ -113,15 +113,31 @@ func writeJSON(w io.Writer, c *Check, _ Style) error {
 		Version: jsonVersion,
 		Findings: mapped(c.Findings, func(f model.Finding) jsonFinding {
 			return jsonFinding{
-				Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message, Help: f.Help, jsonPlace: placeOf(f.Span),
-				Object: f.Object.ID(), Namespace: f.Object.Namespace, Clusters: append([]string{}, f.Clusters...), Fingerprint: f.Fingerprint,
-				Related: mapped(f.Related, func(r model.Related) jsonRelated { return jsonRelated{placeOf(r.Span), r.Message} }),
+				Rule:        f.Rule,
+				Severity:    f.Severity.String(),
+				Message:     f.Message,
+				Help:        f.Help,
+				jsonPlace:   placeOf(f.Span),
+				Object:      f.Object.ID(),
+				Namespace:   f.Object.Namespace,
+				Clusters:    append([]string{}, f.Clusters...),
+				Fingerprint: f.Fingerprint,
+				Related: mapped(f.Related, func(r model.Related) jsonRelated {
+					return jsonRelated{placeOf(r.Span), r.Message}
+				}),
 			}
 		}),
 		Summary: jsonSummary{
-			Files: c.Files, Workloads: c.Workloads, Pools: c.Pools,
-			Errors: c.Count(model.Error), Warnings: c.Count(model.Warning), Notes: c.Count(model.Note), Fixable: len(c.fixes),
-			Skipped: jsonSkips(c.Skipped), PassedOver: c.passedOver, Coverage: c.Coverage,
+			Files:      c.Files,
+			Workloads:  c.Workloads,
+			Pools:      c.Pools,
+			Errors:     c.Count(model.Error),
+			Warnings:   c.Count(model.Warning),
+			Notes:      c.Count(model.Note),
+			Fixable:    len(c.fixes),
+			Skipped:    jsonSkips(c.Skipped),
+			PassedOver: c.passedOver,
+			Coverage:   c.Coverage,
 		},
 	}
 	for i := range c.fixes {

@@ -37,14 +37,25 @@ type junitReason struct {
 // writeJUnit makes a failed case of each error and warning, and a skipped one of each note.
 func writeJUnit(w io.Writer, c *Check, _ Style) error {
 	// The first case passes. Some hosts refuse a report without one.
-	suite := junitSuite{Name: "taintlint", Cases: []junitCase{{Name: "read " + counted(c.Files, "file"), Class: "taintlint"}}}
+	suite := junitSuite{
+		Name:  "taintlint",
+		Cases: []junitCase{{Name: "read " + counted(c.Files, "file"), Class: "taintlint"}},
+	}
 	for _, f := range c.Findings {
-		test := junitCase{Name: Clean(f.Span.String() + " " + f.Object.ID()), Class: f.Rule, File: Clean(c.inRepository(f.Span))}
+		test := junitCase{
+			Name:  Clean(f.Span.String() + " " + f.Object.ID()),
+			Class: f.Rule,
+			File:  Clean(c.inRepository(f.Span)),
+		}
 		if f.Severity == model.Note {
 			test.Skipped = &junitReason{Message: withHelp(f)}
 			suite.Skipped++
 		} else {
-			test.Failure = &junitReason{Message: Clean(f.Message), Type: f.Severity.String(), Text: oneLine(f) + "\n" + Clean(f.Help)}
+			test.Failure = &junitReason{
+				Message: Clean(f.Message),
+				Type:    f.Severity.String(),
+				Text:    oneLine(f) + "\n" + Clean(f.Help),
+			}
 			suite.Failures++
 		}
 		suite.Cases = append(suite.Cases, test)

@@ -15,9 +15,17 @@ import (
 
 // KRMResults returns findings as the results of a KRM function.
 func KRMResults(c *Check, list *krm.ResourceList) framework.Results {
-	severities := map[model.Severity]framework.Severity{model.Error: framework.Error, model.Warning: framework.Warning, model.Note: framework.Info}
+	severities := map[model.Severity]framework.Severity{
+		model.Error:   framework.Error,
+		model.Warning: framework.Warning,
+		model.Note:    framework.Info,
+	}
 	return mapped(c.Findings, func(f model.Finding) *framework.Result {
-		result := &framework.Result{Message: withHelp(f) + " [" + f.Rule + "]", Severity: severities[f.Severity], Tags: map[string]string{"rule": f.Rule}}
+		result := &framework.Result{
+			Message:  withHelp(f) + " [" + f.Rule + "]",
+			Severity: severities[f.Severity],
+			Tags:     map[string]string{"rule": f.Rule},
+		}
 		item, field, found := list.Locate(f.Span)
 		if !found {
 			result.File = &framework.File{Path: f.Span.File}
@@ -25,7 +33,8 @@ func KRMResults(c *Check, list *krm.ResourceList) framework.Results {
 		}
 		object := item.Object()
 		result.ResourceRef = &yaml.ResourceIdentifier{
-			TypeMeta: yaml.TypeMeta{APIVersion: item.APIVersion, Kind: item.Kind}, NameMeta: yaml.NameMeta{Name: object.Name, Namespace: object.Namespace},
+			TypeMeta: yaml.TypeMeta{APIVersion: item.APIVersion, Kind: item.Kind},
+			NameMeta: yaml.NameMeta{Name: object.Name, Namespace: object.Namespace},
 		}
 		if field != "" {
 			result.Field = &framework.Field{Path: field}

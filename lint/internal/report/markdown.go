@@ -22,7 +22,10 @@ func escapeEach(text, characters string) string {
 }
 
 // entities escapes HTML, and breaks up links and mentions, which GitHub makes in spite of a backslash.
-var entities = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "://", ":&#8203;//", "www.", "www&#8203;.", "@", "@&#8203;")
+var entities = strings.NewReplacer(
+	"&", "&amp;", "<", "&lt;", ">", "&gt;",
+	"://", ":&#8203;//", "www.", "www&#8203;.", "@", "@&#8203;",
+)
 
 // plain returns Markdown that shows the text as it is.
 func plain(text string) string { return entities.Replace(escapeEach(Clean(text), "`*_[]|~$")) }
@@ -68,7 +71,9 @@ func writeMarkdown(w io.Writer, c *Check, style Style) error {
 		for _, related := range f.Related[:min(len(f.Related), shownRelated)] {
 			text += fmt.Sprintf(". See %s:%d: %s", c.inRepository(related.Span), related.Span.Line, related.Message)
 		}
-		rows = append(rows, []string{f.Severity.String(), f.Rule, fmt.Sprintf("%s:%d", c.inRepository(f.Span), f.Span.Line), text})
+		rows = append(rows, []string{
+			f.Severity.String(), f.Rule, fmt.Sprintf("%s:%d", c.inRepository(f.Span), f.Span.Line), text,
+		})
 	}
 	if style.Verbose {
 		for _, skipped := range c.Skipped {

@@ -11,7 +11,12 @@ import (
 )
 
 // MatrixFormats are the formats of "taintlint matrix".
-var MatrixFormats = []Format[*query.Matrix]{{"text", writeMatrixText}, {"json", writeMatrixJSON}, {"markdown", writeMatrixMarkdown}, {"html", writeMatrixHTML}}
+var MatrixFormats = []Format[*query.Matrix]{
+	{"text", writeMatrixText},
+	{"json", writeMatrixJSON},
+	{"markdown", writeMatrixMarkdown},
+	{"html", writeMatrixHTML},
+}
 
 type jsonRow struct {
 	Object    string     `json:"object"`
@@ -44,7 +49,8 @@ func evicts(result placement.Result) bool {
 // writeMatrixJSON prints row by row, since the rows of a large cluster do not fit in memory together.
 func writeMatrixJSON(w io.Writer, m *query.Matrix, _ Style) error {
 	out := bufio.NewWriter(w)
-	_, _ = fmt.Fprintf(out, "{\n  \"version\": %d,\n  \"workloads\": [", jsonVersion) // Flush returns a failure to write
+	// Flush returns a failure to write.
+	_, _ = fmt.Fprintf(out, "{\n  \"version\": %d,\n  \"workloads\": [", jsonVersion)
 	separator, end := "", "]"
 	for row := range jsonRows(m) {
 		_, _ = out.WriteString(separator + "\n    ")
@@ -64,7 +70,13 @@ func writeMatrixJSON(w io.Writer, m *query.Matrix, _ Style) error {
 func jsonRows(m *query.Matrix) iter.Seq[jsonRow] {
 	return func(yield func(jsonRow) bool) {
 		for _, w := range m.Workloads {
-			row := jsonRow{Object: w.ID(), Namespace: w.Namespace, File: m.Workspace.Display(w.Span.File), Line: w.Span.Line, Pools: []jsonCell{}}
+			row := jsonRow{
+				Object:    w.ID(),
+				Namespace: w.Namespace,
+				File:      m.Workspace.Display(w.Span.File),
+				Line:      w.Span.Line,
+				Pools:     []jsonCell{},
+			}
 			if len(w.Clusters) == 0 && !yield(row) {
 				return
 			}

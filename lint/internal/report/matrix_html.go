@@ -82,7 +82,8 @@ func writeMatrixMarkdown(w io.Writer, m *query.Matrix, style Style) error {
 		if !cluster.Closed() {
 			p.printf("It is open: %s.\n\n", plain(cluster.OpenBecause))
 		}
-		header := append([]string{"Workload"}, mapped(cluster.Pools, func(pool *model.Pool) string { return pool.Name })...)
+		names := mapped(cluster.Pools, func(pool *model.Pool) string { return pool.Name })
+		header := append([]string{"Workload"}, names...)
 		workloads := m.In(cluster)
 		p.streamTable(header, len(workloads), func(i int) []string {
 			cells, row := []string{workloads[i].Title()}, m.Row(workloads[i], cluster)

@@ -59,7 +59,8 @@ func writeMatrixText(w io.Writer, matrix *query.Matrix, style Style) error {
 	return p.Flush()
 }
 
-// grid prints a cluster in as many bands of pools as the terminal needs. Pool names stand as a staircase above their columns.
+// grid prints a cluster in as many bands of pools as the terminal needs.
+// Pool names stand as a staircase above their columns.
 func (p page) grid(matrix *query.Matrix, cluster *model.Cluster) {
 	workloads := matrix.In(cluster)
 	titles, names := 0, 0
@@ -81,7 +82,8 @@ func (p page) grid(matrix *query.Matrix, cluster *model.Cluster) {
 			if p.Width > 0 {
 				room = p.Width - titles - 2 - 2*i
 			}
-			p.printf("%s  %s%s\n", pad("", titles), p.paint(strings.Repeat("| ", i), color.Faint), runewidth.Truncate(Clean(pool.Name), room, "…"))
+			p.printf("%s  %s%s\n", pad("", titles), p.paint(strings.Repeat("| ", i), color.Faint),
+				runewidth.Truncate(Clean(pool.Name), room, "…"))
 		}
 		for _, w := range workloads {
 			row := matrix.Row(w, cluster)

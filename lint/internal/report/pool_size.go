@@ -30,8 +30,12 @@ type jsonMachine struct {
 // jsonSizeOf leaves out the machines of a pool that may have others, which can be all of a cloud's.
 func jsonSizeOf(size *model.Size) jsonSize {
 	result := jsonSize{
-		Listed: size.Listed, Machines: []jsonMachine{}, Ceiling: needTexts(size.Ceiling), Limits: needTexts(size.Limits),
-		MaxPods: int64(size.MaxPods.Amount / model.Whole), MaxNodes: size.MaxNodes,
+		Listed:   size.Listed,
+		Machines: []jsonMachine{},
+		Ceiling:  needTexts(size.Ceiling),
+		Limits:   needTexts(size.Limits),
+		MaxPods:  int64(size.MaxPods.Amount / model.Whole),
+		MaxNodes: size.MaxNodes,
 	}
 	if size.Disk.Amount > 0 {
 		result.Disk = quantityText(size.Disk.Amount)
@@ -81,11 +85,14 @@ func sizeTexts(size *model.Size) (texts []string) {
 	case size.Listed && len(size.Machines) <= mostShown:
 		texts = mapped(size.Machines, machineText)
 	case size.Listed:
-		largest := slices.MaxFunc(size.Machines, func(a, b *model.Machine) int { return int((a.Nominal["cpu"] - b.Nominal["cpu"]) / model.Whole) })
+		largest := slices.MaxFunc(size.Machines, func(a, b *model.Machine) int {
+			return int((a.Nominal["cpu"] - b.Nominal["cpu"]) / model.Whole)
+		})
 		texts = append(texts, fmt.Sprintf("%d types up to %s", len(size.Machines), machineText(largest)))
 	default:
 		for _, written := range size.Types {
-			if written.Known() && !slices.ContainsFunc(size.Machines, func(m *model.Machine) bool { return m.Type == written.Text }) {
+			isWritten := func(m *model.Machine) bool { return m.Type == written.Text }
+			if written.Known() && !slices.ContainsFunc(size.Machines, isWritten) {
 				texts = append(texts, written.Text+" (not judged)")
 			}
 		}

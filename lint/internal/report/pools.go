@@ -68,9 +68,16 @@ func writePoolsJSON(w io.Writer, s *workspace.Workspace, _ Style) error {
 		result.Clusters = append(result.Clusters, jsonCluster{cluster.Name, cluster.Closed(), cluster.OpenBecause})
 		for _, pool := range cluster.Pools {
 			result.Pools = append(result.Pools, jsonPool{
-				Name: pool.Name, Cluster: cluster.Name, Format: pool.Format, File: s.Display(pool.Span.File), Line: pool.Span.Line,
-				Labels: pool.SingleLabels(), Complete: pool.Complete(), Taints: taintTexts(pool, false), TransientTaints: taintTexts(pool, true),
-				Size: jsonSizeOf(&pool.Size),
+				Name:            pool.Name,
+				Cluster:         cluster.Name,
+				Format:          pool.Format,
+				File:            s.Display(pool.Span.File),
+				Line:            pool.Span.Line,
+				Labels:          pool.SingleLabels(),
+				Complete:        pool.Complete(),
+				Taints:          taintTexts(pool, false),
+				TransientTaints: taintTexts(pool, true),
+				Size:            jsonSizeOf(&pool.Size),
 				Unknown: mapped(pool.Gaps, func(gap model.Gap) jsonGap {
 					return jsonGap{gap.Part, gap.Why, gap.Remedy, s.Display(gap.Span.File), gap.Span.Line}
 				}),

@@ -76,7 +76,8 @@ func (c Changes) writePoolsText(p page) {
 		return
 	}
 	for _, change := range c.Pools {
-		p.hang(pad(string(change.State), 9), color.FgYellow, poolTitle(change)+"  "+fileLine(c.Workspace, change.Pool.Span), 9)
+		p.hang(pad(string(change.State), 9), color.FgYellow,
+			poolTitle(change)+"  "+fileLine(c.Workspace, change.Pool.Span), 9)
 		for _, edit := range poolEdits(change) {
 			p.hang("  ", color.Reset, edit, 4)
 		}

@@ -32,7 +32,9 @@ func writeRulesJSON(w io.Writer, rules []model.Rule, _ Style) error {
 	return JSON(w, struct {
 		Version int        `json:"version"`
 		Rules   []jsonRule `json:"rules"`
-	}{jsonVersion, mapped(rules, func(r model.Rule) jsonRule { return jsonRule{r.Name, r.Severity.String(), r.Summary, r.Page} })})
+	}{jsonVersion, mapped(rules, func(r model.Rule) jsonRule {
+		return jsonRule{r.Name, r.Severity.String(), r.Summary, r.Page}
+	})})
 }
 
 // RulePage prints one rule's page.

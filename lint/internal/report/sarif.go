@@ -125,13 +125,20 @@ func writeSARIF(w io.Writer, c *Check, _ Style) error {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(c.Findings[b].Severity, c.Findings[a].Severity) })
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Compare(c.Findings[b].Severity, c.Findings[a].Severity)
+	})
 	for _, i := range order[:min(len(order), maxSARIFResults)] {
 		f := c.Findings[i]
 		run.Results = append(run.Results, sarifResult{
-			RuleID: f.Rule, RuleIndex: slices.IndexFunc(rules, func(r model.Rule) bool { return r.Name == f.Rule }),
-			Level: f.Severity.String(), Message: sarifMessage(withHelp(f)), Locations: []sarifLocation{c.sarifLocation(f.Span)},
-			Related: c.sarifRelated(f.Related), Fingerprints: fingerprints[i], Fixes: c.sarifFixes(i, f),
+			RuleID:       f.Rule,
+			RuleIndex:    slices.IndexFunc(rules, func(r model.Rule) bool { return r.Name == f.Rule }),
+			Level:        f.Severity.String(),
+			Message:      sarifMessage(withHelp(f)),
+			Locations:    []sarifLocation{c.sarifLocation(f.Span)},
+			Related:      c.sarifRelated(f.Related),
+			Fingerprints: fingerprints[i],
+			Fixes:        c.sarifFixes(i, f),
 		})
 	}
 	return run.writeWithin(w, len(c.Findings), maxSARIFBytes)

@@ -56,7 +56,8 @@ func (c *Check) lineHashesOf(span model.Span) []string {
 
 var withoutBlanks = strings.NewReplacer(" ", "", "\t", "", "\r\n", "\n", "\r", "\n")
 
-// lineHashes hashes the 100 UTF-16 units that start at each line, and numbers equal hashes, as github/codeql-action does.
+// lineHashes hashes the 100 UTF-16 units that start at each line, and numbers equal hashes, as github/codeql-action
+// does.
 func lineHashes(text string) (hashes []string) {
 	const window, base, endOfFile = 100, 37, 0xffff
 	units := append(utf16.Encode([]rune(withoutBlanks.Replace(text))), endOfFile)

@@ -33,7 +33,10 @@ func (c *Check) sarifFixes(index int, f model.Finding) []sarifFix {
 			fix.Changes = append(fix.Changes, sarifChange{Artifact: c.sarifArtifact(at)})
 		}
 		last := &fix.Changes[len(fix.Changes)-1]
-		last.Replacements = append(last.Replacements, sarifReplacement{sarifRegion{at.Line, at.Column, at.Column + at.Width}, sarifText{Text: change.Text}})
+		last.Replacements = append(last.Replacements, sarifReplacement{
+			sarifRegion{at.Line, at.Column, at.Column + at.Width},
+			sarifText{Text: change.Text},
+		})
 	}
 	return []sarifFix{fix}
 }

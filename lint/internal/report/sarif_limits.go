@@ -7,7 +7,8 @@ import (
 	"io"
 )
 
-// GitHub's code scanning refuses a file with more results or more bytes after gzip, and keeps no more locations of a result.
+// GitHub's code scanning refuses a file with more results or more bytes after gzip, and keeps no more locations of a
+// result.
 const (
 	maxSARIFResults   = 25_000
 	maxSARIFBytes     = 10_000_000
@@ -28,7 +29,8 @@ type sarifNotification struct {
 func (run sarifRun) writeWithin(w io.Writer, total, maxBytes int) error {
 	for {
 		if left := total - len(run.Results); left > 0 {
-			text := fmt.Sprintf("%d of %d findings are left out, the least severe, to stay within the limits of GitHub's code scanning. "+
+			text := fmt.Sprintf("%d of %d findings are left out, the least severe, "+
+				"to stay within the limits of GitHub's code scanning. "+
 				"--format json has them all.", left, total)
 			run.Invocations = []sarifInvocation{{true, []sarifNotification{{"warning", sarifText{Text: text}}}}}
 		}

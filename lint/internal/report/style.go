@@ -43,7 +43,11 @@ func (p page) paint(text string, attributes ...color.Attribute) string {
 	return brush.Sprint(text)
 }
 
-var severityColors = map[model.Severity]color.Attribute{model.Error: color.FgRed, model.Warning: color.FgYellow, model.Note: color.FgCyan}
+var severityColors = map[model.Severity]color.Attribute{
+	model.Error:   color.FgRed,
+	model.Warning: color.FgYellow,
+	model.Note:    color.FgCyan,
+}
 
 // hang prints a painted lead and then text, which wraps under an indent.
 func (p page) hang(lead string, leadColor color.Attribute, text string, indent int, attributes ...color.Attribute) {

@@ -108,5 +108,6 @@ func window(line []rune, span model.Span, room int) (text string, before int, ma
 	if to < len(line) {
 		shown[len(shown)-1] = '…'
 	}
-	return strings.TrimRight(string(shown), " "), width(string(line[from:start])), strings.Repeat("^", max(width(string(line[start:end])), 1))
+	underline := strings.Repeat("^", max(width(string(line[start:end])), 1))
+	return strings.TrimRight(string(shown), " "), width(string(line[from:start])), underline
 }

@@ -25,7 +25,8 @@ func (why Why) yaml(w *model.Workload, way placement.Way) string {
 			selector = slices.Delete(selector, at, at+1)
 		}
 		if at >= 0 || !way.DropAffinity {
-			lines = append(lines, fmt.Sprintf("# remove %s, at %s", placement.Describe(&entry), fileLine(why.Workspace, entry.Span)))
+			lines = append(lines, fmt.Sprintf("# remove %s, at %s",
+				placement.Describe(&entry), fileLine(why.Workspace, entry.Span)))
 		}
 	}
 	var reselects bool
@@ -33,13 +34,16 @@ func (why Why) yaml(w *model.Workload, way placement.Way) string {
 		if at := indexOf(entry); at >= 0 {
 			selector[at], reselects = entry, true
 		} else {
-			lines = append(lines, fmt.Sprintf("# add %q to the values of %s, at %s", entry.Values[0].Text, entry.Key.Text, fileLine(why.Workspace, entry.Span)))
+			lines = append(lines, fmt.Sprintf("# add %q to the values of %s, at %s",
+				entry.Values[0].Text, entry.Key.Text, fileLine(why.Workspace, entry.Span)))
 		}
 	}
 	if reselects {
 		lines = append(lines, "nodeSelector:")
 		for _, entry := range selector {
-			isNew := slices.ContainsFunc(way.Select, func(other model.Requirement) bool { return other.Key == entry.Key })
+			isNew := slices.ContainsFunc(way.Select, func(other model.Requirement) bool {
+				return other.Key == entry.Key
+			})
 			if isNew || !why.isConfidential(entry.Key, entry.Values[0]) {
 				lines = append(lines, fmt.Sprintf("  %s: %q", entry.Key.Text, entry.Values[0].Text))
 			} else {

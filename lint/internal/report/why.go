@@ -67,7 +67,12 @@ func (why Why) asJSON(e query.Explanation) jsonWhy {
 		return jsonTest{r.Verdict.String(), r.String(), why.place(r.PodSpan), why.place(r.PoolSpan), r.NotJudged}
 	}
 	result := jsonWhy{
-		Object: e.ID(), Namespace: e.Namespace, Part: e.Part, Cluster: e.Cluster.Name, File: why.Workspace.Display(e.Span.File), Line: e.Span.Line,
+		Object:    e.ID(),
+		Namespace: e.Namespace,
+		Part:      e.Part,
+		Cluster:   e.Cluster.Name,
+		File:      why.Workspace.Display(e.Span.File),
+		Line:      e.Span.Line,
 		Pools: mapped(e.Pools, func(pool query.PoolTests) jsonWhyPool {
 			return jsonWhyPool{jsonCellOf(pool.Cell), mapped(pool.Tests, test)}
 		}),
@@ -139,7 +144,8 @@ func (p page) explanation(why Why, e query.Explanation) {
 	for _, refusal := range e.Refusals {
 		p.hang("refused: ", color.FgRed, why.refusal(refusal), 2)
 	}
-	if len(e.Pools) == 0 && (e.Cluster == nil || e.Cluster.Name == "") {
+	hasCluster := e.Cluster != nil && e.Cluster.Name != ""
+	if len(e.Pools) == 0 && !hasCluster {
 		p.hang("no pools: ", color.FgYellow, noPools, 2)
 		return
 	}

@@ -82,7 +82,8 @@ func explain(err error) string {
 func mayPass(err error) bool {
 	err = cause(err)
 	if status, is := errors.AsType[statusError](err); is {
-		return status.code >= http.StatusInternalServerError || status.code == http.StatusTooManyRequests || status.code == http.StatusRequestTimeout
+		isBusy := status.code == http.StatusTooManyRequests || status.code == http.StatusRequestTimeout
+		return isBusy || status.code >= http.StatusInternalServerError
 	}
 	return errors.Is(err, errDropped)
 }

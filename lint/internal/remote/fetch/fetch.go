@@ -1,4 +1,14 @@
-// Package fetch fills the cache from Helm repositories, OCI registries, git and plain URLs. No other code opens a connection.
+// Package fetch fills the cache from Helm repositories, OCI registries, git and plain URLs. No other code opens a
+// connection.
+//
+// [Fetcher.All] drops the refs that are cached or were tried, and downloads the rest a few at a time. Each is resolved
+// to a version: the one that matches exactly, or else the highest in its range, where a prerelease counts only if the
+// range names one. It is then checked against its digest and the size limits, unpacked, and handed to the cache. A
+// fetched source may name others, so the caller reads the repository again until nothing new arrives.
+//
+// Every request, redirect and token service must be on an allowed host, and a login follows no redirect to another
+// host or port. git runs without hooks, filters or submodules. A dropped connection or a server's error is tried
+// again, and one source's failure does not stop the others.
 package fetch
 
 import (
@@ -99,7 +109,8 @@ func (f *Fetcher) lacking(refs []remote.Ref) (lacking []remote.Ref) {
 		}
 		f.seen[key] = true
 		entry, found := f.Cache.Lookup(ref)
-		if found && (!f.Refresh || isFixed(ref, entry)) {
+		mayBeStale := f.Refresh && !isFixed(ref, entry)
+		if found && !mayBeStale {
 			f.Counts.Cached++
 		} else {
 			lacking = append(lacking, ref)

@@ -138,7 +138,8 @@ func gitAddress(address string) (*url.URL, error) {
 	}
 	// git, curl and net/url would not agree on the host of such a URL.
 	authority, _, _ := strings.Cut(rest, "/")
-	oddForSSH := scheme == "ssh" && (strings.Contains(authority, "%") || bracketedHost.MatchString(rest[len(authority):]))
+	mayHideHost := strings.Contains(authority, "%") || bracketedHost.MatchString(rest[len(authority):])
+	oddForSSH := scheme == "ssh" && mayHideHost
 	if strings.ContainsAny(authority, `?#\`) || strings.Count(authority, "@") > 1 || oddForSSH {
 		return nil, refusal("its URL is malformed")
 	}
@@ -208,7 +209,8 @@ func (c clone) fetch(ctx context.Context, wanted string) (string, error) {
 	return commit, nil
 }
 
-// export writes a commit's files. A link that leads outside is left out, since it seldom lies in the folder that is wanted.
+// export writes a commit's files.
+// A link that leads outside is left out, since it seldom lies in the folder that is wanted.
 func (c clone) export(ctx context.Context, commit, dir string) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

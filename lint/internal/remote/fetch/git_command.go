@@ -18,8 +18,10 @@ import (
 
 func (c clone) command(ctx context.Context, args ...string) *exec.Cmd {
 	settings := []string{
-		"core.hooksPath=" + os.DevNull, "gc.auto=0", "maintenance.auto=false", "transfer.bundleURI=false", "credential.interactive=false",
-		"http.followRedirects=false", "http.lowSpeedLimit=1", fmt.Sprintf("http.lowSpeedTime=%.0f", math.Ceil(c.Patience.Seconds())),
+		"core.hooksPath=" + os.DevNull, "gc.auto=0", "maintenance.auto=false", "transfer.bundleURI=false",
+		"credential.interactive=false",
+		"http.followRedirects=false", "http.lowSpeedLimit=1",
+		fmt.Sprintf("http.lowSpeedTime=%.0f", math.Ceil(c.Patience.Seconds())),
 	}
 	all := []string{"--git-dir=" + c.dir}
 	for _, setting := range settings {
@@ -61,9 +63,15 @@ var gitFailures = []struct {
 	err   refusal
 }{
 	{[]string{"Operation too slow", "timed out"}, errStalled},
-	{[]string{"Authentication failed", "could not read Username", "could not read Password", "unable to get password", "Permission denied (", "error: 401", "error: 403"}, "the server refused the login, or needs one"},
+	{[]string{
+		"Authentication failed", "could not read Username", "could not read Password", "unable to get password",
+		"Permission denied (", "error: 401", "error: 403",
+	}, "the server refused the login, or needs one"},
 	{[]string{"returned error: 30"}, errMoved},
-	{[]string{"early EOF", "unexpected disconnect", "Empty reply", "Connection reset", "transfer closed", "bytes missing", "returned error: 5", "returned error: 429"}, errDropped},
+	{[]string{
+		"early EOF", "unexpected disconnect", "Empty reply", "Connection reset", "transfer closed", "bytes missing",
+		"returned error: 5", "returned error: 429",
+	}, errDropped},
 }
 
 func gitFailure(stderr string) error {

@@ -28,7 +28,12 @@ func (f *Fetcher) newClient(settings *tls.Config) *http.Client {
 		}
 		return impatient{conn, f.Patience}, nil
 	}
-	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, DialContext: dial, TLSClientConfig: settings, MaxIdleConnsPerHost: atOnce}
+	transport := &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		DialContext:         dial,
+		TLSClientConfig:     settings,
+		MaxIdleConnsPerHost: atOnce,
+	}
 	return &http.Client{Transport: gate{transport, f}, CheckRedirect: redirect}
 }
 
@@ -76,7 +81,9 @@ func (c impatient) Write(p []byte) (int, error) {
 }
 
 // download returns the body at an address. what names it in an error.
-func (f *Fetcher) download(ctx context.Context, address *url.URL, login login, what string, limit int64) ([]byte, error) {
+func (f *Fetcher) download(
+	ctx context.Context, address *url.URL, login login, what string, limit int64,
+) ([]byte, error) {
 	if address.Scheme != "http" && address.Scheme != "https" {
 		return nil, refusal(address.Scheme + ":// cannot be fetched")
 	}

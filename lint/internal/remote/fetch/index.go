@@ -69,10 +69,13 @@ func (f *Fetcher) fromIndex(ctx context.Context, ref remote.Ref) (string, error)
 		return "", err
 	}
 	sum := sha256.Sum256(archive)
-	if chosen.Digest != "" && !strings.EqualFold(strings.TrimPrefix(chosen.Digest, "sha256:"), hex.EncodeToString(sum[:])) {
+	matchesDigest := strings.EqualFold(strings.TrimPrefix(chosen.Digest, "sha256:"), hex.EncodeToString(sum[:]))
+	if chosen.Digest != "" && !matchesDigest {
 		return "", errDigest
 	}
-	return chosen.Version, f.keep(ctx, ref, chosen.Version, func(dir string) error { return unpack(archive, dir, true) })
+	return chosen.Version, f.keep(ctx, ref, chosen.Version, func(dir string) error {
+		return unpack(archive, dir, true)
+	})
 }
 
 func (f *Fetcher) findRelease(ctx context.Context, ref remote.Ref, address *url.URL, login login) (release, error) {
@@ -143,13 +146,14 @@ func cutIntoCharts(text []byte) map[string][]byte {
 		end += len(line)
 		words := bytes.TrimSpace(line)
 		indent := len(line) - len(bytes.TrimLeft(line, " "))
+		atChartDepth := depth == 0 || indent == depth
 		switch {
 		case len(words) == 0 || words[0] == '#':
 		case indent == 0:
 			inside, name = string(words) == "entries:", ""
 		case inside && depth == 0 && words[0] == '{':
 			return nil
-		case inside && (depth == 0 || indent == depth) && words[0] != '-':
+		case inside && atChartDepth && words[0] != '-':
 			key, _, _ := bytes.Cut(words, []byte(":"))
 			depth, name, start = indent, strings.Trim(string(key), `"' `), end-len(line)
 		}

@@ -106,11 +106,13 @@ func (f *Fetcher) clientFor(files tlsFiles) (*http.Client, error) {
 	})
 }
 
-// registryLogin asks Helm's logins and then Docker's, with their helpers. A helper that fails must not keep a public chart away.
+// registryLogin asks Helm's logins and then Docker's, with their helpers.
+// A helper that fails must not keep a public chart away.
 func registryLogin(ctx context.Context, host string) (auth.Credential, error) {
 	options := credentials.StoreOptions{}
 	helm := func() (*credentials.DynamicStore, error) {
-		return credentials.NewStore(cmp.Or(os.Getenv("HELM_REGISTRY_CONFIG"), helmpath.ConfigPath("registry", "config.json")), options)
+		return credentials.NewStore(cmp.Or(os.Getenv("HELM_REGISTRY_CONFIG"),
+			helmpath.ConfigPath("registry", "config.json")), options)
 	}
 	docker := func() (*credentials.DynamicStore, error) { return credentials.NewStoreFromDocker(options) }
 	for _, open := range []func() (*credentials.DynamicStore, error){helm, docker} {

@@ -42,7 +42,9 @@ func (f *Fetcher) fromRegistry(ctx context.Context, ref remote.Ref, address, rev
 			return "", refusal("the artifact holds no files")
 		}
 		// Flux takes the first layer, unless it is told otherwise.
-		chart := slices.IndexFunc(manifest.Layers, func(layer oci.Descriptor) bool { return slices.Contains(chartLayers, layer.MediaType) })
+		chart := slices.IndexFunc(manifest.Layers, func(layer oci.Descriptor) bool {
+			return slices.Contains(chartLayers, layer.MediaType)
+		})
 		layer := manifest.Layers[max(chart, 0)]
 		if layer.Size > maxDownload {
 			return "", tooLarge("the archive", maxDownload)
@@ -51,7 +53,8 @@ func (f *Fetcher) fromRegistry(ctx context.Context, ref remote.Ref, address, rev
 		if err != nil {
 			return "", err
 		}
-		isChart := layer.MediaType == chartLayers[0] || manifest.Config.MediaType == "application/vnd.cncf.helm.config.v1+json"
+		hasChartConfig := manifest.Config.MediaType == "application/vnd.cncf.helm.config.v1+json"
+		isChart := layer.MediaType == chartLayers[0] || hasChartConfig
 		if isChart {
 			version = cmp.Or(manifest.Annotations[oci.AnnotationVersion], version)
 		}
@@ -83,19 +86,26 @@ func (f *Fetcher) openRepository(address string) (*oras.Repository, error) {
 	client := &auth.Client{Client: plain, Cache: auth.NewCache(), Credential: registryLogin}
 	if parsed.User != nil {
 		password, _ := parsed.User.Password()
-		client.Credential = auth.StaticCredential(parsed.Host, auth.Credential{Username: parsed.User.Username(), Password: password})
+		client.Credential = auth.StaticCredential(parsed.Host, auth.Credential{
+			Username: parsed.User.Username(),
+			Password: password,
+		})
 	}
 	if f.limitsHosts() {
-		// The allowed hosts decide where tokens come from. The library's own check would look up any name that a registry gives.
+		// The allowed hosts decide where tokens come from.
+		// The library's own check would look up any name that a registry gives.
 		client.BlockedRealmPrefixes = []netip.Prefix{}
 	}
-	repository.Client, repository.PlainHTTP = client, parsed.Scheme == "http" || parsed.Scheme == "oci" && isLoopback(parsed)
+	isLocalRegistry := parsed.Scheme == "oci" && isLoopback(parsed)
+	repository.Client, repository.PlainHTTP = client, parsed.Scheme == "http" || isLocalRegistry
 	return repository, nil
 }
 
 func isLoopback(address *url.URL) bool {
-	ip, err := netip.ParseAddr(address.Hostname())
-	return address.Hostname() == "localhost" || err == nil && ip.IsLoopback()
+	if ip, err := netip.ParseAddr(address.Hostname()); err == nil {
+		return ip.IsLoopback()
+	}
+	return address.Hostname() == "localhost"
 }
 
 // digestOf returns the digest in "sha256:..." or "1.2.3@sha256:...", or "".
@@ -146,7 +156,9 @@ func resolve(ctx context.Context, repository *oras.Repository, revision, filter 
 	return manifest, versions[at], err
 }
 
-func readManifest(ctx context.Context, repository *oras.Repository, reference string) (manifest oci.Manifest, err error) {
+func readManifest(
+	ctx context.Context, repository *oras.Repository, reference string,
+) (manifest oci.Manifest, err error) {
 	described, body, err := repository.FetchReference(ctx, reference)
 	if err != nil {
 		return manifest, err

@@ -94,7 +94,8 @@ func eachFile(stream io.Reader, limit int64, visit func(name string, header *tar
 	return refusal(fmt.Sprintf("it has more than %d files", maxFiles))
 }
 
-// untar writes a tar stream into dir. It keeps only the links that lead to something inside, and returns those that lead out.
+// untar writes a tar stream into dir.
+// It keeps only the links that lead to something inside, and returns those that lead out.
 func untar(stream io.Reader, dir, prefix string, limit int64) (outward []string, err error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -142,7 +143,8 @@ func writeFile(root *os.Root, name string, body io.Reader) error {
 
 type link struct{ name, target string }
 
-// makeLinks runs last, so that no file is written through a link, and tests them once all stand, since one may lead through another.
+// makeLinks runs last, so that no file is written through a link, and tests them once all stand, since one may lead
+// through another.
 func makeLinks(root *os.Root, links []link) (outward []string, err error) {
 	for _, each := range links {
 		if err := root.Symlink(each.target, each.name); err != nil {

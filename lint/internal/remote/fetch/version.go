@@ -24,7 +24,8 @@ func pick(versions []string, wanted string) (int, error) {
 		if newest == nil || version.GreaterThan(newest) {
 			newest = version
 		}
-		if err == nil && constraint.Check(version) && (highest == nil || version.GreaterThan(highest)) {
+		isHighest := highest == nil || version.GreaterThan(highest)
+		if err == nil && constraint.Check(version) && isHighest {
 			best, highest = i, version
 		}
 	}
