@@ -73,9 +73,8 @@ func (s *Set) Pool(ctx context.Context, pool *model.Pool, cluster *model.Cluster
 	input := sync.OnceValue(func() ast.Value { return s.inputs.forPool(pool, cluster) })
 	builtIn, err := s.builtIn.ask(ctx, eachPool, input)
 	own, ownErr := s.own.ask(ctx, eachPool, input)
-	return asFindings(builtIn, own, pool.Object, func(r result) (model.Span, string) {
-		return r.inPool(pool)
-	}), cmp.Or(err, ownErr)
+	locate := func(r result) (model.Span, string) { return r.inPool(pool) }
+	return asFindings(builtIn, own, pool.Object, locate), cmp.Or(err, ownErr)
 }
 
 // asFindings places results. locate returns the position of a result's path, and what stands there.
@@ -108,7 +107,6 @@ func (s *Set) Manifest(ctx context.Context, manifest model.Manifest) ([]model.Fi
 		return nil, err
 	}
 	results, err := s.conftest.ask(ctx, eachManifest, func() ast.Value { return input })
-	return asFindings(nil, results, manifest.Object, func(result) (model.Span, string) {
-		return manifest.Span, ""
-	}), err
+	locate := func(result) (model.Span, string) { return manifest.Span, "" }
+	return asFindings(nil, results, manifest.Object, locate), err
 }

@@ -159,8 +159,8 @@ func tolerators(ws *workspace.Workspace, holders []heldTaint) string {
 		if best == placement.No {
 			continue
 		}
-		line := report.PlainMarkdown(w.Title()) + ", at " + report.InlineCode(fmt.Sprintf("%s:%d",
-			w.Span.File, w.Span.Line))
+		at := fmt.Sprintf("%s:%d", w.Span.File, w.Span.Line)
+		line := report.PlainMarkdown(w.Title()) + ", at " + report.InlineCode(at)
 		if best == placement.Yes {
 			sure = append(sure, line)
 		} else {
@@ -174,8 +174,8 @@ func tolerators(ws *workspace.Workspace, holders []heldTaint) string {
 		if len(lines) == 0 {
 			return ""
 		}
-		return paragraphs(fmt.Sprintf("%s by %d %s:",
-			words, len(lines), plural(len(lines), "workload")), bullets(lines))
+		heading := fmt.Sprintf("%s by %d %s:", words, len(lines), plural(len(lines), "workload"))
+		return paragraphs(heading, bullets(lines))
 	}
 	return paragraphs(list("Tolerated", sure), list("Perhaps tolerated", unsure))
 }

@@ -34,9 +34,12 @@ type inbox struct {
 }
 
 func newInbox() *inbox {
-	i := &inbox{due: make(chan struct{}, 1), buffers: map[string]*buffer{}, changed: map[string]bool{}, cancel: func() {
-
-	}}
+	i := &inbox{
+		due:     make(chan struct{}, 1),
+		buffers: map[string]*buffer{},
+		changed: map[string]bool{},
+		cancel:  func() {},
+	}
 	i.wake()
 	return i
 }

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/taintlint/taintlint/lint/internal/clitest"
@@ -52,17 +51,9 @@ func TestDocs(t *testing.T) {
 }
 
 func formatsTable(*testing.T) string {
-	var names []string
-	recognisedBy := map[string][]string{}
+	table := "| Format | Recognised by | Labels and taints come from |\n|---|---|---|\n"
 	for _, format := range pools.Describe() {
-		if recognisedBy[format.Name] == nil {
-			names = append(names, format.Name)
-		}
-		recognisedBy[format.Name] = append(recognisedBy[format.Name], format.What)
-	}
-	table := "| Format | Recognised by |\n|---|---|\n"
-	for _, name := range names {
-		table += fmt.Sprintf("| %s | %s |\n", name, strings.Join(recognisedBy[name], "; "))
+		table += fmt.Sprintf("| %s | %s | %s |\n", format.Name, format.What, format.Reads)
 	}
 	return table
 }

@@ -100,7 +100,7 @@ func Describe() []Description {
 	}
 	return append(rows, Description{
 		"terraform", "`" + strings.Join(slices.Sorted(maps.Keys(tf.Resources)), "`, `") + "`",
-		"[Terraform](terraform.md)",
+		"[its resources and modules](#terraform)",
 	})
 }
 

@@ -19,8 +19,7 @@ import (
 func (c clone) command(ctx context.Context, args ...string) *exec.Cmd {
 	settings := []string{
 		"core.hooksPath=" + os.DevNull, "gc.auto=0", "maintenance.auto=false", "transfer.bundleURI=false",
-		"credential.interactive=false",
-		"http.followRedirects=false", "http.lowSpeedLimit=1",
+		"credential.interactive=false", "http.followRedirects=false", "http.lowSpeedLimit=1",
 		fmt.Sprintf("http.lowSpeedTime=%.0f", math.Ceil(c.Patience.Seconds())),
 	}
 	all := []string{"--git-dir=" + c.dir}

@@ -111,8 +111,8 @@ func (f *Fetcher) clientFor(files tlsFiles) (*http.Client, error) {
 func registryLogin(ctx context.Context, host string) (auth.Credential, error) {
 	options := credentials.StoreOptions{}
 	helm := func() (*credentials.DynamicStore, error) {
-		return credentials.NewStore(cmp.Or(os.Getenv("HELM_REGISTRY_CONFIG"),
-			helmpath.ConfigPath("registry", "config.json")), options)
+		file := cmp.Or(os.Getenv("HELM_REGISTRY_CONFIG"), helmpath.ConfigPath("registry", "config.json"))
+		return credentials.NewStore(file, options)
 	}
 	docker := func() (*credentials.DynamicStore, error) { return credentials.NewStoreFromDocker(options) }
 	for _, open := range []func() (*credentials.DynamicStore, error){helm, docker} {
