@@ -44,6 +44,7 @@ func jenkinsPod(cloud, template *document.Node, at string) []pod {
 	spec := document.NewMap(template.Get("name").Scalar().Or(template.Scalar()).Span)
 	single := []*document.Node{template.Get("yaml"), template.Get("yamlTemplate")}
 	texts := listOf(append(single, template.Get("yamls").List()...)...).List()
+	// A template that inherits from another may tolerate anything.
 	inherits := template.Get("inheritFrom").Scalar().Text+cloud.Get("defaultsProviderTemplate").Scalar().Text != ""
 	open := len(texts) > 1 || inherits
 	if len(texts) > 0 {

@@ -148,6 +148,7 @@ func (d *Draft) attachGPUs(accelerators *document.Node, machineType model.Value)
 			"gpuSharingConfig.maxSharedClientsPerGpu", "max-shared-clients-per-gpu", "max-time-shared-clients-per-gpu")
 		partition = r.Setting(accelerators, "gpu_partition_size", "gpuPartitionSize", "gpu-partition-size")
 	}
+	// Time-sharing multiplies the GPUs that a node offers, and partitions leave their number unknown.
 	gpus, counted := positive(count)
 	shares, shared := positive(clients)
 	sharesUnknown := clients.Set() && !shared

@@ -87,6 +87,7 @@ func eksGroup(r *poolspec.Reading, key model.Value, spec *document.Node, managed
 	d.ReadLabels(poolspec.Input(spec, "labels"))
 	d.ReadLabels(spec.Get("k8s_labels"))
 	d.ReadTaintsFor("Terraform", valuesOf(poolspec.Input(spec, "taints")), apiBlocks)
+	// Unless this is false, the module adds a suffix to the name, so a pod cannot select the bare one.
 	prefixed := poolspec.Input(spec, "use_name_prefix").Scalar()
 	if prefixed.Is("false") {
 		d.AddManagedEKS(name, hardware)
@@ -168,6 +169,7 @@ func moduleUserData(d *poolspec.Draft, spec *document.Node, managed bool) {
 	if !known {
 		family = imageFamilies["linux"]
 	}
+	// Only the user data that the module passes on counts: a managed group drops the rest unless this is enabled.
 	used := family.always
 	if !managed || poolspec.MayBeOn(spec.Get("enable_bootstrap_user_data")) {
 		used = slices.Concat(used, family.withBootstrap)
