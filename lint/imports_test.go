@@ -19,9 +19,10 @@ const module = "github.com/taintlint/taintlint/"
 // A package in a subfolder, such as render/helm, counts as the one above it.
 var layers = [][]string{
 	{"model", "list", "spelling", "source", "parallel", "cputime"},
-	{"document", "requests", "remote", "platform"},
+	{"document", "requests", "platform"},
 	{"terraform", "workloads", "machines", "suppression", "krm"},
 	{"confidential", "fix"},
+	{"remote"},
 	{"render", "pools", "placement"},
 	{"compare"},
 	{"deploy", "config", "admission", "rules", "policies", "report"},

@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/taintlint/taintlint/lint/internal/remote"
+	rendercache "github.com/taintlint/taintlint/lint/internal/render/cache"
 )
 
 func cacheCommand() *cli.Command {
@@ -26,7 +27,7 @@ func printCacheDir(c *cli.Context, cache remote.Cache) error {
 	return err
 }
 
-func clean(_ *cli.Context, cache remote.Cache) error { return cache.Clean() }
+func clean(_ *cli.Context, cache remote.Cache) error { return cache.Clean(rendercache.IsOwn) }
 
 func withCache(use func(*cli.Context, remote.Cache) error) cli.ActionFunc {
 	return func(c *cli.Context) error {

@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"time"
-
-	"github.com/taintlint/taintlint/lint/internal/render/cache"
 )
 
 // ErrNoCache says that the user has no cache folder.
@@ -67,15 +65,15 @@ func (c Cache) pointerIn(entry fs.DirEntry) (pointer, bool) {
 	return readPointer(filepath.Join(c.Dir, "refs", entry.Name()))
 }
 
-// Clean removes the fetched sources, the renders and the rule pages.
-func (c Cache) Clean() error {
+// Clean removes the fetched sources, the rule pages, and the files that the renderer knows for its own.
+func (c Cache) Clean(isOwnRender func(path string) bool) error {
 	used := c.foldersInUse()
 	isPointer := func(entry fs.DirEntry) bool {
 		_, found := c.pointerIn(entry)
 		return found
 	}
 	isSource := func(entry fs.DirEntry) bool { return used[entry.Name()] || sourceName.MatchString(entry.Name()) }
-	isRender := func(entry fs.DirEntry) bool { return cache.IsOwn(filepath.Join(c.Renders(), entry.Name())) }
+	isRender := func(entry fs.DirEntry) bool { return isOwnRender(filepath.Join(c.Renders(), entry.Name())) }
 	isPage := func(entry fs.DirEntry) bool { return entry.Type().IsRegular() && filepath.Ext(entry.Name()) == ".md" }
 	var problems []error
 	for _, part := range []struct {
