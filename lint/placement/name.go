@@ -3,9 +3,20 @@ package placement
 import "github.com/taintlint/taintlint/lint/model"
 
 // nameFilter tests the pod's nodeName.
-var nameFilter = filter{judge: (*Pod).judgeName, key: nameKey, poolKey: isNodeKey, selects: true}
+var nameFilter = filter{judge: (*Pod).judgeName, key: nameKey, poolKey: isNamedKey, selects: true}
 
-func isNodeKey(key *keyBuffer, pool *model.Pool, _ interest) { key.flags(pool.IsNode()) }
+func isNamedKey(key *keyBuffer, pool *model.Pool, _ interest) { key.flags(nodeNameOf(pool) != "") }
+
+// nodeNameOf returns the name of a pool's only node, or "" if it has several or the files do not name it.
+func nodeNameOf(pool *model.Pool) string {
+	if pool.IsNode() {
+		return pool.Name
+	}
+	if hostname, known := pool.Labels[hostnameKey].Single(); known && pool.Size.MaxNodes == 1 {
+		return hostname
+	}
+	return ""
+}
 
 func nameKey(key *keyBuffer, w *model.Workload) {
 	key.flags(w.Kind == daemonSet)
@@ -28,10 +39,10 @@ func (p *Pod) skipsScheduler() bool {
 }
 
 func nameVerdict(name model.Value, pool *model.Pool) Verdict {
-	switch {
-	case !name.Known() || !pool.IsNode():
+	switch own := nodeNameOf(pool); {
+	case !name.Known() || own == "":
 		return Unknown
-	case name.Text == pool.Name:
+	case name.Text == own:
 		return Fits
 	}
 	return Blocked

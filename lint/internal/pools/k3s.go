@@ -118,7 +118,10 @@ func readK3s(r *poolspec.Reading) {
 	d := r.NewPool(append(poolspec.Scalars(settings["node-name"]...), fallback)...)
 	d.Owner = d.Object
 	for _, name := range poolspec.Scalars(settings["node-name"]...) {
-		d.OneNode(name)
+		if slices.ContainsFunc(poolspec.Scalars(settings["with-node-id"]...), poolspec.IsOn) {
+			name.Type = model.Hole // it gets a random suffix
+		}
+		d.NamedNode(name)
 	}
 	d.LeaveUnknown(poolspec.ControlPlaneKeys...) // the file does not tell a server from an agent
 	for _, flag := range slices.Sorted(maps.Keys(k3sOptions)) {

@@ -30,7 +30,7 @@ func readKubeadm(r *poolspec.Reading) {
 	r.Declaration.Cluster = r.InSameFile("ClusterConfiguration").Str("clusterName")
 	registration := r.Root.Get("nodeRegistration")
 	d := r.NewPool(registration.Get("name").Scalar(), r.FileStem())
-	d.OneNode(registration.Get("name").Scalar())
+	d.NamedNode(registration.Get("name").Scalar())
 	register(d, registration, r.Kind == "InitConfiguration" || r.Root.Get("controlPlane").Present())
 }
 
@@ -66,7 +66,7 @@ func readKind(r *poolspec.Reading) {
 			patched = "InitConfiguration"
 		}
 		d := r.NewPool(model.Value{Text: name, Type: model.String, Span: node.Span})
-		d.OneNode(model.Value{Text: name, Type: model.String, Span: node.Span})
+		d.NamedNode(model.Value{Text: name, Type: model.String, Span: node.Span})
 		d.ReadLabels(node.Get("labels"))
 		var registration *document.Node
 		for _, patch := range slices.Concat(r.Root.Get("kubeadmConfigPatches").List(),

@@ -16,6 +16,7 @@ import (
 
 // The keys of Kubernetes' own labels and taints.
 const (
+	HostnameKey     = corev1.LabelHostname
 	OSKey           = corev1.LabelOSStable
 	ArchKey         = corev1.LabelArchStable
 	ZoneKey         = corev1.LabelTopologyZone

@@ -68,6 +68,16 @@ func (d *Draft) OneNode(name model.Value) {
 	}
 }
 
+// NamedNode records that the pool is the one node that registers under a name.
+func (d *Draft) NamedNode(name model.Value) {
+	d.OneNode(name)
+	if name.Known() && !name.Empty() {
+		label := FixedLabel(strings.ToLower(name.Text), name.Span) // as the kubelet does
+		label.Own = true
+		d.DefaultLabel(HostnameKey, label)
+	}
+}
+
 // positive returns a whole number above zero that is small enough to be multiplied.
 func positive(value model.Value) (int, bool) {
 	const largest = 1 << 20

@@ -112,7 +112,9 @@ func readTalosBase(r *poolspec.Reading, base talosConfig) bool {
 		}
 		at := machine.docs[0].Root.Span
 		d := quietPool(r, machine.hostname, model.Value{Type: model.String, Text: machine.stem(), Span: at})
-		d.OneNode(machine.hostname)
+		if machine.hostname.Set() {
+			d.NamedNode(config.nodeName(machine.hostname))
+		}
 		talosMachine(d, config, base.node != nil)
 		if !known {
 			d.UnknownBecause(at, "a patch changes them in a way that is not followed", "write the patch as a merge")

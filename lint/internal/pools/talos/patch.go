@@ -17,8 +17,21 @@ const (
 	hostnameConfig = "HostnameConfig"
 )
 
-// talosConfig holds the documents of a machine's config that bear on placement. Either may be nil.
-type talosConfig struct{ main, node *document.Node }
+// talosConfig holds the documents of a machine's config that bear on placement. Any may be nil.
+type talosConfig struct{ main, node, host *document.Node }
+
+// nodeName returns the name under which the machine registers, given the hostname that it has unless a patch sets one.
+func (c talosConfig) nodeName(hostname model.Value) model.Value {
+	name := c.host.Get("hostname").Scalar().Or(c.main.At("machine.network.hostname").Scalar()).Or(hostname)
+	switch keepsDomain := c.main.At("machine.kubelet.registerWithFQDN").Scalar(); {
+	case !keepsDomain.Known():
+		name.Type = model.Hole
+	case !keepsDomain.True():
+		name.Text, _, _ = strings.Cut(name.Text, ".")
+	}
+	name.Text = strings.ReplaceAll(name.Text, "_", "-")
+	return name
+}
 
 // patched returns the config with one document of a patch applied, and whether its effect is known.
 func (c talosConfig) patched(patch document.Document) (talosConfig, bool) {
@@ -34,6 +47,8 @@ func (c talosConfig) patched(patch document.Document) (talosConfig, bool) {
 		known = !patch.Root.Present()
 	case patch.Kind == kubeNodeConfig:
 		c.node = mergeTalos(c.node, patch.Root)
+	case patch.Kind == hostnameConfig:
+		c.host = mergeTalos(c.host, patch.Root)
 	case patch.Kind == "":
 		c.main = mergeTalos(c.main, patch.Root)
 	}

@@ -42,11 +42,13 @@ func ReadBlock(r *poolspec.Reading) {
 		}
 	case talosApplies:
 		d := quietPool(r, r.FallbackName)
+		var applied talosConfig
+		var read bool
 		if at := slices.IndexFunc(blocks,
 			func(config terraform.Block) bool { return appliesTalosConfig(*r.Block, config) }); at >= 0 {
 			config := blocks[at].Body
 			joinTalosCluster(r, config)
-			talosGenerated(d, config.Get("machine_type").Scalar(), document.NewMap(r.Root.Span),
+			applied, read = talosGenerated(d, config.Get("machine_type").Scalar(), document.NewMap(r.Root.Span),
 				config.Get("config_patches"), patches)
 		} else {
 			var first *document.Node
@@ -61,6 +63,9 @@ func ReadBlock(r *poolspec.Reading) {
 		}
 		if r.Block.Uncertain.Known() {
 			d.OneNode(r.FallbackName)
+			if read {
+				d.NamedNode(applied.nodeName(model.Value{}))
+			}
 		}
 	default:
 		r.Declaration = &poolspec.Declaration{}

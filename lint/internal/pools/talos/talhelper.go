@@ -33,8 +33,14 @@ func readTalhelper(r *poolspec.Reading) {
 		if read && !usesCloudProvider(config) {
 			d.WithoutZones()
 		}
-		d.OneNode(node.Get("hostname").Scalar())
-		d.Size.MaxNodes *= max(1, len(poolspec.CommaSeparated(node.Get("ipAddress").Scalar()))) // one entry may stand for several machines
+		hostname := node.Get("hostname").Scalar()
+		// One entry may stand for several machines.
+		machines := max(1, len(poolspec.CommaSeparated(node.Get("ipAddress").Scalar())))
+		isNamedElsewhere := machines > 1 || poolspec.MayBeOn(main.At("machine.ignoreHostname"))
+		if read && !isNamedElsewhere {
+			d.NamedNode(config.nodeName(hostname))
+		}
+		d.MaxNodes(model.Value{Type: model.Number, Text: "1", Span: hostname.Span}, machines)
 	})
 }
 
@@ -108,10 +114,11 @@ func applyTalosPatches(d *poolspec.Draft, config talosConfig, patches *document.
 	return config
 }
 
-// talosPatch returns the documents of a patch, which is YAML or "@" and a file's name.
+// talosPatch returns the documents of a patch, which is YAML, or a file's name with or without "@".
 func talosPatch(d *poolspec.Draft, patch *document.Node) []document.Document {
 	name, named := strings.CutPrefix(patch.Text, "@")
-	if !named {
+	isOneWord := patch.Is(model.String) && name != "" && !strings.ContainsAny(name, " \n[{")
+	if !named && !isOneWord {
 		return d.Embedded(patch)
 	}
 	r := d.Reading

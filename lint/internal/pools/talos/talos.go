@@ -73,7 +73,7 @@ func readTalos(r *poolspec.Reading) {
 		return
 	}
 	r.Declaration.Cluster = r.Root.Str("cluster.clusterName")
-	config := talosConfig{main: certain(r.Document).Root}
+	config := talosConfig{main: certain(r.Document).Root, host: r.InSameFile(hostnameConfig)}
 	for _, doc := range r.All {
 		if doc.Kind == kubeNodeConfig && doc.File() == r.File() {
 			config.node = certain(doc).Root
@@ -87,11 +87,11 @@ func readTalos(r *poolspec.Reading) {
 	if isTalosBase(r.Document) && readTalosBase(r, config) {
 		return
 	}
-	hostname := config.main.At("machine.network.hostname").Scalar().Or(r.InSameFile(hostnameConfig).Get("hostname").Scalar())
+	hostname := config.main.At("machine.network.hostname").Scalar().Or(config.host.Get("hostname").Scalar())
 	d := start(hostname, r.FileStem())
 	d.Owner = d.Object
 	if hostname.Known() { // a template may be filled in for many nodes
-		d.OneNode(hostname)
+		d.NamedNode(config.nodeName(hostname))
 	}
 	talosMachine(d, config, config.node != nil)
 	doubtPatches(d, config, config.node != nil, talosPatchesNearby(r))
@@ -104,6 +104,9 @@ func doubtPatches(d *poolspec.Draft, config talosConfig, hasNodeConfig bool, pat
 		other := d.Reading.Scratch().NewPool() // the patch's own reading tells its mistakes
 		talosMachine(other, patched, hasNodeConfig)
 		doubtDifferences(d, other, patch)
+		if patched.nodeName(model.Value{}).Text != config.nodeName(model.Value{}).Text {
+			delete(d.Labels, poolspec.HostnameKey)
+		}
 	}
 }
 
