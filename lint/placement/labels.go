@@ -28,12 +28,24 @@ func LabelOf(pool *model.Pool, key string) model.Label {
 		if label, found := labelByPrefix(pool, key); found {
 			return label
 		}
+		if label, found := platformLabel(pool, key); found {
+			return label
+		}
 		unknown = unknown || SetAtRunTime(key) && !ofAnotherCloud(pool.Platform, key)
 	}
 	if unknown {
 		return model.Label{State: model.LabelUnknown, Span: pool.Span}
 	}
 	return model.Label{Span: pool.Span}
+}
+
+// platformLabel returns a label that the pool's platform gives to every node.
+func platformLabel(pool *model.Pool, key string) (model.Label, bool) {
+	value := platform.AlwaysSets(pool.Platform, key)
+	if value == platform.AnyValue {
+		return model.Label{State: model.LabelUnknown, Patterns: []string{value}, Presumed: true, Span: pool.Span}, true
+	}
+	return model.Label{State: model.LabelListed, Values: []string{value}, Span: pool.Span}, value != ""
 }
 
 // labelByPrefix returns the longest entry with a wildcard that covers a key.

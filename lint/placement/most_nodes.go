@@ -50,6 +50,15 @@ func mostNodes(pool *model.Pool) (int, model.Span) {
 	return nodes, at
 }
 
+// NodeRange returns the fewest and the most nodes that a pool has while it is in use. A control plane does not scale.
+func NodeRange(pool *model.Pool) (fewest, most int) {
+	most, _ = mostNodes(pool)
+	if alwaysHasNodes(pool) && most < many {
+		return most, most
+	}
+	return 1, most
+}
+
 // smallest returns the least of a resource that a node of the pool has, or zero if that is not known.
 func smallest(size model.Size, resource string) model.Amount {
 	if !size.Listed || len(size.Machines) == 0 {

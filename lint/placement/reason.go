@@ -2,9 +2,11 @@ package placement
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // Reason is one test of a pod against a pool: of a selector entry, a taint, or something else.
@@ -91,6 +93,9 @@ func describeLabel(key string, label model.Label) string {
 	case model.LabelAbsent:
 		return "the pool has no such label"
 	case model.LabelUnknown:
+		if slices.Contains(label.Patterns, platform.AnyValue) && !label.Optional {
+			return "every node has the label, with a value that the files do not tell"
+		}
 		if len(label.Patterns) > 0 {
 			return "the pool's value is of the form " + strings.Join(label.Patterns, " or ")
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/platform"
 )
@@ -11,10 +12,11 @@ import (
 // satisfiable tells whether some node of a pool can meet all requirements on one label.
 func satisfiable(key string, label model.Label, requirements []requirement) Verdict {
 	if label.State == model.LabelUnknown {
-		if slices.ContainsFunc(requirements, func(r requirement) bool { return outside(label.Patterns, r) }) {
-			return Blocked
+		verdict := Fits
+		for _, each := range requirements {
+			verdict = max(verdict, whateverTheValue(key, label, each))
 		}
-		return Unknown
+		return verdict
 	}
 	verdict := Blocked
 	if label.State == model.LabelAbsent || label.Optional {
@@ -30,13 +32,27 @@ func satisfiable(key string, label model.Label, requirements []requirement) Verd
 	return verdict
 }
 
-// outside reports whether a requirement asks only for values that match none of a label's patterns.
-func outside(patterns []string, r requirement) bool {
-	possible := func(value model.Value) bool {
-		return slices.ContainsFunc(patterns, func(pattern string) bool { return wildcard(pattern, value.Text) })
+// whateverTheValue returns the verdict that a requirement has for all values that an unknown label may take.
+func whateverTheValue(key string, label model.Label, r requirement) Verdict {
+	if r.matcher == nil {
+		return Unknown
 	}
-	asksForValues := r.matcher != nil && r.written.Operator.Is("In")
-	return len(patterns) > 0 && asksForValues && !slices.ContainsFunc(r.written.Values, possible)
+	matchesPattern := func(value model.Value) bool {
+		return slices.ContainsFunc(label.Patterns, func(pattern string) bool { return wildcard(pattern, value.Text) })
+	}
+	isServerless := func(value model.Value) bool { return platform.MarksServerless(key, value.Text) }
+	hasPatterns := len(label.Patterns) > 0
+	onEveryNode := hasPatterns && !label.Optional
+	namesNoValue := hasPatterns && !slices.ContainsFunc(r.written.Values, matchesPattern)
+	switch operator := r.written.Operator; {
+	case operator.Is("In") && namesNoValue, operator.Is("DoesNotExist") && onEveryNode:
+		return Blocked
+	case operator.Is("NotIn") && namesNoValue, operator.Is("Exists") && onEveryNode:
+		return Fits
+	case operator.Is("NotIn") && list.All(r.written.Values, isServerless):
+		return Fits
+	}
+	return Unknown
 }
 
 func meets(label nodeLabel, requirements []requirement) Verdict {

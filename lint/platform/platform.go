@@ -23,6 +23,9 @@ const (
 	ScalewayPoolKey  = "k8s.scaleway.com/pool-name"
 )
 
+// AnyValue is the pattern for a label whose value the files do not tell.
+const AnyValue = "*"
+
 // Row describes one platform.
 type Row struct {
 	Name string
@@ -37,6 +40,8 @@ type Row struct {
 	Labels Keys
 	// Values holds all values of the labels that only it sets.
 	Values map[string][]string
+	// Always holds the labels that all of its nodes have, each with its value or with AnyValue.
+	Always map[string]string
 	// Managed is set on a cloud's own service, whose Labels no other such service sets.
 	Managed bool
 	// Scales is set when it can start nodes. They then have one of its Labels or ScalerLabels.
@@ -60,15 +65,26 @@ var Table = []Row{
 		Platform: model.EKS, MarkedBy: []string{"eks.amazonaws.com", "alpha.eksctl.io"},
 		PoolKeys: []string{EKSGroupKey, EksctlGroupKey}, OnlyOnOwnPools: true,
 		Labels: domains("eks.amazonaws.com", "karpenter.k8s.aws", "alpha.eksctl.io", "vpc.amazonaws.com"),
-		Values: map[string][]string{"eks.amazonaws.com/capacityType": {"SPOT", "ON_DEMAND", "CAPACITY_BLOCK"}},
+		Values: map[string][]string{
+			"eks.amazonaws.com/capacityType": {"SPOT", "ON_DEMAND", "CAPACITY_BLOCK"},
+			"eks.amazonaws.com/compute-type": {"auto", "ec2", "fargate", "hybrid"},
+		},
 	},
 	{
 		Name: "GKE", Managed: true, Scales: true, FromSpecs: true,
 		Platform: model.GKE, MarkedBy: []string{"cloud.google.com"},
 		PoolKeys: []string{GKEPoolKey, ComputeClassKey}, OnlyOnOwnPools: true,
 		Labels: domains("cloud.google.com", "gke.io"),
-		Values: map[string][]string{"cloud.google.com/gke-spot": {"true"}, "cloud.google.com/gke-preemptible": {"true"}},
+		Values: map[string][]string{
+			"cloud.google.com/gke-spot": {"true"}, "cloud.google.com/gke-preemptible": {"true"},
+			"cloud.google.com/gke-provisioning": {"standard", "spot", "preemptible"},
+		},
+		Always: map[string]string{
+			"cloud.google.com/gke-container-runtime": "containerd", "cloud.google.com/gke-os-distribution": AnyValue,
+			"cloud.google.com/gke-boot-disk": AnyValue, "cloud.google.com/machine-family": AnyValue,
+		},
 	},
+	// https://github.com/MicrosoftDocs/azure-aks-docs/blob/22cae15294dc/articles/aks/use-labels.md
 	{
 		Name: "AKS", Managed: true, Scales: true, FromSpecs: true,
 		Platform: model.AKS, MarkedBy: []string{"kubernetes.azure.com"},
@@ -77,7 +93,10 @@ var Table = []Row{
 		Values: map[string][]string{
 			"kubernetes.azure.com/mode":             {"system", "user"},
 			"kubernetes.azure.com/scalesetpriority": {"spot", "regular"},
+			"kubernetes.azure.com/priority":         {"spot", "regular"},
+			"kubernetes.azure.com/role":             {"agent"},
 		},
+		Always: map[string]string{"kubernetes.azure.com/role": "agent", "kubernetes.azure.com/cluster": AnyValue},
 	},
 	{
 		Name: "kOps", Scales: true, FromSpecs: true,
@@ -140,6 +159,16 @@ func ManagedOwner(key string) model.Platform {
 	for i := range Table {
 		if Table[i].Managed && Table[i].Labels.Has(key) {
 			return Table[i].Platform
+		}
+	}
+	return ""
+}
+
+// AlwaysSets returns the value that a platform gives a label on all of its nodes, or "".
+func AlwaysSets(platform model.Platform, key string) string {
+	for i := range Table {
+		if value, found := Table[i].Always[key]; found && Table[i].Platform == platform {
+			return value
 		}
 	}
 	return ""

@@ -49,6 +49,7 @@ func (d *Draft) AddManagedEKS(name model.Value, m Machine) {
 		capacity = FixedLabel("SPOT", m.Spot.Span)
 	}
 	d.DefaultLabel(EKSCapacityKey, capacity)
+	d.DefaultLabel("eks.amazonaws.com/nodegroup-image", MatchingLabel(d.Span, "ami-*"))
 }
 
 // MatchingLabel returns an unknown label whose value matches one of the patterns.

@@ -39,9 +39,11 @@ func (d *Draft) AddGKE(name model.Value, m Machine) {
 	}
 	if m.isSpot() {
 		d.DefaultLabel(GKESpotKey, FixedLabel("true", m.Spot.Span))
+		d.DefaultLabel("cloud.google.com/gke-provisioning", FixedLabel("spot", m.Spot.Span))
 	} else if m.Spot.Known() && !d.PartialLabels {
 		d.DefaultLabel(GKESpotKey, model.Label{})
 	}
+	d.addGKEImage(m.Image)
 	d.AddGKEDevices(machineType, m)
 	mayHaveGPUs := slices.ContainsFunc(d.Taints, func(t model.Taint) bool {
 		return t.AddedBy == "GKE" || t.Key.Is(GPUKey)
@@ -63,6 +65,18 @@ func (d *Draft) AddGKE(name model.Value, m Machine) {
 	}
 	for i := range d.Taints {
 		d.Taints[i].SelectorTolerates = d.Taints[i].SelectorTolerates || d.Taints[i].Key.Is(platform.ComputeClassKey)
+	}
+}
+
+// addGKEImage adds the label that names the Linux of an image type such as UBUNTU_CONTAINERD.
+func (d *Draft) addGKEImage(image model.Value) {
+	const key = "cloud.google.com/gke-os-distribution"
+	switch family, _, _ := strings.Cut(strings.ToLower(image.Text), "_"); {
+	case !image.Known():
+	case family == "":
+		d.DefaultLabel(key, guessedLabel("cos", d.Span))
+	case family == "cos" || family == "ubuntu":
+		d.DefaultLabel(key, FixedLabel(family, image.Span))
 	}
 }
 

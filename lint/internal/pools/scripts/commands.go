@@ -104,13 +104,18 @@ func withFlags(shared, own map[string]string) map[string]string {
 }
 
 func (c command) mayBeIn(text []byte) bool {
-	return bytes.Contains(text, []byte(c.program)) && bytes.Contains(text, []byte(c.verb))
+	isMissing := func(word string) bool { return !bytes.Contains(text, []byte(word)) }
+	return !isMissing(c.program) && !slices.ContainsFunc(strings.Fields(c.verb), isMissing)
 }
+
+// releaseTracks may stand before the verb of gcloud.
+var releaseTracks = []string{"alpha", "beta", "preview"}
 
 // wrappers run the command that follows them.
 var wrappers = []string{"time", "sudo", "exec", "command", "env", "retry", "run"}
 
-// arguments returns the words after the command's verb, if the words are this command.
+// arguments returns the words after the command's verb and then the flags before or within it, if the words are
+// this command.
 func (c command) arguments(words []model.Value) (arguments []model.Value, verb model.Span, found bool) {
 	if slices.Contains(wrappers, words[0].Text) && len(words) > 1 {
 		words = words[1:]
@@ -119,9 +124,19 @@ func (c command) arguments(words []model.Value) (arguments []model.Value, verb m
 		return nil, verb, false
 	}
 	verbs := strings.Fields(c.verb)
-	for i := 1; i+len(verbs) <= len(words); i++ {
-		if slices.EqualFunc(words[i:i+len(verbs)], verbs, model.Value.Is) {
-			return words[i+len(verbs):], words[0].Span, true
+	var flags []model.Value
+	for i := 1; i < len(words); i++ {
+		word, previous := words[i], words[i-1].Text
+		isFlagValue := strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=")
+		switch {
+		case word.Is(verbs[0]) && len(verbs) == 1:
+			return slices.Concat(words[i+1:], flags), words[0].Span, true
+		case word.Is(verbs[0]):
+			verbs = verbs[1:]
+		case strings.HasPrefix(word.Text, "-") || isFlagValue:
+			flags = append(flags, word)
+		case word.Known() && !slices.Contains(releaseTracks, word.Text):
+			return nil, verb, false
 		}
 	}
 	return nil, verb, false
