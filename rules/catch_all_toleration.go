@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -38,6 +39,14 @@ func checkCatchAllToleration(p *workloadPass) {
 		if p.workload.PerNode || p.workload.UnknownKind {
 			finding.Doubts = append(finding.Doubts, mayBeIntended("it may be an agent that belongs on every node"))
 		}
+		if p.workload.Kind == "Job" && slices.ContainsFunc(certainEntries(p.workload), pinsToControlPlane) {
+			finding.Doubts = append(finding.Doubts, mayBeIntended("it runs once, and only on the control plane"))
+		}
 		p.reportOn(tolerationTopic(i), finding)
 	}
+}
+
+func pinsToControlPlane(entry model.Requirement) bool {
+	asksForLabel := entry.Operator.Is("In") || entry.Operator.Is("Exists")
+	return asksForLabel && isSystemKey(entry.Key.Text)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
@@ -21,15 +22,24 @@ func checkDaemonSet(p *workloadPass) {
 		return
 	}
 	p.checkNarrowed()
-	for i, result := range p.row().Where(func(r placement.Result) bool { return r.Selector.Lands() }) {
-		p.checkStartUp(i)
+	missesMost := sync.OnceValue(p.missesMostNodes)
+	for i, result := range p.row().Where(func(r placement.Result) bool { return r.Selector != placement.Blocked }) {
+		isSelected := result.Selector.Lands()
+		if isSelected {
+			p.checkStartUp(i)
+		}
 		if result.Verdict != placement.Blocked {
 			continue
 		}
 		pool, pod := p.cluster.Pools[i], placement.Admit(w, p.cluster)
+		if !isSelected && slices.ContainsFunc(pod.Explain(pool), mayPickOtherNodes) {
+			continue
+		}
 		taints := slices.DeleteFunc(blockingTaints(pod, p.cluster, i), func(t poolTaint) bool { return t.Transient })
 		if len(taints) == 0 {
-			p.checkRoomOn(pool, pod)
+			if isSelected {
+				p.checkRoomOn(pool, pod)
+			}
 			continue
 		}
 		finding := model.Finding{
@@ -49,13 +59,40 @@ func checkDaemonSet(p *workloadPass) {
 			miss.pointAt(&finding)
 			explains = append(explains, tolerationTopic(miss.index))
 		}
-		if !tried && slices.ContainsFunc(taints, func(t poolTaint) bool { return isSystemKey(t.Key.Text) }) {
+		if !isSelected {
+			finding.Doubts = append(finding.Doubts, mayBeIntended("its affinity may leave the pool out"))
+		}
+		isSystemPool := slices.ContainsFunc(taints, func(t poolTaint) bool { return isSystemKey(t.Key.Text) })
+		if isSystemPool && !tried && !missesMost() {
 			finding.Doubts = append(finding.Doubts, mayBeIntended("the pool is kept for the cluster's own components"))
 		}
 		onlyNote := model.Ceiling(finding.Doubts) <= model.Note
 		finding.Group = fmt.Sprint(finding.Span, w.Title(), onlyNote)
 		p.reportOn(taintTopic(taints[0].Taint), finding, explains...)
 	}
+}
+
+// mayPickOtherNodes holds for a test that cannot be decided, unless it only leaves some nodes out.
+func mayPickOtherNodes(reason placement.Reason) bool {
+	if reason.Verdict != placement.Unknown || reason.Taint != nil {
+		return false
+	}
+	entry := reason.Requirement
+	return entry == nil || !slices.Contains([]string{"NotIn", "DoesNotExist"}, entry.Operator.Text)
+}
+
+// missesMostNodes reports whether the DaemonSet is kept off more than half of the nodes that it selects.
+func (p *workloadPass) missesMostNodes() bool {
+	var missed, reached int64
+	for i, result := range p.row().Where(func(r placement.Result) bool { return r.Selector != placement.Blocked }) {
+		fewest, most := placement.NodeRange(p.cluster.Pools[i])
+		if result.MayLand() {
+			reached += int64(most)
+		} else if result.Selector.Lands() {
+			missed += int64(fewest)
+		}
+	}
+	return p.cluster.Closed() && missed > reached
 }
 
 // checkRoomOn reports a pool whose nodes each get a pod of the DaemonSet that is too large to start.

@@ -24,14 +24,18 @@ func misspelledValue(entry model.Requirement) (string, bool) {
 	return values[at], true
 }
 
+// certainEntries returns the selector entries that any node of the workload must meet.
+func certainEntries(w *model.Workload) []model.Requirement {
+	if len(w.Required) == 1 {
+		return slices.Concat(w.NodeSelector, w.Required[0].Expressions)
+	}
+	return w.NodeSelector
+}
+
 // checkPlatformValues needs no pools: no cluster has a node with such a value.
 func (p *workloadPass) checkPlatformValues() {
 	w := p.workload
-	entries := w.NodeSelector
-	if len(w.Required) == 1 {
-		entries = slices.Concat(entries, w.Required[0].Expressions)
-	}
-	for _, entry := range entries {
+	for _, entry := range certainEntries(w) {
 		meant, misspelled := misspelledValue(entry)
 		if !misspelled || !p.whole() {
 			continue

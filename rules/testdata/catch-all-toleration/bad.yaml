@@ -25,3 +25,24 @@ spec:
       containers: [{name: app, image: app}]
       tolerations:
         - operator: Exists # want note "every taint"
+---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: bootstrap}
+spec:
+  template:
+    spec:
+      containers: [{name: app, image: app}]
+      nodeSelector: {node-role.kubernetes.io/control-plane: ""}
+      tolerations:
+        - operator: Exists # want note "every taint"
+---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: anywhere}
+spec:
+  template:
+    spec:
+      containers: [{name: app, image: app}]
+      tolerations:
+        - operator: Exists # want warning "every taint"
