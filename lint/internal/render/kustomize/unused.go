@@ -2,8 +2,11 @@ package kustomize
 
 import (
 	"cmp"
+	"slices"
 
+	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // Engine finds the kustomizations that nothing deploys.
@@ -13,6 +16,9 @@ func describe(s *render.Session, dirs []string) []render.Candidate {
 	var candidates []render.Candidate
 	for _, dir := range dirs {
 		k := kustomizationOf(s, dir)
+		if k.onlyRunsTaintlint(s) {
+			continue
+		}
 		candidate := render.Candidate{File: k.file, Rank: render.Ordinary}
 		if k.isComponent() {
 			candidate.Rank = render.Reusable
@@ -23,6 +29,29 @@ func describe(s *render.Session, dirs []string) []render.Candidate {
 		candidates = append(candidates, candidate)
 	}
 	return candidates
+}
+
+// wrapperFields are all that a kustomization needs to run a function on others.
+var wrapperFields = []string{"apiVersion", "kind", "metadata", "resources", "bases", "transformers", "validators"}
+
+// onlyRunsTaintlint holds for a kustomization that wraps others to check them, and so deploys nothing.
+func (k *kustomization) onlyRunsTaintlint(s *render.Session) bool {
+	written := s.Root(k.file)
+	isOurs := func(entry *document.Node) bool {
+		configs := k.configs(s, entry)
+		return len(configs) > 0 && list.All(configs, func(config document.Document) bool {
+			return config.Group() == "taintlint"
+		})
+	}
+	isKustomized := func(entry *document.Node) bool {
+		target := k.resolve(s, entry.Text)
+		return target != "" && FileIn(&s.Files, target) != ""
+	}
+	changesNothing := func(field document.Field) bool { return slices.Contains(wrapperFields, field.Key.Text) }
+	functions := slices.Concat(written.Get("transformers").List(), written.Get("validators").List())
+	wrapped := slices.Concat(written.Get("resources").List(), written.Get("bases").List())
+	return len(functions) > 0 && list.All(functions, isOurs) && list.All(wrapped, isKustomized) &&
+		list.All(written.Entries(), changesNothing)
 }
 
 // alone builds a kustomization as it is. A component means nothing by itself, so its files get only the validity rules.
