@@ -90,6 +90,7 @@ func supersedes(later, taint *document.Node) bool {
 var placementPointers = []string{
 	"/machine/nodeLabels", "/machine/nodeTaints", "/machine/kubelet/extraConfig/registerWithTaints",
 	"/machine/kubelet/extraArgs/register-with-taints", "/machine/kubelet/extraArgs/node-labels",
+	"/machine/network/hostname", "/machine/kubelet/registerWithFQDN",
 	"/cluster/allowSchedulingOnControlPlanes", "/cluster/allowSchedulingOnMasters",
 }
 

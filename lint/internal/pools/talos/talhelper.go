@@ -37,10 +37,11 @@ func readTalhelper(r *poolspec.Reading) {
 		// One entry may stand for several machines.
 		machines := max(1, len(poolspec.CommaSeparated(node.Get("ipAddress").Scalar())))
 		isNamedElsewhere := machines > 1 || poolspec.MayBeOn(main.At("machine.ignoreHostname"))
+		d.OneNode(hostname)
 		if read && !isNamedElsewhere {
 			d.NamedNode(config.nodeName(hostname))
 		}
-		d.MaxNodes(model.Value{Type: model.Number, Text: "1", Span: hostname.Span}, machines)
+		d.Size.MaxNodes *= machines
 	})
 }
 
