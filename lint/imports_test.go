@@ -4,9 +4,7 @@ import (
 	"errors"
 	"go/build"
 	"io/fs"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -18,33 +16,23 @@ const module = "github.com/taintlint/taintlint/"
 // layers lists the packages from the bottom up. Each may import only those of lower layers.
 // A package in a subfolder, such as render/helm, counts as the one above it.
 var layers = [][]string{
-	{"model", "list", "spelling", "source", "parallel", "cputime"},
+	{"model", "list", "spelling", "words", "source", "parallel", "cputime"},
 	{"document", "requests", "platform"},
 	{"terraform", "workloads", "machines", "suppression", "krm"},
 	{"confidential", "fix"},
 	{"remote"},
 	{"render", "pools", "placement"},
-	{"compare"},
-	{"deploy", "config", "admission", "rules", "policies", "report"},
-	{"cluster"},
-	{"load"},
+	{"compare", "topology"},
+	{"deploy", "config", "admission", "rules", "policies"},
 	{"workspace"},
+	{"inventory"},
 	{"coverage", "starter"},
 	{"judge", "query"},
+	{"report"},
 	{"live", "assist"},
 	{"lsp"},
 	{"cli", "lint"},
 	{"clitest"},
-}
-
-// upwardImports break the order. Remove an entry with its import, and add none.
-var upwardImports = []string{
-	"cluster -> load",
-	"report -> coverage",
-	"report -> load",
-	"report -> policies",
-	"report -> query",
-	"report -> workspace",
 }
 
 func TestImportOrder(t *testing.T) {
@@ -58,25 +46,15 @@ func TestImportOrder(t *testing.T) {
 			}
 		}
 	}
-	upward := map[string]bool{}
 	for name, imported := range imports {
 		if _, listed := layerOf[name]; !listed {
 			t.Fatalf("give %s a place in layers", name)
 		}
 		for _, other := range imported {
 			if other != name && layerOf[other] >= layerOf[name] {
-				upward[name+" -> "+other] = true
+				t.Errorf("%s imports %s: a package may import only from lower layers", name, other)
 			}
 		}
-	}
-	for _, known := range upwardImports {
-		if !upward[known] {
-			t.Errorf("%s is gone; remove it from upwardImports", known)
-		}
-		delete(upward, known)
-	}
-	for _, edge := range slices.Sorted(maps.Keys(upward)) {
-		t.Errorf("%s: a package may import only from lower layers", edge)
 	}
 }
 

@@ -122,7 +122,7 @@ func (p *pass) untaggedLabels(pool *model.Pool, cluster *model.Cluster) (mistake
 			return other != pool && slices.Contains(other.Labels[key].Values, value)
 		})
 		if !shared && slices.ContainsFunc(p.inventory.Workloads, func(w *model.Workload) bool {
-			return !w.PerNode && slices.Contains(w.Meets(), cluster) && selectsLabel(w, key, value)
+			return !w.PerNode && slices.Contains(w.Tie.Clusters, cluster) && selectsLabel(w, key, value)
 		}) {
 			mistakes = append(mistakes, mistake{
 				at: label.Span, subject: want, has: "no tag for the label " + key + ", which pods select",

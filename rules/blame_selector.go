@@ -51,29 +51,17 @@ func (p *workloadPass) blameSelector(finding *model.Finding, stuck stuck) bool {
 		finding.Help = fmt.Sprintf("change the value to %q", meant)
 		return true
 	}
-	if p.merelyLacks(entry) {
-		finding.Doubts = append(finding.Doubts, model.Doubt{
-			Kind: model.DoubtNoEvidence, Allows: model.Note,
-			Why:    "no pool has a label like " + entry.Key.Text + ", so it may be meant for other nodes",
-			Remedy: "list the workload under a cluster with open: false in .taintlint.yaml",
-		})
+	if doubt := p.poolNames.DoubtOfAbsence(p.workload, p.cluster); doubt != nil && p.merelyLacks(entry) {
+		doubt.Why = "no pool has a label like " + entry.Key.Text + ", but " + doubt.Why
+		finding.Doubts = append(finding.Doubts, *doubt)
 	}
 	return p.suggestLabel(finding, entry)
 }
 
 // merelyLacks reports whether nothing but its absence speaks against the key of an entry.
 func (p *workloadPass) merelyLacks(entry *model.Requirement) bool {
-	w, key := p.workload, entry.Key.Text
-	somePoolHas := p.anyLabel(key, func(model.Label) bool { return true })
-	if somePoolHas || placement.SetAtRunTime(key) || len(p.keysNear(entry)) > 0 {
-		return false
-	}
-	// Karpenter starts no node for a label that it does not know.
-	refused := !w.PerNode && slices.ContainsFunc(p.cluster.Pools, func(pool *model.Pool) bool {
-		return pool.Labels[platform.KarpenterPoolKey].NamesPool
-	})
-	mayRunElsewhere := w.Evidence.Kind != model.ByTie && !refused
-	return !p.cluster.Closed() || mayRunElsewhere
+	somePoolHas := p.anyLabel(entry.Key.Text, func(model.Label) bool { return true })
+	return !somePoolHas && !platform.SetAtRunTime(entry.Key.Text) && len(p.keysNear(entry)) == 0
 }
 
 // keysNear returns the pools' keys of which an entry's is a typo, or which it asks for under another prefix.

@@ -18,8 +18,8 @@ func (p *workloadPass) isActionable(about topic, finding model.Finding) bool {
 		return true
 	}
 	w := p.workload
-	meetsOnlyCluster := w.Evidence.Kind != model.NoEvidence && len(w.Clusters) == 1
-	knowsCluster := w.Tied || meetsOnlyCluster
+	meetsOnlyCluster := w.Tie.Grade != model.Ungraded && len(w.Tie.Clusters) == 1
+	knowsCluster := w.Tie.InEach || meetsOnlyCluster
 	missesOwnPool := p.rule.missesPool && knowsCluster
 	return about == nowhereToRun || about == noRoom || missesOwnPool
 }

@@ -41,7 +41,7 @@ func checkHostPortClash(p *workloadPass) {
 	if w.HostNetwork.True() {
 		finding.Label = "with hostNetwork, this is a port of the node"
 	}
-	eitherUntied := !w.Tied || !other.Tied
+	eitherUntied := !w.Tie.InEach || !other.Tie.InEach
 	if deployedWith(w).folder != "" && w.Span.File != other.Span.File && eitherUntied {
 		finding.Doubts = append(finding.Doubts, model.Doubt{
 			Kind: model.DoubtNoEvidence, Allows: model.Note,
@@ -79,7 +79,7 @@ func findPortClashes(inventory *model.Inventory, table *placement.Table) clashes
 			if !takesPortOnEachNode(w) || isRemote(w.Span) != remote || !placement.HasVerdicts(w) {
 				continue
 			}
-			for _, cluster := range w.Meets() {
+			for _, cluster := range w.Tie.Clusters {
 				key := groupKey{cluster, deployedWith(w)}
 				groups[key] = append(groups[key], w)
 			}

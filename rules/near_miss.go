@@ -98,7 +98,7 @@ func (p *workloadPass) nearestMissOf(taints []poolTaint, indexes ...int) (best n
 		}
 	}
 	// Overlays share a base's tolerations, and another may need this one as it is.
-	if found && len(p.workload.Entries)+len(p.workload.Clusters) > 1 {
+	if found && len(p.workload.Entries)+len(p.workload.Tie.Candidates) > 1 {
 		best.unsure = best.unsure || p.matchesIn(best.toleration, p.inventory.Clusters...)
 	}
 	return best, found

@@ -18,7 +18,7 @@ func checkNoGeneralPool(p *pass, cluster *model.Cluster) {
 	dns := coreDNS()
 	for _, w := range p.inventory.Workloads {
 		switch {
-		case !strings.Contains(w.Name, "coredns") || !slices.Contains(w.Clusters, cluster):
+		case !strings.Contains(w.Name, "coredns") || !slices.Contains(w.Tie.Candidates, cluster):
 		case w.Kind != "Addon" || len(w.NodeSelector)+len(w.Required) > 0 || nearlyTolerates(w, cluster):
 			return // it is judged as any other workload
 		default:

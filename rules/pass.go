@@ -128,9 +128,7 @@ func (p *workloadPass) refuse(about topic, m mistake) {
 func (p *workloadPass) whole() bool { return !p.refused && model.Ceiling(p.doubts) != model.Off }
 
 // untied reports whether the workload is judged against several clusters, for want of knowing its own.
-func (p *workloadPass) untied() bool { return isUntied(p.workload) }
-
-func isUntied(w *model.Workload) bool { return !w.Tied && len(w.Meets()) > 1 }
+func (p *workloadPass) untied() bool { return p.workload.Tie.IsUndecided() }
 
 // placed reports whether the workload's verdicts can support a finding.
 func (p *workloadPass) placed() bool {

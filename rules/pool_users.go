@@ -66,7 +66,7 @@ func (u *poolUsers) shutOut(taint poolTaint) []*alike {
 func workloadsByCluster(inventory *model.Inventory) map[*model.Cluster][]*model.Workload {
 	byCluster := map[*model.Cluster][]*model.Workload{}
 	for _, w := range inventory.Workloads {
-		for _, cluster := range w.Clusters {
+		for _, cluster := range w.Tie.Candidates {
 			if !w.PerNode {
 				byCluster[cluster] = append(byCluster[cluster], w)
 			}
@@ -103,7 +103,7 @@ func (p *workloadPass) reportedAsStuck() bool {
 	if p.row().Best != placement.Blocked {
 		return false
 	}
-	return !p.untied() || list.All(p.workload.Meets(), isBlockedIn)
+	return !p.untied() || list.All(p.workload.Tie.Clusters, isBlockedIn)
 }
 
 // names reports whether a toleration with the taint's key may match it.

@@ -76,7 +76,7 @@ func (c *Checker) toleratorsByCluster() map[*model.Cluster][]*tolerationGroup {
 		}
 	}
 	for _, w := range c.inventory.Workloads {
-		for _, cluster := range w.Clusters {
+		for _, cluster := range w.Tie.Candidates {
 			add(w, cluster, w.Tolerations)
 			if class := cluster.RuntimeClasses[w.RuntimeClass.Text]; class != nil {
 				add(w, cluster, class.Tolerations)

@@ -127,7 +127,7 @@ func (p *workloadPass) matchingSpellings() map[keySpelling]bool {
 func (p *workloadPass) typoAnywhere(miss nearMiss) *model.Finding {
 	t := miss.toleration
 	needsNoFallback := !p.untied() || p.off(unmatchedName)
-	if needsNoFallback || !miss.isTypo() || p.matchesIn(t, p.workload.Meets()...) {
+	if needsNoFallback || !miss.isTypo() || p.matchesIn(t, p.workload.Tie.Clusters...) {
 		return nil
 	}
 	finding := &model.Finding{

@@ -25,7 +25,7 @@ func (c *Checker) unschedulableClasses() []*cause {
 		causes = append(causes, byClass[class.Object])
 	}
 	for _, w := range c.inventory.Workloads {
-		for _, cluster := range w.Clusters {
+		for _, cluster := range w.Tie.Candidates {
 			class := cluster.RuntimeClasses[w.RuntimeClass.Text]
 			if class == nil {
 				continue

@@ -34,7 +34,7 @@ func misspelledTaint(taint poolTaint, users *poolUsers) (finding model.Finding, 
 	for _, user := range users.shutOut(taint) {
 		// A toleration that matches nothing anywhere is the likelier mistake, and unmatched-toleration has it.
 		miss, near := user.nearestMiss([]poolTaint{taint}, func(i int) bool {
-			return user.matchesIn(&user.workload.Tolerations[i], user.workload.Clusters...)
+			return user.matchesIn(&user.workload.Tolerations[i], user.workload.Tie.Candidates...)
 		})
 		if !near || !miss.isTypo() {
 			continue

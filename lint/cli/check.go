@@ -9,9 +9,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/taintlint/taintlint/lint/internal/config"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/judge"
 	"github.com/taintlint/taintlint/lint/internal/report"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -58,7 +58,7 @@ func newJudge(c *cli.Context) *judge.Judge {
 	return j
 }
 
-func judged(c *cli.Context, j *judge.Judge, s *workspace.Workspace) (*report.Check, error) {
+func judged(c *cli.Context, j *judge.Judge, s *inventory.Result) (*report.Check, error) {
 	findings, err := j.Findings(c.Context, s)
 	if err != nil {
 		return nil, err
@@ -66,7 +66,7 @@ func judged(c *cli.Context, j *judge.Judge, s *workspace.Workspace) (*report.Che
 	return resultOf(c, j, s, findings), nil
 }
 
-func resultOf(c *cli.Context, j *judge.Judge, s *workspace.Workspace, findings []model.Finding) *report.Check {
+func resultOf(c *cli.Context, j *judge.Judge, s *inventory.Result, findings []model.Finding) *report.Check {
 	result := report.NewCheck(s, j.Rules, findings, j.SkippedEntries(s))
 	result.Version, result.FailsOnNotes = c.App.Version, c.String("fail-on") == model.Note.String()
 	if c.IsSet("min-coverage") {
@@ -99,10 +99,10 @@ func check(c *cli.Context) error {
 	case c.Bool("unsafe-fixes"):
 		return errors.New("--unsafe-fixes needs --fix or --dry-run")
 	}
-	return using(c, options, read, func(s *workspace.Workspace) error { return reportOn(c, j, s) })
+	return using(c, options, read, func(s *inventory.Result) error { return reportOn(c, j, s) })
 }
 
-func reportOn(c *cli.Context, j *judge.Judge, s *workspace.Workspace) error {
+func reportOn(c *cli.Context, j *judge.Judge, s *inventory.Result) error {
 	result, err := judged(c, j, s)
 	if err != nil {
 		return err

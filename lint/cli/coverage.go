@@ -4,8 +4,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/taintlint/taintlint/lint/internal/coverage"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/report"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 )
 
 func coverageCommand() *cli.Command {
@@ -17,7 +17,7 @@ func coverageCommand() *cli.Command {
 			"taintlint coverage\ntaintlint coverage apps --format json",
 		Flags: append(inputFlags(), outputFlags(report.CoverageFormats)...),
 		Action: func(c *cli.Context) error {
-			return withWorkspace(c, c.Args().Slice(), func(s *workspace.Workspace) error {
+			return withWorkspace(c, c.Args().Slice(), func(s *inventory.Result) error {
 				return show(c, report.CoverageFormats, report.Coverage{Workspace: s, Items: coverage.Of(s)})
 			})
 		},

@@ -9,11 +9,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/judge"
 	"github.com/taintlint/taintlint/lint/internal/query"
 	"github.com/taintlint/taintlint/lint/internal/report"
 	"github.com/taintlint/taintlint/lint/internal/source"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 )
 
 func diffCommand() *cli.Command {
@@ -43,7 +43,7 @@ func diff(c *cli.Context) error {
 	if head != "" {
 		options.Mode = source.Revision
 	}
-	findBase := baseFinder(func(context.Context, *workspace.Workspace) (string, error) { return base, nil })
+	findBase := baseFinder(func(context.Context, *inventory.Result) (string, error) { return base, nil })
 	if fromMergeBase {
 		findBase = sinceBase(base)
 	}
@@ -51,7 +51,7 @@ func diff(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return using(c, options, read, func(s *workspace.Workspace) error {
+	return using(c, options, read, func(s *inventory.Result) error {
 		rev, err := findBase(c.Context, s)
 		if err != nil {
 			return err

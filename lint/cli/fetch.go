@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/remote"
 	"github.com/taintlint/taintlint/lint/internal/remote/fetch"
 	"github.com/taintlint/taintlint/lint/internal/report"
@@ -76,7 +77,7 @@ func runFetch(c *cli.Context) error {
 		return err
 	}
 	f.Refresh, f.Patience = c.Bool("refresh"), c.Duration("timeout")
-	read, nothing := fetching(f, readPlain, sinceBase(c.String("base"))), func(*workspace.Workspace) error { return nil }
+	read, nothing := fetching(f, readPlain, sinceBase(c.String("base"))), func(*inventory.Result) error { return nil }
 	err = using(c, options, read, nothing)
 	if err == nil && f.Refresh && f.Counts.Fetched > 0 {
 		// An open tree goes on showing the old files of a tag that has moved, and the new ones may name more.
@@ -118,14 +119,14 @@ func tellFetched(result fetch.Result) {
 }
 
 // baseFinder returns the revision that a workspace is compared with.
-type baseFinder func(context.Context, *workspace.Workspace) (string, error)
+type baseFinder func(context.Context, *inventory.Result) (string, error)
 
 // sinceBase returns the finder of the merge base with a revision, or nil for "".
 func sinceBase(rev string) baseFinder {
 	if rev == "" {
 		return nil
 	}
-	return func(ctx context.Context, s *workspace.Workspace) (string, error) { return s.MergeBase(ctx, rev) }
+	return func(ctx context.Context, s *inventory.Result) (string, error) { return s.MergeBase(ctx, rev) }
 }
 
 // fetchingFirst returns read as it is, or under --fetch one that fetches.
@@ -150,8 +151,8 @@ func fetchingFirst(c *cli.Context, read reader, findBase baseFinder) (reader, er
 
 // fetching returns a reader that also fetches what the files and their base need. findBase may be nil.
 func fetching(f *fetch.Fetcher, read reader, findBase baseFinder) reader {
-	return func(ctx context.Context, root *workspace.Root) (*workspace.Workspace, error) {
-		readHead := func() (*workspace.Workspace, error) { return read(ctx, root) }
+	return func(ctx context.Context, root *workspace.Root) (*inventory.Result, error) {
+		readHead := func() (*inventory.Result, error) { return read(ctx, root) }
 		if findBase == nil {
 			return untilComplete(ctx, f, readHead)
 		}
@@ -163,8 +164,8 @@ func fetching(f *fetch.Fetcher, read reader, findBase baseFinder) reader {
 		if err != nil {
 			return nil, err
 		}
-		fetchBase := func(at func(context.Context, string) (*workspace.Workspace, error)) error {
-			_, err := untilComplete(ctx, f, func() (*workspace.Workspace, error) {
+		fetchBase := func(at func(context.Context, string) (*inventory.Result, error)) error {
+			_, err := untilComplete(ctx, f, func() (*inventory.Result, error) {
 				base, err := at(ctx, rev)
 				if err != nil {
 					return nil, err
@@ -191,13 +192,13 @@ func fetching(f *fetch.Fetcher, read reader, findBase baseFinder) reader {
 }
 
 // fetchWanted reports whether the cache has changed.
-func fetchWanted(ctx context.Context, f *fetch.Fetcher, s *workspace.Workspace) bool {
+func fetchWanted(ctx context.Context, f *fetch.Fetcher, s *inventory.Result) bool {
 	f.Cache.Mirrors = s.Config.Mirrors
 	return f.All(ctx, s.Wanted)
 }
 
 // untilComplete reads again after each fetch, since what was fetched may name more.
-func untilComplete(ctx context.Context, f *fetch.Fetcher, read func() (*workspace.Workspace, error)) (*workspace.Workspace, error) {
+func untilComplete(ctx context.Context, f *fetch.Fetcher, read func() (*inventory.Result, error)) (*inventory.Result, error) {
 	for range maxRounds {
 		s, err := read()
 		if err != nil {

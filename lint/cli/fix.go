@@ -12,6 +12,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/confidential"
 	"github.com/taintlint/taintlint/lint/internal/fix"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/judge"
 	"github.com/taintlint/taintlint/lint/internal/report"
 	"github.com/taintlint/taintlint/lint/internal/source"
@@ -64,7 +65,7 @@ func mend(c *cli.Context, j *judge.Judge, options workspace.Options, read reader
 		return err
 	}
 	if len(f.kept.planned) > 0 {
-		f.options.Trial = true
+		j.Trial = true
 		if _, err := f.try(stage{}, nil); err != nil { // this gives the outcome without any fix
 			return err
 		}
@@ -85,7 +86,7 @@ func mend(c *cli.Context, j *judge.Judge, options workspace.Options, read reader
 	return f.write()
 }
 
-func (f *fixing) start(s *workspace.Workspace) error {
+func (f *fixing) start(s *inventory.Result) error {
 	if s.ReadsStreams() {
 		return errors.New("--fix cannot be used with standard input")
 	}
@@ -101,7 +102,7 @@ func (f *fixing) start(s *workspace.Workspace) error {
 }
 
 // plan fills in what is left to fix at a stage.
-func (f *fixing) plan(s *workspace.Workspace, at *stage) (err error) {
+func (f *fixing) plan(s *inventory.Result, at *stage) (err error) {
 	at.findings, err = f.judge.Findings(f.c.Context, s)
 	at.planned = fix.Plan(at.findings, s.Editable)
 	for _, i := range slices.Sorted(maps.Keys(at.planned)) {
@@ -169,7 +170,7 @@ func (f *fixing) try(from stage, planned map[int][]fix.Change) (harm *model.Harm
 	for name, text := range draft.Files {
 		f.options.Unsaved[f.scope.OnDisk(name)] = text
 	}
-	err = using(f.c, f.options, f.judge.Read, func(s *workspace.Workspace) error {
+	err = using(f.c, f.options, f.judge.Read, func(s *inventory.Result) error {
 		outcome, err := f.judge.Outcome(f.c.Context, s)
 		harm = outcome.Harm(from.outcome, fixed, draft.Files)
 		if err != nil || harm != nil {

@@ -9,16 +9,16 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/taintlint/taintlint/lint/internal/config"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/starter"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 )
 
 func initCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "init",
 		Usage: "write a starter " + config.FileName + " from what is found",
-		Description: "It lists the clusters that are found. Its guesses at which workloads go where are comments.\n\n" +
+		Description: "It lists the clusters that are found. It also lists the workloads whose paths are named like one.\n\n" +
 			"taintlint init\ntaintlint init --pools ../infra",
 		Flags: []cli.Flag{poolsFlag(), noCacheFlag()},
 		Action: func(c *cli.Context) error {
@@ -30,7 +30,7 @@ func initCommand() *cli.Command {
 	}
 }
 
-func writeStarter(s *workspace.Workspace) error {
+func writeStarter(s *inventory.Result) error {
 	name := s.Display(config.FileName)
 	file, err := os.OpenFile(s.OnDisk(config.FileName), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
 )
@@ -80,7 +81,7 @@ func workspaceOptions(c *cli.Context, paths []string) (workspace.Options, error)
 }
 
 // withWorkspace reads what the flags and paths name, and keeps it open while use runs.
-func withWorkspace(c *cli.Context, paths []string, use func(*workspace.Workspace) error) error {
+func withWorkspace(c *cli.Context, paths []string, use func(*inventory.Result) error) error {
 	options, err := workspaceOptions(c, paths)
 	if err != nil {
 		return err
@@ -89,14 +90,14 @@ func withWorkspace(c *cli.Context, paths []string, use func(*workspace.Workspace
 }
 
 // reader reads a root's files, as Judge.Read does.
-type reader func(context.Context, *workspace.Root) (*workspace.Workspace, error)
+type reader func(context.Context, *workspace.Root) (*inventory.Result, error)
 
 // readPlain is the reader of a command that runs no policy.
-func readPlain(ctx context.Context, root *workspace.Root) (*workspace.Workspace, error) {
-	return root.Read(ctx, false)
+func readPlain(ctx context.Context, root *workspace.Root) (*inventory.Result, error) {
+	return inventory.Read(ctx, root, inventory.Request{})
 }
 
-func using(c *cli.Context, options workspace.Options, read reader, use func(*workspace.Workspace) error) error {
+func using(c *cli.Context, options workspace.Options, read reader, use func(*inventory.Result) error) error {
 	if err := refuseOverwriting(c); err != nil {
 		return err
 	}

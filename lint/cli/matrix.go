@@ -3,9 +3,9 @@ package cli
 import (
 	"github.com/urfave/cli/v2"
 
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/query"
 	"github.com/taintlint/taintlint/lint/internal/report"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 )
 
 func matrixCommand() *cli.Command {
@@ -16,7 +16,7 @@ func matrixCommand() *cli.Command {
 		Description: "taintlint matrix apps\ntaintlint matrix --format html --output matrix.html",
 		Flags:       append(inputFlags(), outputFlags(report.MatrixFormats)...),
 		Action: func(c *cli.Context) error {
-			return withWorkspace(c, c.Args().Slice(), func(s *workspace.Workspace) error { return show(c, report.MatrixFormats, query.NewMatrix(s)) })
+			return withWorkspace(c, c.Args().Slice(), func(s *inventory.Result) error { return show(c, report.MatrixFormats, query.NewMatrix(s)) })
 		},
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/judge"
 	"github.com/taintlint/taintlint/lint/internal/query"
 	"github.com/taintlint/taintlint/lint/internal/report"
@@ -64,7 +65,7 @@ func printInput(c *cli.Context) error {
 	if c.NArg() == 0 {
 		return errors.New("policy input needs KIND/NAME")
 	}
-	return withWorkspace(c, c.Args().Tail(), func(s *workspace.Workspace) error {
+	return withWorkspace(c, c.Args().Tail(), func(s *inventory.Result) error {
 		input, err := inputOf(c, s)
 		if err != nil {
 			return err
@@ -73,7 +74,7 @@ func printInput(c *cli.Context) error {
 	})
 }
 
-func inputOf(c *cli.Context, s *workspace.Workspace) (any, error) {
+func inputOf(c *cli.Context, s *inventory.Result) (any, error) {
 	if kind, name, _ := strings.Cut(c.Args().First(), "/"); strings.EqualFold(kind, "pool") {
 		pool, cluster, err := query.FindPool(s, name, c.String("cluster"))
 		if err != nil {

@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/urfave/cli/v2"
 
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/report"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 )
 
 func poolsCommand() *cli.Command {
@@ -15,7 +15,7 @@ func poolsCommand() *cli.Command {
 		Description: "taintlint pools\nkubectl get nodes -o yaml | taintlint pools -",
 		Flags:       append(inputFlags(), outputFlags(report.PoolFormats)...),
 		Action: func(c *cli.Context) error {
-			return withWorkspace(c, c.Args().Slice(), func(s *workspace.Workspace) error { return show(c, report.PoolFormats, s) })
+			return withWorkspace(c, c.Args().Slice(), func(s *inventory.Result) error { return show(c, report.PoolFormats, s) })
 		},
 	}
 }

@@ -8,9 +8,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/query"
 	"github.com/taintlint/taintlint/lint/internal/report"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 )
 
 func whatIfCommand() *cli.Command {
@@ -53,7 +53,7 @@ func whatIf(c *cli.Context) error {
 	if c.NArg() == 0 || len(taints) < fewestTaints {
 		return errors.New("whatif needs a pool and at least one taint, or --machine-type")
 	}
-	return withWorkspace(c, paths, func(s *workspace.Workspace) error {
+	return withWorkspace(c, paths, func(s *inventory.Result) error {
 		if len(paths) == 0 {
 			s.SelectAll()
 		}

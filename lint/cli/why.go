@@ -6,9 +6,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/query"
 	"github.com/taintlint/taintlint/lint/internal/report"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 )
 
 func whyCommand() *cli.Command {
@@ -24,7 +24,7 @@ func whyCommand() *cli.Command {
 			if c.NArg() == 0 {
 				return errors.New("why needs KIND/NAME")
 			}
-			return withWorkspace(c, c.Args().Tail(), func(s *workspace.Workspace) error {
+			return withWorkspace(c, c.Args().Tail(), func(s *inventory.Result) error {
 				if c.NArg() == 1 {
 					s.SelectAll()
 				}

@@ -11,6 +11,8 @@ const (
 	NamedDestination
 	// ConfiguredDestination is a cluster of the config.
 	ConfiguredDestination
+	// MadeDestination is a cluster that Terraform makes, by its root and address.
+	MadeDestination
 )
 
 // Destination is where things are deployed together. The zero Destination is that of a file which nothing deploys.

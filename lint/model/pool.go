@@ -160,6 +160,10 @@ type Cluster struct {
 	Fargate        []FargateSelector
 	FeatureGates   []string
 	RuntimeClasses map[string]*RuntimeClass
+	// LabelledByHand is set when some of its nodes may have labels that are in no file.
+	LabelledByHand bool
+	// Because tells why its pools and sites are one cluster.
+	Because []Related
 }
 
 // NoCluster returns the cluster that stands in when no pools were found.

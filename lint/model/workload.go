@@ -189,12 +189,8 @@ type Workload struct {
 	Maker *Maker
 	// Destination names where its deployer sends it. It tells apart overlays that meet the same cluster.
 	Destination string
-	// Clusters are those that the workload is judged against.
-	Clusters []*Cluster
-	// Tied is set when the workload is proven to run in each of its Clusters.
-	Tied bool
-	// Evidence says what shows that it meets them.
-	Evidence Evidence
+	// Tie says which clusters it meets.
+	Tie Tie
 }
 
 // RuntimeClass adds a selector, tolerations and an overhead to the pods that name it.

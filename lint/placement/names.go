@@ -143,3 +143,24 @@ func (p *Pod) SelectsByPoolName() bool {
 }
 
 func asksForLabel(r *model.Requirement) bool { return r.Operator.Is("In") || r.Operator.Is("Exists") }
+
+// DoubtOfAbsence says why a label that no pool has may still be on a node that the workload can use. Without such a
+// doubt, a selector for that label fails the run, which is what it means that the workload is judged.
+func (n *Names) DoubtOfAbsence(w *model.Workload, cluster *model.Cluster) *model.Doubt {
+	doubt := &model.Doubt{Kind: model.DoubtNoEvidence, Allows: model.Note}
+	isLooseValues := w.Kind == "" && len(w.Entries) == 0 && w.Tie.Grade <= model.Hinted
+	switch {
+	case isLooseValues && !n.OnlyKnownPools(w, cluster):
+		doubt.Why = "nothing is seen to deploy these values, so they may be for another cluster"
+		doubt.Remedy = "list the file under its cluster's workloads in .taintlint.yaml"
+	case !cluster.Closed() && !n.OnlyKnownPools(w, cluster):
+		doubt.Why = "its cluster may have more pools: " + cluster.OpenBecause
+		doubt.Remedy = "add the missing pools, or set open: false for the cluster in .taintlint.yaml"
+	case cluster.LabelledByHand:
+		doubt.Why = "its cluster's nodes may have been labelled by hand"
+		doubt.Remedy = "give --pools a dump of the nodes, from kubectl get nodes -o yaml"
+	default:
+		return nil
+	}
+	return doubt
+}

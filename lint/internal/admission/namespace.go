@@ -163,7 +163,7 @@ func addDefaultSelector(w *model.Workload, added model.Addition) {
 }
 
 func allOn(w *model.Workload, platform model.Platform) bool {
-	return len(w.Meets()) > 0 && !slices.ContainsFunc(w.Meets(), func(cluster *model.Cluster) bool {
+	return len(w.Tie.Clusters) > 0 && !slices.ContainsFunc(w.Tie.Clusters, func(cluster *model.Cluster) bool {
 		return !slices.ContainsFunc(cluster.Pools, func(pool *model.Pool) bool { return pool.Platform == platform })
 	})
 }

@@ -10,9 +10,9 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/fix"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/judge"
 	"github.com/taintlint/taintlint/lint/internal/report"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -33,7 +33,7 @@ type Edit struct {
 
 // Actions returns a finding's fix and its suppression, where it has them. text returns a file as the editor has it.
 // Each action is tried on the whole root before it is offered, as --fix does, and so costs a read of it.
-func Actions(ctx context.Context, ws *workspace.Workspace, finding model.Finding, text func(file string) []byte) []Action {
+func Actions(ctx context.Context, ws *inventory.Result, finding model.Finding, text func(file string) []byte) []Action {
 	e := editor{ws, text}
 	var actions []Action
 	for _, offer := range []func(context.Context, model.Finding) (Action, bool){e.fix, e.suppress} {
@@ -45,7 +45,7 @@ func Actions(ctx context.Context, ws *workspace.Workspace, finding model.Finding
 }
 
 type editor struct {
-	ws   *workspace.Workspace
+	ws   *inventory.Result
 	text func(file string) []byte
 }
 
@@ -72,11 +72,11 @@ func (e editor) fix(ctx context.Context, f model.Finding) (Action, bool) {
 	}
 	var before judge.Outcome
 	files := e.with(changes)
-	harmless := e.try(ctx, nil, func(j *judge.Judge, unchanged *workspace.Workspace) bool {
+	harmless := e.try(ctx, nil, func(j *judge.Judge, unchanged *inventory.Result) bool {
 		var err error
 		before, err = j.Outcome(ctx, unchanged)
 		return err == nil
-	}) && e.try(ctx, files, func(j *judge.Judge, fixed *workspace.Workspace) bool {
+	}) && e.try(ctx, files, func(j *judge.Judge, fixed *inventory.Result) bool {
 		after, err := j.Outcome(ctx, fixed)
 		return err == nil && after.Harm(before, []model.Finding{f}, files) == nil
 	})
@@ -89,7 +89,7 @@ func (e editor) with(changes []fix.Change) map[string][]byte {
 }
 
 // try reads the root with other texts for some files, and tests the result. What cannot be read fails the test.
-func (e editor) try(ctx context.Context, files map[string][]byte, test func(*judge.Judge, *workspace.Workspace) bool) bool {
+func (e editor) try(ctx context.Context, files map[string][]byte, test func(*judge.Judge, *inventory.Result) bool) bool {
 	changed, err := e.ws.With(ctx, files)
 	if err != nil {
 		return false

@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/taintlint/taintlint/lint/internal/clitest"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/live"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -37,7 +37,7 @@ type files map[string]string
 
 type repository struct {
 	dir      string
-	ws       *workspace.Workspace
+	ws       *inventory.Result
 	findings []model.Finding
 }
 

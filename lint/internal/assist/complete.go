@@ -8,8 +8,8 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/fix"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/report"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -24,7 +24,7 @@ type Completion struct {
 
 // Complete returns the taints or labels that fit a position in a file's text, which may be newer than the workspace.
 // It leaves it to the editor to narrow them by the partial word.
-func Complete(ws *workspace.Workspace, file string, text []byte, line, column int) []Completion {
+func Complete(ws *inventory.Result, file string, text []byte, line, column int) []Completion {
 	o := offers{ws: ws, at: typingAt(text, line, column), inserts: map[string]string{}}
 	switch {
 	case o.at.section == "tolerations" && o.at.entry:
@@ -50,19 +50,19 @@ func Complete(ws *workspace.Workspace, file string, text []byte, line, column in
 }
 
 // clustersOf returns the clusters that the workloads which a file helps to make meet, or else all.
-func clustersOf(ws *workspace.Workspace, file string) []*model.Cluster {
+func clustersOf(ws *inventory.Result, file string) []*model.Cluster {
 	met := map[*model.Cluster]bool{}
 	for _, w := range ws.Inventory.Workloads {
 		if w.Span.File == file || slices.Contains(w.Entries, file) ||
 			slices.ContainsFunc(w.Via, func(via model.Related) bool { return via.Span.File == file }) {
-			for _, cluster := range w.Clusters {
+			for _, cluster := range w.Tie.Candidates {
 				met[cluster] = true
 			}
 		}
 	}
 	for _, release := range ws.Unrendered {
 		if release.Span.File == file || slices.Contains(release.Entries, file) {
-			for _, cluster := range release.Clusters {
+			for _, cluster := range release.Tie.Candidates {
 				met[cluster] = true
 			}
 		}
@@ -74,7 +74,7 @@ func clustersOf(ws *workspace.Workspace, file string) []*model.Cluster {
 
 // offers collects completions by their labels, with the pools that they come from.
 type offers struct {
-	ws      *workspace.Workspace
+	ws      *inventory.Result
 	at      typing
 	inserts map[string]string
 	pools   groups

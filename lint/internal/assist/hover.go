@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -15,7 +15,7 @@ import (
 var fieldName = regexp.MustCompile(`^[\w"]*\s*[:=]\s*`)
 
 // Hover describes the toleration, the taint or the workload at a position, in Markdown. It is empty if there is none.
-func Hover(ws *workspace.Workspace, file string, line, column int) string {
+func Hover(ws *inventory.Result, file string, line, column int) string {
 	at := cursor{file, line, column}
 	if text := describe(ws, at); text != "" {
 		return text
@@ -31,8 +31,8 @@ func Hover(ws *workspace.Workspace, file string, line, column int) string {
 	return describe(ws, at)
 }
 
-func describe(ws *workspace.Workspace, at cursor) string {
-	for _, hover := range []func(*workspace.Workspace, cursor) string{hoverToleration, hoverTaint, hoverWorkload} {
+func describe(ws *inventory.Result, at cursor) string {
+	for _, hover := range []func(*inventory.Result, cursor) string{hoverToleration, hoverTaint, hoverWorkload} {
 		if text := hover(ws, at); text != "" {
 			return text
 		}

@@ -5,8 +5,8 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/report"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -42,7 +42,7 @@ func taintsIn(clusters []*model.Cluster) iter.Seq2[site, *model.Taint] {
 }
 
 // name names the cluster too if there are several.
-func (s site) name(ws *workspace.Workspace) string {
+func (s site) name(ws *inventory.Result) string {
 	if len(ws.Inventory.Clusters) > 1 {
 		return s.cluster.Name + "/" + s.pool.Name
 	}
@@ -54,7 +54,7 @@ func poolList(names []string, format func(string) string) string {
 }
 
 // hoverToleration never repeats the toleration, which may be written in a secret.
-func hoverToleration(ws *workspace.Workspace, at cursor) string {
+func hoverToleration(ws *inventory.Result, at cursor) string {
 	var matched groups
 	var met []*model.Cluster
 	found := false
@@ -76,7 +76,7 @@ func hoverToleration(ws *workspace.Workspace, at cursor) string {
 		}
 	}
 	for _, w := range ws.Inventory.Workloads {
-		visit(w.Tolerations, clustersOr(ws, w.Meets()))
+		visit(w.Tolerations, clustersOr(ws, w.Tie.Clusters))
 	}
 	for _, class := range ws.Inventory.RuntimeClasses {
 		visit(class.Tolerations, ws.Inventory.Clusters)
@@ -97,7 +97,7 @@ func hoverToleration(ws *workspace.Workspace, at cursor) string {
 }
 
 // clustersOr falls back on all clusters.
-func clustersOr(ws *workspace.Workspace, clusters []*model.Cluster) []*model.Cluster {
+func clustersOr(ws *inventory.Result, clusters []*model.Cluster) []*model.Cluster {
 	if len(clusters) == 0 {
 		return ws.Inventory.Clusters
 	}
@@ -110,7 +110,7 @@ type heldTaint struct {
 	taint *model.Taint
 }
 
-func hoverTaint(ws *workspace.Workspace, at cursor) string {
+func hoverTaint(ws *inventory.Result, at cursor) string {
 	// One text may give many taints, as in a Terraform loop.
 	var pools groups
 	holders := map[string][]heldTaint{}
@@ -136,7 +136,7 @@ func hoverTaint(ws *workspace.Workspace, at cursor) string {
 }
 
 // tolerators lists the workloads that tolerate a taint in the clusters that have it.
-func tolerators(ws *workspace.Workspace, holders []heldTaint) string {
+func tolerators(ws *inventory.Result, holders []heldTaint) string {
 	var sure, unsure []string
 	// Workloads that are scheduled alike share their verdicts, and so the answer.
 	type alike struct {
@@ -147,7 +147,7 @@ func tolerators(ws *workspace.Workspace, holders []heldTaint) string {
 	for _, w := range ws.Inventory.Workloads {
 		best := placement.No
 		for _, held := range holders {
-			if !placement.HasVerdicts(w) || !slices.Contains(w.Meets(), held.cluster) {
+			if !placement.HasVerdicts(w) || !slices.Contains(w.Tie.Clusters, held.cluster) {
 				continue
 			}
 			key := alike{ws.Table.Verdicts(w, held.cluster), held.taint}

@@ -7,9 +7,9 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/confidential"
 	"github.com/taintlint/taintlint/lint/internal/coverage"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/query"
 	"github.com/taintlint/taintlint/lint/internal/report"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -17,7 +17,7 @@ import (
 // mostPlacements bounds a hover on a text that many overlays, releases or clusters share.
 const mostPlacements = 4
 
-func hoverWorkload(ws *workspace.Workspace, at cursor) string {
+func hoverWorkload(ws *inventory.Result, at cursor) string {
 	items := slices.DeleteFunc(coverage.Of(ws), func(item coverage.Item) bool {
 		if item.Unrendered != nil {
 			return !at.on(item.Span) && !slices.ContainsFunc(item.Unrendered.Parts, at.onWorkload)
@@ -82,7 +82,7 @@ var verdictWords = []string{
 	placement.Blocked: "Not on",
 }
 
-func explanation(ws *workspace.Workspace, e query.Explanation) string {
+func explanation(ws *inventory.Result, e query.Explanation) string {
 	parts := []string{heading(e.Object, e.Cluster)}
 	// Overlays and releases make workloads of one name.
 	if len(e.Entries) > 0 && e.Entries[0] != e.Span.File {
@@ -124,7 +124,7 @@ func explanation(ws *workspace.Workspace, e query.Explanation) string {
 
 // reason returns the first test that decides a pool's verdict, or else evicts: in words that hold for other pools too,
 // and in its own.
-func reason(ws *workspace.Workspace, pool query.PoolTests) (shared, own string) {
+func reason(ws *inventory.Result, pool query.PoolTests) (shared, own string) {
 	at := slices.IndexFunc(pool.Tests, func(test placement.Reason) bool {
 		standsInTheWay := test.Verdict != placement.Fits || test.Evicts
 		return test.Verdict == pool.Verdict && standsInTheWay
@@ -143,7 +143,7 @@ func reason(ws *workspace.Workspace, pool query.PoolTests) (shared, own string) 
 }
 
 // masked hides the values of a selector entry that are written in a secret.
-func masked(ws *workspace.Workspace, entry model.Requirement) *model.Requirement {
+func masked(ws *inventory.Result, entry model.Requirement) *model.Requirement {
 	entry.Values = slices.Clone(entry.Values)
 	for i, value := range entry.Values {
 		if ws.Confidential().Holds(cmp.Or(value.Span, entry.Span)) {

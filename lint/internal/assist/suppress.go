@@ -10,9 +10,9 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/fix"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/judge"
 	"github.com/taintlint/taintlint/lint/internal/suppression"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -40,10 +40,10 @@ func (e editor) suppress(ctx context.Context, f model.Finding) (Action, bool) {
 		return onComment || isUnsuppressed
 	}
 	var before [4]int
-	works := e.try(ctx, nil, func(_ *judge.Judge, unchanged *workspace.Workspace) bool {
+	works := e.try(ctx, nil, func(_ *judge.Judge, unchanged *inventory.Result) bool {
 		before = census(unchanged)
 		return true
-	}) && e.try(ctx, e.with(changes), func(j *judge.Judge, changed *workspace.Workspace) bool {
+	}) && e.try(ctx, e.with(changes), func(j *judge.Judge, changed *inventory.Result) bool {
 		findings, err := j.Findings(ctx, changed)
 		return err == nil && !slices.ContainsFunc(findings, remains) && census(changed) == before
 	})
@@ -51,7 +51,7 @@ func (e editor) suppress(ctx context.Context, f model.Finding) (Action, bool) {
 }
 
 // census counts what was read. A comment that breaks a file would silence its findings too.
-func census(ws *workspace.Workspace) [4]int {
+func census(ws *inventory.Result) [4]int {
 	return [4]int{
 		len(ws.Inventory.Workloads), len(ws.Inventory.TaintLists), len(ws.Inventory.Unread), len(ws.Unrendered),
 	}

@@ -56,13 +56,13 @@ func (c *comparer) changesOf(w *model.Workload, regressions []model.Regression) 
 	}
 	candidates := slices.Concat(c.predecessors(w), c.old[identityOf(w.Object)])
 	var changes []Change
-	for _, cluster := range w.Clusters {
+	for _, cluster := range w.Tie.Candidates {
 		old := side{firstIn(c.earlier[cluster], candidates), c.earlier[cluster]}
 		changes = append(changes, c.change(old, side{w, cluster}, in(cluster)))
 	}
 	clusters := list.Map(regressions, func(each model.Regression) *model.Cluster { return each.Cluster })
 	for _, cluster := range list.Distinct(clusters) {
-		if !slices.Contains(w.Clusters, cluster) {
+		if !slices.Contains(w.Tie.Candidates, cluster) {
 			changes = append(changes, Change{Workload: w, Cluster: cluster, Regressions: in(cluster)}.withHarms())
 		}
 	}
@@ -72,7 +72,7 @@ func (c *comparer) changesOf(w *model.Workload, regressions []model.Regression) 
 // firstIn returns the first of some workloads that was in a cluster, or nil.
 func firstIn(cluster *model.Cluster, workloads []*model.Workload) *model.Workload {
 	for _, each := range workloads {
-		if slices.Contains(each.Clusters, cluster) {
+		if slices.Contains(each.Tie.Candidates, cluster) {
 			return each
 		}
 	}

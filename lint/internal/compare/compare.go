@@ -124,7 +124,7 @@ func Clusters(workloads []*model.Workload, cluster, edited *model.Cluster) Compa
 	return Comparison{
 		Pools: poolChanges(cluster, edited),
 		Changes: changes(workloads, func(w *model.Workload) []Change {
-			if !slices.Contains(w.Clusters, cluster) {
+			if !slices.Contains(w.Tie.Candidates, cluster) {
 				return nil
 			}
 			return []Change{c.change(side{w, cluster}, side{w, edited}, nil)}

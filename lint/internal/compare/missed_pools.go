@@ -42,7 +42,7 @@ func (c *comparer) missedPools(was, w *model.Workload) []model.Regression {
 
 // covered reports whether a DaemonSet ran on every pool, but for those of another os or arch and those without nodes.
 func (c *comparer) covered(old side) bool {
-	if !slices.Contains(old.workload.Clusters, old.cluster) {
+	if !slices.Contains(old.workload.Tie.Candidates, old.cluster) {
 		return false
 	}
 	pod := placement.Admit(old.workload, old.cluster)

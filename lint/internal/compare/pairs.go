@@ -86,7 +86,7 @@ func (c *comparer) predecessors(w *model.Workload) []*model.Workload {
 func (c *comparer) scheduledAlike(was, w *model.Workload) bool {
 	sameCluster := func(old, now *model.Cluster) bool { return c.later[old] == now }
 	sameToleration := func(a, b model.Toleration) bool { return a.String() == b.String() }
-	return slices.EqualFunc(was.Clusters, w.Clusters, sameCluster) &&
+	return slices.EqualFunc(was.Tie.Candidates, w.Tie.Candidates, sameCluster) &&
 		slices.EqualFunc(was.Tolerations, w.Tolerations, sameToleration) &&
 		slices.Equal(selection(was), selection(w))
 }

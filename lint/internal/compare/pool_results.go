@@ -21,7 +21,7 @@ func (s side) pod() *placement.Pod { return placement.Admit(replacement(s.worklo
 
 // hasLeft reports whether the workload is known not to be in the cluster, which exists.
 func (s side) hasLeft() bool {
-	return s.workload.Tied && s.cluster != nil && !slices.Contains(s.workload.Clusters, s.cluster)
+	return s.workload.Tie.InEach && s.cluster != nil && !slices.Contains(s.workload.Tie.Candidates, s.cluster)
 }
 
 func (c *comparer) lands(s side) bool { return s.cluster != nil && c.results(s).verdicts.Best.Lands() }

@@ -14,9 +14,9 @@ func (c *comparer) shutOut(was, w *model.Workload) []model.Regression {
 		return nil
 	}
 	var regressions []model.Regression
-	for _, old := range was.Meets() {
+	for _, old := range was.Tie.Clusters {
 		cluster := c.later[old]
-		if !slices.Contains(w.Clusters, cluster) {
+		if !slices.Contains(w.Tie.Candidates, cluster) {
 			continue
 		}
 		after := c.results(side{w, cluster})
@@ -49,7 +49,7 @@ func drifted(had fit, regression model.Regression) bool {
 		}
 		// A toleration that was removed, or aimed at another taint, leaves the pool on purpose.
 		return before.Taint == taint && slices.ContainsFunc(w.Tolerations, func(t model.Toleration) bool {
-			return slipped(old, &t) && !matchesAny(&t, w.Clusters...)
+			return slipped(old, &t) && !matchesAny(&t, w.Tie.Candidates...)
 		})
 	})
 }

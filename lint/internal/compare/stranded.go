@@ -25,7 +25,7 @@ func (c *comparer) becomesStuck(old, now side) bool {
 	// A new workload may be meant for a pool that is not known or, without a tie, for another cluster.
 	w := now.workload
 	isStuckIn := func(cluster *model.Cluster) bool { return c.results(side{w, cluster}).stuck }
-	isMeantForIt := w.Tied || list.All(w.Clusters, isStuckIn)
+	isMeantForIt := w.Tie.InEach || list.All(w.Tie.Candidates, isStuckIn)
 	return isMeantForIt && now.cluster.Closed()
 }
 
@@ -40,8 +40,8 @@ func (f fit) isNamed() bool { return f.pod().Names(f.pool) }
 // lostPools returns, for each cluster in which the workload has no pool left, the best that it had.
 // It also reports whether the workload may still run in some cluster.
 func (c *comparer) lostPools(was, w *model.Workload) (lost []fit, mayRun bool) {
-	mayRun = slices.ContainsFunc(w.Clusters, func(cluster *model.Cluster) bool { return c.lands(side{w, cluster}) })
-	for _, cluster := range was.Clusters {
+	mayRun = slices.ContainsFunc(w.Tie.Candidates, func(cluster *model.Cluster) bool { return c.lands(side{w, cluster}) })
+	for _, cluster := range was.Tie.Candidates {
 		old, now := side{was, cluster}, side{w, c.later[cluster]}
 		switch {
 		case now.hasLeft() || !c.lands(old):
@@ -75,9 +75,9 @@ func (c *comparer) needs(had fit, regression model.Regression) bool {
 	lostNamedPool := regression.InPool && had.isNamed()
 	if cluster == nil {
 		// Without a tie, a cluster that is gone as a whole may never have been this workload's.
-		return lostNamedPool && was.Tied && !w.Tied
+		return lostNamedPool && was.Tie.InEach && !w.Tie.InEach
 	}
-	staysTied := was.Tied && w.Tied
+	staysTied := was.Tie.InEach && w.Tie.InEach
 	return lostNamedPool || staysTied
 }
 
@@ -127,7 +127,7 @@ func selection(w *model.Workload) []string {
 
 // mayFollowNewPool reports whether an untied workload lands on a pool that is new to its cluster, as a moved one is.
 func (c *comparer) mayFollowNewPool(w *model.Workload) bool {
-	return !w.Tied && slices.ContainsFunc(c.pools, func(change PoolChange) bool {
+	return !w.Tie.InEach && slices.ContainsFunc(c.pools, func(change PoolChange) bool {
 		return change.State == Added && c.results(side{w, change.Cluster}).on(change.Pool.Name).Lands()
 	})
 }

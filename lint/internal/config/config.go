@@ -179,3 +179,8 @@ func (d *decoder) rules(node *document.Node) []RuleLevel {
 	}
 	return levels
 }
+
+// Skip tells of an entry that gave less than it says.
+func (c *Config) Skip(at model.Span, format string, args ...any) model.Skipped {
+	return model.Skipped{File: c.File, Reason: fmt.Sprintf("line %d: ", at.Line) + fmt.Sprintf(format, args...)}
+}

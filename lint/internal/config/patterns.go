@@ -1,6 +1,8 @@
 package config
 
 import (
+	"strings"
+
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/taintlint/taintlint/lint/internal/source"
@@ -20,3 +22,9 @@ func (p Patterns) Match(file string) bool {
 	}
 	return false
 }
+
+// PatternOf returns the patterns of one file, folder or glob.
+func PatternOf(name string) Patterns { return Patterns{model.Literal(name)} }
+
+// IsGlob reports whether a path has a wildcard.
+func IsGlob(name string) bool { return strings.ContainsAny(name, "*?[{") }

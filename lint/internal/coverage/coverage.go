@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/deploy"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -23,7 +23,7 @@ type Item struct {
 	Edge *deploy.Edge
 	// One of Workload and Unrendered is set.
 	Workload   *model.Workload
-	Unrendered *workspace.Unrendered
+	Unrendered *inventory.Unrendered
 }
 
 // ClusterName is empty for an item without a known cluster.
@@ -32,6 +32,14 @@ func (i Item) ClusterName() string {
 		return ""
 	}
 	return i.Cluster.Name
+}
+
+// Tie says what shows the item's clusters.
+func (i Item) Tie() *model.Tie {
+	if i.Unrendered != nil {
+		return &i.Unrendered.Tie
+	}
+	return &i.Workload.Tie
 }
 
 // Entries returns the files through which the item is deployed, outermost first.
@@ -46,7 +54,7 @@ func (i Item) Entries() []string {
 type Items []Item
 
 // Of returns the items under the workspace's paths.
-func Of(s *workspace.Workspace) Items {
+func Of(s *inventory.Result) Items {
 	workloads := s.Workloads()
 	items := make(Items, 0, len(workloads))
 	isPart := map[*model.Workload]bool{}
@@ -55,19 +63,19 @@ func Of(s *workspace.Workspace) Items {
 		for _, part := range release.Parts {
 			isPart[part] = true
 		}
-		if !selected(s, release) {
+		if !selected(s, release) || release.Tie.IsSample {
 			continue
 		}
-		for candidates := range destinations(release.Clusters, release.Tied) {
+		for candidates := range destinations(release.Tie) {
 			items = append(items, Item{Object: release.Object, Status: notRendered(release.Doubt), Candidates: candidates, Edge: release.Edge, Unrendered: release})
 		}
 	}
-	decider := newDecider(&s.Inventory, &s.Table)
+	decider := &decider{table: &s.Table, byRow: map[*placement.Verdicts]Status{}}
 	for _, w := range workloads {
-		if isPart[w] || !deployed(w) {
+		if isPart[w] || !deployed(w) || w.Tie.IsSample {
 			continue
 		}
-		for candidates := range destinations(w.Meets(), w.Tied) {
+		for candidates := range destinations(w.Tie) {
 			items = append(items, Item{Object: w.Object, Status: decider.status(w, candidates), Candidates: candidates, Edge: s.EdgeOf(w), Workload: w})
 		}
 	}
@@ -83,7 +91,7 @@ func Of(s *workspace.Workspace) Items {
 // deployed is false for a patch, a pod that has ended, and values that are switched off.
 func deployed(w *model.Workload) bool { return placement.HasVerdicts(w) || len(w.Doubts) > 0 }
 
-func selected(s *workspace.Workspace, release *workspace.Unrendered) bool {
+func selected(s *inventory.Result, release *inventory.Unrendered) bool {
 	return s.Selects(release.Span.File) ||
 		slices.ContainsFunc(release.Entries, s.Selects) ||
 		slices.ContainsFunc(release.Parts, func(part *model.Workload) bool { return s.Selects(part.Span.File) })

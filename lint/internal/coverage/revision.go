@@ -2,12 +2,12 @@ package coverage
 
 import (
 	"github.com/taintlint/taintlint/lint/internal/compare"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/render"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 )
 
 // Revision returns a workspace, whose items these are, as one side of a comparison.
-func (items Items) Revision(s *workspace.Workspace) compare.Revision {
+func (items Items) Revision(s *inventory.Result) compare.Revision {
 	revision := compare.Revision{Inventory: &s.Inventory, Holds: s.InRevision}
 	for _, item := range items {
 		if item.Unrendered == nil {

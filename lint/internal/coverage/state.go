@@ -3,12 +3,10 @@ package coverage
 import (
 	"iter"
 	"slices"
-	"sync"
 
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
-	"github.com/taintlint/taintlint/rules"
 )
 
 // State says whether an item was judged. Its values are part of the JSON.
@@ -52,7 +50,7 @@ var (
 	}
 	outsidePools = Status{
 		Cause{Undecided, "may run outside the known pools", "may run outside the known pools"},
-		"it fits no known pool, and Fargate or a pool that is made on demand may take it", "select a known pool, if it is meant for one",
+		"Fargate, a virtual node or a pool that is made on demand may take it", "select a known pool, if it is meant for one",
 	}
 	alternatives = Status{
 		Cause{Undecided, "meets alternative pools", "meet alternative pools"},
@@ -60,7 +58,7 @@ var (
 		"name the pool files that are applied, under clusters in .taintlint.yaml",
 	}
 	noKnownCluster = Cause{Undecided, "meets no known cluster", "meet no known cluster"}
-	fitsNone       = Cause{Undecided, "fits no known pool", "fit no known pool"}
+	unlistedNodes  = Cause{Undecided, "may run on nodes that no file shows", "may run on nodes that no file shows"}
 	inDoubt        = Cause{Undecided, "is known only in part", "are known only in part"}
 	unknownVerdict = Cause{Undecided, "has an unknown verdict", "have an unknown verdict"}
 
@@ -79,27 +77,22 @@ var (
 )
 
 // destinations yields the candidate clusters of each item. Without a tie, several clusters make one item.
-func destinations(clusters []*model.Cluster, tied bool) iter.Seq[[]*model.Cluster] {
-	if tied && len(clusters) > 0 {
-		return slices.Chunk(clusters, 1)
+func destinations(tie model.Tie) iter.Seq[[]*model.Cluster] {
+	if tie.InEach {
+		return slices.Chunk(tie.Clusters, 1)
 	}
-	return slices.Values([][]*model.Cluster{clusters})
+	return slices.Values([][]*model.Cluster{tie.Clusters})
 }
 
 // decider remembers the status of each row, which many workloads share.
 type decider struct {
-	table   *placement.Table
-	byRow   map[*placement.Verdicts]Status
-	checker func() *rules.Checker
-}
-
-func newDecider(inventory *model.Inventory, table *placement.Table) decider {
-	checker := sync.OnceValue(func() *rules.Checker { return rules.WithAllRules(inventory, table) })
-	return decider{table, map[*placement.Verdicts]Status{}, checker}
+	table *placement.Table
+	names placement.Names
+	byRow map[*placement.Verdicts]Status
 }
 
 // status decides the state of a workload that runs in one of the candidate clusters.
-func (d decider) status(w *model.Workload, candidates []*model.Cluster) Status {
+func (d *decider) status(w *model.Workload, candidates []*model.Cluster) Status {
 	ceiling := model.Ceiling(w.Doubts)
 	strictest := slices.IndexFunc(w.Doubts, func(doubt model.Doubt) bool { return doubt.Allows == ceiling })
 	switch {
@@ -107,10 +100,10 @@ func (d decider) status(w *model.Workload, candidates []*model.Cluster) Status {
 		return doubted(w.Doubts[max(strictest, 0)])
 	case !slices.ContainsFunc(candidates, func(c *model.Cluster) bool { return len(c.Pools) > 0 }):
 		return noPools
-	case len(candidates) > 1 && len(w.Evidence.Named) == 0:
+	case len(candidates) > 1 && w.Tie.Grade != model.Hinted:
 		return untied
-	case w.Evidence.Doubt != nil:
-		return Status{noKnownCluster, w.Evidence.Doubt.Why, w.Evidence.Doubt.Remedy}
+	case w.Tie.Doubt != nil && w.Tie.Doubt.Allows < model.Warning:
+		return Status{noKnownCluster, w.Tie.Doubt.Why, w.Tie.Doubt.Remedy}
 	case ceiling < model.Warning:
 		return doubted(w.Doubts[strictest])
 	case !placement.Placed(w):
@@ -121,37 +114,17 @@ func (d decider) status(w *model.Workload, candidates []*model.Cluster) Status {
 		if status := d.byVerdicts(w, cluster); status.State != Judged {
 			return status
 		}
-	}
-	return d.byFindings(w, candidates)
-}
-
-// byFindings asks the rules about a workload that is blocked everywhere, since an absence alone fails no run.
-func (d decider) byFindings(w *model.Workload, candidates []*model.Cluster) Status {
-	blocked := func(cluster *model.Cluster) bool { return d.table.Verdicts(w, cluster).Best == placement.Blocked }
-	for _, cluster := range candidates {
-		if !blocked(cluster) {
-			return judged
+		if doubt := d.names.DoubtOfAbsence(w, cluster); doubt != nil {
+			return Status{unlistedNodes, doubt.Why, doubt.Remedy}
 		}
-	}
-	for _, cluster := range candidates {
-		findings := d.checker().Workload(w, cluster)
-		if slices.ContainsFunc(findings, func(f model.Finding) bool { return f.Severity > model.Note }) {
-			continue
-		}
-		for _, f := range findings {
-			if at := slices.IndexFunc(f.Doubts, isAbsence); at >= 0 && f.PerWorkload {
-				return Status{fitsNone, "it fits no known pool: " + f.Doubts[at].Why, f.Doubts[at].Remedy}
-			}
+		if !d.names.NeedsKnownPool(w, cluster) && !cluster.OnDemand {
+			return outsidePools
 		}
 	}
 	return judged
 }
 
-func isAbsence(doubt model.Doubt) bool {
-	return doubt.Allows <= model.Note && (doubt.Kind == model.DoubtOpenCluster || doubt.Kind == model.DoubtNoEvidence)
-}
-
-func (d decider) byVerdicts(w *model.Workload, cluster *model.Cluster) Status {
+func (d *decider) byVerdicts(w *model.Workload, cluster *model.Cluster) Status {
 	row := d.table.Verdicts(w, cluster)
 	if row.Best == placement.Blocked && placement.NeedsNoPool(w, cluster) {
 		return outsidePools
@@ -164,6 +137,8 @@ func (d decider) byVerdicts(w *model.Workload, cluster *model.Cluster) Status {
 		status = unknown(w, cluster, row)
 	} else if restsOnAlternatives(cluster, row) {
 		status = alternatives
+	} else if pool := withUnknownLabels(cluster, row); pool != nil {
+		status = Status{unknownVerdict, "it may run on " + pool.Name + ", whose labels are known only in part", remedyFor(pool)}
 	}
 	d.byRow[row] = status
 	return status
@@ -187,15 +162,29 @@ func restsOnAlternatives(cluster *model.Cluster, row *placement.Verdicts) bool {
 // unknown explains the first unknown verdict of a row.
 func unknown(w *model.Workload, cluster *model.Cluster, row *placement.Verdicts) Status {
 	pool := cluster.Pools[row.First(func(r placement.Result) bool { return r.Verdict == placement.Unknown })]
-	status := Status{unknownVerdict, "its verdict on " + pool.Name + " is unknown", "check the rendered manifests against a dump of the nodes, from kubectl get nodes -o yaml"}
+	status := Status{unknownVerdict, "its verdict on " + pool.Name + " is unknown", remedyFor(pool)}
 	reasons := placement.Admit(w, cluster).Explain(pool)
 	if at := slices.IndexFunc(reasons, func(r placement.Reason) bool { return r.Verdict == placement.Unknown }); at >= 0 {
 		status.Why += ": " + reasons[at].String()
 	}
-	if !pool.Complete() && pool.Gaps[0].Remedy != "" {
-		status.Remedy = "for " + pool.Title() + ", " + pool.Gaps[0].Remedy
-	}
 	return status
+}
+
+// withUnknownLabels returns a pool that may take the workload, whatever else it selects, or nil.
+func withUnknownLabels(cluster *model.Cluster, row *placement.Verdicts) *model.Pool {
+	for i := range row.Where(func(r placement.Result) bool { return r.Verdict != placement.Blocked }) {
+		if cluster.Pools[i].PartialLabels {
+			return cluster.Pools[i]
+		}
+	}
+	return nil
+}
+
+func remedyFor(pool *model.Pool) string {
+	if !pool.Complete() && pool.Gaps[0].Remedy != "" {
+		return "for " + pool.Title() + ", " + pool.Gaps[0].Remedy
+	}
+	return "check the rendered manifests against a dump of the nodes, from kubectl get nodes -o yaml"
 }
 
 func doubted(doubt model.Doubt) Status {

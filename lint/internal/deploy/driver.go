@@ -6,6 +6,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/internal/topology"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -54,7 +55,7 @@ type Step struct {
 	walker *walker
 	edge   *Edge
 	next   []*Edge
-	links  []Link
+	links  []topology.Link
 	// beside finds the objects in the deployer's own source.
 	beside  render.Finder
 	misses  []wanted
@@ -66,8 +67,10 @@ func (s *Step) Deploy(job render.Job, to Target) {
 	s.next = append(s.next, &Edge{Job: job, To: to, Parent: s.edge})
 }
 
-// Link records that two destinations are one cluster.
-func (s *Step) Link(from, to Destination) { s.links = append(s.links, Link{From: from, To: to}) }
+// Bootstraps records that one destination installs the Flux that deploys another.
+func (s *Step) Bootstraps(from, to Destination, at model.Span) {
+	s.links = append(s.links, topology.Link{From: from, To: to, Reason: topology.Bootstraps, At: at})
+}
 
 // Given is a deployer that something other than an engine gives, such as a block of Terraform.
 type Given struct {

@@ -20,6 +20,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/topology"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -82,18 +83,10 @@ func (e *Edge) localSpan() model.Span {
 	return model.Span{}
 }
 
-// Link says that what one destination gets goes to the cluster of another: a folder that it bootstraps, or one that it
-// names.
-type Link struct {
-	From, To Destination
-	// Environment is that of From, if it is one of several evaluations of a Terraform root.
-	Environment string
-}
-
 // Graph is what is deployed where. The zero Graph is empty.
 type Graph struct {
 	Edges []*Edge
-	Links []Link
+	Links []topology.Link
 
 	clusters map[Destination]bool
 }
@@ -121,10 +114,20 @@ func (g *Graph) Clusters() []Destination {
 	})
 }
 
-// Origin is what decides which clusters an object meets.
-type Origin struct {
-	Destination
-	// Entries are the files through which it is deployed, outermost first, and File the one that it is written in.
-	Entries []string
-	File    string
+// Origin returns how an object in a file comes to the edge's destination.
+func (e *Edge) Origin(entries []string, file string) topology.Origin {
+	origin := topology.Origin{Site: e.Destination(), Entries: entries, File: file}
+	for ; e != nil; e = e.Parent {
+		// A chart that nothing uses stands as its own owner, and Flux's bootstrap says less than what it deploys.
+		isBootstrap := e.Parent == nil && e.To.IsCluster && !origin.Deployer.IsZero() && e.Source.Dir == e.To.Name
+		if e.Owner.Kind != "" && e.Owner.Kind != "Chart" && !isBootstrap {
+			origin.Deployer = e.Owner.Span
+		}
+	}
+	return origin
+}
+
+// OriginOf returns how a part of the edge's source whose pods are not known comes to its destination.
+func (e *Edge) OriginOf(absent *render.Absent) topology.Origin {
+	return e.Origin(absent.Entries, absent.Object.Span.File)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // Reference names objects of a kind for which render.IsReferred holds. An empty Namespace or Name matches any.
@@ -119,6 +120,14 @@ func (s *Step) Lookup(deployer document.Document, reference Reference) (document
 	return document.Document{}, false
 }
 
+// IsOnlyForOtherClusters reports whether the repository keeps an object, and only in the folders of other clusters.
+// It then does not exist in this one, where an object that is in no file at all may have been made by hand.
+func (s *Step) IsOnlyForOtherClusters(reference Reference) bool {
+	written := s.Written(reference)
+	inOtherCluster := func(doc document.Document) bool { return s.isInOtherCluster(doc.File()) }
+	return reference.Name != "" && s.To.IsCluster && len(written) > 0 && list.All(written, inOtherCluster)
+}
+
 // isElsewhere reports whether a file, by its shown name, may be meant for another cluster: it lies in the folder of
 // one, or outside the folder of this one.
 func (s *Step) isElsewhere(file string) bool {
@@ -126,9 +135,11 @@ func (s *Step) isElsewhere(file string) bool {
 	if s.To.Kind == Folder && source.Under(file, own) {
 		return false
 	}
-	if s.To.IsCluster {
-		return true
-	}
+	return s.To.IsCluster || s.isInOtherCluster(file)
+}
+
+func (s *Step) isInOtherCluster(file string) bool {
+	own := s.To.Name
 	return slices.ContainsFunc(s.walker.Graph.Clusters(), func(other Destination) bool {
 		return other.Kind == Folder && source.Under(file, other.Name) && !source.Under(own, other.Name)
 	})

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/rules"
@@ -36,7 +37,7 @@ func FuzzFix(f *testing.F) {
 			t.Fatal(err)
 		}
 		defer root.Close()
-		s, err := root.Read(t.Context(), false)
+		s, err := inventory.Read(t.Context(), root, inventory.Request{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -10,33 +10,48 @@ var noCluster = model.NoCluster()
 
 // acrossClusters judges a workload, and holds each finding to the evidence that it meets the pools.
 func acrossClusters(w *model.Workload, judge func(*model.Cluster) ([]model.Finding, error)) ([]model.Finding, error) {
-	if len(w.Clusters) == 0 {
+	if len(w.Tie.Clusters) == 0 {
 		return judge(noCluster)
 	}
 	findings, err := inMetClusters(w, judge)
-	if err != nil || len(findings) == 0 || w.Evidence.Doubt == nil {
+	if err != nil || len(findings) == 0 || w.Tie.Doubt == nil {
 		return findings, err
 	}
-	// What is found without any pools holds wherever the workload runs.
-	anywhere, err := judge(noCluster)
-	for i, f := range findings {
-		doubt := *w.Evidence.Doubt
-		for _, other := range anywhere {
-			if other.Rule == f.Rule && (other.Subject == f.Subject || other.Span == f.Span) {
-				doubt.Allows = max(doubt.Allows, other.Severity)
-			}
+	// What is also found wherever else the workload may run does not rest on the doubted link.
+	elsewhere := make([][]model.Finding, len(w.Tie.Otherwise))
+	for i, cluster := range w.Tie.Otherwise {
+		if elsewhere[i], err = judge(cluster); err != nil {
+			return nil, err
 		}
-		needsPools := !slices.ContainsFunc(anywhere, func(other model.Finding) bool { return keyOf(other) == keyOf(f) })
-		if needsPools || f.Severity > doubt.Allows {
+	}
+	for i, f := range findings {
+		doubt, holdsElsewhere, least := *w.Tie.Doubt, true, model.Error
+		for _, there := range elsewhere {
+			holdsElsewhere = holdsElsewhere && worst(there, keyOf(f)).Severity > model.Off
+			least = min(least, severityAmong(there, f))
+		}
+		doubt.Allows = max(doubt.Allows, least)
+		if !holdsElsewhere || f.Severity > doubt.Allows {
 			findings[i].Cap(doubt)
 		}
 	}
-	return findings, err
+	return findings, nil
+}
+
+// severityAmong returns the highest severity with which some findings tell of the same mistake as another.
+func severityAmong(findings []model.Finding, f model.Finding) (highest model.Severity) {
+	for _, other := range findings {
+		isSamePlace := other.Subject == f.Subject || other.Span == f.Span
+		if other.Rule == f.Rule && isSamePlace {
+			highest = max(highest, other.Severity)
+		}
+	}
+	return highest
 }
 
 // inMetClusters judges a workload in each cluster that it meets. Without a proven tie, an error or warning must hold in all.
 func inMetClusters(w *model.Workload, judge func(*model.Cluster) ([]model.Finding, error)) ([]model.Finding, error) {
-	clusters := w.Meets()
+	clusters := w.Tie.Clusters
 	perCluster := make([][]model.Finding, len(clusters))
 	for i, cluster := range clusters {
 		var err error
@@ -48,7 +63,7 @@ func inMetClusters(w *model.Workload, judge func(*model.Cluster) ([]model.Findin
 			perCluster[i][at].Clusters = []string{cluster.Name}
 		}
 	}
-	if w.Tied || len(clusters) == 1 {
+	if w.Tie.InEach || len(clusters) == 1 {
 		return slices.Concat(perCluster...), nil
 	}
 	return withFallbacks(trueInAll(perCluster), slices.Concat(perCluster...)), nil

@@ -7,7 +7,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/compare"
 	"github.com/taintlint/taintlint/lint/internal/coverage"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/rules"
@@ -50,7 +50,7 @@ var likenesses = []func(was, is model.Finding) bool{
 }
 
 // sinceBase returns the findings that the merge base lacks, and those that it is the evidence of.
-func (j *Judge) sinceBase(ctx context.Context, s *workspace.Workspace) ([]model.Finding, error) {
+func (j *Judge) sinceBase(ctx context.Context, s *inventory.Result) ([]model.Finding, error) {
 	commit, err := s.MergeBase(ctx, j.Base)
 	if err != nil {
 		return nil, err

@@ -7,7 +7,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
@@ -16,7 +16,7 @@ import (
 
 // blamePools gives a place in this repository to the findings that say its pools fail the workloads of another.
 // The place is their Cause, so that they are compared with a base one by one, and a comment there suppresses them.
-func blamePools(s *workspace.Workspace, findings []model.Finding, regressions []model.Regression) {
+func blamePools(s *inventory.Result, findings []model.Finding, regressions []model.Regression) {
 	type token struct {
 		at   model.Span
 		rule string
@@ -75,19 +75,19 @@ func movedTo(places []model.Related, f model.Finding) model.Finding {
 	return f
 }
 
-func isOwn(s *workspace.Workspace, at model.Span) bool {
+func isOwn(s *inventory.Result, at model.Span) bool {
 	_, inCheckout := s.Visitor(at.File)
 	return !at.IsZero() && !inCheckout && s.InRevision(at.File)
 }
 
-func ownPlaces(s *workspace.Workspace, places []model.Related) []model.Related {
+func ownPlaces(s *inventory.Result, places []model.Related) []model.Related {
 	return list.Filter(places, func(place model.Related) bool { return isOwn(s, place.Span) })
 }
 
 // poolsAtFault returns the token that a change has edited, or else what keeps a workload from the pools
 // that it comes nearest to.
 // It is empty if this repository has no such place.
-func poolsAtFault(s *workspace.Workspace, f model.Finding, regressions []model.Regression) []model.Related {
+func poolsAtFault(s *inventory.Result, f model.Finding, regressions []model.Regression) []model.Related {
 	if !f.PerWorkload {
 		return ownPlaces(s, f.Related)
 	}
@@ -99,7 +99,7 @@ func poolsAtFault(s *workspace.Workspace, f model.Finding, regressions []model.R
 	}
 	var misses []miss
 	for _, w := range s.Inventory.Workloads {
-		for _, cluster := range w.Clusters {
+		for _, cluster := range w.Tie.Candidates {
 			if w.Object != f.Object || !slices.Contains(f.Clusters, cluster.Name) {
 				continue
 			}
@@ -160,7 +160,7 @@ func missOf(pod *placement.Pod, pool *model.Pool) (m miss) {
 
 // withoutCheckoutsText drops the findings that are only about the text of workloads from beside the root,
 // which has its own runs.
-func withoutCheckoutsText(s *workspace.Workspace, findings []model.Finding) []model.Finding {
+func withoutCheckoutsText(s *inventory.Result, findings []model.Finding) []model.Finding {
 	return slices.DeleteFunc(findings, func(f model.Finding) bool {
 		_, inCheckout := s.Visitor(f.Span.File)
 		hasOwnCause := f.Cause != nil && isOwn(s, f.Cause.Span)

@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/rules"
 )
 
 // Comparable fails if a change breaks a file or a taint, since its effect would then look like none.
 // So does one that touches a source which runs past a limit.
-func Comparable(before, after *workspace.Workspace) error {
+func Comparable(before, after *inventory.Result) error {
 	old := rules.WithAllRules(&before.Inventory, &before.Table).Rest()
 	for _, f := range rules.WithAllRules(&after.Inventory, &after.Table).Rest() {
 		isSame := func(was model.Finding) bool { return was.Message == f.Message }
@@ -29,7 +29,7 @@ func Comparable(before, after *workspace.Workspace) error {
 }
 
 // ChangedUnseen returns the sources that fail to render after a change, and whose inputs it touched.
-func ChangedUnseen(before, after *workspace.Workspace) (changed []model.Unread) {
+func ChangedUnseen(before, after *inventory.Result) (changed []model.Unread) {
 	known := map[string]bool{"": true}
 	for _, unread := range before.Inventory.Unread {
 		known[unread.Inputs] = true

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/config"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/policies"
@@ -30,6 +31,10 @@ type Judge struct {
 	Base string
 	// Memory holds what the last run compiled and found. It may be nil, and must be with a Base.
 	Memory *Memory
+	// ReadMemory holds what the last run read. It may be nil.
+	ReadMemory *inventory.Memory
+	// Trial keeps every object that is read, to tell what a fix changes.
+	Trial bool
 
 	policies *policies.Set
 	levels   map[string]model.Severity
@@ -65,11 +70,12 @@ func (j *Judge) Configure(ctx context.Context, s *workspace.Root) error {
 }
 
 // Read configures the judge for a root, and reads what its rules and policies need.
-func (j *Judge) Read(ctx context.Context, root *workspace.Root) (*workspace.Workspace, error) {
+func (j *Judge) Read(ctx context.Context, root *workspace.Root) (*inventory.Result, error) {
 	if err := j.Configure(ctx, root); err != nil {
 		return nil, err
 	}
-	return root.Read(ctx, j.policies.WantsManifests())
+	request := inventory.Request{KeepManifests: j.policies.WantsManifests(), Memory: j.ReadMemory, Trial: j.Trial}
+	return inventory.Read(ctx, root, request)
 }
 
 func (j *Judge) policyOptions(s *workspace.Root, configured []model.Value) (policies.Options, error) {
@@ -124,14 +130,14 @@ func (j *Judge) off(rule string) bool {
 	return set && level == model.Off
 }
 
-func (j *Judge) today(ctx context.Context, s *workspace.Workspace) ([]model.Finding, error) {
+func (j *Judge) today(ctx context.Context, s *inventory.Result) ([]model.Finding, error) {
 	findings, err := j.all(ctx, s)
 	j.dropHarmfulFixes(findings, s.Inventory.Workloads)
 	return findings, err
 }
 
 // Findings returns what is to be reported, in a stable order.
-func (j *Judge) Findings(ctx context.Context, s *workspace.Workspace) ([]model.Finding, error) {
+func (j *Judge) Findings(ctx context.Context, s *inventory.Result) ([]model.Finding, error) {
 	if err := j.checkTargets(s); err != nil {
 		return nil, err
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/config"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 	"github.com/taintlint/taintlint/policies"
@@ -66,7 +66,7 @@ func (m *Memory) loadPolicies(ctx context.Context, c *config.Config, options pol
 }
 
 // begin starts a run, and forgets all findings if what they rest on has changed. It returns the table to use.
-func (m *Memory) begin(s *workspace.Workspace) *placement.Table {
+func (m *Memory) begin(s *inventory.Result) *placement.Table {
 	if m == nil {
 		return &s.Table
 	}

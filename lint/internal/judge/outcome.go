@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/taintlint/taintlint/lint/internal/load"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
+	"github.com/taintlint/taintlint/lint/internal/inventory/reader"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/rules"
 )
@@ -19,19 +19,19 @@ type Outcome []reading
 
 type reading struct {
 	findings  []model.Finding
-	objects   []load.Object
+	objects   []reader.Object
 	workloads []*model.Workload
 	unread    []model.Unread
 }
 
-func readingOf(s *workspace.Workspace, findings []model.Finding) reading {
+func readingOf(s *inventory.Result, findings []model.Finding) reading {
 	return reading{findings, s.Objects, s.Inventory.Workloads, s.Inventory.Unread}
 }
 
 // Outcome judges the whole root, whatever the paths and the base leave out of the report. A built-in rule
 // that proves errors counts even where the config lowers it, since the pod is no less broken for that.
 // The workspace must have been opened for a trial.
-func (j *Judge) Outcome(ctx context.Context, s *workspace.Workspace) (Outcome, error) {
+func (j *Judge) Outcome(ctx context.Context, s *inventory.Result) (Outcome, error) {
 	strict := &Judge{policies: j.policies, levels: maps.Clone(j.levels)}
 	for _, rule := range rules.All() {
 		if rule.Severity == model.Error {

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
@@ -21,7 +21,7 @@ type task func() ([]model.Finding, error)
 
 // all returns every finding of the workspace, whatever its path, and once for each workload that it is true of.
 func (j *Judge) all(
-	ctx context.Context, s *workspace.Workspace, regressions ...model.Regression,
+	ctx context.Context, s *inventory.Result, regressions ...model.Regression,
 ) ([]model.Finding, error) {
 	table := j.Memory.begin(s)
 	checker := rules.NewChecker(&s.Inventory, table, j.off)
@@ -57,13 +57,14 @@ func (j *Judge) all(
 }
 
 func (j *Judge) tasks(
-	ctx context.Context, s *workspace.Workspace, checker *rules.Checker, table *placement.Table,
+	ctx context.Context, s *inventory.Result, checker *rules.Checker, table *placement.Table,
 ) []task {
 	tasks := []task{func() ([]model.Finding, error) { return checker.Rest(), nil }}
 	workloads := slices.Clone(s.Inventory.Workloads)
 	for _, class := range s.Inventory.RuntimeClasses {
 		workloads = append(workloads, &model.Workload{
-			Object: class.Object, Scheduling: class.Scheduling, UnknownKind: true, Clusters: s.Inventory.Clusters,
+			Object: class.Object, Scheduling: class.Scheduling, UnknownKind: true,
+			Tie:    model.Tie{Candidates: s.Inventory.Clusters, Clusters: s.Inventory.Clusters},
 			Doubts: []model.Doubt{{Why: "a RuntimeClass is only a part of a pod", Allows: model.Off}},
 		})
 	}

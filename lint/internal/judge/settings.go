@@ -7,7 +7,7 @@ import (
 	"github.com/gobwas/glob"
 
 	"github.com/taintlint/taintlint/lint/internal/config"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
@@ -15,7 +15,7 @@ import (
 )
 
 // checkTargets refuses a policy's entry that names a cluster or pool that cannot exist.
-func (j *Judge) checkTargets(s *workspace.Workspace) error {
+func (j *Judge) checkTargets(s *inventory.Result) error {
 	for _, policy := range s.Config.Policies {
 		for _, target := range policy.Targets {
 			problem, proven := missing(target, s.Inventory.Clusters)
@@ -29,7 +29,7 @@ func (j *Judge) checkTargets(s *workspace.Workspace) error {
 
 // SkippedEntries lists the entries of bundled policies that match no cluster, pool or workload, and so
 // would pass in silence.
-func (j *Judge) SkippedEntries(s *workspace.Workspace) []model.Skipped {
+func (j *Judge) SkippedEntries(s *inventory.Result) []model.Skipped {
 	var skipped []model.Skipped
 	for _, policy := range s.Config.Policies {
 		if j.off(policy.Name.Text) {
@@ -63,7 +63,7 @@ func idle(policy string, target config.Target, workloads []*model.Workload) stri
 	namespaces := list.Map(target.Namespaces, func(v model.Value) string { return v.Text })
 	selects := policies.Selects(namespaces, target.Labels)
 	chosen := func(w *model.Workload) bool {
-		inCluster := !target.Cluster.Set() || slices.ContainsFunc(w.Clusters, isTarget)
+		inCluster := !target.Cluster.Set() || slices.ContainsFunc(w.Tie.Candidates, isTarget)
 		return inCluster && placement.HasVerdicts(w) && selects(w)
 	}
 	chosenPerNode := func(w *model.Workload) bool { return w.PerNode && chosen(w) }

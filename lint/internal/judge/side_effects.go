@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/load"
+	"github.com/taintlint/taintlint/lint/internal/inventory/reader"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -45,7 +45,7 @@ func newComparison(fixed []model.Finding, files map[string][]byte) *comparison {
 }
 
 // sideEffect returns the first object that came, went, or changed in a way that was not intended.
-func (c *comparison) sideEffect(before, after []load.Object) *model.Harm {
+func (c *comparison) sideEffect(before, after []reader.Object) *model.Harm {
 	harm := func(object document.Document, what string) *model.Harm {
 		return &model.Harm{Does: "change more than its own field", File: object.File(), Detail: object.Object().Title() + what}
 	}
@@ -74,11 +74,11 @@ var generatedHash = regexp.MustCompile(`-[2456789bcdfghkmt]{10}$`)
 
 func withoutHash(name string) string { return generatedHash.ReplaceAllString(name, "-") }
 
-func byIdentity(objects []load.Object) map[string][]document.Document {
+func byIdentity(objects []reader.Object) map[string][]document.Document {
 	grouped := map[string][]document.Document{}
 	for _, each := range objects {
 		object := each.Object()
-		id := fmt.Sprint(each.Origin.Destination, each.Origin.Entries, []string{object.Kind, object.Namespace, withoutHash(object.Name)})
+		id := fmt.Sprint(each.Origin.Site, each.Origin.Entries, []string{object.Kind, object.Namespace, withoutHash(object.Name)})
 		grouped[id] = append(grouped[id], each.Document)
 	}
 	return grouped

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/judge"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/source"
@@ -32,21 +33,24 @@ type Checker struct {
 	// checking is held for the whole of a check, and guards the rest.
 	checking sync.Mutex
 	last     *Result
-	read     *workspace.Memory
+	files    *source.Memory
+	read     *inventory.Memory
 	judged   *judge.Memory
 }
 
 // Result is what a check found. File names in it are relative to the root, which is Workspace.Top.
 // Nothing in it may be changed. Its Workspace can read files until a later check succeeds.
 type Result struct {
-	Workspace *workspace.Workspace
+	Workspace *inventory.Result
 	Findings  []model.Finding
 	Rules     []model.Rule
 }
 
 // New returns a checker that has read nothing yet. The caller closes it.
 func New(dir string) *Checker {
-	return &Checker{dir: dir, unsaved: source.Unsaved{}, changed: map[string]bool{}, read: &workspace.Memory{}, judged: &judge.Memory{}}
+	c := &Checker{dir: dir, unsaved: source.Unsaved{}, changed: map[string]bool{}}
+	c.forget()
+	return c
 }
 
 // Edit sets the unsaved text of a file, by its absolute path. The file need not be on disk.
@@ -85,10 +89,10 @@ func (c *Checker) takeChanges() source.Unsaved {
 	c.editing.Lock()
 	defer c.editing.Unlock()
 	if c.allChanged {
-		c.read.Files.Reset()
+		c.files.Reset()
 	}
 	for path := range c.changed {
-		c.read.Files.Changed(path)
+		c.files.Changed(path)
 	}
 	c.changed, c.allChanged = map[string]bool{}, false
 	return maps.Clone(c.unsaved)
@@ -112,7 +116,7 @@ func (c *Checker) Check(ctx context.Context) (*Result, error) {
 func (c *Checker) check(ctx context.Context) (result *Result, err error) {
 	var root *workspace.Root
 	err = parallel.Guard(func() (err error) {
-		options := workspace.Options{Dir: c.dir, Everything: true, Unsaved: c.takeChanges(), Memory: c.read}
+		options := workspace.Options{Dir: c.dir, Everything: true, Unsaved: c.takeChanges(), Memory: c.files}
 		if root, err = workspace.Open(ctx, options); err == nil {
 			result, err = c.checkRoot(ctx, root)
 		}
@@ -128,7 +132,7 @@ func (c *Checker) check(ctx context.Context) (result *Result, err error) {
 }
 
 func (c *Checker) checkRoot(ctx context.Context, root *workspace.Root) (*Result, error) {
-	j := judge.Judge{Memory: c.judged}
+	j := judge.Judge{Memory: c.judged, ReadMemory: c.read}
 	s, err := j.Read(ctx, root)
 	if err != nil {
 		return nil, err
@@ -155,7 +159,9 @@ func (c *Checker) Close() {
 	c.forget()
 }
 
-func (c *Checker) forget() { c.read, c.judged = &workspace.Memory{}, &judge.Memory{} }
+func (c *Checker) forget() {
+	c.files, c.read, c.judged = &source.Memory{}, &inventory.Memory{}, &judge.Memory{}
+}
 
 // realPath follows the links in as much of a path as exists.
 func realPath(path string) string {

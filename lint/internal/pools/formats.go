@@ -11,6 +11,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
 	"github.com/taintlint/taintlint/lint/internal/pools/talos"
 	"github.com/taintlint/taintlint/lint/internal/pools/tf"
+	"github.com/taintlint/taintlint/lint/model"
 )
 
 var formats = slices.Concat(
@@ -115,3 +116,9 @@ var APIGroups = sync.OnceValue(func() (groups []string) {
 	}
 	return groups
 })
+
+// longLivedFormats describe machines that are not made anew from their spec, or only a part of what sets them up.
+var longLivedFormats = []string{"kubeadm", "k3s", "kind", "rancher", "openshift", "script"}
+
+// IsLongLived reports whether a pool's nodes may well have labels that are in no file.
+func IsLongLived(pool *model.Pool) bool { return slices.Contains(longLivedFormats, pool.Format) }

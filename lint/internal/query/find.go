@@ -9,7 +9,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/coverage"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
@@ -61,7 +61,7 @@ type match struct {
 }
 
 // find returns the items that are named, or that the named release deploys.
-func (q Search) find(s *workspace.Workspace) (coverage.Items, error) {
+func (q Search) find(s *inventory.Result) (coverage.Items, error) {
 	clusters, err := clustersNamed(s, q.Cluster)
 	if err != nil {
 		return nil, err
@@ -150,7 +150,7 @@ func (q Search) wayToChoose(found []match) string {
 	return ""
 }
 
-func (q Search) notFound(s *workspace.Workspace, items coverage.Items) error {
+func (q Search) notFound(s *inventory.Result, items coverage.Items) error {
 	if slices.ContainsFunc(s.Workloads(), func(w *model.Workload) bool { return q.names(w.Object) }) {
 		return fmt.Errorf("%s is not placed: it is a patch, is switched off, or has ended", q.Reference)
 	}
@@ -191,7 +191,7 @@ func placementsOf(item coverage.Item) []Placed {
 }
 
 // FindWorkloads returns the workloads that a search names, once for each of their clusters. There is at least one.
-func FindWorkloads(s *workspace.Workspace, search Search) ([]Placed, error) {
+func FindWorkloads(s *inventory.Result, search Search) ([]Placed, error) {
 	items, err := search.find(s)
 	if err != nil {
 		return nil, err
@@ -206,7 +206,7 @@ func FindWorkloads(s *workspace.Workspace, search Search) ([]Placed, error) {
 	return placed, nil
 }
 
-func listed(s *workspace.Workspace, found []match) string {
+func listed(s *inventory.Result, found []match) string {
 	var names []string
 	for _, each := range found {
 		names = append(names, withPlace(s, each.Title(), each.Span))
@@ -214,7 +214,7 @@ func listed(s *workspace.Workspace, found []match) string {
 	return firstFew(slices.Compact(names))
 }
 
-func withPlace(s *workspace.Workspace, name string, at model.Span) string {
+func withPlace(s *inventory.Result, name string, at model.Span) string {
 	return fmt.Sprintf("%s (%s:%d)", name, s.Display(at.File), at.Line)
 }
 

@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/config"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
 // clustersNamed returns the cluster with a name, or all for "".
-func clustersNamed(s *workspace.Workspace, name string) ([]*model.Cluster, error) {
+func clustersNamed(s *inventory.Result, name string) ([]*model.Cluster, error) {
 	if name == "" {
 		return s.Inventory.Clusters, nil
 	}
@@ -32,7 +32,7 @@ func within(clusters, allowed []*model.Cluster) []*model.Cluster {
 }
 
 // FindPool returns the one pool with a name, and its cluster. cluster narrows the search unless it is empty.
-func FindPool(s *workspace.Workspace, name, cluster string) (pool *model.Pool, in *model.Cluster, err error) {
+func FindPool(s *inventory.Result, name, cluster string) (pool *model.Pool, in *model.Cluster, err error) {
 	clusters, err := clustersNamed(s, cluster)
 	if err != nil {
 		return nil, nil, err

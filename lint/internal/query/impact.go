@@ -9,7 +9,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/compare"
 	"github.com/taintlint/taintlint/lint/internal/coverage"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
@@ -34,7 +34,7 @@ type Unjudged struct {
 }
 
 // Between compares two revisions.
-func Between(before, after *workspace.Workspace) Impact {
+func Between(before, after *inventory.Result) Impact {
 	items := coverage.Of(after)
 	return impactOf(compare.Revisions(coverage.Of(before).Revision(before), items.Revision(after)), items)
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/coverage"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
@@ -13,7 +13,7 @@ import (
 
 // Matrix holds the verdicts of the workloads under the paths.
 type Matrix struct {
-	Workspace *workspace.Workspace
+	Workspace *inventory.Result
 	// Workloads are those that have verdicts.
 	Workloads []*model.Workload
 	Unjudged  coverage.Items
@@ -37,7 +37,7 @@ type Cell struct {
 }
 
 // NewMatrix returns a workspace's matrix. Its cells are worked out when they are asked for.
-func NewMatrix(s *workspace.Workspace) *Matrix {
+func NewMatrix(s *inventory.Result) *Matrix {
 	return &Matrix{
 		Workspace: s,
 		Workloads: list.Filter(s.Workloads(), placement.HasVerdicts),
@@ -49,7 +49,7 @@ func NewMatrix(s *workspace.Workspace) *Matrix {
 
 // In returns the workloads that meet a cluster.
 func (m *Matrix) In(cluster *model.Cluster) []*model.Workload {
-	return list.Filter(m.Workloads, func(w *model.Workload) bool { return slices.Contains(w.Clusters, cluster) })
+	return list.Filter(m.Workloads, func(w *model.Workload) bool { return slices.Contains(w.Tie.Candidates, cluster) })
 }
 
 // Row returns a workload's results. Workloads that are scheduled alike share them.

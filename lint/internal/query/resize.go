@@ -6,19 +6,15 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/pools"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
 // resize gives a copy of a pool another machine type, and the labels that follow from it.
-func resize(s *workspace.Workspace, pool *model.Pool, machineType string) error {
+func resize(s *inventory.Result, pool *model.Pool, machineType string) error {
 	if len(pool.Size.Types) == 0 || pool.IsNode() {
 		return fmt.Errorf("%s names no machine type that could be replaced", pool.Title())
-	}
-	own := map[string]*model.Machine{}
-	for _, definition := range s.Definitions {
-		maps.Copy(own, definition.Machines)
 	}
 	pool.Labels = maps.Clone(pool.Labels)
 	if pool.Labels == nil {
@@ -30,7 +26,7 @@ func resize(s *workspace.Workspace, pool *model.Pool, machineType string) error 
 		}
 	}
 	pool.Size.Types, pool.Size.Machines, pool.Size.Ceiling = []model.Value{model.Literal(machineType)}, nil, nil
-	pools.ResolveMachines([]*model.Pool{pool}, own)
+	pools.ResolveMachines([]*model.Pool{pool}, s.Config.Machines)
 	if len(pool.Size.Machines) != 1 {
 		return fmt.Errorf(
 			"unknown machine type %q; check its spelling, or describe it under machines in .taintlint.yaml",

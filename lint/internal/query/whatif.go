@@ -8,8 +8,8 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/compare"
 	"github.com/taintlint/taintlint/lint/internal/coverage"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 	"github.com/taintlint/taintlint/rules"
@@ -18,7 +18,7 @@ import (
 // WhatIf returns what would happen if kubectl taint were run with these arguments on every node of a pool,
 // and if the pool had another machine type, where one is given.
 func WhatIf(
-	s *workspace.Workspace, cluster *model.Cluster, pool *model.Pool, arguments []string, machineType string,
+	s *inventory.Result, cluster *model.Cluster, pool *model.Pool, arguments []string, machineType string,
 ) (Impact, error) {
 	taints, err := retaint(pool, arguments)
 	if err != nil {

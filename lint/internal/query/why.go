@@ -2,7 +2,7 @@ package query
 
 import (
 	"github.com/taintlint/taintlint/lint/internal/coverage"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
@@ -32,7 +32,7 @@ type PoolTests struct {
 }
 
 // Why explains the workload that a search names, or all that the release which it names deploys.
-func Why(s *workspace.Workspace, search Search) ([]Answer, error) {
+func Why(s *inventory.Result, search Search) ([]Answer, error) {
 	items, err := search.find(s)
 	if err != nil {
 		return nil, err
@@ -41,7 +41,7 @@ func Why(s *workspace.Workspace, search Search) ([]Answer, error) {
 }
 
 // Explain answers for each of some items.
-func Explain(s *workspace.Workspace, items coverage.Items) []Answer {
+func Explain(s *inventory.Result, items coverage.Items) []Answer {
 	refusalsOf := refusalsIn(s)
 	answers := make([]Answer, len(items))
 	for i, item := range items {
@@ -79,7 +79,7 @@ func explain(placed Placed, row *placement.Verdicts) Explanation {
 }
 
 // refusalsIn returns a function that gives the mistakes for which the API server refuses a workload.
-func refusalsIn(s *workspace.Workspace) func(*model.Workload, *model.Cluster) []model.Finding {
+func refusalsIn(s *inventory.Result) func(*model.Workload, *model.Cluster) []model.Finding {
 	checker := rules.WithAllRules(&s.Inventory, &s.Table)
 	return func(w *model.Workload, cluster *model.Cluster) []model.Finding {
 		return list.Filter(checker.Workload(w, cluster), func(f model.Finding) bool { return f.Refused })

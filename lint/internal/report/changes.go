@@ -10,13 +10,13 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/compare"
 	"github.com/taintlint/taintlint/lint/internal/coverage"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/query"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 )
 
 // Changes is the result of "taintlint diff" or "taintlint whatif".
 type Changes struct {
-	Workspace *workspace.Workspace
+	Workspace *inventory.Result
 	query.Impact
 	// Supposed is set for whatif, whose change to a pool only JSON repeats.
 	Supposed bool

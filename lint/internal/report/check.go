@@ -13,7 +13,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/fix"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -32,7 +32,7 @@ type Check struct {
 	// Version is taintlint's own.
 	Version string
 
-	workspace  *workspace.Workspace
+	workspace  *inventory.Result
 	items      coverage.Items
 	passedOver []passedOver
 	// fixes holds the changes that mend a finding, by its index.
@@ -45,7 +45,7 @@ type Check struct {
 
 // NewCheck prepares findings for printing. skipped adds to what the workspace skipped.
 // The workspace must stay open until they are printed.
-func NewCheck(s *workspace.Workspace, rules func() []model.Rule, findings []model.Finding, skipped []model.Skipped) *Check {
+func NewCheck(s *inventory.Result, rules func() []model.Rule, findings []model.Finding, skipped []model.Skipped) *Check {
 	c := &Check{
 		Rules:     rules,
 		Clusters:  s.Inventory.Clusters,
@@ -70,7 +70,7 @@ func NewCheck(s *workspace.Workspace, rules func() []model.Rule, findings []mode
 	return c
 }
 
-func skippedIn(s *workspace.Workspace, more ...model.Skipped) []model.Skipped {
+func skippedIn(s *inventory.Result, more ...model.Skipped) []model.Skipped {
 	all := mapped(slices.Concat(s.Skipped, more), func(each model.Skipped) model.Skipped {
 		return model.Skipped{File: s.Display(each.File), Reason: each.Reason}
 	})

@@ -9,13 +9,13 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/taintlint/taintlint/lint/internal/coverage"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
 // Coverage is the result of "taintlint coverage".
 type Coverage struct {
-	Workspace *workspace.Workspace
+	Workspace *inventory.Result
 	Items     coverage.Items
 }
 
@@ -42,16 +42,18 @@ type jsonItem struct {
 	State     coverage.State `json:"state"`
 	Why       string         `json:"why"`
 	Remedy    string         `json:"remedy"`
+	Because   string         `json:"because,omitempty"`
 }
 
-func jsonItemOf(s *workspace.Workspace, item coverage.Item) jsonItem {
+func jsonItemOf(s *inventory.Result, item coverage.Item) jsonItem {
 	return jsonItem{
 		Object: item.ID(), Namespace: item.Namespace, Part: item.Part, Cluster: item.ClusterName(),
 		File: s.Display(item.Span.File), Line: item.Span.Line, State: item.State, Why: item.Why, Remedy: item.Remedy,
+		Because: because(s, item.Tie()),
 	}
 }
 
-func jsonItems(s *workspace.Workspace, items coverage.Items) []jsonItem {
+func jsonItems(s *inventory.Result, items coverage.Items) []jsonItem {
 	return mapped(items, func(item coverage.Item) jsonItem { return jsonItemOf(s, item) })
 }
 
@@ -110,6 +112,9 @@ func writeCoverageText(w io.Writer, c Coverage, style Style) error {
 		summary := items.Summary()
 		share := fmt.Sprintf("(%d of %d judged)", summary.Judged, summary.Total)
 		p.hang(Clean(clusterTitle(items[0]))+" ", color.FgBlue, share, 2)
+		if items[0].Cluster != nil {
+			p.ties(c.Workspace, items)
+		}
 		for _, group := range items.ByCause() {
 			p.explainedGroup(c.Workspace, group)
 		}
@@ -121,7 +126,7 @@ func writeCoverageText(w io.Writer, c Coverage, style Style) error {
 }
 
 // explainedGroup prints items with one cause. A reason that they all share stands once, in the heading.
-func (p page) explainedGroup(s *workspace.Workspace, group coverage.Items) {
+func (p page) explainedGroup(s *inventory.Result, group coverage.Items) {
 	first := group[0]
 	shared := !slices.ContainsFunc(group, func(item coverage.Item) bool { return item.Why != first.Why })
 	heading := fmt.Sprintf("(%d)", len(group))
@@ -172,7 +177,7 @@ func writeCoverageMarkdown(w io.Writer, c Coverage, style Style) error {
 }
 
 // itemTable prints items as Markdown, by cluster.
-func (p page) itemTable(s *workspace.Workspace, items coverage.Items) {
+func (p page) itemTable(s *inventory.Result, items coverage.Items) {
 	header := []string{"Cluster", "Item", "Where", "State", "Why"}
 	p.table(header, mapped(slices.Concat(items.ByCluster()...), func(item coverage.Item) []string {
 		return []string{item.ClusterName(), item.Title(), repositoryLine(s, item.Span), string(item.State), item.Why}
@@ -180,7 +185,7 @@ func (p page) itemTable(s *workspace.Workspace, items coverage.Items) {
 }
 
 // unjudged lists what an answer leaves out, one line for each item.
-func (p page) unjudged(s *workspace.Workspace, items coverage.Items) {
+func (p page) unjudged(s *inventory.Result, items coverage.Items) {
 	for _, group := range items.ByCause() {
 		p.hang("not judged: ", stateColors[group[0].State], causeOf(group), 2)
 		places := placesOf(s, group)
@@ -192,7 +197,7 @@ func (p page) unjudged(s *workspace.Workspace, items coverage.Items) {
 }
 
 // placesOf returns where each item is written. Items that share a base are told apart by the overlay that deploys them.
-func placesOf(s *workspace.Workspace, items coverage.Items) []string {
+func placesOf(s *inventory.Result, items coverage.Items) []string {
 	uses := map[model.Object]int{}
 	for _, item := range items {
 		uses[item.Object]++

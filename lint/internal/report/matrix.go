@@ -77,10 +77,10 @@ func jsonRows(m *query.Matrix) iter.Seq[jsonRow] {
 				Line:      w.Span.Line,
 				Pools:     []jsonCell{},
 			}
-			if len(w.Clusters) == 0 && !yield(row) {
+			if len(w.Tie.Candidates) == 0 && !yield(row) {
 				return
 			}
-			for _, cluster := range w.Clusters {
+			for _, cluster := range w.Tie.Candidates {
 				row.Cluster, row.Pools = cluster.Name, mapped(m.Cells(w, cluster), jsonCellOf)
 				if !yield(row) {
 					return

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/taintlint/taintlint/lint/internal/load"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
+	"github.com/taintlint/taintlint/lint/internal/inventory/reader"
 )
 
 // passedOver counts the files of one sort that were not read.
@@ -16,9 +16,9 @@ type passedOver struct {
 	Folders []string `json:"folders"`
 }
 
-func passedOverIn(s *workspace.Workspace) []passedOver {
+func passedOverIn(s *inventory.Result) []passedOver {
 	all := []passedOver{}
-	for _, holds := range []string{load.Dependencies, load.TestData} {
+	for _, holds := range []string{reader.Dependencies, reader.TestData} {
 		var folders []string
 		for _, each := range s.PassedOver {
 			if each.Holds == holds {

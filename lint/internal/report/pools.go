@@ -9,12 +9,12 @@ import (
 
 	"github.com/fatih/color"
 
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
 // PoolFormats are the formats of "taintlint pools".
-var PoolFormats = []Format[*workspace.Workspace]{{"text", writePoolsText}, {"json", writePoolsJSON}}
+var PoolFormats = []Format[*inventory.Result]{{"text", writePoolsText}, {"json", writePoolsJSON}}
 
 type jsonPools struct {
 	Version  int           `json:"version"`
@@ -46,9 +46,10 @@ type jsonGap struct {
 }
 
 type jsonCluster struct {
-	Name        string `json:"name"`
-	Closed      bool   `json:"closed"`
-	OpenBecause string `json:"openBecause,omitempty"`
+	Name        string   `json:"name"`
+	Closed      bool     `json:"closed"`
+	OpenBecause string   `json:"openBecause,omitempty"`
+	Because     []string `json:"because,omitempty"`
 }
 
 func taintTexts(pool *model.Pool, transient bool) []string {
@@ -61,11 +62,11 @@ func taintTexts(pool *model.Pool, transient bool) []string {
 	return texts
 }
 
-func writePoolsJSON(w io.Writer, s *workspace.Workspace, _ Style) error {
+func writePoolsJSON(w io.Writer, s *inventory.Result, _ Style) error {
 	result := jsonPools{Version: jsonVersion, Pools: []jsonPool{}, Clusters: []jsonCluster{}}
 	result.Skipped = jsonSkips(skippedIn(s))
 	for _, cluster := range s.Inventory.Clusters {
-		result.Clusters = append(result.Clusters, jsonCluster{cluster.Name, cluster.Closed(), cluster.OpenBecause})
+		result.Clusters = append(result.Clusters, jsonCluster{cluster.Name, cluster.Closed(), cluster.OpenBecause, links(s, cluster.Because)})
 		for _, pool := range cluster.Pools {
 			result.Pools = append(result.Pools, jsonPool{
 				Name:            pool.Name,
@@ -87,13 +88,16 @@ func writePoolsJSON(w io.Writer, s *workspace.Workspace, _ Style) error {
 	return JSON(w, result)
 }
 
-func writePoolsText(w io.Writer, s *workspace.Workspace, style Style) error {
+func writePoolsText(w io.Writer, s *inventory.Result, style Style) error {
 	p := newPage(w, style)
 	for i, cluster := range s.Inventory.Clusters {
 		if i > 0 {
 			p.printf("\n")
 		}
 		p.clusterHeading(cluster)
+		for _, link := range links(s, cluster.Because) {
+			p.hang("  because ", color.Faint, link, 4, color.Faint)
+		}
 		for _, pool := range cluster.Pools {
 			p.pool(s, pool)
 		}
@@ -113,7 +117,7 @@ func (p page) clusterHeading(cluster *model.Cluster) {
 	p.hang("cluster "+Clean(cluster.Name)+" ", color.FgBlue, "("+state+")", 2)
 }
 
-func (p page) pool(s *workspace.Workspace, pool *model.Pool) {
+func (p page) pool(s *inventory.Result, pool *model.Pool) {
 	p.hang("  "+Clean(pool.Name)+"  ", color.Reset, pool.Format+", "+fileLine(s, pool.Span), 4)
 	var labels []string
 	single := pool.SingleLabels()
@@ -136,17 +140,17 @@ func (p page) pool(s *workspace.Workspace, pool *model.Pool) {
 	}
 }
 
-func fileLine(s *workspace.Workspace, span model.Span) string {
+func fileLine(s *inventory.Result, span model.Span) string {
 	return fmt.Sprintf("%s:%d", s.Display(span.File), span.Line)
 }
 
 // repositoryLine is fileLine for a format that a code host shows.
-func repositoryLine(s *workspace.Workspace, span model.Span) string {
+func repositoryLine(s *inventory.Result, span model.Span) string {
 	return fmt.Sprintf("%s:%d", s.InRepository(span.File), span.Line)
 }
 
 // titleIn adds the cluster to an object's title, if there are several and its own is known.
-func titleIn(s *workspace.Workspace, object model.Object, cluster *model.Cluster) string {
+func titleIn(s *inventory.Result, object model.Object, cluster *model.Cluster) string {
 	if cluster == nil || len(s.Inventory.Clusters) == 1 {
 		return object.Title()
 	}

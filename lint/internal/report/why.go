@@ -8,15 +8,15 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/taintlint/taintlint/lint/internal/coverage"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/query"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
 
 // Why is the result of "taintlint why".
 type Why struct {
-	Workspace *workspace.Workspace
+	Workspace *inventory.Result
 	Answers   []query.Answer
 }
 
@@ -31,6 +31,7 @@ type jsonWhy struct {
 	File       string        `json:"file"`
 	Line       int           `json:"line"`
 	Pools      []jsonWhyPool `json:"pools"`
+	Because    string        `json:"because,omitempty"`
 	Refused    []string      `json:"refused"`
 	Suggestion *jsonWay      `json:"suggestion,omitempty"`
 }
@@ -67,6 +68,7 @@ func (why Why) asJSON(e query.Explanation) jsonWhy {
 		return jsonTest{r.Verdict.String(), r.String(), why.place(r.PodSpan), why.place(r.PoolSpan), r.NotJudged}
 	}
 	result := jsonWhy{
+		Because:   because(why.Workspace, &e.Workload.Tie),
 		Object:    e.ID(),
 		Namespace: e.Namespace,
 		Part:      e.Part,
@@ -119,6 +121,7 @@ func (p page) answer(why Why, answer query.Answer) {
 	if answer.Workload != nil {
 		p.route(s, answer.Workload)
 	}
+	p.tie(s, answer.Item)
 	// A lack of pools is said in place of the pools.
 	if answer.State != coverage.Judged && answer.State != coverage.NoPools {
 		p.hang(string(answer.State)+": ", stateColors[answer.State], answer.Why, 2)
@@ -134,7 +137,7 @@ func (p page) answer(why Why, answer query.Answer) {
 	}
 }
 
-func (p page) route(s *workspace.Workspace, w *model.Workload) {
+func (p page) route(s *inventory.Result, w *model.Workload) {
 	for _, via := range w.Via {
 		p.hang("  ", color.Reset, fileLine(s, via.Span)+": "+via.Message, 4)
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/config"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -37,11 +37,11 @@ func patternOf(name string, pools, varFiles []string) *pattern {
 }
 
 // commonPattern returns the first pattern that gives many clusters and nothing else, and the indexes of those clusters.
-func commonPattern(s *workspace.Workspace, sources [][]string) (*pattern, map[int]bool) {
+func commonPattern(s *inventory.Result, sources [][]string) (*pattern, map[int]bool) {
 	clusters := s.Inventory.Clusters
 	patterns := make([]*pattern, len(clusters))
 	for i, each := range clusters {
-		patterns[i] = patternOf(each.Name, sources[i], s.Definitions[i].VarFiles())
+		patterns[i] = patternOf(each.Name, sources[i], s.Clusters[i].VarFiles())
 	}
 	for _, p := range patterns {
 		followers := map[int]bool{}
@@ -63,5 +63,5 @@ func (p *pattern) write(line func(format string, args ...any)) {
 	if len(p.varFiles) > 0 {
 		line("    varFiles: %s", flowList(p.varFiles))
 	}
-	line("    # workloads: [\"apps/%s\"] # for those that no file ties to a cluster", config.Placeholder)
+	line("    # workloads: [\"apps/%s\"] # for those whose cluster no file shows", config.Placeholder)
 }

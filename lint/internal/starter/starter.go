@@ -1,4 +1,4 @@
-// Package starter writes a first config from a workspace. It is the only place that guesses.
+// Package starter writes a first config: the clusters that the files show, and the hints at their workloads.
 package starter
 
 import (
@@ -8,28 +8,29 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/taintlint/taintlint/lint/internal/cluster"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/source"
-	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/internal/topology"
 	"github.com/taintlint/taintlint/lint/list"
+	"github.com/taintlint/taintlint/lint/model"
 )
 
 // Config returns the text of a config.
-func Config(s *workspace.Workspace) string {
+func Config(s *inventory.Result) string {
 	var text strings.Builder
 	line := func(format string, args ...any) { fmt.Fprintf(&text, format+"\n", args...) }
 	line("# Paths are relative to this file, and may be files, folders or globs.\nversion: 1\n")
 	if slices.ContainsFunc(s.FilesUnder("."), func(name string) bool { return strings.Contains("/"+name, "/testdata/") }) {
 		line("exclude: [\"**/testdata/**\"]\n")
 	}
-	if len(s.Definitions) == 0 {
+	if len(s.Clusters) == 0 {
 		line("# No pools were found. Name the files that hold them, or write them here:")
 		line("# clusters:\n#   - name: prod\n#     pools:\n#       - {repo: ../infra, path: eks}\n#       - {name: gpu, labels: {pool: gpu}, taints: [\"dedicated=gpu:NoSchedule\"]}")
 	} else {
 		line("clusters:")
 	}
-	sources := poolSources(s.Definitions)
-	guessed := guessWorkloads(s, sources)
+	sources := poolSources(s.Clusters)
+	guessed := likeNamed(s)
 	pattern, followers := commonPattern(s, sources)
 	if pattern != nil {
 		pattern.write(line)
@@ -42,17 +43,17 @@ func Config(s *workspace.Workspace) string {
 		if len(sources[i]) > 0 {
 			line("    pools: %s", flowList(sources[i]))
 		}
-		if files := s.Definitions[i].VarFiles(); len(files) > 0 {
+		if files := s.Clusters[i].VarFiles(); len(files) > 0 {
 			line("    varFiles: %s", flowList(files))
 		}
 		switch {
-		case len(guessed[i]) > 0:
-			line("    # workloads: %s # a guess from the names; if it is right, take it in", flowList(guessed[i]))
-		case len(s.Definitions) > 1:
-			line("    # workloads: [] # for those that no file ties to a cluster")
+		case len(guessed[each]) > 0:
+			line("    workloads: %s # by their names; check that they run here", flowList(guessed[each]))
+		case len(s.Clusters) > 1:
+			line("    # workloads: [] # for those whose cluster no file shows")
 		}
 		if !each.Closed() {
-			line("    # It is open: %s.\n    # open: false # if these are all of its pools", strings.Join(strings.Fields(each.OpenBecause), " "))
+			line("    # It may have more pools: %s.\n    # open: false # if these are all of its pools", strings.Join(strings.Fields(each.OpenBecause), " "))
 		}
 	}
 	if values := valuesBesideAChart(s); values != "" {
@@ -64,7 +65,7 @@ func Config(s *workspace.Workspace) string {
 }
 
 // valuesBesideAChart returns a file such as values-prod.yaml of the outermost chart that has one, or "".
-func valuesBesideAChart(s *workspace.Workspace) (found string) {
+func valuesBesideAChart(s *inventory.Result) (found string) {
 	files := s.FilesUnder(".")
 	for _, name := range files {
 		if strings.HasPrefix(path.Base(name), "values-") && (found == "" || strings.Count(name, "/") < strings.Count(found, "/")) &&
@@ -76,26 +77,22 @@ func valuesBesideAChart(s *workspace.Workspace) (found string) {
 }
 
 func flowList(items []string) string {
-	quoted := make([]string, len(items))
-	for i, item := range items {
-		quoted[i] = strconv.Quote(item)
-	}
-	return "[" + strings.Join(quoted, ", ") + "]"
+	return "[" + strings.Join(list.Map(items, strconv.Quote), ", ") + "]"
 }
 
 // poolSources returns few paths for each cluster that hold its pools and no other's.
-func poolSources(definitions []*cluster.Definition) [][]string {
-	sources := make([][]string, len(definitions))
-	for i, definition := range definitions {
-		for _, declaration := range definition.Declarations {
+func poolSources(clusters []*topology.Cluster) [][]string {
+	sources := make([][]string, len(clusters))
+	for i, cluster := range clusters {
+		for _, spec := range cluster.Specs {
 			switch {
-			case declaration.Unreadable || strings.HasPrefix(declaration.Source, "<"):
-			case len(declaration.Entries) > 0:
-				sources[i] = append(sources[i], declaration.Entries[0])
-			case declaration.Root.Dir != "":
-				sources[i] = append(sources[i], declaration.Root.Dir)
+			case spec.Unreadable || strings.HasPrefix(spec.Source, "<"):
+			case len(spec.Entries) > 0:
+				sources[i] = append(sources[i], spec.Entries[0])
+			case spec.Root.Dir != "":
+				sources[i] = append(sources[i], spec.Root.Dir)
 			default:
-				sources[i] = append(sources[i], declaration.Source)
+				sources[i] = append(sources[i], spec.Source)
 			}
 		}
 		sources[i] = list.SortedSet(sources[i])
@@ -120,4 +117,34 @@ func commonFolder(paths []string) string {
 		}
 	}
 	return dir
+}
+
+// likeNamed returns the paths that only their names give to each cluster.
+func likeNamed(s *inventory.Result) map[*model.Cluster][]string {
+	paths := map[*model.Cluster][]string{}
+	add := func(tie model.Tie) {
+		// A helmfile's environment or the address of a server is no path.
+		if tie.Path != "" && s.Tree.Lists(tie.Path) {
+			paths[tie.Clusters[0]] = append(paths[tie.Clusters[0]], tie.Path)
+		}
+	}
+	for _, w := range s.Inventory.Workloads {
+		add(w.Tie)
+	}
+	for _, release := range s.Unrendered {
+		add(release.Tie)
+	}
+	var all []string
+	for cluster, own := range paths {
+		paths[cluster] = list.SortedSet(own)
+		all = append(all, paths[cluster]...)
+	}
+	for cluster, own := range paths {
+		paths[cluster] = list.Without(own, func(name string) bool {
+			isAbove := func(other string) bool { return other != name && source.Under(name, other) }
+			holdsAnothers := func(other string) bool { return source.Under(other, name) && !slices.Contains(own, other) }
+			return slices.ContainsFunc(own, isAbove) || slices.ContainsFunc(all, holdsAnothers)
+		})
+	}
+	return paths
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/words"
 )
 
 // environment is the tfvars files that a root is given together.
@@ -27,7 +28,7 @@ func (e *environment) takes(file optionalFile) bool {
 	switch {
 	case ours != theirs && standsApart, isUnrelated:
 		return false
-	case hasWord(file.stem(), overrideWords):
+	case words.IsOverride(file.stem()):
 		return true
 	}
 	return len(file.variables) > 0 && !slices.ContainsFunc(e.files, file.overlaps)
@@ -81,7 +82,7 @@ func environmentsOf(dir string, all []optionalFile) (environments []*environment
 func layerOrder(file optionalFile) int {
 	const step = 1 << 20
 	switch {
-	case hasWord(file.stem(), overrideWords):
+	case words.IsOverride(file.stem()):
 		return step
 	case file.stage() != "":
 		return -step - len(file.variables)
@@ -118,6 +119,10 @@ type evaluation struct {
 	found bool
 	// unchosen is a file that may replace the root's own values.
 	unchosen string
+	// leftOut is a file without which the root is not applied.
+	leftOut string
+	// chosenBy holds the clusters of the config that it is for.
+	chosenBy []string
 }
 
 // evaluations returns one for each environment of each root, or for the root as it stands if it has none.
@@ -155,7 +160,8 @@ func (f *files) evaluations(dirs []string, request Request) (all []evaluation) {
 
 func (of evaluation) emptyRoot(prefix string) *Root {
 	dir := path.Join(prefix, of.dir)
-	root := &Root{Name: dir, Origin: Origin{Dir: dir, Environment: of.environment}}
+	root := &Root{Name: dir, Origin: Origin{Dir: dir, Environment: of.environment, ChosenBy: of.chosenBy}}
+	root.Unchosen = of.leftOut
 	if of.environment != "" {
 		root.Name = strings.TrimPrefix(dir+"@"+of.environment, ".@")
 	}

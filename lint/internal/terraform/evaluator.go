@@ -90,7 +90,7 @@ func (f *files) evaluate(ctx context.Context, of evaluation, request Request, at
 	given := e.variableFiles(root, of.varFiles)
 	top := e.instantiate(m, func(name string) value { return cmp.Or(given[name], inputs(name)) })
 	top.emit(root, request.Wants, "")
-	root.Library = len(root.VarFiles) == 0 && f.isLibrary(dir, given)
+	root.Library = len(root.VarFiles)+len(root.ChosenBy) == 0 && f.isLibrary(dir, given)
 	if len(root.VarFiles) == 0 {
 		root.looseDefaults = top.looseDefaults()
 	}
@@ -119,7 +119,7 @@ func (in *instance) emit(root *Root, wants func(string) bool, through string) {
 			result := Block{
 				Type: resourceType(block), Address: o.address(), Body: in.forReaders(o.arguments(block)),
 				Uncertain: cmp.Or(o.uncertain, in.uncertain).Scalar(), Source: from, Dir: in.dir,
-				ignored: ignoredChanges(block),
+				Server: in.serverOf(block), ignored: ignoredChanges(block),
 			}
 			if isCall {
 				result.Type = "module"

@@ -19,6 +19,8 @@ type instance struct {
 	parent *instance
 	// name is the call's address within its parent, as in `module.pool["a"]`.
 	name string
+	// call is the block that calls it. It is nil for a root.
+	call *hclsyntax.Block
 	// input returns what the caller gives a variable, or nil.
 	input func(name string) value
 	// uncertain is the unknown count or for_each of this call or of a caller, or nil.

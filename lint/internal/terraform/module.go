@@ -65,6 +65,8 @@ type module struct {
 	blocks    []*hclsyntax.Block
 	byAddress map[string]*hclsyntax.Block
 	locals    hclsyntax.Attributes
+	// providers holds its provider blocks, by names such as "helm" and "helm.east".
+	providers map[string]*hclsyntax.Block
 	broken    []Broken
 }
 
@@ -80,6 +82,7 @@ func (f *files) module(dir string) *module {
 
 func (f *files) parseModule(dir string) *module {
 	m := &module{dir: dir, byAddress: map[string]*hclsyntax.Block{}, locals: hclsyntax.Attributes{}}
+	m.providers = map[string]*hclsyntax.Block{}
 	names := f.in(dir)
 	for _, overrides := range []bool{false, true} {
 		for _, name := range names {
@@ -171,6 +174,9 @@ func nesting(data []byte) (deepest int) {
 func (m *module) add(body *hclsyntax.Body, overrides bool) {
 	for _, block := range body.Blocks {
 		address := strings.Join(append([]string{block.Type}, block.Labels...), ".")
+		if block.Type == "provider" && len(block.Labels) == 1 {
+			m.providers[strings.TrimSuffix(block.Labels[0]+"."+literalOf(block, "alias"), ".")] = block
+		}
 		switch original := m.byAddress[address]; {
 		case block.Type == "locals":
 			maps.Copy(m.locals, block.Body.Attributes)
@@ -196,8 +202,10 @@ func typeOf(block *hclsyntax.Block) string {
 	return block.Type
 }
 
-func sourceOf(block *hclsyntax.Block) string {
-	if attribute := block.Body.Attributes["source"]; attribute != nil {
+func sourceOf(block *hclsyntax.Block) string { return literalOf(block, "source") }
+
+func literalOf(block *hclsyntax.Block, name string) string {
+	if attribute := block.Body.Attributes[name]; attribute != nil {
 		if template, isText := attribute.Expr.(*hclsyntax.TemplateExpr); isText && template.IsStringLiteral() {
 			written, _ := template.Value(nil)
 			return written.AsString()

@@ -97,7 +97,7 @@ func (o occurrence) callModule(block *hclsyntax.Block) *instance {
 	}
 	called := o.instantiate(o.files.module(dir), func(name string) value { return o.attribute(block, name) })
 	called.parent = o.instance
-	called.name = o.name
+	called.name, called.call = o.name, block
 	called.uncertain = cmp.Or(o.uncertain, o.instance.uncertain)
 	return called
 }

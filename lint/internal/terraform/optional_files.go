@@ -1,34 +1,15 @@
 package terraform
 
 import (
-	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/taintlint/taintlint/lint/internal/words"
 )
-
-// The words in the path of a tfvars file that tell its part.
-var (
-	sampleWords   = strings.Fields("example examples sample samples template templates tmpl skeleton testdata fixtures tests")
-	baseWords     = strings.Fields("common global globals shared base default defaults all")
-	overrideWords = strings.Fields("override overrides secret secrets")
-	stageWords    = map[string]string{
-		"prod": "prod", "prd": "prod", "production": "prod", "stage": "stage", "stg": "stage", "staging": "stage",
-		"dev": "dev", "development": "dev", "test": "test", "qa": "qa", "uat": "uat", "integration": "integration",
-		"sandbox": "sandbox",
-	}
-	word = regexp.MustCompile(`[a-z0-9]+`)
-)
-
-func wordsOf(text string) []string { return word.FindAllString(strings.ToLower(text), -1) }
-
-func hasWord(text string, words []string) bool {
-	return slices.ContainsFunc(wordsOf(text), func(each string) bool { return slices.Contains(words, each) })
-}
 
 // optionalFile is a tfvars file that Terraform reads only with -var-file.
 type optionalFile struct {
@@ -47,8 +28,8 @@ func (o optionalFile) stem() string { return path.Base(o.withoutExtension()) }
 // home is the folder whose environments a base file serves.
 func (o optionalFile) home() string {
 	dir := path.Dir(o.name)
-	if slices.Contains(baseWords, path.Base(dir)) && o.stem() != path.Base(dir) &&
-		!slices.Contains(baseWords, o.stem()) {
+	if words.IsShared(path.Base(dir)) && o.stem() != path.Base(dir) &&
+		!words.IsShared(o.stem()) {
 		return path.Dir(dir)
 	}
 	return dir
@@ -56,16 +37,11 @@ func (o optionalFile) home() string {
 
 func (o optionalFile) isBase() bool {
 	isShared := o.home() != path.Dir(o.name) && o.stage() == ""
-	return slices.Contains(baseWords, o.stem()) || isShared
+	return words.IsShared(o.stem()) || isShared
 }
 
 // stage returns the last word of its path that names a stage, in one spelling, or "".
-func (o optionalFile) stage() (stage string) {
-	for _, each := range wordsOf(o.name) {
-		stage = cmp.Or(stageWords[each], stage)
-	}
-	return stage
-}
+func (o optionalFile) stage() string { return words.Stage(o.name) }
 
 func (o optionalFile) overlaps(other optionalFile) bool {
 	return slices.ContainsFunc(o.variables, func(name string) bool { return slices.Contains(other.variables, name) })
@@ -97,7 +73,7 @@ func (f *files) optionalFiles() (found []optionalFile) {
 		if body, broken := f.parse(name); broken == nil {
 			file := optionalFile{name: name, variables: slices.Sorted(maps.Keys(body.Attributes))}
 			file.roots = slices.DeleteFunc(f.rootsOf(file, roots), func(dir string) bool {
-				return hasWord(relativeTo(dir, name), sampleWords)
+				return words.IsSampleInput(relativeTo(dir, name))
 			})
 			found = append(found, file)
 		}

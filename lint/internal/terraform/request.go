@@ -30,6 +30,8 @@ type Request struct {
 	VarFiles []VarFile
 	// Chosen are tfvars files. Of a root that one of them belongs to, the other environments are left out.
 	Chosen []string
+	// Choices are the places where the user says that a cluster's Terraform is.
+	Choices []Choice
 	// Wants picks the resources to evaluate, by type. That of a data source starts with "data.".
 	Wants func(resourceType string) bool
 	// Limit is the CPU time of one root, for work that takes few steps. Zero stands for the default.
@@ -46,12 +48,17 @@ func Evaluate(ctx context.Context, request Request) []*Root {
 	slices.Sort(dirs)
 	dirs = slices.Compact(dirs)
 	parallel.Each(ctx, len(dirs), func(i int) { f.module(dirs[i]) })
-	dirs = f.uncalled(dirs)
-	evaluations := f.evaluations(dirs, request)
+	evaluations := f.chosenEvaluations(f.rootsAmong(dirs, request.Choices), request)
+	roots := f.evaluateAll(ctx, evaluations, request)
+	roots = append(roots, f.evaluateAll(ctx, f.chooseEnvironments(evaluations, roots, request), request)...)
+	f.keepCalledByAddress(roots)
+	return roots
+}
+
+func (f *files) evaluateAll(ctx context.Context, evaluations []evaluation, request Request) []*Root {
 	roots := make([]*Root, len(evaluations))
 	atOnce := min(len(roots), runtime.GOMAXPROCS(0))
 	parallel.Each(ctx, len(roots), func(i int) { roots[i] = f.evaluate(ctx, evaluations[i], request, atOnce) })
-	f.keepCalledByAddress(roots)
 	return roots
 }
 

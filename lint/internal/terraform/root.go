@@ -36,6 +36,8 @@ type Block struct {
 	Source string
 	// Dir is the root's folder in the tree, from which paths in the block start.
 	Dir string
+	// Server is the address or context with which its provider reaches a cluster, if the files tell.
+	Server model.Value
 	// ignored holds the last name of each entry of ignore_changes.
 	ignored []string
 }
@@ -67,6 +69,8 @@ type Origin struct {
 	Environment string
 	// VarFiles are the tfvars files that were found for it, and that Terraform reads only with -var-file.
 	VarFiles []string
+	// ChosenBy holds the clusters of the config that take this evaluation of the folder, and no other.
+	ChosenBy []string
 }
 
 // Root is an evaluated root module, or a state or plan.

@@ -14,10 +14,10 @@ func (s *Root) readConfig() (*config.Config, error) {
 	var data []byte
 	var err error
 	switch {
-	case s.options.Config == "" && s.tree != nil && s.tree.IsFile(config.FileName):
+	case s.Options.Config == "" && s.Tree != nil && s.Tree.IsFile(config.FileName):
 		s.configFile = s.OnDisk(config.FileName)
-		data, err = s.tree.ReadFile(config.FileName)
-	case s.configFile == "", s.options.Config == "" && (s.options.Mode == source.Tracked || s.options.Mode == source.Staged):
+		data, err = s.Tree.ReadFile(config.FileName)
+	case s.configFile == "", s.Options.Config == "" && (s.Options.Mode == source.Tracked || s.Options.Mode == source.Staged):
 		return &config.Config{}, nil // an untracked file must not change the verdict on a commit
 	default:
 		data, err = s.ReadPath(s.configFile)
@@ -26,15 +26,15 @@ func (s *Root) readConfig() (*config.Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	parsed, err := config.Parse(name, data, s.locateFrom(filepath.Dir(s.configFile)))
+	parsed, err := config.Parse(name, data, s.LocateFrom(filepath.Dir(s.configFile)))
 	if err == nil {
 		parsed.Rename(s.Relative(s.configFile))
 	}
 	return parsed, err
 }
 
-// locateFrom returns the function that names, within the run, a path written in a file in dir.
-func (s *Scope) locateFrom(dir string) func(string) string {
+// LocateFrom returns the function that names, within the run, a path written in a file in dir.
+func (s *Scope) LocateFrom(dir string) func(string) string {
 	return func(written string) string {
 		if !filepath.IsAbs(written) {
 			written = filepath.Join(dir, filepath.FromSlash(written))
@@ -45,7 +45,7 @@ func (s *Scope) locateFrom(dir string) func(string) string {
 
 // ReadPath reads a file that may be in no tree, by its absolute path.
 func (s *Root) ReadPath(path string) ([]byte, error) {
-	if text, found := s.options.Unsaved[realPath(path)]; found {
+	if text, found := s.Options.Unsaved[realPath(path)]; found {
 		return text, nil
 	}
 	return readFile(path)

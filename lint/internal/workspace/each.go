@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -13,15 +12,15 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// expand returns a config with the clusters that its templates give in this root's files, and the entries that gave less than they say.
-func (r *Root) expand(from *config.Config) (*config.Config, []model.Skipped) {
+// Expand returns a config with the clusters that its templates give in this root's files, and the entries that gave less than they say.
+func (r *Root) Expand(from *config.Config) (*config.Config, []model.Skipped) {
 	written := slices.DeleteFunc(slices.Clone(from.Clusters), config.Cluster.IsMatch)
 	expanded := *from
 	expanded.Clusters = slices.Clone(written)
 	var skipped []model.Skipped
 	for _, template := range from.Templates {
 		say := func(format string, args ...any) {
-			skipped = append(skipped, skippedEntry(from, template.Each.Span, format, args...))
+			skipped = append(skipped, from.Skip(template.Each.Span, format, args...))
 		}
 		matches := template.Matches(r.candidates(template, from.Exclude))
 		if len(matches) == 0 {
@@ -45,13 +44,9 @@ func (r *Root) expand(from *config.Config) (*config.Config, []model.Skipped) {
 	return &expanded, skipped
 }
 
-func skippedEntry(in *config.Config, at model.Span, format string, args ...any) model.Skipped {
-	return model.Skipped{File: in.File, Reason: fmt.Sprintf("line %d: ", at.Line) + fmt.Sprintf(format, args...)}
-}
-
 // candidates returns the names that a template is held against. Those outside the root are taken from disk.
 func (r *Root) candidates(template config.Cluster, exclude config.Patterns) []string {
-	names := slices.Clone(r.tree.Files("."))
+	names := slices.Clone(r.Tree.Files("."))
 	if !source.Under(template.Each.Text, ".") {
 		names, _ = doublestar.FilepathGlob(r.OnDisk(template.Glob())) // the pattern was checked with the config
 		for i, name := range names {
@@ -89,12 +84,17 @@ func (r *Root) dropMissing(match *config.Cluster) (missing []string) {
 
 // has reports whether a path or glob names anything, in the files that are read or on disk.
 func (r *Root) has(name string) bool {
-	if r.tree.IsFile(name) || r.tree.IsDir(name) || exists(r.OnDisk(name)) {
+	if r.Tree.IsFile(name) || r.Tree.IsDir(name) || exists(r.OnDisk(name)) {
 		return true
 	}
 	if source.Under(name, ".") {
-		return r.holds(name)
+		return r.Holds(name)
 	}
 	found, _ := doublestar.FilepathGlob(r.OnDisk(name))
 	return len(found) > 0
+}
+
+// Holds reports whether a path or a glob names any of the root's files.
+func (r *Root) Holds(pattern string) bool {
+	return slices.ContainsFunc(r.Tree.Files("."), config.PatternOf(pattern).Match)
 }

@@ -15,13 +15,13 @@ func OpenFunction(ctx context.Context, list *krm.ResourceList, options Options) 
 	if err != nil {
 		return nil, "", err
 	}
-	r = &Root{Scope: &Scope{Top: scope.dir, dir: scope.dir, everything: true}, options: options, items: list}
-	if r.Config, failOn, err = config.ParseFunction(list.Config, r.locateFrom(r.Top)); err != nil {
+	r = &Root{Scope: &Scope{Top: scope.dir, dir: scope.dir, everything: true}, Options: options, Items: list}
+	if r.Config, failOn, err = config.ParseFunction(list.Config, r.LocateFrom(r.Top)); err != nil {
 		return nil, "", err
 	}
-	r.tree, err = r.texts.open(ctx, source.Spec{Dir: r.Top, OnlyNamed: true}, "")
+	r.Tree, err = r.OpenTree(ctx, source.Spec{Dir: r.Top, OnlyNamed: true}, "")
 	if err == nil {
-		r.Config, r.unmatched = r.expand(r.Config)
+		r.Config, r.Unmatched = r.Expand(r.Config)
 	}
 	return r, failOn, err
 }

@@ -1,9 +1,11 @@
+// Package workspace finds a run's root, scope and config, and opens its files. It parses no manifest.
 package workspace
 
 import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/krm"
@@ -32,10 +34,8 @@ type Options struct {
 	Snapshot *source.Snapshot
 	// Unsaved holds the texts of an editor or of a fix. It may be nil.
 	Unsaved source.Unsaved
-	// Memory holds what the last run with these options read. It needs Everything and the mode WorkTree, and may be nil.
-	Memory *Memory
-	// Trial keeps every object, to tell what a fix changes. It cannot be used with a Memory.
-	Trial bool
+	// Memory holds the files that the last run listed and read. It needs Everything and the mode WorkTree, and may be nil.
+	Memory *source.Memory
 	// NoCache renders anew, and keeps no render.
 	NoCache bool
 	// Progress is told of each finished build or render, from several goroutines. It may be nil.
@@ -47,15 +47,14 @@ type Root struct {
 	*Scope
 	Config *config.Config
 
-	options Options
-	tree    *source.Tree
-	texts   texts
-	// items stand in for the root's files in a KRM function.
-	items *krm.ResourceList
-	// later is the workspace that this is an earlier revision of, if any.
-	later *Workspace
-	// unmatched tells of the entries with each that gave less than they say.
-	unmatched []model.Skipped
+	Options Options
+	Tree    *source.Tree
+	// Items stand in for the root's files in a KRM function.
+	Items *krm.ResourceList
+	// Unmatched tells of the entries with each that gave less than they say.
+	Unmatched []model.Skipped
+
+	texts texts
 }
 
 // Open finds the root, lists its files and reads its config. The caller closes it.
@@ -64,14 +63,17 @@ func Open(ctx context.Context, options Options) (*Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Root{Scope: scope, options: options, texts: texts{unsaved: options.Unsaved}}
+	r := &Root{Scope: scope, Options: options, texts: texts{unsaved: options.Unsaved}}
 	if err := r.listFiles(ctx); err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	if err := r.checkPaths(); err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
 	if r.Config, err = r.readConfig(); err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
-	r.Config, r.unmatched = r.expand(r.Config)
+	r.Config, r.Unmatched = r.Expand(r.Config)
 	return r, nil
 }
 
@@ -81,20 +83,31 @@ func OpenConfig(options Options) (*Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Root{Scope: scope, options: options}
+	r := &Root{Scope: scope, Options: options}
 	r.Config, err = r.readConfig()
 	return r, err
 }
 
+// At returns the same paths at another revision, with this root's config. A path that the revision lacks holds nothing,
+// and piped manifests belong to no revision. The caller closes it.
+func (r *Root) At(ctx context.Context, rev string) (*Root, error) {
+	scope := *r.Scope
+	scope.streams, scope.extra = nil, slices.Clone(scope.extra)
+	other := &Root{Scope: &scope, Config: r.Config, Options: r.Options, texts: texts{streams: r.texts.streams}}
+	options := &other.Options
+	options.Mode, options.Rev, options.Snapshot, options.Memory, options.Cluster = source.Revision, rev, nil, nil, ""
+	if err := other.listFiles(ctx); err != nil {
+		return nil, errors.Join(err, other.Close())
+	}
+	return other, nil
+}
+
 func (r *Root) listFiles(ctx context.Context) (err error) {
-	spec := source.Spec{Dir: r.Top, Mode: r.options.Mode, Rev: r.options.Rev, Named: r.paths, OnlyNamed: r.onlyNamed, Snapshot: r.options.Snapshot}
-	if r.options.Memory != nil {
-		spec.Memory = &r.options.Memory.Files
-	}
-	if r.tree, err = r.texts.open(ctx, spec, ""); err != nil {
-		return err
-	}
-	return r.checkPaths(r.tree)
+	r.Tree, err = r.OpenTree(ctx, source.Spec{
+		Dir: r.Top, Mode: r.Options.Mode, Rev: r.Options.Rev, Named: r.paths, OnlyNamed: r.onlyNamed,
+		Snapshot: r.Options.Snapshot, Memory: r.Options.Memory,
+	}, "")
+	return err
 }
 
 // Close releases the root's files. Line works no longer after it.

@@ -74,7 +74,8 @@ func streamName(path string) string {
 	return ""
 }
 
-func isStream(name string) bool { return strings.HasPrefix(name, "<") && strings.HasSuffix(name, ">") }
+// IsStream reports whether a name of the run is that of standard input or a pipe.
+func IsStream(name string) bool { return strings.HasPrefix(name, "<") && strings.HasSuffix(name, ">") }
 
 // Abs resolves a path that the user gave. Links are followed, but for one to a file, which keeps its name.
 func (s *Scope) Abs(path string) string {
@@ -139,9 +140,10 @@ func (s *Scope) findRoot(paths []string) {
 	}
 }
 
-func inside(path, dir string) bool { return source.Under(relative(dir, path), ".") }
+func inside(path, dir string) bool { return source.Under(Rel(dir, path), ".") }
 
-func relative(base, path string) string {
+// Rel returns a path from a base, with forward slashes.
+func Rel(base, path string) string {
 	if result, err := filepath.Rel(base, path); err == nil {
 		path = result
 	}
@@ -149,7 +151,7 @@ func relative(base, path string) string {
 }
 
 // Relative returns the name within the run of an absolute path.
-func (s *Scope) Relative(path string) string { return relative(s.Top, path) }
+func (s *Scope) Relative(path string) string { return Rel(s.Top, path) }
 
 // OnDisk is the inverse of Relative.
 func (s *Scope) OnDisk(name string) string {
@@ -161,50 +163,74 @@ func (s *Scope) OnDisk(name string) string {
 
 // Display returns a file's name as the user sees it: relative to the current folder.
 func (s *Scope) Display(name string) string {
-	if isStream(name) || name == "" || s.dir == s.Top {
+	if IsStream(name) || name == "" || s.dir == s.Top {
 		return name
 	}
-	return relative(s.dir, s.OnDisk(name))
+	return Rel(s.dir, s.OnDisk(name))
 }
 
 // InRepository returns a file's name as a code host knows it: relative to the top of the git repository, if there is one.
 func (s *Scope) InRepository(name string) string {
-	if top := source.RepositoryOf(s.Top); top != "" && !isStream(name) {
-		return relative(top, s.OnDisk(name))
+	if top := source.RepositoryOf(s.Top); top != "" && !IsStream(name) {
+		return Rel(top, s.OnDisk(name))
 	}
 	return s.Display(name)
 }
+
+// Paths returns the paths that the user gave, but for streams.
+func (s *Scope) Paths() []string { return s.paths }
+
+// Streams returns the names of the pipes among the paths.
+func (s *Scope) Streams() []string { return s.streams }
+
+// HasConfig reports whether there is a config file.
+func (s *Scope) HasConfig() bool { return s.configFile != "" }
+
+// IsOnlyNamed reports whether the root is just a folder that the paths happen to be in.
+func (s *Scope) IsOnlyNamed() bool { return s.onlyNamed }
+
+// NameOf returns the name within the run of a path or a stream that the user gave.
+func (s *Scope) NameOf(path string) string { return cmp.Or(streamName(path), s.Relative(s.Abs(path))) }
+
+// Exists reports whether a name of the run is on disk.
+func (s *Scope) Exists(name string) bool { return exists(s.OnDisk(name)) }
+
+// IsFolder reports whether a name of the run is that of a folder on disk.
+func (s *Scope) IsFolder(name string) bool { return isDir(s.OnDisk(name)) }
+
+// AlsoSelect reports the findings under a path, though it is not searched for workloads.
+func (s *Scope) AlsoSelect(name string) { s.extra = append(s.extra, name) }
 
 // SelectAll widens the report to all that was read, so that a run in the folder of the pools still sees the workloads.
 func (s *Scope) SelectAll() { s.everything = true }
 
 // Selects reports whether findings in a file are reported.
 func (s *Scope) Selects(name string) bool {
-	return s.underPaths(name) || slices.ContainsFunc(s.extra, func(path string) bool { return source.Under(name, path) })
+	return s.UnderPaths(name) || slices.ContainsFunc(s.extra, func(path string) bool { return source.Under(name, path) })
 }
 
-func (s *Scope) underPaths(name string) bool {
+// UnderPaths reports whether a file is under the paths that the user gave.
+func (s *Scope) UnderPaths(name string) bool {
 	return s.everything || slices.Contains(s.streams, name) || slices.ContainsFunc(s.paths, func(path string) bool { return source.Under(name, path) })
 }
 
 // Shows reports whether a finding is reported: it is in a selected file, or rests on one under the paths.
 func (s *Scope) Shows(f model.Finding) bool {
-	return s.Selects(f.Span.File) || s.underPaths(f.Object.Span.File) && !f.Object.Span.IsZero() ||
-		slices.ContainsFunc(f.Related, func(r model.Related) bool { return s.underPaths(r.Span.File) })
+	return s.Selects(f.Span.File) || s.UnderPaths(f.Object.Span.File) && !f.Object.Span.IsZero() ||
+		slices.ContainsFunc(f.Related, func(r model.Related) bool { return s.UnderPaths(r.Span.File) })
 }
 
-func (s *Root) checkPaths(tree *source.Tree) error {
+func (s *Root) checkPaths() error {
 	for _, name := range s.paths {
 		switch {
-		case s.later != nil:
-		case s.options.Mode == source.WorkTree && dangles(s.OnDisk(name)):
+		case s.Options.Mode == source.WorkTree && dangles(s.OnDisk(name)):
 			return fmt.Errorf("%s: a link to nothing", s.Display(name))
-		case tree.Lists(name):
-		case s.options.Mode == source.Revision:
-			return fmt.Errorf("%s: no such file or folder in %s", s.Display(name), s.options.Rev)
+		case s.Tree.Lists(name):
+		case s.Options.Mode == source.Revision:
+			return fmt.Errorf("%s: no such file or folder in %s", s.Display(name), s.Options.Rev)
 		case !exists(s.OnDisk(name)):
 			return fmt.Errorf("%s: no such file or folder", s.Display(name))
-		case s.options.Mode != source.WorkTree:
+		case s.Options.Mode != source.WorkTree:
 			return fmt.Errorf("%s: git does not track it", s.Display(name))
 		}
 	}

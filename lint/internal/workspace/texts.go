@@ -12,7 +12,6 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/confidential"
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/load"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
 )
@@ -29,7 +28,9 @@ type texts struct {
 	confidential *confidential.Files
 }
 
-func (t *texts) open(ctx context.Context, spec source.Spec, prefix string) (*source.Tree, error) {
+// OpenTree opens files for the run, whose names in it start with a prefix. They are closed with the root.
+func (s *Root) OpenTree(ctx context.Context, spec source.Spec, prefix string) (*source.Tree, error) {
+	t := &s.texts
 	if spec.Mode == source.WorkTree || spec.Mode == source.Tracked {
 		spec.Unsaved = t.unsaved
 	}
@@ -49,21 +50,22 @@ func (t *texts) close() error {
 	return err
 }
 
-func (s *Workspace) loadStream(name string) (*load.Contents, error) {
+// ReadStream returns the text of standard input or a pipe, as often as it is asked.
+func (s *Root) ReadStream(name string) ([]byte, error) {
 	data, seen := s.texts.streams[name]
 	var err error
 	switch {
 	case seen:
 	case name != stdinName:
 		data, err = readFile(strings.Trim(name, "<>"))
-	case s.options.Stdin != nil:
-		data, err = source.ReadAll(s.options.Stdin, 0)
+	case s.Options.Stdin != nil:
+		data, err = source.ReadAll(s.Options.Stdin, 0)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	s.texts.keep(name, data)
-	return load.Request{KeepManifests: s.keepManifests, ReadsStates: true}.Stream(name, data), nil
+	return data, nil
 }
 
 // keep remembers a text that is in no tree.
@@ -74,37 +76,37 @@ func (t *texts) keep(name string, data []byte) {
 	t.streams[name] = data
 }
 
-// withVarFile adds a file to a list. It is read from disk if git ignores it, as it often does.
-func (s *Workspace) withVarFile(files []terraform.VarFile, name string) ([]terraform.VarFile, error) {
+// VarFile returns a tfvars file that the user names. It is read from disk if git ignores it, as it often does.
+func (s *Root) VarFile(name string) (terraform.VarFile, error) {
 	data, err := s.ReadFile(name)
 	if err != nil {
 		if data, err = s.ReadPath(s.OnDisk(name)); err != nil {
-			return nil, fmt.Errorf("%s: %w", s.Display(name), err)
+			return terraform.VarFile{}, fmt.Errorf("%s: %w", s.Display(name), err)
 		}
 		s.texts.keep(name, data)
 	}
 	s.texts.varFiles = append(s.texts.varFiles, name)
-	return append(slices.Clip(files), terraform.VarFile{Name: name, Data: document.Decode(data)}), nil
+	return terraform.VarFile{Name: name, Data: document.Decode(data)}, nil
 }
 
 // FilesUnder returns the root's files at or under a path.
 func (s *Root) FilesUnder(path string) []string {
 	switch {
-	case s.tree == nil:
+	case s.Tree == nil:
 		return nil
-	case s.tree.IsFile(path):
+	case s.Tree.IsFile(path):
 		return []string{path}
 	}
-	return s.tree.Files(path)
+	return s.Tree.Files(path)
 }
 
 // Editable returns a file's bytes if a fix may change it: it is the root's own, and under the paths.
 // SOPS refuses a file of its own that something else has edited.
 func (s *Root) Editable(name string) ([]byte, bool) {
-	if s.tree == nil || !s.Selects(name) || !s.tree.Lists(name) {
+	if s.Tree == nil || !s.Selects(name) || !s.Tree.Lists(name) {
 		return nil, false
 	}
-	data, err := s.tree.ReadFile(name)
+	data, err := s.Tree.ReadFile(name)
 	if err != nil || (document.Chunk{Text: data}).HasCiphertext() {
 		return nil, false
 	}
@@ -113,13 +115,13 @@ func (s *Root) Editable(name string) ([]byte, bool) {
 
 // Target returns the file that a name of the root leads to.
 func (s *Root) Target(name string) string {
-	target, _ := s.tree.Resolve(name) // only names that were read are asked about
+	target, _ := s.Tree.Resolve(name) // only names that were read are asked about
 	return target
 }
 
 // ReadsStreams reports whether anything came from standard input or a pipe, which cannot be read twice.
 func (s *Root) ReadsStreams() bool {
-	return len(s.streams) > 0 || slices.ContainsFunc(s.extra, isStream)
+	return len(s.streams) > 0 || slices.ContainsFunc(s.extra, IsStream)
 }
 
 // ReadFile returns the bytes of a file of the run.

@@ -26,7 +26,7 @@ kind: Pod
 metadata: {name: no-such-key}
 spec:
   containers: [{name: app, image: app}]
-  nodeSelector: {rack: a} # want note "no pool has a label like rack"
+  nodeSelector: {rack: a} # want warning "no pool has rack=a"
 ---
 apiVersion: taintlint/v1
 kind: NodePools

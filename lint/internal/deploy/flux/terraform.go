@@ -31,7 +31,7 @@ func (b Bootstrap) Follow(s *deploy.Step) {
 		return
 	}
 	to := deploy.Target{Destination: deploy.InFolder(s.Shown(dir)), IsCluster: true}
-	s.Link(b.From, to.Destination)
+	s.Bootstraps(b.From, to.Destination, b.Path.Span)
 	isRoot := slices.ContainsFunc(s.PlainDeployers(), func(doc document.Document) bool {
 		sync, _ := syncOf(s.Session, doc)
 		bootstraps := isKustomization(doc) && bootstrapFolder(&s.Files, doc) == dir

@@ -14,13 +14,15 @@ import (
 
 // holderOf returns the ConfigMap or Secret that an entry of valuesFrom or substituteFrom names.
 func holderOf(s *deploy.Step, deployer document.Document, reference *document.Node) (document.Document, bool) {
-	name := reference.Get("name").Scalar().Text
-	if name == "" {
+	wanted := referenceIn(deployer, reference)
+	if wanted.Name == "" {
 		return document.Document{}, false
 	}
-	return s.Lookup(deployer, deploy.Reference{
-		Kind: reference.Str("kind"), Namespace: deployer.Object().Namespace, Name: name,
-	})
+	return s.Lookup(deployer, wanted)
+}
+
+func referenceIn(deployer document.Document, entry *document.Node) deploy.Reference {
+	return deploy.Reference{Kind: entry.Str("kind"), Namespace: deployer.Object().Namespace, Name: entry.Get("name").Scalar().Text}
 }
 
 func titleOf(reference *document.Node) string {
@@ -44,6 +46,7 @@ func addValues(s *deploy.Step, release *helm.Release, deployer document.Document
 		what := "the values in " + titleOf(reference)
 		switch {
 		case found && text == nil && optional:
+		case !found && optional && s.IsOnlyForOtherClusters(referenceIn(deployer, reference)):
 		case target.Set():
 			set := func() { setValue(release, reference, text) }
 			if writesInto(inline, earlier, target.Text) {

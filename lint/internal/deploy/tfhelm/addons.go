@@ -11,7 +11,7 @@ import (
 )
 
 // addonReleases returns the releases that a call of aws-ia/eks-blueprints-addons makes from its maps of them.
-func addonReleases(root string, call terraform.Block) (releases []deploy.Deployer) {
+func addonReleases(to deploy.Destination, call terraform.Block) (releases []deploy.Deployer) {
 	if call.Type != "module" || !strings.Contains(call.Body.Str("source"), "eks-blueprints-addons") {
 		return nil
 	}
@@ -30,7 +30,7 @@ func addonReleases(root string, call terraform.Block) (releases []deploy.Deploye
 			}
 			block := call
 			block.Address, block.Body = call.Address+"."+input+"."+entry.Key.Text, body
-			releases = append(releases, helmRelease{root, block})
+			releases = append(releases, helmRelease{to, block})
 		}
 	}
 	return releases

@@ -18,19 +18,19 @@ import (
 const ResourceType = "helm_release"
 
 // Releases returns the releases of a root.
-func Releases(root *terraform.Root) []deploy.Deployer {
+func Releases(root *terraform.Root, siteOf func(terraform.Block) deploy.Destination) []deploy.Deployer {
 	var releases []deploy.Deployer
 	for _, block := range root.Blocks {
 		if block.Type == ResourceType {
-			releases = append(releases, helmRelease{root.Name, block})
+			releases = append(releases, helmRelease{siteOf(block), block})
 		}
-		releases = append(releases, addonReleases(root.Name, block)...)
+		releases = append(releases, addonReleases(siteOf(block), block)...)
 	}
 	return releases
 }
 
 type helmRelease struct {
-	root string
+	to deploy.Destination
 	terraform.Block
 }
 
@@ -85,7 +85,7 @@ func (r helmRelease) Follow(s *deploy.Step) {
 	if revision := body.Get("set_wo_revision"); revision.Present() && revision.Text != "0" {
 		release.Apart(func() { setEach(release, body.Get("set_wo")) })
 	}
-	s.Deploy(release.Job(), deploy.Target{Destination: deploy.InFolder(r.root)})
+	s.Deploy(release.Job(), deploy.Target{Destination: r.to})
 }
 
 // addOptions applies the fields, other than values, that may change which pods are made or where they run.

@@ -21,6 +21,8 @@ type Declaration struct {
 	Destination model.Destination
 	// Synced is set when Flux or Argo CD deploys it, whatever set them up.
 	Synced bool
+	// Idle says why nothing seems to apply it. It then counts only where the user names it.
+	Idle string
 	// Root is the Terraform root that holds it, if any.
 	Root terraform.Origin
 	// DiscoveryTag is the value of karpenter.sh/discovery that a cluster has, or that a pool's nodes look for.

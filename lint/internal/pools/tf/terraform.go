@@ -88,7 +88,7 @@ func Read(root *terraform.Root) poolspec.Found {
 func startCluster(r *poolspec.Reading, kind resource, earlier int) {
 	r.Declaration.Whole, r.Declaration.DiscoveryTag = true, karpenter.ClusterDiscoveryTag(r.Block.Body)
 	r.Cluster = r.Block.Body
-	r.Declaration.Instance = r.TerraformRoot.Name + " " + r.Block.Address
+	r.Declaration.Instance = Instance(r.TerraformRoot, *r.Block)
 	if r.TerraformRoot.Unchosen != "" {
 		r.Declaration.OpenBecause = r.TerraformRoot.Unchosen + " may set other pools; choose it with --var-file, or varFiles in the config"
 	}
@@ -165,3 +165,14 @@ func kindOf(block terraform.Block) (resource, bool) {
 }
 
 type paths = poolspec.Paths
+
+// MakesCluster reports whether a block makes a cluster.
+func MakesCluster(block terraform.Block) bool {
+	kind, known := kindOf(block)
+	return known && kind.creates != nil
+}
+
+// Instance returns what tells the cluster that a block makes from all others.
+func Instance(root *terraform.Root, block terraform.Block) string {
+	return root.Name + " " + block.Address
+}

@@ -1,0 +1,71 @@
+package inventory
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/internal/admission"
+	"github.com/taintlint/taintlint/lint/internal/inventory/reader"
+	"github.com/taintlint/taintlint/lint/internal/topology"
+	"github.com/taintlint/taintlint/lint/list"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// admissionIndex holds the objects that bear on pods, such as policies and Namespaces, with their clusters.
+type admissionIndex struct {
+	byKey  map[admission.Key][]tiedObject
+	solved *topology.Topology
+}
+
+type tiedObject struct {
+	reader.Companion
+	tie model.Tie
+}
+
+func indexAdmission(all []reader.Companion, solved *topology.Topology) admissionIndex {
+	index := admissionIndex{map[admission.Key][]tiedObject{}, solved}
+	for _, each := range all {
+		index.byKey[each.Key()] = append(index.byKey[each.Key()], tiedObject{each, solved.Tie(each.Origin, nil)})
+	}
+	return index
+}
+
+// admit returns a workload with its clusters, and with what admission does to it there.
+func (x admissionIndex) admit(read reader.Workload, tie model.Tie) *model.Workload {
+	w := *read.Workload
+	w.Tie = tie
+	if len(x.byKey) == 0 {
+		return &w
+	}
+	admission.Apply(&w, func(key admission.Key) iter.Seq2[admission.Companion, bool] {
+		return func(yield func(admission.Companion, bool) bool) {
+			for _, each := range x.byKey[key] {
+				if x.solved.Apart(each.Origin.Site, read.Site) || !each.mayMeet(tie) {
+					continue
+				}
+				if !yield(each.Companion.Companion, !each.Doubted && each.meets(tie, read.Site)) {
+					return
+				}
+			}
+		}
+	})
+	return &w
+}
+
+func (o tiedObject) mayMeet(workload model.Tie) bool {
+	if o.tie.Grade == model.Ungraded || len(workload.Clusters) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(o.tie.Clusters, func(c *model.Cluster) bool { return slices.Contains(workload.Clusters, c) })
+}
+
+// meets reports whether the object is wherever the workload is.
+func (o tiedObject) meets(workload model.Tie, site topology.Site) bool {
+	switch sameSite := o.Origin.Site == site; {
+	case sameSite && site.Kind != topology.Plain:
+		return true
+	case !o.tie.InEach:
+		return sameSite && (len(o.tie.Candidates) <= 1 || o.tie.Path != "" && o.tie.Path == workload.Path)
+	}
+	return list.All(workload.Candidates, func(c *model.Cluster) bool { return slices.Contains(o.tie.Clusters, c) })
+}

@@ -1,0 +1,87 @@
+package inventory
+
+import (
+	"context"
+	"errors"
+	"maps"
+
+	"github.com/taintlint/taintlint/lint/internal/config"
+	"github.com/taintlint/taintlint/lint/internal/inventory/reader"
+	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/workspace"
+)
+
+// MergeBase returns the commit at which the files that were read parted from a revision.
+func (r *Result) MergeBase(ctx context.Context, rev string) (string, error) {
+	return r.Tree.Spec.MergeBase(ctx, rev)
+}
+
+// InRevision reports whether a file is the root's own, or in a submodule that it pins.
+func (r *Result) InRevision(name string) bool {
+	submodule, _ := r.Tree.Pinned(name)
+	return r.Tree.IsFile(name) || submodule != ""
+}
+
+// At reads the same paths at another revision, under today's config with the pools that it had then.
+// The caller closes it.
+func (r *Result) At(ctx context.Context, rev string) (*Result, error) {
+	return r.readEarlier(ctx, rev, r.configAt)
+}
+
+// readEarlier takes a path that the revision lacks to hold nothing.
+func (r *Result) readEarlier(ctx context.Context, rev string, configOf func(*workspace.Root) *config.Config) (*Result, error) {
+	root, err := r.Root.At(ctx, rev)
+	if err != nil {
+		return nil, err
+	}
+	root.Config = configOf(root)
+	request := Request{KeepManifests: r.request.KeepManifests, narrowing: reader.Never}
+	if r.standsAlone {
+		request.narrowing = reader.Always
+	}
+	// A file that git does not know, such as a dump of the nodes, holds for all revisions.
+	request.cameLater = func(name string) bool {
+		isMissing := !root.Tree.Lists(name) && inRoot(r.Root, name) && !config.IsGlob(name)
+		return isMissing && (r.Options.Mode != source.WorkTree || root.Tree.Spec.Tracks(ctx, name))
+	}
+	earlier, err := read(ctx, root, request)
+	if err != nil {
+		return nil, errors.Join(err, root.Close())
+	}
+	return earlier, nil
+}
+
+// With reads the same work tree again, for a trial, as if some files had other bytes. The caller closes it.
+func (r *Result) With(ctx context.Context, files map[string][]byte) (*Result, error) {
+	options := r.Options
+	options.Unsaved = source.Unsaved{}
+	maps.Copy(options.Unsaved, r.Options.Unsaved)
+	for name, text := range files {
+		options.Unsaved[r.OnDisk(name)] = text
+	}
+	return r.reopen(ctx, options, true)
+}
+
+// LeavesOutFiles reports whether the root has files that were not read, since the paths stand alone.
+func (r *Result) LeavesOutFiles() bool { return r.standsAlone && !r.IsOnlyNamed() }
+
+// Whole reads all of the root, whatever the paths. The caller closes it.
+func (r *Result) Whole(ctx context.Context) (*Result, error) {
+	options := r.Options
+	options.Everything = true
+	return r.reopen(ctx, options, r.request.Trial)
+}
+
+// reopen leaves nothing behind for a later run.
+func (r *Result) reopen(ctx context.Context, options workspace.Options, trial bool) (*Result, error) {
+	options.Progress, options.Memory = nil, nil
+	root, err := workspace.Open(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	again, err := Read(ctx, root, Request{KeepManifests: r.request.KeepManifests, Trial: trial})
+	if err != nil {
+		return nil, errors.Join(err, root.Close())
+	}
+	return again, nil
+}

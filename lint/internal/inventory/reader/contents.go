@@ -1,0 +1,135 @@
+package reader
+
+import (
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/internal/admission"
+	"github.com/taintlint/taintlint/lint/internal/deploy"
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/internal/topology"
+	"github.com/taintlint/taintlint/lint/internal/workloads"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// Contents is what files hold, in the order of their names.
+type Contents struct {
+	Files          int
+	Graph          deploy.Graph
+	Workloads      []Workload
+	RuntimeClasses []topology.RuntimeClass
+	Companions     []Companion
+	Specs          []*topology.Spec
+	TaintLists     []model.TaintList
+	Unread         []model.Unread
+	Skipped        []model.Skipped
+	Suppressions   []model.Suppression
+	Manifests      []model.Manifest
+	Losses         []model.Loss
+	// Objects is filled only in a trial.
+	Objects           []Object
+	MissingSeparators []model.MissingSeparator
+	PassedOver        []PassedOver
+	// StandsAlone is set when only the files under the paths were read.
+	StandsAlone bool
+	// UnreadClusters holds the files that make a cluster in a language that is not read.
+	UnreadClusters []string
+
+	// used holds the files that Terraform deploys.
+	used []string
+	// declarations become Specs once all are read.
+	declarations []*pools.Declaration
+	// tested holds the files that a test names as its input.
+	tested []string
+	// specs are kept whole until all are read, since one may refer to another. So are deployers.
+	specs, deployers []document.Document
+	// referred holds the kinds in the file that other objects may name.
+	referred []string
+	// hidesPods is set on a file whose pods no build can show, since their kind is encrypted.
+	hidesPods bool
+	// misspaced is the part of Unread that stands even if a build takes the file, since a build sees no fault in an odd space.
+	misspaced []model.Unread
+}
+
+// Object is a whole object with where it is deployed.
+type Object struct {
+	document.Document
+	Origin topology.Origin
+}
+
+// Workload is a workload that has no clusters yet.
+type Workload struct {
+	*model.Workload
+	Site topology.Site
+	// Edge is nil unless it was rendered.
+	Edge *deploy.Edge
+	// PartOf is the chart from whose values it was told, if any.
+	PartOf *render.Absent
+}
+
+// Origin returns what decides its clusters.
+func (w Workload) Origin() topology.Origin {
+	if slices.ContainsFunc(w.Doubts, func(d model.Doubt) bool { return d.Kind == workloads.DoubtOtherCluster }) {
+		return topology.Origin{}
+	}
+	origin := w.Edge.Origin(w.Entries, w.Span.File)
+	origin.Site = w.Site
+	return origin
+}
+
+// Companion is a companion with where it is deployed.
+type Companion struct {
+	admission.Companion
+	Origin topology.Origin
+	// Doubted is set when it may not be deployed as it was read.
+	Doubted bool
+}
+
+// Add appends other contents.
+func (c *Contents) Add(other *Contents) {
+	c.Files += other.Files
+	c.Workloads = append(c.Workloads, other.Workloads...)
+	c.RuntimeClasses = append(c.RuntimeClasses, other.RuntimeClasses...)
+	c.declarations = append(c.declarations, other.declarations...)
+	c.TaintLists = append(c.TaintLists, other.TaintLists...)
+	c.Unread = append(c.Unread, other.Unread...)
+	c.Skipped = append(c.Skipped, other.Skipped...)
+	c.Suppressions = append(c.Suppressions, other.Suppressions...)
+	c.Manifests = append(c.Manifests, other.Manifests...)
+	c.Losses = append(c.Losses, other.Losses...)
+	c.Objects = append(c.Objects, other.Objects...)
+	c.MissingSeparators = append(c.MissingSeparators, other.MissingSeparators...)
+	c.Graph.Add(other.Graph.Edges...)
+	c.Graph.Links = append(c.Graph.Links, other.Graph.Links...)
+	c.specs = append(c.specs, other.specs...)
+	c.UnreadClusters = append(c.UnreadClusters, other.UnreadClusters...)
+	c.used = append(c.used, other.used...)
+	c.PassedOver = append(c.PassedOver, other.PassedOver...)
+	c.StandsAlone = c.StandsAlone || other.StandsAlone
+	c.Specs = append(c.Specs, other.Specs...)
+	c.tested = append(c.tested, other.tested...)
+	c.Companions = append(c.Companions, other.Companions...)
+}
+
+// addPools appends what was found of pools.
+func (c *Contents) addPools(found pools.Found) {
+	c.Add(&Contents{declarations: found.Declarations, TaintLists: found.TaintLists, Unread: found.Unread})
+	for _, addon := range found.Addons {
+		request := Request{deployment: deployment{destination: addon.Destination}}
+		request.addWorkloads(c, addon.Values, addon.Object, workloads.ReadShaped(addon.Values, addon.Object))
+	}
+}
+
+func (c *Contents) skip(file, reason string) {
+	c.Skipped = append(c.Skipped, model.Skipped{File: file, Reason: reason})
+}
+
+func (c *Contents) unread(unread model.Unread) {
+	c.Unread = append(c.Unread, unread)
+	c.skip(unread.Span.File, unread.Reason)
+}
+
+func (c *Contents) unreadablePools(file string, destination deploy.Destination) {
+	c.declarations = append(c.declarations, &pools.Declaration{Source: file, Destination: destination, Unreadable: true, OpenBecause: "a pool spec could not be read"})
+}

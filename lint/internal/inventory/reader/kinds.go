@@ -1,0 +1,99 @@
+package reader
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/internal/workloads"
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/spelling"
+)
+
+var deployerKinds = map[string][]string{
+	"argoproj.io":                 {"Application", "ApplicationSet"},
+	"fluxcd.controlplane.io":      {"FluxInstance", "ResourceSet"},
+	"helm.toolkit.fluxcd.io":      {"HelmRelease"},
+	"kustomize.toolkit.fluxcd.io": {"Kustomization"},
+}
+
+// knownKinds returns the kinds that are read, by API group.
+var knownKinds = sync.OnceValue(func() map[string][]string {
+	known := map[string][]string{}
+	for _, table := range []map[string][]string{workloads.Kinds(), pools.Kinds(), deployerKinds} {
+		for group, kinds := range table {
+			known[group] = slices.Sorted(slices.Values(slices.Concat(known[group], kinds)))
+		}
+	}
+	return known
+})
+
+// meantKind returns the known kind of a group that a word is a slip for, or "". The group may have kinds that are not
+// known here, and those of two providers differ in their start, as OCIManagedMachinePool and GCPManagedMachinePool do.
+func meantKind(group, word string) string {
+	kinds := knownKinds()[group]
+	if word == "" || slices.Contains(kinds, word) {
+		return ""
+	}
+	for _, kind := range kinds {
+		sameStart := strings.EqualFold(word[:1], kind[:1])
+		if isBuiltIn(group) || sameStart || strings.EqualFold(word, kind[1:]) {
+			if spelling.Typo(word, kind) {
+				return kind
+			}
+		}
+	}
+	return ""
+}
+
+// isBuiltIn holds for a group to which no CRD can add a kind, since a CRD's group needs a dot.
+func isBuiltIn(group string) bool { return !strings.Contains(group, ".") }
+
+// noteMisspelledKind reports an object that is not read as what it is meant to be. hasPods is set if its shape gave some.
+func (r Request) noteMisspelledKind(into *Contents, doc document.Document, hasPods bool) {
+	if doc.Group() == "" && doc.APIVersion != "v1" {
+		return
+	}
+	meant := meantKind(doc.Group(), doc.Kind)
+	if meant == "" {
+		return
+	}
+	unread := model.Unread{
+		Span:   doc.Root.Get("kind").Scalar().Or(doc.Root.Value).Span,
+		Reason: fmt.Sprintf("the kind %s of %s seems to be a misspelling of %s", doc.Kind, doc.APIVersion, meant),
+		Help:   "change it to " + meant,
+	}
+	if isBuiltIn(doc.Group()) && !r.deployment.fragment {
+		unread.RefusedBy, unread.Reason = "Kubernetes", fmt.Sprintf("%s has no kind %s", doc.APIVersion, doc.Kind)
+	}
+	into.unread(unread)
+	intended := doc
+	intended.Kind = meant
+	switch {
+	case pools.Concerns(intended):
+		into.unreadablePools(doc.File(), r.deployment.destination)
+	case !hasPods && meant != "RuntimeClass":
+		doubt := render.Unplaced(render.FailedBuild, unread.Span, unread.Reason)
+		doubt.Remedy = unread.Help
+		r.addAbsent(into, doc.Object(), doubt)
+	}
+}
+
+// noteMissingSeparator reports two objects in one document, if either bears on pods.
+func (r Request) noteMissingSeparator(into *Contents, doc document.Document) {
+	if doc.Overwrites == nil {
+		return
+	}
+	isRead := func(each document.Document) bool {
+		return workloads.Reads(each.Kind) || pools.Concerns(each) || drivers.Reads(each) || len(r.shaped(each)) > 0
+	}
+	if isRead(doc) || isRead(*doc.Overwrites) {
+		into.MissingSeparators = append(into.MissingSeparators, model.MissingSeparator{
+			Span: doc.Root.Fields[0].Key.Span, Lost: doc.Overwrites.Object(), Next: doc.Object(), Doubts: r.deployment.Doubts,
+		})
+	}
+}

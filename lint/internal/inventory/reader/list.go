@@ -1,0 +1,36 @@
+package reader
+
+import (
+	"context"
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
+)
+
+// largeDocument is the size from which parsing a document whole takes too much memory.
+const largeDocument = 1 << 20
+
+// readLargeList reads a List item by item. It fails, and adds nothing, unless each item parses by itself.
+func (r Request) readLargeList(into *Contents, chunk document.Chunk, file string) bool {
+	list := chunk.SplitList()
+	parts := make([]*Contents, len(list.Items))
+	parallel.Each(context.Background(), len(parts), func(i int) {
+		for _, doc := range list.Parse(i, file) {
+			if parts[i] == nil {
+				parts[i] = &Contents{}
+			}
+			parts[i].noteReferred(doc.Kind)
+			r.extract(parts[i], doc)
+		}
+	})
+	if len(parts) == 0 || slices.Contains(parts, nil) {
+		return false
+	}
+	for _, part := range parts {
+		into.Add(part)
+		into.noteReferred(part.referred...)
+		into.deployers = append(into.deployers, part.deployers...)
+	}
+	return true
+}

@@ -1,0 +1,122 @@
+package reader
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/internal/config"
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/pools/tf"
+	"github.com/taintlint/taintlint/lint/internal/terraform"
+	"github.com/taintlint/taintlint/lint/internal/topology"
+	"github.com/taintlint/taintlint/lint/list"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// Place is a path in the tree, or a stream, at which the user says that pools are.
+type Place struct {
+	topology.Listing
+	Path string
+	// VarFiles are for the Terraform there.
+	VarFiles []terraform.VarFile
+}
+
+func (r Request) holds(p Place, file string) bool {
+	return config.PatternOf(path.Join(r.Prefix, p.Path)).Match(file)
+}
+
+// readsState reports whether a Terraform state or plan is read. One that is merely in the repository may be of any age.
+func (r Request) readsState(file string) bool {
+	return r.Tree == nil || slices.ContainsFunc(r.Places, func(p Place) bool { return r.holds(p, file) })
+}
+
+func (r Request) readState(into *Contents, file string, text []byte) {
+	if !r.readsState(file) {
+		return
+	}
+	state := r.readRoot(terraform.ReadState(file, text, wantsResource))
+	if r.Tree != nil { // its objects are those of the repository's own Terraform
+		state = state.ofPools()
+	}
+	into.Add(state)
+}
+
+func (r Request) choices() []terraform.Choice {
+	return list.Map(r.Places, func(p Place) terraform.Choice {
+		makesIt := func(root *terraform.Root) bool {
+			return slices.ContainsFunc(tf.Read(root).Declarations, func(d *pools.Declaration) bool { return d.Cluster == p.Cluster })
+		}
+		return terraform.Choice{Cluster: p.Cluster, Holds: config.PatternOf(p.Path).Match, VarFiles: p.VarFiles, IsMadeBy: makesIt}
+	})
+}
+
+// finish makes a spec of each declaration, with the places that name it.
+func (r Request) finish(c *Contents, roots []*terraform.Root) *Contents {
+	isChosen := chosenEvaluations(roots)
+	for _, declaration := range c.declarations {
+		places := list.Filter(r.Places, func(p Place) bool {
+			isThere := func(file string) bool { return r.holds(p, file) }
+			return isThere(declaration.Source) || slices.ContainsFunc(declaration.Entries, isThere)
+		})
+		spec := &topology.Spec{Declaration: declaration}
+		for _, p := range places {
+			if isChosen(declaration.Destination, p.Cluster) {
+				spec.Listings = append(spec.Listings, p.Listing)
+			}
+		}
+		if len(places) == 0 || len(spec.Listings) > 0 {
+			c.Specs = append(c.Specs, spec)
+		}
+	}
+	c.declarations = nil
+	if r.OnlyPools {
+		return c.ofPools()
+	}
+	return c
+}
+
+// chosenEvaluations returns a test that is false for a Terraform root of which a cluster takes another evaluation.
+func chosenEvaluations(roots []*terraform.Root) func(site topology.Site, cluster string) bool {
+	type choice struct{ dir, cluster string }
+	bySite, made := map[string]*terraform.Root{}, map[choice]bool{}
+	for _, root := range roots {
+		bySite[root.Name] = root
+		for _, cluster := range root.ChosenBy {
+			made[choice{root.Dir, cluster}] = true
+		}
+	}
+	return func(site topology.Site, cluster string) bool {
+		name, _, _ := strings.Cut(site.Name, providerMark)
+		root := bySite[name]
+		return root == nil || !made[choice{root.Dir, cluster}] || slices.Contains(root.ChosenBy, cluster)
+	}
+}
+
+// ofPools returns the pools and what bears on them. Any other suppression would seem unused.
+func (c *Contents) ofPools() *Contents {
+	hasPools := map[string]bool{}
+	for _, spec := range c.Specs {
+		hasPools[spec.Source] = true
+	}
+	return &Contents{
+		Files: c.Files, Specs: c.Specs, declarations: c.declarations, RuntimeClasses: c.RuntimeClasses,
+		TaintLists: c.TaintLists, Unread: c.Unread, Skipped: c.Skipped,
+		Suppressions: list.Filter(c.Suppressions, func(each model.Suppression) bool { return hasPools[each.Rule.Span.File] }),
+	}
+}
+
+// AddInline adds the pools that the config itself holds for a cluster.
+func (c *Contents) AddInline(nodes []*document.Node, listing topology.Listing) {
+	if len(nodes) == 0 {
+		return
+	}
+	inline := &Contents{}
+	inline.addPools(pools.ReadInline(listing.Cluster, nodes))
+	for _, declaration := range inline.declarations {
+		inline.Specs = append(inline.Specs, &topology.Spec{Declaration: declaration, Listings: []topology.Listing{listing}})
+	}
+	inline.declarations = nil
+	c.Add(inline)
+}

@@ -1,0 +1,111 @@
+package reader
+
+import (
+	"context"
+	"path"
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/internal/deploy"
+	"github.com/taintlint/taintlint/lint/internal/deploy/tfhelm"
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/pools/tf"
+	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/internal/terraform"
+	"github.com/taintlint/taintlint/lint/internal/topology"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+func wantsResource(resourceType string) bool {
+	return tf.ReadsResource(resourceType) || terraform.HoldsObjects(resourceType) || resourceType == tfhelm.ResourceType || makesLink(resourceType)
+}
+
+func (r Request) evaluateTerraform(ctx context.Context, names []string) []*terraform.Root {
+	return terraform.Evaluate(ctx, terraform.Request{
+		Tree: r.Tree, Prefix: r.Prefix, Files: names, VarFiles: r.VarFiles, Chosen: r.ChosenVarFiles, Choices: r.choices(),
+		Wants: wantsResource, Limit: r.RenderLimit,
+	})
+}
+
+// readRoot takes the pools and Kubernetes objects out of a Terraform root, a state or a plan.
+func (r Request) readRoot(root *terraform.Root) *Contents {
+	contents, sites := &Contents{}, sitesOf(root)
+	contents.addPools(tf.Read(root))
+	for _, block := range root.Blocks {
+		if terraform.HoldsObjects(block.Type) {
+			contents.Add(r.readObjects(root, block, sites.of(block)))
+		} else if block.Type == tfhelm.ResourceType && path.Base(block.Body.Str("chart")) == "karpenter" {
+			contents.declarations = append(contents.declarations, &pools.Declaration{Source: block.Source, Destination: sites.of(block), RunsKarpenter: true})
+		}
+	}
+	for _, declaration := range contents.declarations {
+		declaration.Root = root.Origin
+	}
+	contents.Graph.Links = sites.links()
+	definesPools := len(contents.declarations) > 0 || slices.ContainsFunc(root.Broken, func(b terraform.Broken) bool { return tf.MentionsPools(string(b.Text)) })
+	for _, broken := range root.Broken {
+		if definesPools && broken.Broken {
+			contents.unread(broken.Unread)
+		} else {
+			contents.skip(broken.Span.File, broken.Reason)
+		}
+		if definesPools {
+			contents.unreadablePools(broken.Span.File, deploy.InFolder(root.Name))
+		}
+	}
+	if root.Stopped != nil {
+		contents.unread(*root.Stopped)
+		contents.unreadablePools(root.Stopped.Span.File, deploy.InFolder(root.Name))
+	}
+	return contents
+}
+
+func (r Request) readObjects(root *terraform.Root, block terraform.Block, site topology.Site) *Contents {
+	contents := &Contents{}
+	docs, unknown, broken := block.Objects()
+	r.deployment = deployment{destination: site, Route: render.Route{}.Entering(block.Source)}
+	for _, doc := range docs {
+		reading := r
+		if doc.Object().Span.File != block.Body.Span.File {
+			reading.deployment.Via = []model.Related{{Span: block.Body.Span, Message: "deployed by " + block.Address}}
+		}
+		if !r.follows(root, doc) {
+			reading.extract(contents, doc)
+		}
+		contents.used = append(contents.used, doc.File())
+	}
+	switch {
+	case !unknown.Known():
+		why, _ := terraform.Explain(unknown)
+		contents.skip(block.Source, block.Address+": "+why)
+		// A pool names its own cluster, so a published manifest holds none.
+		if !terraform.IsDownload(unknown) {
+			contents.declarations = append(contents.declarations, &pools.Declaration{Source: block.Source, OpenBecause: block.Address + " may be a pool, and " + why})
+		}
+	case broken != nil:
+		chunk := document.Chunk{Text: []byte(block.Body.Get("yaml_body").Text)}
+		if seems := r.guess(chunk); seems.workload || seems.spec {
+			r.failed(contents, document.Chunk{}, broken, likeness{workload: seems.workload, spec: seems.spec})
+		}
+	}
+	r.withoutRendering(contents)
+	for _, declaration := range contents.declarations {
+		declaration.Source, declaration.Destination = block.Source, r.deployment.destination
+		for _, pool := range declaration.Pools {
+			explainGaps(pool, block.Uncertain)
+		}
+	}
+	return contents
+}
+
+// explainGaps says what Terraform leaves unknown of a pool that it holds as an object.
+func explainGaps(pool *model.Pool, uncertain model.Value) {
+	if !uncertain.Known() {
+		pool.Gaps = append(pool.Gaps, model.Gap{Part: "how many there are", Span: uncertain.Span, Hole: uncertain.Text})
+	}
+	for i, gap := range pool.Gaps {
+		if gap.Hole != "" {
+			pool.Gaps[i].Why, pool.Gaps[i].Remedy = terraform.Explain(model.Value{Text: gap.Hole})
+		}
+	}
+}

@@ -1,0 +1,51 @@
+package reader
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/words"
+)
+
+// findUnreadClusters looks at the files that nothing else reads. Source code is opened only inside a project that may make clusters.
+func (r Request) findUnreadClusters(into *Contents) {
+	files, projects, held := r.Tree.Files("."), map[string]string{}, map[string]string{}
+	for _, name := range files {
+		if project := pools.ProjectOf(path.Base(name)); project != "" {
+			projects[path.Dir(name)] = project
+		}
+	}
+	dirs := slices.Sorted(maps.Keys(projects))
+	for _, name := range files {
+		project := ""
+		for _, dir := range dirs { // the innermost comes last
+			if source.Under(name, dir) {
+				project = projects[dir]
+			}
+		}
+		if !pools.MayMakeCluster(name, project) || isManifest(name) || !r.Wants(name) {
+			continue
+		}
+		if _, isPassedOver := r.passesOver(name, held); isPassedOver {
+			continue
+		}
+		if text, err := r.Tree.ReadFile(name); err == nil {
+			into.noteUnreadCluster(path.Join(r.Prefix, name), text, project)
+		}
+	}
+}
+
+func (c *Contents) noteUnreadCluster(file string, text []byte, project string) {
+	unread, found := pools.UnreadCluster(file, text, project)
+	if !found {
+		return
+	}
+	c.Unread = append(c.Unread, unread)
+	c.skip(file, unread.Reason+"; "+unread.Help)
+	if !words.IsTrial(file) {
+		c.UnreadClusters = append(c.UnreadClusters, file)
+	}
+}

@@ -1,0 +1,76 @@
+package topology
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/internal/pools/karpenter"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+func (c *Cluster) lacksKarpenterPools() bool {
+	return slices.ContainsFunc(c.Specs, func(spec *Spec) bool { return spec.RunsKarpenter }) &&
+		!slices.ContainsFunc(c.Specs, func(spec *Spec) bool { return slices.ContainsFunc(spec.Pools, karpenter.Starts) })
+}
+
+// whyIncomplete says why the cluster may have more pools than those found, or returns "".
+func (c *Cluster) whyIncomplete() string {
+	all := c.Pools
+	if at := slices.IndexFunc(c.Specs, func(spec *Spec) bool { return spec.Unreadable }); at >= 0 {
+		return c.Specs[at].OpenBecause
+	}
+	switch {
+	case len(all) > 0 && c.isDeclaredComplete():
+		return ""
+	case c.entry != nil && c.entry.Open != nil && *c.entry.Open:
+		return "the config says open: true"
+	}
+	hasSpecs := slices.ContainsFunc(all, func(pool *model.Pool) bool { return !pool.IsNode() })
+	var wholeSpec, wholeList bool
+	var omitsNodes string
+	for _, spec := range c.Specs {
+		if spec.OpenBecause != "" {
+			return spec.OpenBecause
+		}
+		if spec.IsNode() {
+			wholeList = wholeList || !hasSpecs || spec.Pools[0].Type == model.LiveNode
+			omitsNodes = cmp.Or(omitsNodes, spec.OmitsNodesBecause())
+		} else {
+			wholeSpec = wholeSpec || spec.Whole
+		}
+	}
+	if at := slices.IndexFunc(all, func(pool *model.Pool) bool { return !pool.Complete() }); at >= 0 {
+		return "a part of pool " + all[at].Name + " is unknown"
+	}
+	switch {
+	case len(all) == 0:
+		return "none of its pools was found"
+	case c.lacksKarpenterPools():
+		return "it runs Karpenter, and no NodePool was found"
+	case wholeSpec:
+		return ""
+	case omitsNodes != "":
+		return omitsNodes
+	case !c.isGiven && c.entry == nil && pools.OnlyPatch(all): // the user did not name them
+		return "its Nodes only add labels or taints, so they need not be all of its nodes"
+	case wholeList:
+		return ""
+	}
+	return "only loose pools were found, and nothing that describes a whole cluster"
+}
+
+func (c *Cluster) isDeclaredComplete() bool {
+	return c.entry != nil && c.entry.Open != nil && !*c.entry.Open
+}
+
+// isLabelledByHand reports whether some of the cluster's machines outlive their specs, so that people label them.
+func (c *Cluster) isLabelledByHand() bool {
+	isNamed := c.isGiven || c.entry != nil
+	return !c.isDeclaredComplete() && slices.ContainsFunc(c.Pools, func(pool *model.Pool) bool {
+		if pool.Type == model.TypedNode {
+			return !isNamed
+		}
+		return pools.IsLongLived(pool)
+	})
+}

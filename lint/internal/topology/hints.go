@@ -1,0 +1,140 @@
+package topology
+
+import (
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+const (
+	listWorkloads = "list each cluster's workloads in .taintlint.yaml, which taintlint init starts"
+	listPools     = "list each cluster's pools in .taintlint.yaml, which taintlint init starts"
+	nameItsPools  = "name the module with --pools"
+)
+
+// unseen holds the cluster that is in no file.
+var unseen = []*model.Cluster{model.NoCluster()}
+
+func unproven(why, remedy string) *model.Doubt {
+	return &model.Doubt{Kind: model.DoubtNoEvidence, Why: why, Remedy: remedy, Allows: model.Note}
+}
+
+func likely(why, remedy string) *model.Doubt {
+	return &model.Doubt{Kind: model.DoubtNoEvidence, Why: why, Remedy: remedy, Allows: model.Warning}
+}
+
+// narrow applies the hints to an object with several candidates. None of them reads the result of another.
+func (t *Topology) narrow(tie *model.Tie, c candidates, origin Origin, w *model.Workload) {
+	sample := t.sampleFolder(origin)
+	segments := t.workloadFolders.segments(origin, false)
+	like, isLike := t.likeNames(segments, c.clusters, sample)
+	named := t.namedBy(w, c.models)
+	hint := func(clusters []*model.Cluster, message string) {
+		tie.Clusters, tie.Grade = clusters, model.Hinted
+		tie.Chain = append(slices.Clip(tie.Chain), model.Related{Message: message})
+	}
+	switch {
+	case t.isSoleCluster(c.clusters, segments, sample):
+		hint(c.models, "the repository shows no other cluster")
+	case isLike:
+		cluster := t.byGroup[like.group].Cluster
+		hint([]*model.Cluster{cluster}, like.path+" is named like it")
+		tie.Path = like.path
+		// A finding needs no like name if it holds wherever the other evidence allows the workload to run.
+		switch {
+		case slices.Contains(named, cluster):
+			tie.Otherwise = named
+		case c.grade != model.Ungraded:
+			tie.Otherwise = c.models
+		default:
+			tie.Otherwise = unseen
+		}
+		if len(tie.Otherwise) > 1 || tie.Otherwise[0] != cluster {
+			tie.Doubt = likely("only the name of "+like.path+" shows that it runs in "+cluster.Name, listWorkloads)
+		}
+	case named != nil:
+		hint(named, "it selects or tolerates one of its pools")
+	case sample != "":
+		tie.Grade, tie.IsSample, tie.Otherwise = model.Ungraded, true, unseen
+		tie.Doubt = unproven("it lies in "+sample+", and nothing deploys it", listWorkloads)
+	case c.grade == model.Ungraded && len(c.clusters) > 0:
+		why := t.signOfAnother
+		if why == "" {
+			why = "its path names another stage or cloud than that of the known one"
+		}
+		tie.Doubt, tie.Otherwise = unproven("nothing shows which cluster it runs in, and "+why, listWorkloads), unseen
+	}
+}
+
+// isSoleCluster is the hint that there is one cluster, and no sign of another.
+func (t *Topology) isSoleCluster(candidates []*Cluster, segments []segment, sample string) bool {
+	if t.signOfAnother != "" || len(candidates) == 0 {
+		return false
+	}
+	sole := candidates[0]
+	return sole.isFor(sample) && (sole.entry != nil || !t.aliases[0].isRuledOutBy(segments))
+}
+
+// isFor reports whether the workloads in a folder of samples may be for the cluster: its spec is there too.
+func (c *Cluster) isFor(sample string) bool {
+	return sample == "" || slices.ContainsFunc(c.Specs, func(spec *Spec) bool { return source.Under(spec.Source, sample) })
+}
+
+// likeNames is the hint that a path shares words with one of the candidates alone.
+func (t *Topology) likeNames(segments []segment, candidates []*Cluster, sample string) (likeness, bool) {
+	if len(segments) == 0 {
+		return likeness{}, false
+	}
+	aliases := t.aliases
+	if len(candidates) < len(t.Clusters) {
+		aliases = nil
+		for _, c := range candidates {
+			aliases = append(aliases, t.aliases[slices.Index(t.Clusters, c)])
+		}
+	}
+	like, found := likeliest(segments, aliases)
+	return like, found && t.byGroup[like.group].isFor(sample)
+}
+
+// allowForGuessedPools adds a doubt where a like name gave the cluster some of its pools.
+func (t *Topology) allowForGuessedPools(tie *model.Tie, c *Cluster, w *model.Workload) {
+	if c.guess.Message == "" || tie.Grade == model.Declared {
+		return
+	}
+	tie.Otherwise = t.namedBy(w, models(t.Clusters))
+	if !slices.Contains(tie.Otherwise, c.Cluster) {
+		tie.Otherwise = unseen
+	}
+	if len(tie.Otherwise) > 1 || tie.Otherwise[0] != c.Cluster {
+		tie.Doubt = likely("only a like name shows that "+c.guess.Span.File+" is for "+c.Name, listPools)
+	}
+}
+
+// addLoosePools lets a workload meet the pools of no known cluster that it names, since they may be its own cluster's.
+func (t *Topology) addLoosePools(tie *model.Tie, w *model.Workload) {
+	if len(t.loose) == 0 || len(tie.Clusters) != 1 || w == nil {
+		return
+	}
+	own := tie.Clusters[0]
+	if slices.ContainsFunc(t.loose, func(c *Cluster) bool { return c.Cluster == own }) {
+		return
+	}
+	named := t.namedBy(w, append(models(t.loose), own))
+	if len(named) == 0 || slices.Contains(named, own) {
+		return
+	}
+	*tie = model.Tie{
+		Candidates: append(list.Filter(tie.Candidates, func(c *model.Cluster) bool { return !slices.Contains(named, c) }), named...),
+		Clusters:   named, Grade: model.Hinted, Chain: []model.Related{{Message: "it selects or tolerates one of its pools"}},
+	}
+}
+
+// namedBy is the hint that a workload selects or tolerates what is the own of a pool in some of the clusters.
+func (t *Topology) namedBy(w *model.Workload, clusters []*model.Cluster) []*model.Cluster {
+	if w == nil {
+		return nil
+	}
+	return t.names.Best(w, clusters)
+}

@@ -1,0 +1,11 @@
+package topology_test
+
+import (
+	"testing"
+
+	"github.com/taintlint/taintlint/lint/internal/clitest"
+)
+
+func TestScripts(t *testing.T) { clitest.Scripts(t) }
+
+func TestCases(t *testing.T) { clitest.Scenarios(t, "testdata/cases") }

@@ -1,0 +1,221 @@
+package topology
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/words"
+	"github.com/taintlint/taintlint/lint/list"
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+)
+
+// tying holds what all ties go by.
+type tying struct {
+	aliases []alias
+	// given holds the clusters of --pools, and loose those that are only pools of no known cluster.
+	given, loose []*Cluster
+	// signOfAnother says why the repository may be for more than one cluster. It is "" if nothing does.
+	signOfAnother string
+	hasDeployers  bool
+	idleSites     map[Site]string
+	candidates    map[Site]candidates
+	names         placement.Names
+}
+
+// candidates are the clusters that a site may be, before any hint.
+type candidates struct {
+	clusters []*Cluster
+	models   []*model.Cluster
+	// grade is that of the fact which rules out all others. Without one, a cluster that is in no file remains.
+	grade model.Grade
+	chain []model.Related
+}
+
+func (t *Topology) prepareTies() {
+	for _, c := range t.Clusters {
+		t.aliases = append(t.aliases, aliasOf(c.group, c.plainName, c.Specs))
+		if c.isGiven {
+			t.given = append(t.given, c)
+		}
+		if _, isCluster := t.clusterSite(c.group); !isCluster && c.entry == nil && c.isLoose() {
+			t.loose = append(t.loose, c)
+		}
+	}
+	for _, file := range t.Unread {
+		t.aliases = append(t.aliases, alias{words: words.Of(file)})
+	}
+	t.idleSites = map[Site]string{}
+	for _, each := range t.Unused {
+		if each.Destination.Kind == Root && each.Idle != "" {
+			t.idleSites[each.Destination] = each.Idle
+		}
+	}
+	t.signOfAnother = t.findSignOfAnother()
+	t.hasDeployers = slices.ContainsFunc(t.Deployments, func(each Deployment) bool { return !each.Deployer.IsZero() })
+	t.candidates = map[Site]candidates{}
+}
+
+func (c *Cluster) isLoose() bool {
+	return !slices.ContainsFunc(c.Specs, func(spec *Spec) bool { return !spec.isLoose() })
+}
+
+func (t *Topology) findSignOfAnother() string {
+	if len(t.Clusters) != 1 {
+		return "there are several"
+	}
+	sole := t.Clusters[0]
+	has := func(holds func(*Spec) bool) bool { return slices.ContainsFunc(sole.Specs, holds) }
+	switch {
+	case sole.entry != nil && sole.entry.Takes == nil:
+		return ""
+	case len(t.Unread) > 0:
+		return t.Unread[0] + " may make another"
+	case sole.entry == nil && has(func(spec *Spec) bool { return spec.Scripted }):
+		return "only a script tells of the known one"
+	case sole.entry == nil && has((*Spec).isOnlyForTests):
+		return "the only known one is for tests"
+	case has(func(spec *Spec) bool { return spec.Unreadable }):
+		return "a spec of pools could not be read"
+	case len(t.workloadFolders) > 1:
+		folders := slices.Sorted(maps.Keys(t.workloadFolders))
+		return folders[0] + " and " + folders[1] + " may be different ones"
+	}
+	return ""
+}
+
+// isOnlyForTests is false for a kind cluster that the repository keeps as its own, in the top folder "cluster".
+func (s *Spec) isOnlyForTests() bool { return s.ForTests && path.Dir(s.Source) != "cluster" }
+
+func models(clusters []*Cluster) (all []*model.Cluster) {
+	for _, c := range clusters {
+		all = append(all, c.Cluster)
+	}
+	return all
+}
+
+// Tie says which clusters an object meets, and what shows that. w is nil for anything but a workload.
+// It may not be called from several goroutines.
+func (t *Topology) Tie(origin Origin, w *model.Workload) model.Tie {
+	if clusters, because := t.declared(origin); clusters != nil {
+		all := models(clusters)
+		return model.Tie{Candidates: all, Clusters: all, InEach: true, Grade: model.Declared, Chain: []model.Related{because}}
+	}
+	c := t.candidatesOf(origin)
+	tie := model.Tie{Candidates: c.models, Clusters: c.models, Grade: c.grade, Chain: c.chain}
+	if why := t.idleSites[origin.Site]; why != "" {
+		tie.Grade, tie.Doubt, tie.Otherwise = model.Ungraded, unproven(why, nameItsPools), unseen
+		return tie
+	}
+	if c.grade == model.Ungraded || len(c.clusters) != 1 {
+		t.narrow(&tie, c, origin, w)
+	} else {
+		tie.InEach = t.given == nil
+		t.allowForGuessedPools(&tie, c.clusters[0], w)
+	}
+	if c.grade != model.Declared {
+		t.addLoosePools(&tie, w)
+	}
+	return tie
+}
+
+// declared returns the clusters to which the config or --cluster sends an object.
+func (t *Topology) declared(origin Origin) ([]*Cluster, model.Related) {
+	if t.isPiped(origin.File) {
+		return list.Filter(t.Clusters, func(c *Cluster) bool { return c.Name == t.PipedTo }), model.Related{Message: "--cluster names it"}
+	}
+	if clusters := t.entriesOf(origin); clusters != nil {
+		return clusters, model.Related{Span: clusters[0].entry.At, Message: "lists it"}
+	}
+	return nil, model.Related{}
+}
+
+func (t *Topology) candidatesOf(origin Origin) candidates {
+	if t.given != nil {
+		clusters := t.givenFor(origin)
+		return candidates{clusters, models(clusters), model.Declared, []model.Related{{Message: "--pools gives its pools"}}}
+	}
+	c, known := t.candidates[origin.Site]
+	if !known {
+		c = t.candidatesAt(origin.Site)
+		c.models = models(c.clusters)
+		t.candidates[origin.Site] = c
+	}
+	if c.grade != model.Ungraded {
+		c.chain = append([]model.Related{origin.deployedBy()}, c.chain...)
+	}
+	return c
+}
+
+func (o Origin) deployedBy() model.Related {
+	if o.Deployer.IsZero() {
+		return model.Related{Message: "it is deployed with " + o.Site.Name}
+	}
+	return model.Related{Span: o.Deployer, Message: "deploys it to " + o.Site.Name}
+}
+
+func (t *Topology) candidatesAt(site Site) candidates {
+	n := t.sites[site]
+	if n == nil || site.Kind == Plain {
+		return candidates{clusters: t.Clusters}
+	}
+	if c := t.byGroup[n.group]; c != nil {
+		chain, grade := c.chainFrom(n)
+		return candidates{clusters: []*Cluster{c}, grade: grade, chain: chain}
+	}
+	alternatives := n.group.alternatives()
+	if clusters := list.Filter(t.Clusters, func(c *Cluster) bool { return slices.Contains(alternatives, c.group) }); clusters != nil {
+		return candidates{clusters: clusters, grade: model.Referenced}
+	}
+	return candidates{clusters: list.Filter(t.Clusters, func(c *Cluster) bool { return !areDistinct(model.Referenced, n.group, c.group) })}
+}
+
+// givenFor returns the clusters of --pools that an object may be in. One that is named like a cluster folder is not
+// for what the other such folders deploy.
+func (t *Topology) givenFor(origin Origin) []*Cluster {
+	isInFolder := t.workloadFolders[origin.Site.Name] || t.workloadFolders.holding(origin.Outermost()) != ""
+	if origin.Site.Kind == Plain || !isInFolder {
+		return t.given
+	}
+	own := t.workloadFolders.segments(origin, false)
+	return list.Filter(t.given, func(c *Cluster) bool {
+		a := t.aliases[slices.Index(t.Clusters, c)]
+		return a.compare(own).fits || !t.hasOwnFolder(a)
+	})
+}
+
+func (t *Topology) hasOwnFolder(a alias) bool {
+	for folder := range t.workloadFolders {
+		if named := words.Of(stem(folder)); len(named) > 0 && isSubset(named, a.words) {
+			return true
+		}
+	}
+	return false
+}
+
+// Apart reports whether two sites are known to be different clusters.
+func (t *Topology) Apart(a, b Site) bool {
+	return t.sites[a] != nil && t.sites[b] != nil && t.sites[a].group != t.sites[b].group &&
+		areDistinct(model.Referenced, t.sites[a].group, t.sites[b].group)
+}
+
+// sampleFolder returns the vendored chart, or the folder of examples or tests, that holds an object which nothing deploys, or "".
+func (t *Topology) sampleFolder(origin Origin) (found string) {
+	if !origin.Deployer.IsZero() {
+		return ""
+	}
+	if chart, file := path.Split(origin.Outermost()); file == "Chart.yaml" && t.hasDeployers && words.IsVendored(chart) {
+		return path.Clean(chart)
+	}
+	for dir := path.Dir(origin.Outermost()); dir != path.Dir(dir); dir = path.Dir(dir) {
+		// Beside a folder named prod, one named test or demo is a stage.
+		isStage := words.ListsClusters(path.Base(path.Dir(dir))) || t.stageParents[path.Dir(dir)]
+		leadsIn := func(named string) bool { return source.Under(named, dir) }
+		if words.IsSampleFolder(path.Base(dir)) && !isStage && !slices.ContainsFunc(t.Named, leadsIn) {
+			found = dir
+		}
+	}
+	return found
+}
