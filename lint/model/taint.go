@@ -91,4 +91,6 @@ type TaintList struct {
 	// Removals are the arguments of kubectl taint that end in "-".
 	Removals []Taint
 	Oddities []Oddity
+	// Labels are those that the owner sets on running nodes, as kubectl label does.
+	Labels []Tag
 }

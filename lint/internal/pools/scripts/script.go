@@ -1,4 +1,4 @@
-// Package scripts reads the commands in shell scripts and Makefiles that make pools or taint nodes.
+// Package scripts reads the commands in shell scripts and Makefiles that make pools or taint and label nodes.
 //
 // A command's words are resolved against the variables that are assigned once. Its flags are gathered into a spec,
 // which a layout reads like any other.
@@ -31,17 +31,18 @@ func isMakefile(file string) bool {
 }
 
 var (
-	logicalLine = regexp.MustCompile(`(?m)^(?:.*\\\r?\n)*.*\b(?:taint|create|add)\b(?:.*\\\r?\n)*.*$`)
+	logicalLine = regexp.MustCompile(`(?m)^(?:.*\\\r?\n)*.*\b(?:taint|label|create|add)\b(?:.*\\\r?\n)*.*$`)
 	recipeStart = regexp.MustCompile(`(?m)(?:\\\r?\n)?^\t[ \t]*[@+-]+`)
 	// creator matches the names without an extension that are worth opening.
 	creator = regexp.MustCompile(`^(create|make|add)[-_][\w-]*(cluster|pool|group)s?$`)
 )
 
-// Read returns the pools that a shell script or Makefile creates, and the taints of each "kubectl taint" command.
+// Read returns the pools that a shell script or Makefile creates, and what its kubectl commands set on nodes.
 func Read(file string, text []byte) poolspec.Found {
 	s := script{file: file, text: text, variables: map[string]model.Value{}}
-	s.mayCreate = slices.ContainsFunc(commands, func(c command) bool { return c.mayBeIn(text) })
-	if !s.mayCreate && !bytes.Contains(text, []byte("taint")) {
+	s.needsVariables = slices.ContainsFunc(commands, func(c command) bool { return c.mayBeIn(text) }) ||
+		bytes.Contains(text, []byte(" label "))
+	if !s.needsVariables && !bytes.Contains(text, []byte("taint")) {
 		return poolspec.Found{}
 	}
 	if isMakefile(file) {
@@ -66,8 +67,8 @@ type script struct {
 	file  string
 	text  []byte
 	found poolspec.Found
-	// mayCreate is set when the text has the words of a command that makes pools.
-	mayCreate bool
+	// needsVariables is set when the text has the words of a command that makes pools or sets labels.
+	needsVariables bool
 	// variables holds those that are assigned once, to a literal.
 	variables map[string]model.Value
 }
@@ -77,11 +78,11 @@ func (s *script) parse(start, end int) bool {
 	if err != nil {
 		return false
 	}
-	if s.mayCreate && end-start == len(s.text) {
+	if s.needsVariables && end-start == len(s.text) {
 		s.readShellVariables(parsed)
 	}
 	isVerb := func(word *syntax.Word) bool {
-		return slices.Contains([]string{"taint", "create", "add", "create-nodegroup"}, word.Lit())
+		return slices.Contains([]string{"taint", "label", "create", "add", "create-nodegroup"}, word.Lit())
 	}
 	syntax.Walk(parsed, func(node syntax.Node) bool {
 		if call, ok := node.(*syntax.CallExpr); ok && slices.ContainsFunc(call.Args, isVerb) {
@@ -90,6 +91,7 @@ func (s *script) parse(start, end int) bool {
 				words[i] = s.word(word, start)
 			}
 			s.kubectlTaint(words)
+			s.kubectlLabel(words)
 			s.creation(words)
 		}
 		return true

@@ -65,7 +65,7 @@ func assignmentsOf(command syntax.Command) []*syntax.Assign {
 
 // readMakeVariables finds the variables that a Makefile assigns only once. One that is set with ?= is only a default.
 func (s *script) readMakeVariables() {
-	if !s.mayCreate {
+	if !s.needsVariables {
 		return
 	}
 	seen := map[string]bool{}

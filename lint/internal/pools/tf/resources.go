@@ -109,6 +109,7 @@ var Resources = map[string]resource{
 	"aws_eks_fargate_profile": {consumer: "EKS", joins: paths{"cluster_name"}, read: func(r *poolspec.Reading) {
 		r.Declaration.AddFargate(poolspec.BlocksOf(r.Root.Get("selector")))
 	}},
+	"kubernetes_labels": {consumer: poolspec.APIServer, read: readNodeLabels},
 	"aws_eks_addon": {consumer: "EKS", joins: paths{"cluster_name"}, read: func(r *poolspec.Reading) {
 		r.ReadAddon(r.Root.Get("addon_name").Scalar(), r.Root.Get("configuration_values"))
 	}},
@@ -300,5 +301,14 @@ func addScalewayTags(d *poolspec.Draft, spec *document.Node) {
 		} else if strings.Contains(rest, "=") {
 			d.LabelStrings([]*document.Node{{Value: entry}})
 		}
+	}
+}
+
+// readNodeLabels records the labels that a kubernetes_labels resource sets on a running node.
+func readNodeLabels(r *poolspec.Reading) {
+	if r.Root.Str("kind") == "Node" {
+		r.Found.TaintLists = append(r.Found.TaintLists, model.TaintList{
+			Owner: r.Object(), Labels: poolspec.TagsOf(r.Root.Get("labels")),
+		})
 	}
 }

@@ -1,0 +1,48 @@
+package pools
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
+)
+
+// AddLaterLabels leaves unknown, on the pools that do not state them, the labels that something in the files sets on
+// running nodes. Which nodes get them is not known, but their values are. A Node from a cluster shows its own.
+func AddLaterLabels(all []*model.Pool, lists []model.TaintList) {
+	later := laterLabels(lists)
+	for _, pool := range all {
+		if len(later) == 0 || pool.Type == model.LiveNode || pool.PartialLabels {
+			continue
+		}
+		pool.Labels = maps.Clone(pool.Labels)
+		for key, label := range later {
+			if pool.Labels[key].State == model.LabelAbsent {
+				pool.Labels[key] = label
+			}
+		}
+	}
+}
+
+func laterLabels(lists []model.TaintList) map[string]model.Label {
+	later := map[string]model.Label{}
+	for _, list := range lists {
+		for _, set := range list.Labels {
+			if !set.Key.Known() {
+				continue
+			}
+			pattern, patterns := set.Value.Text, later[set.Key.Text].Patterns
+			if !set.Value.Known() || platform.SetAtRunTime(set.Key.Text) {
+				pattern = platform.AnyValue
+			}
+			if !slices.Contains(patterns, pattern) {
+				later[set.Key.Text] = model.Label{
+					State: model.LabelUnknown, Optional: true, Presumed: true, Span: set.Key.Span,
+					Patterns: append(patterns, pattern),
+				}
+			}
+		}
+	}
+	return later
+}
