@@ -11,7 +11,7 @@ import (
 func (p *plan) facts(all *reader.Contents) topology.Facts {
 	facts := topology.Facts{
 		Links: all.Graph.Links, Clusters: all.Graph.Clusters(), Unread: all.UnreadClusters, RuntimeClasses: all.RuntimeClasses,
-		Machines: p.Config.Machines, Piped: p.Streams(), PipedTo: p.Options.Cluster,
+		TaintLists: all.TaintLists, Machines: p.Config.Machines, Piped: p.Streams(), PipedTo: p.Options.Cluster,
 		Named: list.Map(p.namedPaths(), func(each model.Value) string { return each.Text }),
 	}
 	for _, each := range p.Config.Clusters {

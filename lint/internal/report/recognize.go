@@ -23,7 +23,7 @@ var reportStarts = []string{
 	`::(error|warning|notice) file=.*,endColumn=\d+,title=`,
 	`cluster .* \(\d+ of \d+ judged\)\n|no known cluster \(\d+ of|` + clusterLine,
 	// why starts with a workload and its place.
-	`\S.*  .+:\d+\n(  .+:\d+: .*\n)*(refused: |` + clusterLine + `|[a-z -]+: .*\n  to judge it: )`,
+	`\S.*  .+:\d+\n(  .+:\d+: .*\n)*(refused: |  runs in |` + clusterLine + `|[a-z -]+: .*\n  to judge it: )`,
 	`([a-z][\w-]* +(error|warning|note|off) +[A-Z].*\n){5}`,
 	`--- a/.*\n\+\+\+ b/.*\n@@ |# .*: (the lines nearby hold|a changed line holds) secret text`,
 }

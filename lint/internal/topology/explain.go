@@ -20,16 +20,12 @@ func (c *Cluster) explain(start *node) {
 			if e.reason == likeNames {
 				c.guess = e.because
 			}
-			if !told[e.because.Message] && e.reason != namesCluster && !e.onlyRepeatsItsFile() {
+			repeatsItsFile := e.reason == listed || e.reason == namesCluster || e.reason == deployedTo
+			if !told[e.because.Message] && !repeatsItsFile {
 				told[e.because.Message], c.Because = true, append(c.Because, e.because)
 			}
 		}
 	}
-}
-
-// onlyRepeatsItsFile holds for an edge that says no more than where a pool is written.
-func (e *edge) onlyRepeatsItsFile() bool {
-	return e.reason == listed || e.reason == deployedTo && (e.from.spec.Instance != "" || e.to.site.Kind == Plain)
 }
 
 // chainFrom returns why a site is a part of the cluster, and the grade of the weakest link.

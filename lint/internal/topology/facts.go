@@ -146,6 +146,8 @@ type Facts struct {
 	Deployments    []Deployment
 	Links          []Link
 	RuntimeClasses []RuntimeClass
+	// TaintLists holds the commands that label running nodes, among others.
+	TaintLists []model.TaintList
 	// Clusters are the sites that are known to be exactly one cluster.
 	Clusters []Site
 	// Unread holds the files that make a cluster whose pools are not read.

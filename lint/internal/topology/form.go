@@ -214,7 +214,10 @@ func (f *forming) sameNames() (edges []*edge) {
 	for _, site := range f.Clusters {
 		name := clusterName(site)
 		for _, other := range f.called(name, "") {
-			because := model.Related{Message: site.Name + " has the name of cluster " + name}
+			var because model.Related
+			if other.site.Kind != Named || len(other.joined) > 0 { // else nothing is known of that cluster
+				because.Message = site.Name + " has the name of cluster " + name
+			}
 			edges = append(edges, &edge{f.site(site), other, sameName, because})
 		}
 	}

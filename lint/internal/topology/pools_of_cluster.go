@@ -11,7 +11,7 @@ import (
 )
 
 // build gives the cluster its own copy of its specs' pools, and settles what depends on all of them.
-func (c *Cluster) build(machines map[string]*model.Machine) {
+func (c *Cluster) build(facts Facts) {
 	byPosition := map[model.Span][]*model.Pool{}
 	for _, spec := range c.Specs {
 		for _, pool := range spec.Pools {
@@ -32,9 +32,10 @@ func (c *Cluster) build(machines map[string]*model.Machine) {
 	c.OpenBecause = c.whyIncomplete()
 	pools.ResolveGPUTaints(c.Pools, c.Closed())
 	markAlternatives(c.Pools)
-	pools.ResolveMachines(c.Pools, machines)
+	pools.ResolveMachines(c.Pools, facts.Machines)
 	sharePlatform(c.Pools)
 	markUndeclaredRolesAbsent(c.Pools)
+	pools.AddLaterLabels(c.Pools, facts.TaintLists)
 	c.LabelledByHand = c.isLabelledByHand()
 }
 

@@ -78,7 +78,7 @@ func Solve(facts Facts) *Topology {
 		if c.Name == s.PipedTo {
 			c.Specs = append(c.Specs, piped...)
 		}
-		c.build(s.Machines)
+		c.build(facts)
 		c.explain(f.anchor(c))
 		t.byGroup[c.group] = c
 	}

@@ -179,11 +179,12 @@ func (t *Topology) givenFor(origin Origin) []*Cluster {
 	if origin.Site.Kind == Plain || !isInFolder {
 		return t.given
 	}
-	own := t.workloadFolders.segments(origin, false)
-	return list.Filter(t.given, func(c *Cluster) bool {
-		a := t.aliases[slices.Index(t.Clusters, c)]
-		return a.compare(own).fits || !t.hasOwnFolder(a)
-	})
+	segments := t.workloadFolders.segments(origin, false)
+	aliasOf := func(c *Cluster) alias { return t.aliases[slices.Index(t.Clusters, c)] }
+	if slices.ContainsFunc(t.given, func(c *Cluster) bool { return aliasOf(c).compare(segments).fits }) {
+		return t.given // the hint of like names picks among them
+	}
+	return list.Without(t.given, func(c *Cluster) bool { return t.hasOwnFolder(aliasOf(c)) })
 }
 
 func (t *Topology) hasOwnFolder(a alias) bool {
