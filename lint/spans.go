@@ -18,7 +18,7 @@ func shown(f model.Finding, rename func(file string) string) model.Finding {
 		spans = append(spans, &f.Related[i].Span)
 	}
 	for i := range f.Doubts {
-		words = append(words, &f.Doubts[i].Why, &f.Doubts[i].Remedy)
+		words = append(words, &f.Doubts[i].Why, &f.Doubts[i].Remedy.Own)
 		spans = append(spans, &f.Doubts[i].Span)
 	}
 	for i, edit := range f.Fix.Edits {

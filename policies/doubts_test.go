@@ -10,7 +10,6 @@ import (
 	"github.com/taintlint/taintlint/rules"
 )
 
-// A caller may describe a workload by Certainty or by Doubts.
 func TestWorkloadDoubtsCapRulesAndPolicies(t *testing.T) {
 	set, err := policies.Load(t.Context(), policies.Options{
 		Modules:  map[string]string{"own.rego": "package taintlint.own\n\ndeny contains \"no\" if input.workload\n"},
@@ -34,10 +33,8 @@ func TestWorkloadDoubtsCapRulesAndPolicies(t *testing.T) {
 	}{
 		"deployed":         {model.Workload{}, []model.Severity{e, e, e}},
 		"unknown kind":     {model.Workload{UnknownKind: true}, []model.Severity{w, w, e}},
-		"likely":           {model.Workload{Certainty: model.Likely}, []model.Severity{w, w, w}},
-		"fragment":         {model.Workload{Certainty: model.Fragment}, []model.Severity{off, off, off}},
 		"allows a warning": {model.Workload{Doubts: doubt(w)}, []model.Severity{w, w, w}},
-		"allows a note":    {model.Workload{Doubts: doubt(n), Certainty: model.Likely}, []model.Severity{n, n, n}},
+		"allows a note":    {model.Workload{Doubts: doubt(n)}, []model.Severity{n, n, n}},
 		"allows nothing":   {model.Workload{Doubts: doubt(off)}, []model.Severity{off, off, off}},
 	} {
 		workload, table := &each.workload, new(placement.Table)

@@ -18,7 +18,7 @@ func mayBeIntended(why string) model.Doubt {
 
 // mayHaveMorePools returns the doubt of a finding that a pool in no file would undo.
 func mayHaveMorePools(cluster *model.Cluster, allows model.Severity) model.Doubt {
-	return model.Doubt{Kind: model.DoubtOpenCluster, Why: cluster.OpenBecause, Remedy: declarePools, Allows: allows}
+	return model.Doubt{Kind: model.DoubtOpenCluster, Why: cluster.MorePools.Why, Remedy: model.RemedyMorePools, Allows: allows}
 }
 
 // doubtToolSettings says that a file may never reach the API server as it is written.
@@ -36,7 +36,7 @@ func mayTakeAnyType(at model.Span) model.Doubt {
 	return model.Doubt{
 		Kind: doubtToolSettings, Span: at, Allows: model.Note,
 		Why:    "nothing is seen to deploy this file, and a tool that reads it may take the value as a string",
-		Remedy: "if it holds a chart's values, list it under releases in the config",
+		Remedy: model.Advice("if it holds a chart's values, list it under releases in the config"),
 	}
 }
 
@@ -58,7 +58,7 @@ func mayBeFilledIn(at model.Span) model.Doubt {
 	return model.Doubt{
 		Kind: doubtToolSettings, Span: at, Allows: model.Note,
 		Why:    "whoever installs the chart may give it the values",
-		Remedy: "list the chart and its values under releases in the config",
+		Remedy: model.Advice("list the chart and its values under releases in the config"),
 	}
 }
 
@@ -80,7 +80,7 @@ func mayTolerateByDefault(taint *model.Taint) model.Doubt {
 	return model.Doubt{
 		Kind: model.DoubtNoEvidence, Allows: model.Note,
 		Why:    "its chart was not rendered, and may tolerate " + taint.Key.Text + " by default",
-		Remedy: "run taintlint fetch",
+		Remedy: model.Advice("run taintlint fetch"),
 	}
 }
 

@@ -46,7 +46,7 @@ func checkHostPortClash(p *workloadPass) {
 		finding.Doubts = append(finding.Doubts, model.Doubt{
 			Kind: model.DoubtNoEvidence, Allows: model.Note,
 			Why:    "nothing shows that both files are deployed",
-			Remedy: "list them under a cluster's workloads in .taintlint.yaml",
+			Remedy: model.RemedyListWorkloads,
 		})
 	}
 	p.reportOn(noRoom, finding)

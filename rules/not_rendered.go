@@ -6,7 +6,7 @@ var notRendered = rule{name: "not-rendered", severity: model.Note, inventory: fu
 	for _, unread := range p.inventory.Unread {
 		if !unread.Broken && unread.RefusedBy == "" {
 			p.report(model.Finding{
-				Message: "not rendered: " + unread.Reason, Span: unread.Span, Help: unread.Help,
+				Message: "not rendered: " + unread.Why, Span: unread.Span, Help: unread.Remedy.String(),
 				Subject: unread.Span.File, Inputs: unread.Inputs,
 			})
 		}

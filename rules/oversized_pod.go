@@ -39,7 +39,7 @@ func checkOversized(p *workloadPass) {
 	}
 	if stuck.elsewhere && !slip && !p.namesMachineTypes(stuck.shortages) {
 		finding.Doubts = append(finding.Doubts, mayHaveMorePools(p.cluster, model.Note))
-		finding.Help += "; " + declarePools
+		finding.Help += "; " + model.RemedyMorePools.String()
 	}
 	p.reportOn(nowhereToRun, finding)
 }
@@ -169,7 +169,7 @@ func (p *workloadPass) checkCrowded() {
 	finding.Related = append(finding.Related, relatedDaemons(daemons)...)
 	if !p.cluster.Closed() && !p.namesOnlyKnownPools() && !p.namesMachineTypes(shortages) {
 		finding.Doubts = append(finding.Doubts, mayHaveMorePools(p.cluster, model.Note))
-		finding.Help += "; " + declarePools
+		finding.Help += "; " + model.RemedyMorePools.String()
 	}
 	p.reportOn(nowhereToRun, finding)
 }

@@ -47,7 +47,7 @@ func (p *workloadPass) reportMissingKey(key model.Value) {
 		finding.Doubts = append(finding.Doubts, model.Doubt{
 			Kind: model.DoubtNoEvidence, Allows: model.Note,
 			Why:    "no pool has a label like " + key.Text + ", so something may set it on running nodes",
-			Remedy: "list the workload under a cluster with open: false in .taintlint.yaml",
+			Remedy: model.Advice("list the workload under a cluster with open: false in .taintlint.yaml"),
 		})
 	}
 	p.reportOn(noRoom, finding)

@@ -6,8 +6,8 @@ var undeployable = rule{name: "undeployable", severity: model.Warning, inventory
 	for _, unread := range p.inventory.Unread {
 		if unread.RefusedBy != "" {
 			p.report(model.Finding{
-				Message: unread.RefusedBy + " refuses to deploy this: " + unread.Reason, Span: unread.Span,
-				Help: unread.Help, Subject: unread.Reason,
+				Message: unread.RefusedBy + " refuses to deploy this: " + unread.Why, Span: unread.Span,
+				Help: unread.Remedy.String(), Subject: unread.Why,
 			})
 		}
 	}

@@ -6,7 +6,7 @@ var unreadableFile = rule{name: "unreadable-file", severity: model.Error, invent
 	for _, unread := range p.inventory.Unread {
 		if unread.Broken {
 			p.report(model.Finding{
-				Message: "this cannot be read: " + unread.Reason, Span: unread.Span, Help: unread.Help,
+				Message: "this cannot be read: " + unread.Why, Span: unread.Span, Help: unread.Remedy.String(),
 				Subject: unread.Span.File, WholeFile: true, Inputs: unread.Inputs,
 			})
 		}

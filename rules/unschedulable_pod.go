@@ -13,9 +13,6 @@ var unschedulablePod = rule{
 	workload: checkUnschedulable, collapse: collapseUnschedulable,
 }
 
-const declarePools = "if the cluster has more pools, pass them with --pools or list them in a NodePools file; " +
-	"if these are all, set open: false for it in .taintlint.yaml"
-
 func checkUnschedulable(p *workloadPass) {
 	if p.checkAdmitted() {
 		return
@@ -48,7 +45,7 @@ func checkUnschedulable(p *workloadPass) {
 	case stuck.elsewhere && isLeftToMissesPool:
 		return // daemonset-misses-pool says more
 	case stuck.elsewhere && !specific:
-		finding.Span, finding.Label, finding.Help, finding.Group = w.Span, "", declarePools, "cluster "+p.cluster.Name
+		finding.Span, finding.Label, finding.Help, finding.Group = w.Span, "", model.RemedyMorePools.String(), "cluster "+p.cluster.Name
 		if p.untied() {
 			finding.Group = "any cluster"
 		}

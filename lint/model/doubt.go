@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -24,19 +25,35 @@ const (
 	DoubtScripted DoubtKind = "scripted-pool"
 	// DoubtUnknownKind says that an operator or a chart makes the pod from the fields that were read.
 	DoubtUnknownKind DoubtKind = "unknown-kind"
+	// DoubtFragment marks a patch, or a template whose selector is under a condition.
+	// It is checked for validity and never placed.
+	DoubtFragment DoubtKind = "fragment"
 )
 
 // Doubt is something that the files do not tell, and that limits what may be claimed.
 type Doubt struct {
 	Kind DoubtKind
 	// Span is where it arises, if anywhere.
-	Span Span
-	Why  string
-	// Remedy says what would settle it.
-	Remedy string
+	Span   Span
+	Why    string
+	Remedy Remedy
 	// Allows is the highest severity of a finding that rests on it. Off allows none.
 	Allows Severity
 }
+
+// OpenBecause returns the doubt that a cluster may have more pools, or none if there is no reason.
+func OpenBecause(why string) Doubt {
+	if why == "" {
+		return Doubt{}
+	}
+	return Doubt{Kind: DoubtOpenCluster, Why: why, Remedy: RemedyMorePools, Allows: Note}
+}
+
+// Exists reports whether it is other than the zero Doubt, which stands for none.
+func (d Doubt) Exists() bool { return d != Doubt{} }
+
+// MarksFragment reports whether it is the doubt that Workload.MarkFragment adds.
+func (d Doubt) MarksFragment() bool { return d.Kind == DoubtFragment }
 
 // Ceiling returns the highest severity that all of the doubts allow.
 func Ceiling(doubts []Doubt) Severity {
@@ -88,7 +105,8 @@ func (f *Finding) addCaveat() {
 	case strictest.Kind == DoubtWhichCluster:
 		f.Message += ", " + strictest.Why
 	case strictest.Kind == DoubtNoEvidence:
-		f.Help = strings.TrimSpace(f.Help + " (only a " + strictest.Allows.String() + ": " + strictest.Why + "; " + strictest.Remedy + ")")
+		caveat := fmt.Sprintf("(only a %s: %s; %s)", strictest.Allows, strictest.Why, strictest.Remedy)
+		f.Help = strings.TrimSpace(f.Help + " " + caveat)
 	case f.Severity != Error:
 		return
 	case f.Help == "":

@@ -1,10 +1,8 @@
 package model
 
-// Unread is a file, or a part of one, that could not be judged.
+// Unread is a file, or a part of one, that could not be judged. Its doubt allows no finding.
 type Unread struct {
-	Span   Span
-	Reason string
-	Help   string
+	Doubt
 	// Broken is set when the file is at fault. Otherwise it only needs something that is not here.
 	Broken bool
 	// RefusedBy names the tool that would refuse to deploy it, if that is proven. Broken is then not set.
@@ -13,6 +11,16 @@ type Unread struct {
 	Stopped bool
 	// Inputs is a digest of all that a failed render or evaluation was given. It tells whether a change touched it.
 	Inputs string
+}
+
+// NotRead returns the record of a place that needs something which is not here.
+func NotRead(at Span, why string, remedy Remedy) Unread {
+	return Unread{Doubt: Doubt{Span: at, Why: why, Remedy: remedy}}
+}
+
+// Broken returns the record of a place that is at fault.
+func Broken(at Span, why string, remedy Remedy) Unread {
+	return Unread{Doubt: Doubt{Span: at, Why: why, Remedy: remedy}, Broken: true}
 }
 
 // MissingSeparator is a forgotten "---", through which the keys of one object overwrite those of the one before it.

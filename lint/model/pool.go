@@ -69,15 +69,12 @@ const (
 	LiveNode
 )
 
-// Gap is a part of a pool that the files do not tell.
+// Gap is a part of a pool that the files do not tell. Its doubt allows no finding that rests on that part.
 type Gap struct {
+	Doubt
 	Part string
-	Why  string
-	// Remedy says what would settle it.
-	Remedy string
 	// Hole is the expression that stands for the part, if there is one.
 	Hole string
-	Span Span
 }
 
 // Pool is a set of possible nodes.
@@ -149,8 +146,8 @@ type FargateSelector struct {
 type Cluster struct {
 	Name  string
 	Pools []*Pool
-	// OpenBecause says why more pools may exist. It is empty in a closed cluster.
-	OpenBecause string
+	// MorePools says why more pools may exist. A closed cluster has no such doubt.
+	MorePools Doubt
 	// OnDemand is set when the platform makes pools for pods that fit none.
 	OnDemand bool
 	// VirtualNodes is set when AKS runs the pods that tolerate its virtual node outside every pool.
@@ -167,7 +164,7 @@ type Cluster struct {
 }
 
 // NoCluster returns the cluster that stands in when no pools were found.
-func NoCluster() *Cluster { return &Cluster{OpenBecause: "no pools were found"} }
+func NoCluster() *Cluster { return &Cluster{MorePools: OpenBecause("no pools were found")} }
 
 // Closed reports whether all of the cluster's pools are known.
-func (c *Cluster) Closed() bool { return c.OpenBecause == "" }
+func (c *Cluster) Closed() bool { return !c.MorePools.Exists() }

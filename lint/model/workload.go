@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Object identifies a Kubernetes object, or a like thing in another format.
 type Object struct {
 	Kind      string
@@ -118,19 +120,6 @@ type Scheduling struct {
 	Oddities        []Oddity
 }
 
-// Certainty says how much of a workload's deployed form the files show.
-type Certainty uint8
-
-// The degrees of Certainty.
-const (
-	// Deployed is a whole object, as the API server gets it.
-	Deployed Certainty = iota
-	// Likely is a workload that something may still add to. Its placement findings are warnings at most.
-	Likely
-	// Fragment is a patch, or a template whose selector is under a condition. It is checked for validity and never placed.
-	Fragment
-)
-
 // Workload is anything that makes pods.
 type Workload struct {
 	Object
@@ -172,8 +161,6 @@ type Workload struct {
 	UnknownKind bool
 	// InValues is set when they are among the values of a chart that was not rendered, and may not be taken as they are.
 	InValues bool
-	// Certainty sums up Doubts, and marks a patch, which has none. Where it is set alone, it counts as a doubt.
-	Certainty Certainty
 	// Doubts say what may still change where its pods run. They limit findings on its placement, and none on its validity.
 	Doubts []Doubt
 	// Overridden holds tolerations that were written and then lost to a duplicate key.
@@ -192,6 +179,17 @@ type Workload struct {
 	// Tie says which clusters it meets.
 	Tie Tie
 }
+
+// MarkFragment records that it is not deployed as it stands.
+func (w *Workload) MarkFragment() {
+	if !w.IsFragment() {
+		doubt := Doubt{Kind: DoubtFragment, Span: w.Span, Why: "it is a patch or a template", Allows: Off}
+		w.Doubts = append(slices.Clip(w.Doubts), doubt)
+	}
+}
+
+// IsFragment reports whether MarkFragment was called.
+func (w *Workload) IsFragment() bool { return slices.ContainsFunc(w.Doubts, Doubt.MarksFragment) }
 
 // RuntimeClass adds a selector, tolerations and an overhead to the pods that name it.
 type RuntimeClass struct {

@@ -8,8 +8,6 @@ import (
 )
 
 const (
-	doubtPartial     model.DoubtKind = "rendered-in-part"
-	doubtFragment    model.DoubtKind = "fragment"
 	doubtAlternative model.DoubtKind = "alternative-pool"
 	doubtPresumed    model.DoubtKind = "presumed-taint"
 	doubtTransient   model.DoubtKind = "transient-taint"
@@ -27,20 +25,7 @@ func WorkloadDoubts(w *model.Workload) []model.Doubt {
 			Why: "its operator or chart may add to what is written here",
 		})
 	}
-	doubts = append(doubts, w.Doubts...)
-
-	summary := model.Doubt{Span: w.Span, Allows: model.Error}
-	switch w.Certainty { // a caller may set it and no Doubts
-	case model.Deployed:
-	case model.Likely:
-		summary.Kind, summary.Why, summary.Allows = doubtPartial, "it was rendered only in part", model.Warning
-	case model.Fragment:
-		summary.Kind, summary.Why, summary.Allows = doubtFragment, "it is a patch or a template", model.Off
-	}
-	if summary.Allows < model.Ceiling(w.Doubts) {
-		doubts = append(doubts, summary)
-	}
-	return doubts
+	return append(doubts, w.Doubts...)
 }
 
 // PoolDoubts returns the doubts that any finding against a pool rests on.
@@ -51,7 +36,7 @@ func PoolDoubts(pool *model.Pool) []model.Doubt {
 	return []model.Doubt{{
 		Kind: doubtAlternative, Span: pool.Span, Allows: model.Note,
 		Why:    "several pools are named " + pool.Name + ", and only one is applied",
-		Remedy: "list the one that is applied under the cluster's pools in .taintlint.yaml",
+		Remedy: model.Advice("list the one that is applied under the cluster's pools in .taintlint.yaml"),
 	}}
 }
 
@@ -104,12 +89,12 @@ func (p *Pod) doubtOf(reason Reason) (model.Doubt, bool) {
 		return doubt, false
 	case label.Guessed || label.Presumed:
 		doubt.Kind, doubt.Why = doubtGuessed, "no file states the pool's "+reason.Requirement.Key.Text
-		doubt.Remedy = "declare the label on the pool"
+		doubt.Remedy = model.Advice("declare the label on the pool")
 	case blocks && label.State == model.LabelAbsent && !anyPoolHas(p.cluster, reason.Requirement.Key.Text):
 		doubt.Kind = doubtRunTime
 		doubt.Why = "no pool has the label " + reason.Requirement.Key.Text +
 			", but something may set it on running nodes"
-		doubt.Remedy = "declare the label on the pools that have it"
+		doubt.Remedy = model.Advice("declare the label on the pools that have it")
 	default:
 		return doubt, false
 	}

@@ -152,13 +152,13 @@ func (n *Names) DoubtOfAbsence(w *model.Workload, cluster *model.Cluster) *model
 	switch {
 	case isLooseValues && !n.OnlyKnownPools(w, cluster):
 		doubt.Why = "nothing is seen to deploy these values, so they may be for another cluster"
-		doubt.Remedy = "list the file under its cluster's workloads in .taintlint.yaml"
+		doubt.Remedy = model.RemedyListWorkloads
 	case !cluster.Closed() && !n.OnlyKnownPools(w, cluster):
-		doubt.Why = "its cluster may have more pools: " + cluster.OpenBecause
-		doubt.Remedy = "add the missing pools, or set open: false for the cluster in .taintlint.yaml"
+		doubt.Why = "its cluster may have more pools: " + cluster.MorePools.Why
+		doubt.Remedy = model.RemedyMorePools
 	case cluster.LabelledByHand:
 		doubt.Why = "its cluster's nodes may have been labelled by hand"
-		doubt.Remedy = "give --pools a dump of the nodes, from kubectl get nodes -o yaml"
+		doubt.Remedy = model.RemedyListNodes
 	default:
 		return nil
 	}

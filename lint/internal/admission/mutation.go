@@ -194,13 +194,12 @@ func (e edit) editAffinity(w *model.Workload, added *model.Addition) {
 
 // mayChange raises a doubt on a workload that may lose what it has written.
 func mayChange(w *model.Workload, by model.Object, field string, allows model.Severity) {
-	if w.Certainty == model.Fragment {
+	if model.Ceiling(w.Doubts) == model.Off {
 		return
 	}
-	w.Certainty = model.Likely
 	w.Doubts = append(slices.Clip(w.Doubts), model.Doubt{
 		Kind: doubtAdmission, Span: by.Span, Allows: allows,
 		Why:    by.Title() + " may change its " + field,
-		Remedy: "check its pods as the cluster admits them, on standard input",
+		Remedy: model.Advice("check its pods as the cluster admits them, on standard input"),
 	})
 }

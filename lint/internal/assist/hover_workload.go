@@ -117,7 +117,7 @@ func explanation(ws *inventory.Result, e query.Explanation) string {
 	}
 	parts = append(parts, bullets(lines))
 	if len(lines) > 0 && !e.Cluster.Closed() {
-		parts = append(parts, "There may be more pools: "+report.PlainMarkdown(e.Cluster.OpenBecause)+".")
+		parts = append(parts, "There may be more pools: "+report.PlainMarkdown(e.Cluster.MorePools.Why)+".")
 	}
 	return paragraphs(parts...)
 }

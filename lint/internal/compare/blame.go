@@ -26,7 +26,7 @@ func (c *comparer) blame(had fit, w *model.Workload) model.Regression {
 	if pool == nil {
 		if len(c.unread) > 0 && c.after.Holds(had.pool.Span.File) {
 			unread := c.unreadNear(had.pool.Span.File)
-			regression.Kind, regression.Span, regression.Why = model.Unreadable, unread.Span, unread.Reason
+			regression.Kind, regression.Span, regression.Why = model.Unreadable, unread.Span, unread.Why
 			return regression
 		}
 		regression.Why = "pool " + had.pool.Name + " is gone"

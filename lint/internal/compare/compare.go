@@ -17,6 +17,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
@@ -30,7 +31,7 @@ type Revision struct {
 	// Statuses has an entry for each deployed workload in each of its clusters.
 	Statuses []Status
 	// Unrendered holds the releases and sources whose pods are not known.
-	Unrendered []Unrendered
+	Unrendered []*render.Absent
 }
 
 // Status says whether a workload's placement was judged.
@@ -41,14 +42,6 @@ type Status struct {
 	Judged, Unreadable bool
 	// Why is the reason that it was not judged.
 	Why string
-}
-
-// Unrendered is a release or source whose pods are not known.
-type Unrendered struct {
-	model.Object
-	// Doubt says why, and where.
-	Doubt  model.Doubt
-	Remote bool
 }
 
 // Comparison holds what differs between two sides.

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -15,11 +16,11 @@ func newlyUnread(before, after Revision) []model.Unread {
 	for _, unread := range before.Inventory.Unread {
 		files[unread.Span.File] = true
 		if !after.Holds(unread.Span.File) { // it may have moved
-			reasons[unread.Reason] = true
+			reasons[unread.Why] = true
 		}
 	}
 	return list.Without(after.Inventory.Unread, func(unread model.Unread) bool {
-		return files[unread.Span.File] || reasons[unread.Reason]
+		return files[unread.Span.File] || reasons[unread.Why]
 	})
 }
 
@@ -66,7 +67,7 @@ func (c *comparer) noLongerJudged() []model.Regression {
 	return regressions
 }
 
-func (c *comparer) newlyUnrendered() []Unrendered {
+func (c *comparer) newlyUnrendered() []*render.Absent {
 	old := map[identity]bool{}
 	for _, source := range c.before.Unrendered {
 		old[identityOf(source.Object)] = true
@@ -76,11 +77,11 @@ func (c *comparer) newlyUnrendered() []Unrendered {
 			old[identityOf(status.Workload.Object)] = true
 		}
 	}
-	return list.Without(c.after.Unrendered, func(source Unrendered) bool { return old[identityOf(source.Object)] })
+	return list.Without(c.after.Unrendered, func(source *render.Absent) bool { return old[identityOf(source.Object)] })
 }
 
 // hiddenBy tells a workload that is out of sight from one that was deleted: one of its files can no longer be followed.
-func (c *comparer) hiddenBy(was *model.Workload, unrendered []Unrendered) (model.Regression, bool) {
+func (c *comparer) hiddenBy(was *model.Workload, unrendered []*render.Absent) (model.Regression, bool) {
 	files := append(slices.Clone(was.Entries), was.Span.File)
 	for _, place := range was.Via {
 		files = append(files, place.Span.File)
@@ -93,14 +94,15 @@ func (c *comparer) hiddenBy(was *model.Workload, unrendered []Unrendered) (model
 		regression.Span, regression.Why = cmp.Or(source.Doubt.Span, source.Span), source.Doubt.Why
 		// What is remote may have been added beside a workload that was deleted.
 		mayBeDeleted := source.Span.File == was.Span.File || !c.after.Holds(was.Span.File)
-		if source.Remote && mayBeDeleted {
+		isRemote := source.Doubt.Kind == render.RemoteChart || source.Doubt.Kind == render.RemoteSource
+		if isRemote && mayBeDeleted {
 			regression.Kind = model.Unjudged
 		}
 		return regression, true
 	}
 	for _, unread := range c.unread {
 		if unread.Span.File == was.Span.File {
-			regression.Span, regression.Why = unread.Span, unread.Reason
+			regression.Span, regression.Why = unread.Span, unread.Why
 			return regression, true
 		}
 	}

@@ -89,7 +89,7 @@ func Of(s *inventory.Result) Items {
 }
 
 // deployed is false for a patch, a pod that has ended, and values that are switched off.
-func deployed(w *model.Workload) bool { return placement.HasVerdicts(w) || len(w.Doubts) > 0 }
+func deployed(w *model.Workload) bool { return !w.IsFragment() || len(w.Doubts) > 1 }
 
 func selected(s *inventory.Result, release *inventory.Unrendered) bool {
 	return s.Selects(release.Span.File) ||
@@ -131,8 +131,8 @@ func (items Items) ByCause() []Items {
 
 // ByRemedy groups the unjudged items, the most rewarding remedy first.
 func (items Items) ByRemedy() []Items {
-	groups := groupBy(items, func(item Item) string { return item.Remedy })
-	return slices.DeleteFunc(groups, func(group Items) bool { return group[0].Remedy == "" })
+	groups := groupBy(items, func(item Item) string { return item.Remedy.String() })
+	return slices.DeleteFunc(groups, func(group Items) bool { return group[0].Remedy == model.Remedy{} })
 }
 
 // ByCluster groups the items by their cluster's name. Those without one come last.

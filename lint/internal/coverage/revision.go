@@ -3,7 +3,6 @@ package coverage
 import (
 	"github.com/taintlint/taintlint/lint/internal/compare"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
-	"github.com/taintlint/taintlint/lint/internal/render"
 )
 
 // Revision returns a workspace, whose items these are, as one side of a comparison.
@@ -17,10 +16,7 @@ func (items Items) Revision(s *inventory.Result) compare.Revision {
 			})
 			continue
 		}
-		doubt := item.Unrendered.Doubt
-		remote := doubt.Kind == render.RemoteChart || doubt.Kind == render.RemoteSource
-		source := compare.Unrendered{Object: item.Object, Doubt: doubt, Remote: remote}
-		revision.Unrendered = append(revision.Unrendered, source)
+		revision.Unrendered = append(revision.Unrendered, item.Unrendered.Absent)
 	}
 	return revision
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -24,7 +25,8 @@ const (
 // Status is an item's state and, unless it was judged, the reason and what would change that.
 type Status struct {
 	Cause
-	Why, Remedy string
+	Why    string
+	Remedy model.Remedy
 }
 
 // Cause is a reason that many items may share. One and Many are its words after a count.
@@ -37,25 +39,26 @@ var (
 	judged  = Status{Cause: Cause{Judged, "is judged", "are judged"}}
 	noPools = Status{
 		Cause{NoPools, "meets no known pools", "meet no known pools"},
-		"no pools are known for it", "pass the cluster's pools with --pools, or list them in a NodePools file",
+		"no pools are known for it", model.RemedyGivePools,
 	}
 	untied = Status{
 		noKnownCluster,
-		"nothing shows which of several clusters it runs in", "list each cluster's workloads in .taintlint.yaml, which taintlint init starts",
+		"nothing shows which of several clusters it runs in", model.RemedyListWorkloads,
 	}
 	shapeOnly = Status{
 		Cause{Undecided, "is only a part of a pod", "are only parts of pods"},
 		"it sets no selector, and its operator or chart decides the rest of the pod",
-		"give it a nodeSelector, or check its rendered pods on standard input",
+		model.Advice("give it a nodeSelector, or check its rendered pods on standard input"),
 	}
 	outsidePools = Status{
 		Cause{Undecided, "may run outside the known pools", "may run outside the known pools"},
-		"Fargate, a virtual node or a pool that is made on demand may take it", "select a known pool, if it is meant for one",
+		"Fargate, a virtual node or a pool that is made on demand may take it",
+		model.Advice("select a known pool, if it is meant for one"),
 	}
 	alternatives = Status{
 		Cause{Undecided, "meets alternative pools", "meet alternative pools"},
 		"it depends on a pool that is written several times, of which only one is applied",
-		"name the pool files that are applied, under clusters in .taintlint.yaml",
+		model.Advice("name the pool files that are applied, under clusters in .taintlint.yaml"),
 	}
 	noKnownCluster = Cause{Undecided, "meets no known cluster", "meet no known cluster"}
 	unlistedNodes  = Cause{Undecided, "may run on nodes that no file shows", "may run on nodes that no file shows"}
@@ -93,11 +96,12 @@ type decider struct {
 
 // status decides the state of a workload that runs in one of the candidate clusters.
 func (d *decider) status(w *model.Workload, candidates []*model.Cluster) Status {
-	ceiling := model.Ceiling(w.Doubts)
-	strictest := slices.IndexFunc(w.Doubts, func(doubt model.Doubt) bool { return doubt.Allows == ceiling })
+	doubts := list.Without(w.Doubts, model.Doubt.MarksFragment) // a fragment is listed only for its other doubts
+	ceiling := model.Ceiling(doubts)
+	strictest := slices.IndexFunc(doubts, func(doubt model.Doubt) bool { return doubt.Allows == ceiling })
 	switch {
 	case !placement.HasVerdicts(w):
-		return doubted(w.Doubts[max(strictest, 0)])
+		return doubted(doubts[max(strictest, 0)])
 	case !slices.ContainsFunc(candidates, func(c *model.Cluster) bool { return len(c.Pools) > 0 }):
 		return noPools
 	case len(candidates) > 1 && w.Tie.Grade != model.Hinted:
@@ -105,7 +109,7 @@ func (d *decider) status(w *model.Workload, candidates []*model.Cluster) Status 
 	case w.Tie.Doubt != nil && w.Tie.Doubt.Allows < model.Warning:
 		return Status{noKnownCluster, w.Tie.Doubt.Why, w.Tie.Doubt.Remedy}
 	case ceiling < model.Warning:
-		return doubted(w.Doubts[strictest])
+		return doubted(doubts[strictest])
 	case !placement.Placed(w):
 		return shapeOnly
 	}
@@ -180,11 +184,11 @@ func withUnknownLabels(cluster *model.Cluster, row *placement.Verdicts) *model.P
 	return nil
 }
 
-func remedyFor(pool *model.Pool) string {
-	if !pool.Complete() && pool.Gaps[0].Remedy != "" {
-		return "for " + pool.Title() + ", " + pool.Gaps[0].Remedy
+func remedyFor(pool *model.Pool) model.Remedy {
+	if pool.Complete() || pool.Gaps[0].Remedy == (model.Remedy{}) {
+		return model.RemedyListNodes.After("render the manifests, and ")
 	}
-	return "check the rendered manifests against a dump of the nodes, from kubectl get nodes -o yaml"
+	return pool.Gaps[0].Remedy.After("for " + pool.Title() + ", ")
 }
 
 func doubted(doubt model.Doubt) Status {
@@ -195,7 +199,7 @@ func doubted(doubt model.Doubt) Status {
 }
 
 func notRendered(doubt model.Doubt) Status {
-	if cause, found := unfetchedCauses[doubt.Kind]; found && doubt.Remedy == render.FetchHelp {
+	if cause, found := unfetchedCauses[doubt.Kind]; found && doubt.Remedy == model.RemedyFetch {
 		return Status{cause, doubt.Why, doubt.Remedy}
 	}
 	cause, found := renderCauses[doubt.Kind]

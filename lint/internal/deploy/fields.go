@@ -48,7 +48,7 @@ func (f Fields) doubtsBelow(parent string, node *document.Node) (doubts []model.
 		default:
 			doubt := render.Partial(render.UnknownInput, field.Key.Span,
 				"the field "+name+" is not known, and is not applied")
-			doubt.Remedy = "check its spelling and indentation; if it is right, " + render.Help
+			doubt.Remedy = model.RemedyRender.After("check its spelling and indentation; if it is right, ")
 			doubts = append(doubts, doubt)
 		}
 	}

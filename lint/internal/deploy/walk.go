@@ -184,9 +184,9 @@ func (w *walker) admit(edges []*Edge) (level []*Edge) {
 			continue // a deployer that manages itself is usual, and so is one that is reached twice
 		case why != "":
 			doubt := render.Unplaced(render.Cycle, edge.Owner.Span, why)
-			doubt.Remedy = "deploy it from one place, which it does not deploy itself"
+			doubt.Remedy = model.Advice("deploy it from one place, which it does not deploy itself")
 			edge.Absent = []*render.Absent{{Object: edge.Owner, Entries: edge.Route.Entries, Doubt: doubt}}
-			w.Unread = append(w.Unread, model.Unread{Span: doubt.Span, Reason: why, Help: doubt.Remedy})
+			w.Unread = append(w.Unread, model.Unread{Doubt: doubt})
 		case edge.Inputs != nil:
 			level = append(level, edge)
 		}

@@ -64,12 +64,8 @@ type Result struct {
 
 // Unrendered is a release or a source that is deployed, and whose pods are not known.
 type Unrendered struct {
-	// Object is what deploys it, or else the source itself.
-	model.Object
-	// Entries are the files through which it is deployed, outermost first.
-	Entries []string
-	Doubt   model.Doubt
-	Edge    *deploy.Edge
+	*render.Absent
+	Edge *deploy.Edge
 	// Parts are the workloads of the inventory that were told from its values, by their shape.
 	Parts []*model.Workload
 	Tie   model.Tie
@@ -150,8 +146,7 @@ func (r *Result) take(all *reader.Contents, solved *topology.Topology) {
 	for _, edge := range all.Graph.Edges {
 		for _, absent := range edge.Absent {
 			r.Unrendered = append(r.Unrendered, Unrendered{
-				Object: absent.Object, Entries: absent.Entries, Doubt: absent.Doubt, Edge: edge, Parts: parts[absent],
-				Tie: solved.Tie(edge.OriginOf(absent), nil),
+				Absent: absent, Edge: edge, Parts: parts[absent], Tie: solved.Tie(edge.OriginOf(absent), nil),
 			})
 		}
 	}

@@ -112,7 +112,7 @@ func (p *plan) checkPlaces(all *reader.Contents) {
 	for _, each := range list.Without(p.places, func(each *place) bool { return gave[each.Listing] }) {
 		problem := "no pools were found in " + p.Display(each.name)
 		if at := slices.IndexFunc(all.Unread, func(u model.Unread) bool { return u.Span.File == each.name }); at >= 0 {
-			problem += ": " + all.Unread[at].Reason
+			problem += ": " + all.Unread[at].Why
 		}
 		if each.optional {
 			p.unmatched = append(p.unmatched, p.Config.Skip(each.from.Span, "cluster %q: %s", each.Cluster, problem))

@@ -178,10 +178,8 @@ func shapesOf(from *config.Config) (shapes workloads.Shapes) {
 func (p *plan) idleShapes() (idle []model.Unread) {
 	for i, shape := range p.shapes {
 		if !shape.Found() && p.Items == nil {
-			idle = append(idle, model.Unread{
-				Span: p.inConfig(p.Config.Pods[i].Span), Reason: "this entry of pods finds no pod",
-				Help: "mend its files, path or field names, or remove it",
-			})
+			idle = append(idle, model.NotRead(p.inConfig(p.Config.Pods[i].Span), "this entry of pods finds no pod",
+				model.Advice("mend its files, path or field names, or remove it")))
 		}
 	}
 	return idle

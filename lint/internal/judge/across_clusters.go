@@ -132,23 +132,21 @@ func trueInAll(perCluster [][]model.Finding) []model.Finding {
 			lackAt[keyOf(f)] = len(findings)
 			findings = append(findings, f)
 		case ceiling == model.Off:
-			f.Cap(model.Doubt{Kind: model.DoubtWhichCluster, Why: "if it runs in cluster " + f.Clusters[0], Remedy: tieIt, Allows: model.Note})
+			f.Cap(model.Doubt{Kind: model.DoubtWhichCluster, Why: "if it runs in cluster " + f.Clusters[0], Remedy: model.RemedyListWorkloads, Allows: model.Note})
 			findings = append(findings, f)
 		default:
-			capAcross(&f, model.Doubt{Kind: doubtMilderElsewhere, Why: "it may run in another cluster", Remedy: tieIt, Allows: ceiling}, doubts)
+			capAcross(&f, model.Doubt{Kind: doubtMilderElsewhere, Why: "it may run in another cluster", Remedy: model.RemedyListWorkloads, Allows: ceiling}, doubts)
 			findings = append(findings, f)
 		}
 	}
 	for key, at := range lackAt {
 		ceiling, doubts := inAll[key].ceiling, inAll[key].doubts
 		const why = "in one of the clusters that it may run in"
-		capAcross(&findings[at], model.Doubt{Kind: model.DoubtWhichCluster, Why: why, Remedy: tieIt, Allows: ceiling}, doubts)
+		capAcross(&findings[at], model.Doubt{Kind: model.DoubtWhichCluster, Why: why, Remedy: model.RemedyListWorkloads, Allows: ceiling}, doubts)
 		findings[at].Clusters = clustersOf(perCluster)
 	}
 	return findings
 }
-
-const tieIt = "list the workload under its cluster in .taintlint.yaml"
 
 // capAcross applies milder if the finding is more severe than in some other cluster. It also takes on the doubts
 // of the other clusters, which count when the config raises its rule.

@@ -22,7 +22,7 @@ func Comparable(before, after *inventory.Result) error {
 	for _, unread := range ChangedUnseen(before, after) {
 		if unread.Stopped {
 			return fmt.Errorf("%s:%d: %s; its files changed, so the effect is not known",
-				after.Display(unread.Span.File), unread.Span.Line, unread.Reason)
+				after.Display(unread.Span.File), unread.Span.Line, unread.Why)
 		}
 	}
 	return nil

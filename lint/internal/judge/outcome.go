@@ -74,14 +74,14 @@ func newlyUnread(before, after []model.Unread) *model.Harm {
 	had, reasons := map[string]int{}, map[string]bool{}
 	for _, unread := range before {
 		had[unread.Span.File]++
-		reasons[unread.Reason] = true
+		reasons[unread.Why] = true
 	}
 	for _, unread := range after {
 		had[unread.Span.File]--
 	}
 	for _, unread := range after {
-		if had[unread.Span.File] < 0 && !reasons[unread.Reason] {
-			return &model.Harm{Does: "break a render", File: unread.Span.File, Detail: unread.Reason}
+		if had[unread.Span.File] < 0 && !reasons[unread.Why] {
+			return &model.Harm{Does: "break a render", File: unread.Span.File, Detail: unread.Why}
 		}
 	}
 	return nil

@@ -111,7 +111,7 @@ func readMachines(r *poolspec.Reading) {
 	if r.Kind == "Cluster" {
 		if r.Root.At("spec.topology").Present() {
 			r.Declaration.Cluster = r.Root.Str("metadata.name")
-			r.Declaration.OpenBecause = "its pools come from a ClusterClass"
+			r.Declaration.MorePools = model.OpenBecause("its pools come from a ClusterClass")
 		}
 		return
 	}
@@ -127,7 +127,7 @@ func readMachines(r *poolspec.Reading) {
 	config := r.Find(capiBootstrap, reference.Str("kind"), reference.Get("name").Scalar().Text).Get("spec")
 	if config == nil {
 		d.UnknownBecause(cmp.Or(reference.Scalar().Span, d.Span),
-			"its bootstrap config is not in the files, or not kubeadm's", "pass its Nodes to --pools")
+			"its bootstrap config is not in the files, or not kubeadm's", model.RemedyListNodes)
 		return
 	}
 	register(d, r.At(config, "template.spec.joinConfiguration.nodeRegistration", "joinConfiguration.nodeRegistration"),

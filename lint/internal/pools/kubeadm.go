@@ -84,7 +84,7 @@ func readKind(r *poolspec.Reading) {
 		for _, patch := range slices.Concat(r.Root.Get("kubeadmConfigPatchesJSON6902").List(),
 			node.Get("kubeadmConfigPatchesJSON6902").List()) {
 			if strings.Contains(patch.Get("patch").Scalar().Text, "nodeRegistration") {
-				d.UnknownBecause(patch.Span, "a JSON patch changes them", "write the patch as a merge")
+				d.UnknownBecause(patch.Span, "a JSON patch changes them", model.Advice("write the patch as a merge"))
 			}
 		}
 		register(d, registration, role == "control-plane")

@@ -127,9 +127,9 @@ func ResolveGPUTaints(all []*model.Pool, closed bool) {
 			continue
 		}
 		pool.Taints[at].Uncertain = true
-		pool.Gaps = append(slices.Clip(pool.Gaps), model.Gap{
-			Part: "taint " + poolspec.GPUKey, Why: "GKE adds it only if the cluster has a pool without GPUs",
-			Remedy: "list the cluster's other pools", Span: pool.Taints[at].Span,
-		})
+		pool.Gaps = append(slices.Clip(pool.Gaps), model.Gap{Part: "taint " + poolspec.GPUKey, Doubt: model.Doubt{
+			Why:    "GKE adds it only if the cluster has a pool without GPUs",
+			Remedy: model.Advice("list the cluster's other pools"), Span: pool.Taints[at].Span,
+		}})
 	}
 }

@@ -81,8 +81,8 @@ func ownPools(r *poolspec.Reading, list *document.Node) {
 }
 
 func refuse(r *poolspec.Reading, span model.Span, reason, help string) {
-	r.Found.Unread = append(r.Found.Unread, model.Unread{Span: span, Reason: reason, Help: help, Broken: true})
-	r.Declaration.OpenBecause = "a pool spec could not be read"
+	r.Found.Unread = append(r.Found.Unread, model.Broken(span, reason, model.Advice(help)))
+	r.Declaration.MorePools = model.OpenBecause("a pool spec could not be read")
 }
 
 func allowOnly(r *poolspec.Reading, node *document.Node, allowed ...string) bool {

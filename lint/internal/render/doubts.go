@@ -21,18 +21,12 @@ const (
 	Template model.DoubtKind = "template"
 )
 
-// Help is the remedy for whatever was not rendered.
-const Help = "render it and check the output: COMMAND | taintlint -"
-
-// FetchHelp is the remedy for a remote source that the cache lacks.
-const FetchHelp = "run taintlint fetch, or pass --fetch"
-
 // Partial returns the doubt about something that may change an object.
 func Partial(kind model.DoubtKind, at model.Span, why string) model.Doubt {
-	return model.Doubt{Kind: kind, Span: at, Why: why, Remedy: Help, Allows: model.Warning}
+	return model.Doubt{Kind: kind, Span: at, Why: why, Remedy: model.RemedyRender, Allows: model.Warning}
 }
 
 // Unplaced returns the doubt about something that very likely changes where pods run, or hides them.
 func Unplaced(kind model.DoubtKind, at model.Span, why string) model.Doubt {
-	return model.Doubt{Kind: kind, Span: at, Why: why, Remedy: Help, Allows: model.Off}
+	return model.Doubt{Kind: kind, Span: at, Why: why, Remedy: model.RemedyRender, Allows: model.Off}
 }

@@ -55,13 +55,13 @@ func obstacle(ref Ref) string {
 // Unfetched gives a doubt about a remote source, unless it has a better one, the remedy of fetching, or says why that is no help.
 func (s *Session) Unfetched(doubt model.Doubt, ref Ref) model.Doubt {
 	switch found, wanted := s.wanted.Load(ref.Whole()); {
-	case doubt.Remedy != Help || ref == Ref{}:
+	case doubt.Remedy != model.RemedyRender || ref == Ref{}:
 	case obstacle(ref) != "":
-		doubt.Remedy = obstacle(ref) + ", so " + Help
+		doubt.Remedy = model.RemedyRender.After(obstacle(ref) + ", so ")
 	case wanted && found.(bool):
-		doubt.Remedy = "correct the path or the version: what was fetched holds no such chart or folder"
+		doubt.Remedy = model.Advice("correct the path or the version: what was fetched holds no such chart or folder")
 	case wanted:
-		doubt.Remedy = FetchHelp
+		doubt.Remedy = model.RemedyFetch
 	}
 	return doubt
 }

@@ -63,9 +63,6 @@ const (
 	Theirs
 )
 
-// RepoURLsHelp is the remedy for a source whose URL is another's, and whose path is found here all the same.
-const RepoURLsHelp = "if that URL is this repository, list it under repoURLs in .taintlint.yaml"
-
 // WhoseURL tells whether a git URL, in any spelling, is one of the repository's remotes or repoURLs.
 func (s *Session) WhoseURL(url string) Whose {
 	own := parallel.Once(&s.Memo, "own URLs", func() (own []string) {

@@ -29,10 +29,10 @@ func (o *Output) StandInForFailures(at model.Span) {
 	for i := range o.Unread {
 		unread := &o.Unread[i]
 		if isRemote(unread.Span) {
-			unread.Reason += ", in " + Unmounted(unread.Span.File)
-			unread.Span, unread.Broken, unread.Help = standIn(unread.Span, at), false, Help
+			unread.Why += ", in " + Unmounted(unread.Span.File)
+			unread.Span, unread.Broken, unread.Remedy = standIn(unread.Span, at), false, model.RemedyRender
 		}
-		unread.Reason = Unmounted(unread.Reason)
+		unread.Why = Unmounted(unread.Why)
 	}
 	for _, absent := range o.Absent {
 		absent.Object.Span, absent.Doubt = standIn(absent.Object.Span, at), doubtAt(absent.Doubt, at)

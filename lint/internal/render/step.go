@@ -96,7 +96,7 @@ type Object struct {
 // Absent is a source, or a part of one, whose pods are not known.
 type Absent struct {
 	// Object is what deploys the source, or else the source itself.
-	Object  model.Object
+	model.Object
 	Entries []string
 	Doubt   model.Doubt
 	// Remote is where it can be fetched, if it is kept elsewhere.
@@ -107,13 +107,13 @@ type Absent struct {
 
 // Note says what was not rendered.
 func (s *Step) Note(at model.Span, reason string) {
-	s.Unread = append(s.Unread, model.Unread{Span: at, Reason: reason, Help: Help})
+	s.Unread = append(s.Unread, model.NotRead(at, reason, model.RemedyRender))
 }
 
 // NoteDoubt is Note for what a doubt says.
 func (s *Step) NoteDoubt(doubt model.Doubt) {
-	if doubt.Remedy != FetchHelp {
-		doubt.Remedy = Help
+	if doubt.Remedy != model.RemedyFetch {
+		doubt.Remedy = model.RemedyRender
 	}
 	s.NoteWithRemedy(doubt)
 }
@@ -121,15 +121,15 @@ func (s *Step) NoteDoubt(doubt model.Doubt) {
 // NoteWithRemedy is NoteDoubt with the doubt's own remedy as the help.
 func (s *Step) NoteWithRemedy(doubts ...model.Doubt) {
 	for _, doubt := range doubts {
-		s.Unread = append(s.Unread, model.Unread{Span: doubt.Span, Reason: doubt.Why, Help: doubt.Remedy})
+		s.Unread = append(s.Unread, model.Unread{Doubt: doubt})
 	}
 }
 
 // Refuse reports a field for which a tool is proven to refuse a deployment, and returns the doubt that this leaves.
-func (s *Step) Refuse(tool string, at model.Span, reason, help string) model.Doubt {
-	s.Unread = append(s.Unread, model.Unread{Span: at, Reason: reason, Help: help, RefusedBy: tool})
+func (s *Step) Refuse(tool string, at model.Span, reason string, remedy model.Remedy) model.Doubt {
 	doubt := Unplaced(FailedBuild, at, reason)
-	doubt.Remedy = help
+	doubt.Remedy = remedy
+	s.Unread = append(s.Unread, model.Unread{Doubt: doubt, RefusedBy: tool})
 	return doubt
 }
 
@@ -170,18 +170,6 @@ func (s *Step) MarkInputs(first int, digest func() string) {
 	}
 }
 
-// Failure is what kept a task from giving all of its output.
-type Failure struct {
-	model.Doubt
-	// Stopped is set if the task met a limit.
-	Stopped bool
-}
-
-// Unread returns the note about a failure.
-func (f *Failure) Unread() model.Unread {
-	return model.Unread{Span: f.Span, Reason: f.Why, Help: f.Remedy, Broken: f.Stopped, Stopped: f.Stopped}
-}
-
 // Work is Attempt, and notes a failure as it is.
 func (s *Step) Work(
 	task worker.Task, read func(string) worker.Entry, secrets func() []string, at model.Span, what string,
@@ -190,7 +178,7 @@ func (s *Step) Work(
 	if failure == nil {
 		return files, nil
 	}
-	s.Unread = append(s.Unread, failure.Unread())
+	s.Unread = append(s.Unread, *failure)
 	return files, &failure.Doubt
 }
 
@@ -198,13 +186,13 @@ func (s *Step) Work(
 // secrets returns the task's confidential inputs, which a library may quote in an error.
 func (s *Step) Attempt(
 	task worker.Task, read func(string) worker.Entry, secrets func() []string, at model.Span, what string,
-) ([]worker.File, *Failure) {
+) ([]worker.File, *model.Unread) {
 	result, err := s.Try(task, read)
 	s.Finished()
 	if limit, exceeded := errors.AsType[worker.LimitError](err); exceeded {
 		doubt := Unplaced(FailedBuild, at, what+": "+string(limit))
-		doubt.Remedy = "simplify it, or see limits and exclude in .taintlint.yaml"
-		return nil, &Failure{Doubt: doubt, Stopped: true}
+		doubt.Remedy = model.Advice("simplify it, or see limits and exclude in .taintlint.yaml")
+		return nil, &model.Unread{Doubt: doubt, Broken: true, Stopped: true}
 	}
 	if err != nil {
 		s.Err = cmp.Or(s.Err, fmt.Errorf("%s was not rendered: %w", what, err))
@@ -217,7 +205,7 @@ func (s *Step) Attempt(
 	if len(result.Files) > 0 {
 		doubt = Partial(FailedBuild, at, what+" was rendered in part: "+brief(result.Failure))
 	}
-	return result.Files, &Failure{Doubt: doubt}
+	return result.Files, &model.Unread{Doubt: doubt}
 }
 
 // brief keeps the end of a long error, which is where the libraries put the cause.

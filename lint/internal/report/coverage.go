@@ -48,7 +48,7 @@ type jsonItem struct {
 func jsonItemOf(s *inventory.Result, item coverage.Item) jsonItem {
 	return jsonItem{
 		Object: item.ID(), Namespace: item.Namespace, Part: item.Part, Cluster: item.ClusterName(),
-		File: s.Display(item.Span.File), Line: item.Span.Line, State: item.State, Why: item.Why, Remedy: item.Remedy,
+		File: s.Display(item.Span.File), Line: item.Span.Line, State: item.State, Why: item.Why, Remedy: item.Remedy.String(),
 		Because: because(s, item.Tie()),
 	}
 }
@@ -157,7 +157,7 @@ func (p page) remedies(groups []coverage.Items) {
 			p.printf("  ... and %d more; --verbose shows all\n", len(groups)-i)
 			break
 		}
-		p.hang(fmt.Sprintf("  %*d  ", digits, len(group)), color.Reset, group[0].Remedy, digits+4)
+		p.hang(fmt.Sprintf("  %*d  ", digits, len(group)), color.Reset, group[0].Remedy.String(), digits+4)
 	}
 	p.printf("\n")
 }
@@ -170,7 +170,7 @@ func writeCoverageMarkdown(w io.Writer, c Coverage, style Style) error {
 	}
 	if groups := c.Items.ByRemedy(); len(groups) > 0 {
 		p.table([]string{"Items", "To judge them"}, mapped(groups, func(group coverage.Items) []string {
-			return []string{fmt.Sprint(len(group)), group[0].Remedy}
+			return []string{fmt.Sprint(len(group)), group[0].Remedy.String()}
 		}))
 	}
 	return p.Flush()

@@ -10,8 +10,7 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-const noPools = "none were found, so placement was not judged. " +
-	"Pass them with --pools, or list them in a NodePools file."
+const noPools = "none were found, so placement was not judged. Pass them " + model.ByFlagOrFile + "."
 
 // shows reports whether the text and Markdown reports print a finding, or only count it.
 func (c *Check) shows(f model.Finding, style Style) bool {

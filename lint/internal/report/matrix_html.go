@@ -50,7 +50,7 @@ func writeMatrixHTML(w io.Writer, m *query.Matrix, _ Style) error {
 		return htmlItem{titleIn(s, item.Object, item.Cluster), fileLine(s, item.Span), item.State, item.Why}
 	})
 	clusters := mapped(s.Inventory.Clusters, func(cluster *model.Cluster) htmlCluster {
-		result, rows := htmlCluster{Name: cluster.Name, OpenBecause: cluster.OpenBecause}, map[query.Likeness]int{}
+		result, rows := htmlCluster{Name: cluster.Name, OpenBecause: cluster.MorePools.Why}, map[query.Likeness]int{}
 		result.Pools = mapped(cluster.Pools, func(pool *model.Pool) htmlPool {
 			return htmlPool{pool.Name, fileLine(s, pool.Span), taintTexts(pool, false)}
 		})
@@ -80,7 +80,7 @@ func writeMatrixMarkdown(w io.Writer, m *query.Matrix, style Style) error {
 	for _, cluster := range s.Inventory.Clusters {
 		p.printf("## Cluster %s\n\n", plain(cluster.Name))
 		if !cluster.Closed() {
-			p.printf("It is open: %s.\n\n", plain(cluster.OpenBecause))
+			p.printf("It is open: %s.\n\n", plain(cluster.MorePools.Why))
 		}
 		names := mapped(cluster.Pools, func(pool *model.Pool) string { return pool.Name })
 		header := append([]string{"Workload"}, names...)

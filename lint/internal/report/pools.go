@@ -66,7 +66,7 @@ func writePoolsJSON(w io.Writer, s *inventory.Result, _ Style) error {
 	result := jsonPools{Version: jsonVersion, Pools: []jsonPool{}, Clusters: []jsonCluster{}}
 	result.Skipped = jsonSkips(skippedIn(s))
 	for _, cluster := range s.Inventory.Clusters {
-		result.Clusters = append(result.Clusters, jsonCluster{cluster.Name, cluster.Closed(), cluster.OpenBecause, links(s, cluster.Because)})
+		result.Clusters = append(result.Clusters, jsonCluster{cluster.Name, cluster.Closed(), cluster.MorePools.Why, links(s, cluster.Because)})
 		for _, pool := range cluster.Pools {
 			result.Pools = append(result.Pools, jsonPool{
 				Name:            pool.Name,
@@ -80,7 +80,7 @@ func writePoolsJSON(w io.Writer, s *inventory.Result, _ Style) error {
 				TransientTaints: taintTexts(pool, true),
 				Size:            jsonSizeOf(&pool.Size),
 				Unknown: mapped(pool.Gaps, func(gap model.Gap) jsonGap {
-					return jsonGap{gap.Part, gap.Why, gap.Remedy, s.Display(gap.Span.File), gap.Span.Line}
+					return jsonGap{gap.Part, gap.Why, gap.Remedy.String(), s.Display(gap.Span.File), gap.Span.Line}
 				}),
 			})
 		}
@@ -112,7 +112,7 @@ func writePoolsText(w io.Writer, s *inventory.Result, style Style) error {
 func (p page) clusterHeading(cluster *model.Cluster) {
 	state := "closed: all of its pools are known"
 	if !cluster.Closed() {
-		state = "open: " + cluster.OpenBecause
+		state = "open: " + cluster.MorePools.Why
 	}
 	p.hang("cluster "+Clean(cluster.Name)+" ", color.FgBlue, "("+state+")", 2)
 }

@@ -125,7 +125,7 @@ func (p page) answer(why Why, answer query.Answer) {
 	// A lack of pools is said in place of the pools.
 	if answer.State != coverage.Judged && answer.State != coverage.NoPools {
 		p.hang(string(answer.State)+": ", stateColors[answer.State], answer.Why, 2)
-		p.hang("  to judge it: ", color.FgGreen, answer.Remedy, 4)
+		p.hang("  to judge it: ", color.FgGreen, answer.Remedy.String(), 4)
 	}
 	for i, e := range answer.Explanations {
 		if i > 0 || answer.Unrendered != nil {

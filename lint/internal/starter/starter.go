@@ -53,7 +53,7 @@ func Config(s *inventory.Result) string {
 			line("    # workloads: [] # for those whose cluster no file shows")
 		}
 		if !each.Closed() {
-			line("    # It may have more pools: %s.\n    # open: false # if these are all of its pools", strings.Join(strings.Fields(each.OpenBecause), " "))
+			line("    # It may have more pools: %s.\n    # open: false # if these are all of its pools", strings.Join(strings.Fields(each.MorePools.Why), " "))
 		}
 	}
 	if values := valuesBesideAChart(s); values != "" {

@@ -70,11 +70,11 @@ func (f *files) evaluate(ctx context.Context, of evaluation, request Request, at
 		case pastLimit:
 			first := f.in(dir)[slices.IndexFunc(f.in(dir), IsFile)]
 			root.Blocks = nil
-			root.Stopped = &model.Unread{
+			root.Stopped = &model.Unread{Broken: true, Stopped: true, Inputs: f.digest(dir, of.varFiles), Doubt: model.Doubt{
 				Span:   model.Span{File: path.Join(f.prefix, first), Line: 1, Column: 1},
-				Reason: "this Terraform root: " + string(stop), Broken: true,
-				Help: "exclude it, and " + ShowJSON, Stopped: true, Inputs: f.digest(dir, of.varFiles),
-			}
+				Why:    "this Terraform root: " + string(stop),
+				Remedy: model.RemedyShowJSON.After("exclude it, and "),
+			}}
 		default:
 			panic(stop)
 		}

@@ -12,7 +12,7 @@ func evaluated(t *testing.T, file, source string) value {
 	t.Helper()
 	body, broken := parseBody(file, []byte(source))
 	if broken != nil {
-		t.Fatal(broken.Reason)
+		t.Fatal(broken.Why)
 	}
 	e := (&files{}).newEvaluator(t.Context(), ".")
 	return scope{instance: e.instantiate(&module{}, nil)}.eval(body.Attributes["a"].Expr)

@@ -108,7 +108,7 @@ func (f *files) parse(name string) (*hclsyntax.Body, *Broken) {
 	shown, data, err := f.read(name)
 	if err != nil {
 		return nil, &Broken{
-			Unread: model.Unread{Span: model.Span{File: shown, Line: 1, Column: 1}, Reason: err.Error()},
+			Unread: model.NotRead(model.Span{File: shown, Line: 1, Column: 1}, err.Error(), model.Remedy{}),
 		}
 	}
 	return parseBody(shown, data)
@@ -124,13 +124,13 @@ func parseBody(name string, data []byte) (*hclsyntax.Body, *Broken) {
 	broken := func(at model.Span, reason string) *Broken {
 		if document.HasPlaceholder(data, at.Line) {
 			return &Broken{
-				model.Unread{Span: at, Reason: "a template that does not parse until its placeholders are replaced",
-					Help: ShowJSON}, data,
+				model.NotRead(at, "a template that does not parse until its placeholders are replaced",
+					model.RemedyShowJSON), data,
 			}
 		}
 		return &Broken{
-			model.Unread{Span: at, Reason: reason, Help: "mend the syntax here; Terraform would refuse the file too",
-				Broken: true}, data,
+			model.Broken(at, reason,
+				model.Advice("mend the syntax here; Terraform would refuse the file too")), data,
 		}
 	}
 	if strings.HasSuffix(name, ".json") {

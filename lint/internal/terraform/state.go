@@ -49,10 +49,8 @@ func ReadState(name string, data []byte, wants func(resourceType string) bool) *
 	root := &Root{Name: name}
 	docs, broken := document.Chunk{Text: data}.Parse(name)
 	if broken != nil {
-		root.Stopped = &model.Unread{
-			Span: broken.Span, Reason: "a state or plan that is no valid JSON",
-			Help: "write it again with terraform show -json", Broken: true,
-		}
+		root.Stopped = new(model.Broken(broken.Span, "a state or plan that is no valid JSON",
+			model.Advice("write it again with terraform show -json")))
 		return root
 	}
 	top, unknown := docs[0].Root, map[string]value{}
@@ -110,30 +108,27 @@ func withUnknown(known, unknown value, at model.Span) value {
 	return known
 }
 
-// ShowJSON is the remedy for whatever cannot be read statically.
-const ShowJSON = "pass the output of terraform show -json to --pools"
-
 // IsDownload reports whether a hole stands for what the http data source gets.
 func IsDownload(unknown model.Value) bool {
 	return strings.HasPrefix(firstHole.FindString(unknown.Text), "${data.http.")
 }
 
 // Explain says why a hole is unknown, and what the user can do about it.
-func Explain(unknown model.Value) (why, remedy string) {
+func Explain(unknown model.Value) (why string, remedy model.Remedy) {
 	switch cause := strings.Trim(firstHole.FindString(unknown.Text), "${}"); {
 	case strings.HasPrefix(cause, "var."):
-		return cause + " has no value", "give it one with --var-file, or varFiles in the config"
+		return cause + " has no value", model.Advice("give it one with --var-file, or varFiles in the config")
 	case cause == "apply":
-		return "the plan leaves it to apply", "pass the state to --pools in place of the plan"
+		return "the plan leaves it to apply", model.Advice("pass the state to --pools in place of the plan")
 	case cause == "file()" || cause == "templatefile()":
-		return "it needs a file that is not in the repository, or does not parse", ShowJSON
+		return "it needs a file that is not in the repository, or does not parse", model.RemedyShowJSON
 	case strings.HasSuffix(cause, "()"):
-		return "the function " + cause + " is not evaluated", ShowJSON
+		return "the function " + cause + " is not evaluated", model.RemedyShowJSON
 	case cause == "cycle":
-		return "it depends on itself", "break the cycle"
+		return "it depends on itself", model.Advice("break the cycle")
 	case cause == "" || cause == "error" || cause == "unknown":
-		return "its expression cannot be evaluated", ShowJSON
+		return "its expression cannot be evaluated", model.RemedyShowJSON
 	default:
-		return "only Terraform can tell " + cause, ShowJSON
+		return "only Terraform can tell " + cause, model.RemedyShowJSON
 	}
 }

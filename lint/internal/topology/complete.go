@@ -18,7 +18,7 @@ func (c *Cluster) lacksKarpenterPools() bool {
 func (c *Cluster) whyIncomplete() string {
 	all := c.Pools
 	if at := slices.IndexFunc(c.Specs, func(spec *Spec) bool { return spec.Unreadable }); at >= 0 {
-		return c.Specs[at].OpenBecause
+		return c.Specs[at].MorePools.Why
 	}
 	switch {
 	case len(all) > 0 && c.isDeclaredComplete():
@@ -30,8 +30,8 @@ func (c *Cluster) whyIncomplete() string {
 	var wholeSpec, wholeList bool
 	var omitsNodes string
 	for _, spec := range c.Specs {
-		if spec.OpenBecause != "" {
-			return spec.OpenBecause
+		if spec.MorePools.Exists() {
+			return spec.MorePools.Why
 		}
 		if spec.IsNode() {
 			wholeList = wholeList || !hasSpecs || spec.Pools[0].Type == model.LiveNode

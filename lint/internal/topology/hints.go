@@ -9,19 +9,18 @@ import (
 )
 
 const (
-	listWorkloads = "list each cluster's workloads in .taintlint.yaml, which taintlint init starts"
-	listPools     = "list each cluster's pools in .taintlint.yaml, which taintlint init starts"
-	nameItsPools  = "name the module with --pools"
+	listPools    = "list each cluster's pools in .taintlint.yaml, which taintlint init starts"
+	nameItsPools = "name the module with --pools"
 )
 
 // unseen holds the cluster that is in no file.
 var unseen = []*model.Cluster{model.NoCluster()}
 
-func unproven(why, remedy string) *model.Doubt {
+func unproven(why string, remedy model.Remedy) *model.Doubt {
 	return &model.Doubt{Kind: model.DoubtNoEvidence, Why: why, Remedy: remedy, Allows: model.Note}
 }
 
-func likely(why, remedy string) *model.Doubt {
+func likely(why string, remedy model.Remedy) *model.Doubt {
 	return &model.Doubt{Kind: model.DoubtNoEvidence, Why: why, Remedy: remedy, Allows: model.Warning}
 }
 
@@ -52,19 +51,19 @@ func (t *Topology) narrow(tie *model.Tie, c candidates, origin Origin, w *model.
 			tie.Otherwise = unseen
 		}
 		if len(tie.Otherwise) > 1 || tie.Otherwise[0] != cluster {
-			tie.Doubt = likely("only the name of "+like.path+" shows that it runs in "+cluster.Name, listWorkloads)
+			tie.Doubt = likely("only the name of "+like.path+" shows that it runs in "+cluster.Name, model.RemedyListWorkloads)
 		}
 	case named != nil:
 		hint(named, "it selects or tolerates one of its pools")
 	case sample != "":
 		tie.Grade, tie.IsSample, tie.Otherwise = model.Ungraded, true, unseen
-		tie.Doubt = unproven("it lies in "+sample+", and nothing deploys it", listWorkloads)
+		tie.Doubt = unproven("it lies in "+sample+", and nothing deploys it", model.RemedyListWorkloads)
 	case c.grade == model.Ungraded && len(c.clusters) > 0:
 		why := t.signOfAnother
 		if why == "" {
 			why = "its path names another stage or cloud than that of the known one"
 		}
-		tie.Doubt, tie.Otherwise = unproven("nothing shows which cluster it runs in, and "+why, listWorkloads), unseen
+		tie.Doubt, tie.Otherwise = unproven("nothing shows which cluster it runs in, and "+why, model.RemedyListWorkloads), unseen
 	}
 }
 
@@ -108,7 +107,7 @@ func (t *Topology) allowForGuessedPools(tie *model.Tie, c *Cluster, w *model.Wor
 		tie.Otherwise = unseen
 	}
 	if len(tie.Otherwise) > 1 || tie.Otherwise[0] != c.Cluster {
-		tie.Doubt = likely("only a like name shows that "+c.guess.Span.File+" is for "+c.Name, listPools)
+		tie.Doubt = likely("only a like name shows that "+c.guess.Span.File+" is for "+c.Name, model.Advice(listPools))
 	}
 }
 

@@ -29,7 +29,7 @@ func (c *Cluster) build(facts Facts) {
 	if c.entry != nil {
 		c.FeatureGates = c.entry.FeatureGates
 	}
-	c.OpenBecause = c.whyIncomplete()
+	c.MorePools = model.OpenBecause(c.whyIncomplete())
 	pools.ResolveGPUTaints(c.Pools, c.Closed())
 	markAlternatives(c.Pools)
 	pools.ResolveMachines(c.Pools, facts.Machines)

@@ -106,7 +106,7 @@ func (t *Topology) Tie(origin Origin, w *model.Workload) model.Tie {
 	c := t.candidatesOf(origin)
 	tie := model.Tie{Candidates: c.models, Clusters: c.models, Grade: c.grade, Chain: c.chain}
 	if why := t.idleSites[origin.Site]; why != "" {
-		tie.Grade, tie.Doubt, tie.Otherwise = model.Ungraded, unproven(why, nameItsPools), unseen
+		tie.Grade, tie.Doubt, tie.Otherwise = model.Ungraded, unproven(why, model.Advice(nameItsPools)), unseen
 		return tie
 	}
 	if c.grade == model.Ungraded || len(c.clusters) != 1 {

@@ -58,7 +58,7 @@ func buildPods(s settings, key string) []pod {
 		w.Oddities = append(w.Oddities, slips...)
 		w.BadQuantities = append(w.BadQuantities, traits.refusedSizes(binderHub, traitMemory, traitMemoryLimit)...)
 		if isSwitchedOff(values) {
-			w.Certainty = model.Fragment
+			w.MarkFragment()
 		}
 	}}}
 }

@@ -95,7 +95,7 @@ func (f *shapeFinder) walkString(holder *document.Node, at string, above *docume
 		for _, w := range append(inner.found, inner.made...) {
 			w.PerNode = w.PerNode || doc.Kind == "DaemonSet"
 			if doc.Template {
-				w.Certainty = model.Fragment
+				w.MarkFragment()
 			}
 			// Whatever reads the string may take shapes of its own.
 			w.Oddities = slices.DeleteFunc(w.Oddities, func(o model.Oddity) bool {

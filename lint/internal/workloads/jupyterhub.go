@@ -148,7 +148,7 @@ func (h hub) servers() []pod {
 				kubeSpawner, traitMemory, traitMemoryLimit,
 			)...)
 			if isSwitchedOff(h.values) {
-				w.Certainty = model.Fragment
+				w.MarkFragment()
 			}
 			if !h.loose {
 				askForCPULimit(w, each.traits)
@@ -195,7 +195,7 @@ func (h hub) doubts(hasProfiles bool, profiles *document.Node) []model.Doubt {
 		Kind:   "hub-code",
 		Allows: model.Note,
 		Why:    "Python in hub.extraConfig changes the spawner's settings",
-		Remedy: "set them in the values",
+		Remedy: model.Advice("set them in the values"),
 	}
 	code := h.values.Get("hub", "extraConfig")
 	for _, snippet := range append([]*document.Node{code}, inKeyOrder(code).List()...) {

@@ -269,7 +269,7 @@ func (f *shapeFinder) add(spec *document.Node, at string, inherits, disabled boo
 	}
 	// A map that sets defaults for others is no pod, and a chart may take shapes of its own.
 	if disabled || at == "global" || strings.HasSuffix(at, ".global") {
-		w.Certainty = model.Fragment
+		w.MarkFragment()
 	}
 	w.Oddities = slices.DeleteFunc(w.Oddities, func(o model.Oddity) bool {
 		return o.Kind == model.WrongShape && f.doc.Kind == ""

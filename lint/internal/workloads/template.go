@@ -24,7 +24,7 @@ func keepCertain(w *model.Workload, doc document.Document, spec *document.Node) 
 	if doc.Excerpt || spec == nil || spec.Conditional || slices.ContainsFunc(selecting, hasCondition) {
 		return
 	}
-	w.Certainty = model.Deployed
+	w.Doubts = slices.DeleteFunc(w.Doubts, model.Doubt.MarksFragment)
 	if spec.Open {
 		w.PartialSelector = true
 		w.Tolerations = append(w.Tolerations, UnknownToleration(spec.Span))

@@ -18,7 +18,7 @@ func readUpgradePlan(doc document.Document) *model.Workload {
 		w.Required, w.RequiredAt = []model.Term{term}, expressions.Span
 	}
 	if !selector.Present() {
-		w.Certainty = model.Fragment
+		w.MarkFragment()
 	}
 	return w
 }

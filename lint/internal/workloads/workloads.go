@@ -107,7 +107,7 @@ func Read(doc document.Document) []*model.Workload {
 	hasUnknownFields := spec.Incomplete() && !doc.Template
 	hasEnded := phase == "Succeeded" || phase == "Failed"
 	if isPatch || spec.Is(model.Hole) || hasUnknownFields || hasEnded {
-		workload.Certainty = model.Fragment
+		workload.MarkFragment()
 	}
 	findStrays(workload, doc.Root, kind.podSpec)
 	return []*model.Workload{workload}
@@ -121,7 +121,7 @@ func newWorkload(doc document.Document) *model.Workload {
 	}
 	delete(workload.Annotations, "kubectl.kubernetes.io/last-applied-configuration") // a copy of the whole object
 	if doc.Template {
-		workload.Certainty = model.Fragment // until keepCertain finds that it can be placed
+		workload.MarkFragment() // until keepCertain finds that it can be placed
 	}
 	return workload
 }

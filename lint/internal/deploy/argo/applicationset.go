@@ -104,10 +104,10 @@ func (a *applicationSet) patched(app application, patch filled) application {
 // unknown returns the one set that stands for all that a generator may give.
 func (a *applicationSet) unknown(at model.Span, why string) parameters {
 	const help = "check the Applications that it makes: argocd appset generate FILE -o yaml > applications.yaml"
-	return a.unknownUntil(at, why, help)
+	return a.unknownUntil(at, why, model.Advice(help))
 }
 
-func (a *applicationSet) unknownUntil(at model.Span, why, remedy string) parameters {
+func (a *applicationSet) unknownUntil(at model.Span, why string, remedy model.Remedy) parameters {
 	doubt := render.Partial(render.UnknownInput, at, why)
 	doubt.Remedy = remedy
 	a.NoteWithRemedy(doubt)

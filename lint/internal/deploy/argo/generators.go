@@ -196,6 +196,6 @@ func (a *applicationSet) refuse(generator *document.Node, why, help string) []pa
 	if !a.deployer.certain || generator.Get("generators").Incomplete() {
 		return []parameters{a.unknown(generator.Span, why)}
 	}
-	doubt := a.Refuse(tool, generator.Span, why, help)
+	doubt := a.Refuse(tool, generator.Span, why, model.Advice(help))
 	return []parameters{{Node: document.NewMap(generator.Span), open: true, doubts: []model.Doubt{doubt}}}
 }

@@ -32,7 +32,7 @@ func (a *applicationSet) fromGit(generator *document.Node) (sets []parameters) {
 		if len(found) == 0 {
 			return []parameters{a.unknown(at, "what this generator picks is not in this repository")}
 		}
-		return []parameters{a.unknownUntil(at, "this generator reads another repository", render.RepoURLsHelp)}
+		return []parameters{a.unknownUntil(at, "this generator reads another repository", model.RemedyRepoURLs)}
 	}
 	for _, name := range found {
 		if !ofFiles {

@@ -38,7 +38,7 @@ func (d *deployment) addRelease(src source) {
 	}
 	d.addParameters(release, src)
 	if src.mayBeOurs {
-		release.IfAbsent(render.RepoURLsHelp)
+		release.IfAbsent(model.RemedyRepoURLs)
 	}
 	d.jobs = append(d.jobs, release.Job())
 }
@@ -137,9 +137,9 @@ func (d *deployment) addValueFiles(release *helm.Release, src source) {
 		at, names := file.written.Span, d.matches(file)
 		switch {
 		case file.unknown != "":
-			help := render.Help
+			help := model.RemedyRender
 			if d.WhoseURL(text(file.repository, "repoURL")) == render.Theirs && len(names) > 0 {
-				help = render.RepoURLsHelp
+				help = model.RemedyRepoURLs
 			}
 			release.UnplaceWithHelp(at, file.unknown, help)
 			continue
@@ -153,7 +153,7 @@ func (d *deployment) addValueFiles(release *helm.Release, src source) {
 		case d.provesAbsence(file.repository):
 			why := "the values file " + file.written.Text + " is not in the repository"
 			const help = "correct the path, add the file, or set ignoreMissingValueFiles"
-			release.Route = release.Route.Doubting(d.Refuse(tool, at, why, help))
+			release.Route = release.Route.Doubting(d.Refuse(tool, at, why, model.Advice(help)))
 		default:
 			release.Lacks(at, "the values file "+file.written.Text+" is not in the repository")
 		}

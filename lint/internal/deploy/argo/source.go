@@ -169,9 +169,9 @@ func (d *deployment) provesAbsence(src *document.Node) bool {
 // fail records a source that cannot be rendered as it is written.
 func (d *deployment) fail(src source, at model.Span, why, help string, proven bool) {
 	doubt := render.Unplaced(render.MissingSource, at, why)
-	doubt.Remedy = help
+	doubt.Remedy = model.Advice(help)
 	if proven {
-		d.Refuse(tool, at, why, help)
+		d.Refuse(tool, at, why, model.Advice(help))
 	} else {
 		d.NoteWithRemedy(doubt)
 	}
@@ -204,7 +204,7 @@ func (d *deployment) addAbsent(src source) {
 	default:
 		doubt := render.Unplaced(render.RemoteSource, at, "the path "+name+" is not in this repository")
 		if src.mayBeOurs {
-			doubt.Why, doubt.Remedy = "the path "+name+" is in another repository", render.RepoURLsHelp
+			doubt.Why, doubt.Remedy = "the path "+name+" is in another repository", model.RemedyRepoURLs
 		}
 		d.cannotDeploy(src, doubt)
 	}

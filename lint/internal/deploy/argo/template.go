@@ -171,12 +171,12 @@ func (a *applicationSet) failure(at model.Span, output worker.File, set paramete
 	switch output.Name {
 	case stopped:
 		doubt.Why = "the templates of this ApplicationSet were stopped at a limit"
-		doubt.Remedy = "simplify them, or see limits in .taintlint.yaml"
+		doubt.Remedy = model.Advice("simplify them, or see limits in .taintlint.yaml")
 	case missingKey:
 		doubt.Why = "this template reads a parameter that is not there: " + string(output.Data)
-		doubt.Remedy = "give it in the generator, or read it with dig"
+		doubt.Remedy = model.Advice("give it in the generator, or read it with dig")
 	case malformed:
-		doubt.Why, doubt.Remedy = "this template does not parse: "+string(output.Data), "correct its syntax"
+		doubt.Why, doubt.Remedy = "this template does not parse: "+string(output.Data), model.Advice("correct its syntax")
 	}
 	isRefused := output.Name == malformed || output.Name == missingKey
 	proven := isRefused && a.deployer.certain && len(set.doubts) == 0

@@ -9,6 +9,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/remote"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/helm"
+	"github.com/taintlint/taintlint/lint/model"
 )
 
 // chart is the chart of a HelmRelease.
@@ -125,7 +126,7 @@ func (c chart) addValuesFiles(s *deploy.Step, release *helm.Release, deployer re
 		case at.isProvenMissing(s, deployer):
 			why := "the values file " + file.Text + " is not in the repository"
 			const help = "correct the path, which starts at the top of the repository"
-			release.Route = release.Route.Doubting(s.Refuse("Flux", file.Span, why, help))
+			release.Route = release.Route.Doubting(s.Refuse("Flux", file.Span, why, model.Advice(help)))
 		default:
 			release.LacksFile(file.Scalar(), at.path)
 		}

@@ -26,7 +26,7 @@ func specDoubts(fields deploy.Fields, deployer document.Document) []model.Doubt 
 	if suspend := spec.Get("suspend").Scalar(); suspend.True() {
 		doubt := render.Partial(render.UnknownInput, suspend.Span,
 			deployer.Kind+" "+deployer.Object().Name+" is suspended, so these files are not applied yet")
-		doubt.Remedy = "resume it"
+		doubt.Remedy = model.Advice("resume it")
 		doubts = append(doubts, doubt)
 	}
 	return doubts

@@ -10,6 +10,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/helm"
 	"github.com/taintlint/taintlint/lint/internal/render/kustomize"
+	"github.com/taintlint/taintlint/lint/model"
 )
 
 // HelmReleases is the driver for Flux's HelmRelease.
@@ -33,7 +34,7 @@ func followRelease(s *deploy.Step, deployer render.Object) {
 	route.Strict, route.Namespace = true, cmp.Or(spec.Str("targetNamespace"), object.Namespace)
 	if chart.at.isProvenMissing(s, deployer) {
 		s.Refuse("Flux", chart.At, "the chart "+chart.Name+" is not in the repository",
-			"correct the path, which starts at the top of the repository")
+			model.Advice("correct the path, which starts at the top of the repository"))
 	}
 	name := cmp.Or(spec.Str("releaseName"), strings.TrimPrefix(spec.Str("targetNamespace")+"-"+object.Name, "-"))
 	release := helm.NewRelease(s.Step, name, chart.Source, object, route)

@@ -64,7 +64,8 @@ func followKustomization(s *deploy.Step, deployer render.Object) {
 		what := "the path of Kustomization " + object.Name
 		doubt := at.absence(s, object.Span, what)
 		if at.isProvenMissing(s, deployer) {
-			s.Refused(job, to, s.Refuse("Flux", written.Span, doubt.Why, "correct the path, or add the folder"))
+			remedy := model.Advice("correct the path, or add the folder")
+			s.Refused(job, to, s.Refuse("Flux", written.Span, doubt.Why, remedy))
 		} else {
 			s.CannotDeploy(job, to, doubt)
 		}

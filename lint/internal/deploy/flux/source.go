@@ -201,7 +201,7 @@ func (at location) absence(s *deploy.Step, span model.Span, what string) model.D
 		doubt := render.Unplaced(render.RemoteSource, span,
 			what+" is not in the repository, but in "+at.Kind+" "+at.Name)
 		if at.path != "." && inTree(&s.Files, at.namedIn, at.path) != "" {
-			doubt.Remedy = render.RepoURLsHelp
+			doubt.Remedy = model.RemedyRepoURLs
 		}
 		return doubt
 	case at.whose == render.Ours || at.Name == bootstrapSource:

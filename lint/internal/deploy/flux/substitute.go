@@ -154,7 +154,7 @@ func (in substituted) Render(s *render.Step, job render.Job) {
 			why := "Kustomization " + job.Owner.Name + " does not set the variable " + match[1] +
 				", which fails the build, or is empty before kustomize-controller 1.9"
 			help := "set it under postBuild, or give it a default: ${" + match[1] + ":=VALUE}"
-			object.Route = object.Doubting(s.Refuse("Flux", value.Span, why, help))
+			object.Route = object.Doubting(s.Refuse("Flux", value.Span, why, model.Advice(help)))
 		})
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/model"
 )
 
 // destinations tells where the environments of one helmfile go.
@@ -44,7 +45,7 @@ func (d destinations) release(r *releaseSpec) (targets []deploy.Target) {
 	if !named && d.allTaken() {
 		doubt := render.Unplaced(render.UnknownInput, r.entry.Span,
 			"no cluster of the config has the environment "+r.name)
-		doubt.Remedy = "add a cluster with that environment to .taintlint.yaml"
+		doubt.Remedy = model.Advice("add a cluster with that environment to .taintlint.yaml")
 		r.doubts = append(r.doubts, doubt)
 	}
 	if context != "" {

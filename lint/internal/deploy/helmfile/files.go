@@ -103,7 +103,7 @@ func (st *state) find(s *render.Step, what string, entry, missingFileHandler *do
 		doubt = render.Unplaced(render.UnknownInput, entry.Span, "the default environment has no "+what+" "+name)
 	default:
 		return nil, new(s.Refuse("helmfile", entry.Span, "the "+what+" "+name+" does not exist",
-			"mend the path, or remove the entry"))
+			model.Advice("mend the path, or remove the entry")))
 	}
 	s.NoteDoubt(doubt)
 	return nil, &doubt

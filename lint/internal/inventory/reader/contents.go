@@ -127,9 +127,9 @@ func (c *Contents) skip(file, reason string) {
 
 func (c *Contents) unread(unread model.Unread) {
 	c.Unread = append(c.Unread, unread)
-	c.skip(unread.Span.File, unread.Reason)
+	c.skip(unread.Span.File, unread.Why)
 }
 
 func (c *Contents) unreadablePools(file string, destination deploy.Destination) {
-	c.declarations = append(c.declarations, &pools.Declaration{Source: file, Destination: destination, Unreadable: true, OpenBecause: "a pool spec could not be read"})
+	c.declarations = append(c.declarations, &pools.Declaration{Source: file, Destination: destination, Unreadable: true, MorePools: model.OpenBecause("a pool spec could not be read")})
 }

@@ -61,7 +61,7 @@ func (r Request) addWorkloads(into *Contents, doc document.Document, owner model
 		into.Suppressions = append(into.Suppressions, suppression.InAnnotation(d.Annotated, found)...)
 	}
 	if doc.Template && !doc.Excerpt {
-		into.unread(model.Unread{Span: found[0].Span, Reason: onlyLiterals, Help: render.Help})
+		into.unread(model.NotRead(found[0].Span, onlyLiterals, model.RemedyRender))
 	}
 }
 
@@ -75,19 +75,13 @@ func (d deployment) finish(w *model.Workload, doc document.Document) {
 	defaulted := d.defaultedParts != nil && len(w.Tolerations) == 0 && slices.Contains(d.defaultedParts(), w.Part)
 	switch {
 	case d.fragment || defaulted:
-		w.Certainty = model.Fragment
-	case doc.Template && !doc.Excerpt && w.Certainty == model.Fragment:
+		w.MarkFragment()
+	case doc.Template && !doc.Excerpt && w.IsFragment():
 		w.Doubts = []model.Doubt{render.Unplaced(render.Template, w.Span, onlyLiterals)}
-	case w.Certainty != model.Fragment && (doc.Template || d.template):
+	case !w.IsFragment() && (doc.Template || d.template):
 		w.Doubts = append(slices.Clip(d.Doubts), render.Partial(render.Template, w.Span, "it is a template, which was not rendered"))
-	case w.Certainty != model.Fragment:
+	case !w.IsFragment():
 		w.Doubts = slices.Concat(d.Doubts, w.Doubts)
-	}
-	for _, doubt := range w.Doubts {
-		w.Certainty = max(w.Certainty, model.Likely)
-		if doubt.Allows == model.Off {
-			w.Certainty = model.Fragment
-		}
 	}
 }
 

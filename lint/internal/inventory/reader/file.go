@@ -69,10 +69,8 @@ func (r Request) readFile(name string, onlyComments bool) *Contents {
 	data, err := r.Tree.ReadFile(name)
 	switch {
 	case errors.Is(err, source.ErrTooLarge):
-		contents.unread(model.Unread{
-			Span: model.Span{File: file, Line: 1, Column: 1}, Reason: err.Error(), Broken: true,
-			Help: "split the file, or list it under exclude in " + config.FileName,
-		})
+		contents.unread(model.Broken(model.Span{File: file, Line: 1, Column: 1}, err.Error(),
+			model.Advice("split the file, or list it under exclude in "+config.FileName)))
 		return contents
 	case err != nil:
 		contents.skip(file, err.Error())
@@ -179,18 +177,19 @@ func (r Request) failedToParse(c *Contents, chunk document.Chunk, failure *docum
 
 func (r Request) failed(c *Contents, chunk document.Chunk, failure *document.Error, seems likeness) {
 	file, isUnsure := failure.Span.File, !seems.workload && !seems.spec
-	unread := model.Unread{Span: failure.Span, Reason: failure.Reason, Broken: true}
-	unread.Help = cmp.Or(failure.Help, "mend the syntax here; kubectl would refuse the file too")
+	unread := model.Broken(failure.Span, failure.Reason, model.Remedy{})
+	unread.Remedy = model.Advice(cmp.Or(failure.Help, "mend the syntax here; kubectl would refuse the file too"))
 	switch {
 	case failure.Limit:
-		unread.Help = "simplify the file, or list it under exclude in " + config.FileName
+		unread.Remedy = model.Advice("simplify the file, or list it under exclude in " + config.FileName)
 		unread.Stopped, unread.Inputs = true, source.Digest(chunk.Text)
 	case isUnsure && !failure.Template && r.Shapes.Cover(file) && r.Shapes.MayHold(chunk):
-		unread.Help = cmp.Or(failure.Help, "mend the syntax here, or leave the file out of pods in "+config.FileName)
+		unread.Remedy = model.Advice(cmp.Or(failure.Help, "mend the syntax here, or leave the file out of pods in "+config.FileName))
 	case isUnsure && !chunk.Mentions("tolerations:", "nodeSelector:", "HelmRelease"):
 		return
 	case failure.Template:
-		unread = model.Unread{Span: failure.Span, Reason: "a template that does not parse until it is rendered", Help: render.Help}
+		unread = model.NotRead(failure.Span, "a template that does not parse until it is rendered",
+			model.RemedyRender)
 		for _, doc := range chunk.Blocks(file, "tolerations") {
 			r.addWorkloads(c, doc, doc.Object(), r.shaped(doc))
 		}
@@ -203,8 +202,8 @@ func (r Request) failed(c *Contents, chunk document.Chunk, failure *document.Err
 		c.unreadablePools(file, deploy.Destination{})
 	}
 	if seems.workload || seems.deployer {
-		doubt := render.Unplaced(render.FailedBuild, failure.Span, unread.Reason)
-		doubt.Remedy = unread.Help
+		doubt := render.Unplaced(render.FailedBuild, failure.Span, unread.Why)
+		doubt.Remedy = unread.Remedy
 		if !unread.Broken {
 			doubt.Kind = render.Template
 		}

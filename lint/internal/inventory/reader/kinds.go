@@ -62,13 +62,11 @@ func (r Request) noteMisspelledKind(into *Contents, doc document.Document, hasPo
 	if meant == "" {
 		return
 	}
-	unread := model.Unread{
-		Span:   doc.Root.Get("kind").Scalar().Or(doc.Root.Value).Span,
-		Reason: fmt.Sprintf("the kind %s of %s seems to be a misspelling of %s", doc.Kind, doc.APIVersion, meant),
-		Help:   "change it to " + meant,
-	}
+	unread := model.NotRead(doc.Root.Get("kind").Scalar().Or(doc.Root.Value).Span,
+		fmt.Sprintf("the kind %s of %s seems to be a misspelling of %s", doc.Kind, doc.APIVersion, meant),
+		model.Advice("change it to "+meant))
 	if isBuiltIn(doc.Group()) && !r.deployment.fragment {
-		unread.RefusedBy, unread.Reason = "Kubernetes", fmt.Sprintf("%s has no kind %s", doc.APIVersion, doc.Kind)
+		unread.RefusedBy, unread.Why = "Kubernetes", fmt.Sprintf("%s has no kind %s", doc.APIVersion, doc.Kind)
 	}
 	into.unread(unread)
 	intended := doc
@@ -77,8 +75,8 @@ func (r Request) noteMisspelledKind(into *Contents, doc document.Document, hasPo
 	case pools.Concerns(intended):
 		into.unreadablePools(doc.File(), r.deployment.destination)
 	case !hasPods && meant != "RuntimeClass":
-		doubt := render.Unplaced(render.FailedBuild, unread.Span, unread.Reason)
-		doubt.Remedy = unread.Help
+		doubt := render.Unplaced(render.FailedBuild, unread.Span, unread.Why)
+		doubt.Remedy = unread.Remedy
 		r.addAbsent(into, doc.Object(), doubt)
 	}
 }

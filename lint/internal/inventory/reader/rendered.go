@@ -71,8 +71,8 @@ func (r Request) walk(ctx context.Context, files listing, plain []*Contents, roo
 		for _, declaration := range found.Declarations {
 			declaration.Destination, declaration.Entries = route.destination, route.Entries
 			declaration.Synced = slices.ContainsFunc(route.edge.Deployers(), func(owner model.Object) bool { return owner.Kind != "Release" })
-			if len(route.Doubts) > 0 && declaration.OpenBecause == "" {
-				declaration.OpenBecause = "its pools were rendered only in part"
+			if len(route.Doubts) > 0 && !declaration.MorePools.Exists() {
+				declaration.MorePools = model.OpenBecause("its pools were rendered only in part")
 			}
 		}
 		into.addPools(found)

@@ -47,7 +47,7 @@ func (r Request) readRoot(root *terraform.Root) *Contents {
 		if definesPools && broken.Broken {
 			contents.unread(broken.Unread)
 		} else {
-			contents.skip(broken.Span.File, broken.Reason)
+			contents.skip(broken.Span.File, broken.Why)
 		}
 		if definesPools {
 			contents.unreadablePools(broken.Span.File, deploy.InFolder(root.Name))
@@ -80,7 +80,7 @@ func (r Request) readObjects(root *terraform.Root, block terraform.Block, site t
 		contents.skip(block.Source, block.Address+": "+why)
 		// A pool names its own cluster, so a published manifest holds none.
 		if !terraform.IsDownload(unknown) {
-			contents.declarations = append(contents.declarations, &pools.Declaration{Source: block.Source, OpenBecause: block.Address + " may be a pool, and " + why})
+			contents.declarations = append(contents.declarations, &pools.Declaration{Source: block.Source, MorePools: model.OpenBecause(block.Address + " may be a pool, and " + why)})
 		}
 	case broken != nil:
 		chunk := document.Chunk{Text: []byte(block.Body.Get("yaml_body").Text)}
@@ -101,7 +101,9 @@ func (r Request) readObjects(root *terraform.Root, block terraform.Block, site t
 // explainGaps says what Terraform leaves unknown of a pool that it holds as an object.
 func explainGaps(pool *model.Pool, uncertain model.Value) {
 	if !uncertain.Known() {
-		pool.Gaps = append(pool.Gaps, model.Gap{Part: "how many there are", Span: uncertain.Span, Hole: uncertain.Text})
+		pool.Gaps = append(pool.Gaps, model.Gap{
+			Part: "how many there are", Hole: uncertain.Text, Doubt: model.Doubt{Span: uncertain.Span},
+		})
 	}
 	for i, gap := range pool.Gaps {
 		if gap.Hole != "" {

@@ -44,7 +44,7 @@ func (c *Contents) noteUnreadCluster(file string, text []byte, project string) {
 		return
 	}
 	c.Unread = append(c.Unread, unread)
-	c.skip(file, unread.Reason+"; "+unread.Help)
+	c.skip(file, unread.Why+"; "+unread.Remedy.String())
 	if !words.IsTrial(file) {
 		c.UnreadClusters = append(c.UnreadClusters, file)
 	}

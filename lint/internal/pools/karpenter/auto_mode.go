@@ -18,7 +18,7 @@ func AutoMode(r *poolspec.Reading, enabled, builtIn *document.Node) {
 	r.Declaration.RunsKarpenter, r.Declaration.CustomDNS = true, true
 	names := poolspec.Scalars(builtIn)
 	if !enabled.Known() || builtIn.Incomplete() || slices.ContainsFunc(names, poolspec.IsHole) {
-		r.Declaration.OpenBecause = "EKS Auto Mode may have built-in pools that the files do not tell"
+		r.Declaration.MorePools = model.OpenBecause("EKS Auto Mode may have built-in pools that the files do not tell")
 		return
 	}
 	for _, name := range names {

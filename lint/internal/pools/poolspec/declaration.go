@@ -35,8 +35,8 @@ type Declaration struct {
 	ForTests bool
 	// Scripted is set when a command makes the pools, which proves little of today. ForTests is then set too.
 	Scripted bool
-	// OpenBecause says why the cluster may have more pools than are declared.
-	OpenBecause string
+	// MorePools says why the cluster may have more pools than are declared.
+	MorePools model.Doubt
 	// Unreadable is set when the spec could not be read, so that nothing else is known.
 	Unreadable bool
 	OnDemand   bool
@@ -58,11 +58,11 @@ type Found struct {
 
 // SetOnDemand records that the platform makes pools for pods that fit none.
 func (decl *Declaration) SetOnDemand(why string) {
-	decl.OnDemand, decl.OpenBecause = true, why
+	decl.OnDemand, decl.MorePools = true, model.OpenBecause(why)
 }
 
 // OmitsNodesBecause says why the declaration's Nodes need not be all that their cluster may have, or returns "".
-// Unlike OpenBecause, it does not hold against a spec that makes the whole cluster.
+// Unlike MorePools, it does not hold against a spec that makes the whole cluster.
 func (decl *Declaration) OmitsNodesBecause() string {
 	switch {
 	case !decl.IsNode():

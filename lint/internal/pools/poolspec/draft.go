@@ -68,10 +68,10 @@ func (r *Reading) ObjectPool() *Draft {
 
 // AddGap records that a part of the pool is unknown, with the reason and a remedy.
 func (d *Draft) AddGap(part string, at model.Value) {
-	gap := model.Gap{
-		Part: part, Span: at.Span, Why: "a template fills it in", Remedy: "pass the rendered spec to --pools",
-		Hole: at.Text,
-	}
+	gap := model.Gap{Part: part, Hole: at.Text, Doubt: model.Doubt{
+		Span: at.Span, Why: "a template fills it in",
+		Remedy: model.Advice("pass the rendered spec to --pools"),
+	}}
 	if d.Reading.Block != nil {
 		gap.Why, gap.Remedy = terraform.Explain(at)
 	}
@@ -111,7 +111,7 @@ func (d *Draft) UnknownNodes(at model.Value) {
 }
 
 // UnknownBecause is UnknownNodes with a reason and a remedy of its own.
-func (d *Draft) UnknownBecause(at model.Span, why, remedy string) {
+func (d *Draft) UnknownBecause(at model.Span, why string, remedy model.Remedy) {
 	d.UnknownNodes(model.Value{Span: at})
 	d.Gaps[len(d.Gaps)-1].Why, d.Gaps[len(d.Gaps)-1].Remedy = why, remedy
 }

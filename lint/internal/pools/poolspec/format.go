@@ -25,9 +25,6 @@ type Format struct {
 // APIServer is the Consumer of the formats that are Kubernetes objects.
 const APIServer = "the API server"
 
-// ListNodes is the command that prints the nodes of any cluster.
-const ListNodes = "kubectl get nodes -o yaml"
-
 // WithLayout completes a format that needs nothing but a layout.
 func (f Format) WithLayout(l Layout) Format {
 	f.Read, f.Reads = l.Read, l.Describe()

@@ -66,7 +66,7 @@ func (d *Draft) GeneratedName(prefix string, span model.Span) {
 // HybridNodes opens a cluster that takes nodes from a network outside AWS.
 func (r *Reading) HybridNodes(remoteNetwork *document.Node) {
 	if remoteNetwork.Filled() {
-		r.Declaration.OpenBecause = "its hybrid nodes are in no file"
+		r.Declaration.MorePools = model.OpenBecause("its hybrid nodes are in no file")
 	}
 }
 

@@ -49,7 +49,7 @@ func (r *Reading) Fork(cluster string) *Reading {
 func (r *Reading) Finish() {
 	declaration := r.Declaration
 	if r.Template {
-		declaration.OpenBecause = "a template may make more pools than it shows"
+		declaration.MorePools = model.OpenBecause("a template may make more pools than it shows")
 	}
 	for _, each := range r.Drafts {
 		each.finish()
@@ -59,7 +59,7 @@ func (r *Reading) Finish() {
 	hasSettings := declaration.CustomDNS || declaration.VirtualNodes || declaration.RunsKarpenter ||
 		len(declaration.Fargate) > 0
 	configuresCluster := declaration.Instance != "" && hasSettings
-	if len(declaration.Pools) > 0 || declaration.Whole || declaration.OpenBecause != "" || configuresCluster {
+	if len(declaration.Pools) > 0 || declaration.Whole || declaration.MorePools.Exists() || configuresCluster {
 		r.Found.Declarations = append(r.Found.Declarations, declaration)
 	}
 }
@@ -79,7 +79,7 @@ func (r *Reading) EachOf(list *document.Node, read func(*document.Node)) {
 		}
 	}
 	if unknown {
-		r.Declaration.OpenBecause = "a list of pools cannot be read in full"
+		r.Declaration.MorePools = model.OpenBecause("a list of pools cannot be read in full")
 	}
 }
 

@@ -60,6 +60,6 @@ func (d *Draft) FindStrays(spec *document.Node, section model.Section, homes, wr
 			d.UnknownTaints(field.Key)
 		}
 		gap := &d.Gaps[len(d.Gaps)-1]
-		gap.Why, gap.Remedy, gap.Hole = "they are in the wrong place", "move them to "+want, ""
+		gap.Why, gap.Remedy, gap.Hole = "they are in the wrong place", model.Advice("move them to "+want), ""
 	}
 }

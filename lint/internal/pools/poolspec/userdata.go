@@ -56,7 +56,7 @@ func (d *Draft) UserData(data *document.Node) {
 	}
 	if tomlDotted.MatchString(text) {
 		d.UnknownBecause(data.Span, "they are written as dotted keys",
-			"write them as a table, such as [settings.kubernetes.node-labels]")
+			model.Advice("write them as a table, such as [settings.kubernetes.node-labels]"))
 	}
 	if strings.Contains(text, "registerWithTaints") {
 		docs, _ := document.ParseEmbedded(data) // a MIME archive does not parse

@@ -156,9 +156,8 @@ func (s *script) creation(words []model.Value) {
 		for _, word := range arguments {
 			if slip := slipIn(word); slip != "" {
 				spec.Put(model.Literal("unknown"), document.NewScalar(model.Hole, "", word.Span))
-				s.found.Unread = append(s.found.Unread, model.Unread{
-					Span: word.Span, Reason: slip, Help: "mend the command, which fails as it is",
-				})
+				remedy := model.Advice("mend the command, which fails as it is")
+				s.found.Unread = append(s.found.Unread, model.NotRead(word.Span, slip, remedy))
 			}
 		}
 		s.addPool(c, spec)
@@ -187,8 +186,8 @@ func (s *script) addPool(c command, spec *document.Node) {
 		Found: &s.found,
 		Declaration: &poolspec.Declaration{
 			Source: s.file, Cluster: s.file, ForTests: true, Scripted: true,
-			OpenBecause: "a script made its pools, and others may have been made since",
-			OnDemand:    makesPoolsOnDemand(spec),
+			MorePools: model.OpenBecause("a script made its pools, and others may have been made since"),
+			OnDemand:  makesPoolsOnDemand(spec),
 		},
 	}
 	if cluster := spec.Get("cluster").Scalar(); cluster.Known() && !cluster.Empty() {
@@ -203,7 +202,7 @@ func (s *script) addPool(c command, spec *document.Node) {
 	d.Doubts = []model.Doubt{{
 		Kind: model.DoubtScripted, Span: d.Span, Allows: model.Warning,
 		Why:    "a script made pool " + d.Name + ", and it may have changed since",
-		Remedy: "give --pools the output of: " + poolspec.ListNodes,
+		Remedy: model.RemedyListNodes,
 	}}
 	if unknown := spec.Get("unknown"); unknown != nil {
 		d.UnknownNodes(unknown.Value)
@@ -237,7 +236,7 @@ func (s *script) addPool(c command, spec *document.Node) {
 	d.Size.Resizable = d.Size.MaxNodes > 0
 	for i := range d.Gaps {
 		d.Gaps[i].Why, d.Gaps[i].Remedy = "the script does not spell it out",
-			"give --pools the output of: "+poolspec.ListNodes
+			model.RemedyListNodes
 	}
 	r.Finish()
 }

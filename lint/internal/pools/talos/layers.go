@@ -117,7 +117,8 @@ func readTalosBase(r *poolspec.Reading, base talosConfig) bool {
 		}
 		talosMachine(d, config, base.node != nil)
 		if !known {
-			d.UnknownBecause(at, "a patch changes them in a way that is not followed", "write the patch as a merge")
+			d.UnknownBecause(at, "a patch changes them in a way that is not followed",
+				model.Advice("write the patch as a merge"))
 		}
 		role := config.main.At("machine.type").Scalar()
 		for _, other := range layers {

@@ -107,7 +107,7 @@ func applyTalosPatches(d *poolspec.Draft, config talosConfig, patches *document.
 			next, known := config.patched(doc)
 			if !known {
 				d.UnknownBecause(patch.Span, "a patch changes them in a way that is not followed",
-					"write the patch as a merge")
+					model.Advice("write the patch as a merge"))
 			}
 			config = next
 		}
@@ -132,7 +132,7 @@ func talosPatch(d *poolspec.Draft, patch *document.Node) []document.Document {
 		}
 	}
 	d.UnknownBecause(patch.Span, "the patch "+name+" is not in the files, or cannot be read",
-		"commit it, or pass the cluster's Nodes to --pools")
+		model.RemedyListNodes.After("commit it, or "))
 	return nil
 }
 

@@ -136,10 +136,10 @@ func talosPatchesNearby(r *poolspec.Reading) []document.Document {
 // doubtDifferences leaves unknown the labels that a patch would change, and the taints that it would lift or add.
 func doubtDifferences(d *poolspec.Draft, patched *poolspec.Draft, patch document.Document) {
 	doubt := func(part string) {
-		d.Gaps = append(d.Gaps, model.Gap{
-			Part: part, Span: patch.Root.Span, Why: "the patch " + patch.File() + " may be applied to it",
-			Remedy: "pass the patched config to --pools",
-		})
+		d.Gaps = append(d.Gaps, model.Gap{Part: part, Doubt: model.Doubt{
+			Span: patch.Root.Span, Why: "the patch " + patch.File() + " may be applied to it",
+			Remedy: model.Advice("pass the patched config to --pools"),
+		}})
 	}
 	for i, taint := range d.Taints {
 		if taint.Known() && !slices.ContainsFunc(patched.Taints,
@@ -209,10 +209,10 @@ func refuseWorkerTaints(d *poolspec.Draft, field model.Value, taints []model.Tai
 		taints[i].Uncertain = true
 	}
 	const want = "machine.kubelet.extraConfig.registerWithTaints"
-	d.Gaps = append(d.Gaps, model.Gap{
-		Part: "taints", Span: field.Span, Why: "a worker may not set its own nodeTaints",
-		Remedy: "move them to " + want,
-	})
+	d.Gaps = append(d.Gaps, model.Gap{Part: "taints", Doubt: model.Doubt{
+		Span: field.Span, Why: "a worker may not set its own nodeTaints",
+		Remedy: model.Advice("move them to " + want),
+	}})
 	d.Reading.RecordTaints(d.Owner, model.Oddity{
 		Kind: model.Misplaced, Field: "nodeTaints", Found: field,
 		Want: want + ", since a worker may not change its own taints",

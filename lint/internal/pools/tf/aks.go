@@ -37,9 +37,10 @@ func refuseDefaultPoolTaints(d *poolspec.Draft, field model.Value) {
 			d.Taints[i].Uncertain = true
 		}
 	}
-	d.Gaps = append(d.Gaps, model.Gap{
-		Part: "taints", Span: field.Span, Why: "the provider refuses them", Remedy: "move them to " + home,
-	})
+	d.Gaps = append(d.Gaps, model.Gap{Part: "taints", Doubt: model.Doubt{
+		Span: field.Span, Why: "the provider refuses them",
+		Remedy: model.Advice("move them to " + home),
+	}})
 	d.Reading.RecordTaints(d.Owner, model.Oddity{
 		Kind: model.Misplaced, Field: "node_taints", Found: field,
 		Want: home + "; the default pool takes only only_critical_addons_enabled",
@@ -57,7 +58,7 @@ func aksProvisioning(r *poolspec.Reading, cluster *document.Node) {
 	profile := r.At(cluster, "node_provisioning_profile", "nodeProvisioningProfile")
 	switch mode := profile.At("mode").Scalar(); {
 	case !mode.Known():
-		r.Declaration.OpenBecause = aksAutoProvisioning
+		r.Declaration.MorePools = model.OpenBecause(aksAutoProvisioning)
 	case !mode.Is("Auto"):
 	case r.At(profile, "default_node_pools", "defaultNodePools").Scalar().Is("None"):
 		r.Declaration.RunsKarpenter = true

@@ -7,7 +7,6 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
-	"github.com/taintlint/taintlint/lint/internal/terraform"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -28,7 +27,7 @@ func readAutoscalingGroup(r *poolspec.Reading) {
 	templates := launchTemplates(r, reference)
 	if len(templates) != 1 || !joinsEKS.MatchString(textOf(templates[0].Get("user_data"))) {
 		if r.Declaration.Instance != "" {
-			r.Declaration.OpenBecause = "an autoscaling group may add self-managed nodes"
+			r.Declaration.MorePools = model.OpenBecause("an autoscaling group may add self-managed nodes")
 		}
 		return
 	}
@@ -43,11 +42,11 @@ func readAutoscalingGroup(r *poolspec.Reading) {
 	data := templates[0].Get("user_data")
 	d.UserData(data)
 	if shellArguments.MatchString(textOf(data)) && !d.PartialLabels {
-		d.UnknownBecause(data.Span, "its user data passes a variable to the kubelet", "write the flags out")
+		d.UnknownBecause(data.Span, "its user data passes a variable to the kubelet", model.Advice("write the flags out"))
 	}
 	if version := r.At(r.Root, "launch_template.version").Scalar(); version.Known() && version.Set() &&
 		!strings.HasPrefix(version.Text, "$") {
-		d.UnknownBecause(version.Span, "it is pinned to one version of its launch template", terraform.ShowJSON)
+		d.UnknownBecause(version.Span, "it is pinned to one version of its launch template", model.RemedyShowJSON)
 	}
 	var types []model.Value
 	for _, override := range poolspec.BlocksOf(r.Root.At(mixed + ".override")) {

@@ -8,7 +8,6 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools/karpenter"
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
-	"github.com/taintlint/taintlint/lint/internal/terraform"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -161,7 +160,7 @@ func moduleUserData(d *poolspec.Draft, spec *document.Node, managed bool) {
 		return
 	case spec.Get("create_launch_template").Scalar().Is("false"):
 		if !launchTemplate(d, d.Reading.At(spec, "launch_template_id", "launch_template_name").Scalar()) && !managed {
-			d.UnknownBecause(d.Span, "its launch template is not in the files", terraform.ShowJSON)
+			d.UnknownBecause(d.Span, "its launch template is not in the files", model.RemedyShowJSON)
 		}
 		return
 	}
@@ -216,10 +215,10 @@ func userDataTemplate(d *poolspec.Draft, path *document.Node) string {
 	template := d.Reading.TerraformRoot.File(*d.Reading.Block, path.Value)
 	switch {
 	case template == nil:
-		d.UnknownBecause(path.Span, "its user data template is not in the files", terraform.ShowJSON)
+		d.UnknownBecause(path.Span, "its user data template is not in the files", model.RemedyShowJSON)
 		return ""
 	case strings.Contains(template.Text, "%{"):
-		d.UnknownBecause(path.Span, "its user data template has conditions or loops", terraform.ShowJSON)
+		d.UnknownBecause(path.Span, "its user data template has conditions or loops", model.RemedyShowJSON)
 		return ""
 	case document.HasHole(template.Text):
 		template.Type = model.Hole

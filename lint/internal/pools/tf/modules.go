@@ -127,9 +127,9 @@ func moduleKind(block terraform.Block) (resource, bool) {
 		isMissingPart := block.Missing && r.Declaration.Instance != ""
 		switch {
 		case slices.ContainsFunc(r.Root.Fields, givesPools) && !isDataStore:
-			r.NewPool(r.FallbackName).UnknownBecause(r.Root.Span, why, terraform.ShowJSON)
+			r.NewPool(r.FallbackName).UnknownBecause(r.Root.Span, why, model.RemedyShowJSON)
 		case poolSource.MatchString(source) || isMissingPart:
-			r.Declaration.OpenBecause = why
+			r.Declaration.MorePools = model.OpenBecause(why)
 		}
 		if r.Declaration.Instance == "" && len(r.Drafts) == 0 { // a cluster's name alone makes no cluster
 			r.Declaration.Cluster = ""
@@ -181,7 +181,7 @@ func readGKEModule(r *poolspec.Reading) {
 	}
 	count, removed := r.Root.Get("initial_node_count"), r.Root.Get("remove_default_node_pool")
 	if count.Present() && !poolspec.IsZero(count) && !removed.Scalar().True() {
-		r.Declaration.OpenBecause = "the module's own default-pool has nodes"
+		r.Declaration.MorePools = model.OpenBecause("the module's own default-pool has nodes")
 	}
 	read := func(key model.Value, spec *document.Node) {
 		name, labels := spec.Get("name").Scalar().Or(key), r.Root.Get("node_pools_labels")

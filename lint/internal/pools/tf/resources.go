@@ -143,7 +143,9 @@ var Resources = map[string]resource{
 	"oci_containerengine_node_pool": {consumer: "OKE", joins: paths{"cluster_id"}, read: oraclePool.Read},
 	"oci_containerengine_virtual_node_pool": {
 		consumer: "OKE", joins: paths{"cluster_id"},
-		read: func(r *poolspec.Reading) { r.Declaration.OpenBecause = "its virtual nodes are not read" },
+		read: func(r *poolspec.Reading) {
+			r.Declaration.MorePools = model.OpenBecause("its virtual nodes are not read")
+		},
 	},
 	"linode_lke_cluster": {
 		consumer: "Terraform", creates: paths{"label"}, read: linodePool.Under("pool").Read,
@@ -267,7 +269,7 @@ func readCivo(r *poolspec.Reading, l poolspec.Layout) {
 		}
 	}
 	if r.Root.Get("num_target_nodes").Present() && len(r.Drafts) == 0 {
-		r.Declaration.OpenBecause = "its default pool is not read"
+		r.Declaration.MorePools = model.OpenBecause("its default pool is not read")
 	}
 }
 

@@ -90,7 +90,7 @@ func startCluster(r *poolspec.Reading, kind resource, earlier int) {
 	r.Cluster = r.Block.Body
 	r.Declaration.Instance = Instance(r.TerraformRoot, *r.Block)
 	if r.TerraformRoot.Unchosen != "" {
-		r.Declaration.OpenBecause = r.TerraformRoot.Unchosen + " may set other pools; choose it with --var-file, or varFiles in the config"
+		r.Declaration.MorePools = model.OpenBecause(r.TerraformRoot.Unchosen + " may set other pools; choose it with --var-file, or varFiles in the config")
 	}
 	if name := r.At(r.Root, kind.creates...).Scalar(); name.Known() {
 		r.Declaration.Cluster = name.Text

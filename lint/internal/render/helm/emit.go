@@ -105,11 +105,9 @@ func (r *rendering) emitOutput(output worker.File, index *valueIndex, losses []r
 		if failure != nil {
 			doubt := render.Unplaced(render.FailedBuild, locator.line(failure.Span.Line),
 				"what this template gives does not parse: "+failure.Reason)
-			doubt.Remedy = "run helm template to see its output"
+			doubt.Remedy = model.Advice("run helm template to see its output")
 			broken := len(route.Doubts) == 0 && !failure.Template && len(r.Layers) > 0
-			r.Unread = append(r.Unread, model.Unread{
-				Span: doubt.Span, Reason: doubt.Why, Help: doubt.Remedy, Broken: broken,
-			})
+			r.Unread = append(r.Unread, model.Unread{Doubt: doubt, Broken: broken})
 			owner := r.Owner
 			owner.Part = output.Name
 			r.Lacks(owner, route, doubt)

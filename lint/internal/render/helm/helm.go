@@ -44,7 +44,7 @@ type Inputs struct {
 	build          []string
 	withoutCluster bool
 	// absentRemedy is the remedy if the chart is not found, where the deployer knows a better one than the usual.
-	absentRemedy string
+	absentRemedy model.Remedy
 }
 
 // rendering is one release being rendered.
@@ -83,7 +83,7 @@ func (in Inputs) Render(s *render.Step, job render.Job) {
 	absence := cmp.Or(job.Source.OutOfReach, "is not in the repository")
 	why := "the chart " + job.Source.Name + " " + absence + ", so only its values are checked"
 	doubt := s.Unfetched(render.Unplaced(kind, job.Source.At, why), job.Source.Remote)
-	if in.absentRemedy == "" {
+	if in.absentRemedy == (model.Remedy{}) {
 		s.NoteDoubt(doubt)
 	} else {
 		doubt.Remedy = in.absentRemedy
@@ -134,7 +134,7 @@ func (r *rendering) run(task chartTask, layers []*document.Node) ([]worker.File,
 	outputs, failed := r.Attempt(task, nil, secrets, r.Source.At, "the chart "+r.Shown(r.chart.dir))
 	var failure *model.Doubt
 	if failed != nil {
-		unread := failed.Unread()
+		unread := *failed
 		unread.Inputs = task.digest()
 		// Nothing proves that the user's values pushed a remote chart past a limit.
 		unread.Broken = failed.Stopped && !r.chart.isRemote()

@@ -50,7 +50,7 @@ func (r *Release) SkipHooks() { r.inputs.hooks = noHooks }
 func (r *Release) WithoutCluster() { r.inputs.withoutCluster = true }
 
 // IfAbsent sets the remedy for a chart that is not found.
-func (r *Release) IfAbsent(remedy string) { r.inputs.absentRemedy = remedy }
+func (r *Release) IfAbsent(remedy model.Remedy) { r.inputs.absentRemedy = remedy }
 
 // InBuild says that the release is part of a kustomization, which is deployed through some files.
 func (r *Release) InBuild(entries []string) {
@@ -163,7 +163,7 @@ func (r *Release) Doubt(at model.Span, why string) {
 }
 
 // refuse records an input for which Helm refuses the release.
-func (r *Release) refuse(at model.Span, why, help string) {
+func (r *Release) refuse(at model.Span, why string, help model.Remedy) {
 	r.Route = r.Route.Doubting(r.step.Refuse("Helm", at, why, help))
 }
 
@@ -184,10 +184,12 @@ func (r *Release) LacksFile(written model.Value, name string) {
 }
 
 // Unplace records, with a note, an input that is not known and very likely moves the pods.
-func (r *Release) Unplace(at model.Span, why string) { r.UnplaceWithHelp(at, why, render.Help) }
+func (r *Release) Unplace(at model.Span, why string) {
+	r.UnplaceWithHelp(at, why, model.RemedyRender)
+}
 
 // UnplaceWithHelp is Unplace with another help for the note.
-func (r *Release) UnplaceWithHelp(at model.Span, why, help string) {
+func (r *Release) UnplaceWithHelp(at model.Span, why string, help model.Remedy) {
 	r.Route = r.Route.Doubting(render.Unplaced(render.UnknownInput, at, why))
 	r.step.NoteWithRemedy(model.Doubt{Span: at, Why: why + ", so its pods are not placed", Remedy: help})
 }

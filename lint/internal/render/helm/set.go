@@ -44,7 +44,7 @@ func (r *Release) Set(name model.Value, value *document.Node, mode SetMode) {
 	touched := map[string]any{}
 	if setParsers[mode](argument, touched) != nil { // its error may quote a secret
 		r.refuse(name.Span, "Helm cannot parse the setting of "+name.Text,
-			`escape each comma of the value as \, and close each bracket and brace`)
+			model.Advice(`escape each comma of the value as \, and close each bracket and brace`))
 		return
 	}
 	if setParsers[mode](argument, after) != nil {

@@ -24,10 +24,8 @@ func reportBroken(s *render.Step, text []byte, err error) *model.Doubt {
 		return nil
 	}
 	doubt := render.Unplaced(render.FailedBuild, failure.Span, "its values do not parse: "+failure.Reason)
-	doubt.Remedy = "mend the YAML; Helm installs nothing with these values"
-	s.Unread = append(s.Unread, model.Unread{
-		Span: failure.Span, Reason: failure.Reason, Help: doubt.Remedy, Broken: true,
-	})
+	doubt.Remedy = model.Advice("mend the YAML; Helm installs nothing with these values")
+	s.Unread = append(s.Unread, model.Broken(failure.Span, failure.Reason, doubt.Remedy))
 	return &doubt
 }
 

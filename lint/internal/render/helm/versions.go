@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/model"
 )
 
 // defaultMinor is the version of Kubernetes that templates are told of where nothing gives one.
@@ -36,7 +37,7 @@ func (r *rendering) chooseKubeVersion() string {
 		why := fmt.Sprintf("the chart %s requires Kubernetes %s, and is installed on %s", r.chart.metadata.Str("name"),
 			constraint.Text, given[0])
 		const help = "widen the chart's kubeVersion, or correct the cluster's"
-		r.Route = r.Route.Doubting(r.Refuse("Helm", constraint.Span, why, help))
+		r.Route = r.Route.Doubting(r.Refuse("Helm", constraint.Span, why, model.Advice(help)))
 	}
 	return given[0]
 }

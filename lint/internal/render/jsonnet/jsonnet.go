@@ -131,7 +131,7 @@ func (in Inputs) evaluate(s *render.Step, imports []string) (output any, written
 		for _, name := range inputs {
 			digests = append(digests, source.Digest(s.Text(name))...)
 		}
-		unread := failed.Unread()
+		unread := *failed
 		unread.Inputs = source.Digest(digests)
 		s.Unread = append(s.Unread, unread)
 	}
@@ -166,7 +166,7 @@ func (in Inputs) explain(s *render.Step, doubt *model.Doubt) {
 	case says("Undefined external variable") || says("Missing argument"):
 		doubt.Kind = render.UnknownInput
 	case says(notFound) && slices.ContainsFunc(in.Libraries, isVendor):
-		doubt.Kind, doubt.Remedy = render.MissingSource, "commit the vendor folder, or "+render.Help
+		doubt.Kind, doubt.Remedy = render.MissingSource, model.RemedyRender.After("commit the vendor folder, or ")
 	case says(in.File+":") && document.Chunk{Text: s.Text(in.File)}.Mentions("{% ", "{%- ", "<% ", "<%- "):
 		doubt.Kind = render.Template
 	}

@@ -77,7 +77,7 @@ func (k *kustomization) release(s *render.Step, entry *document.Node, entries []
 	route := render.Route{Namespace: entry.Str("namespace")}.SeenThrough(source.At, "chart "+source.Name)
 	if template := entry.Get("nameTemplate"); template.Present() && entry.Get("releaseName").Present() {
 		why := "a release cannot have both a releaseName and a nameTemplate"
-		route = route.Doubting(s.Refuse("Helm", template.Span, why, "remove one of them"))
+		route = route.Doubting(s.Refuse("Helm", template.Span, why, model.Advice("remove one of them")))
 	}
 	owner := model.Object{Kind: "Release", Name: name, Span: source.At}
 	release := helm.NewRelease(s, cmp.Or(entry.Str("nameTemplate"), name), source, owner, route)
@@ -106,7 +106,7 @@ func (k *kustomization) addValues(s *render.Step, release *helm.Release, entry *
 	switch {
 	case how.Known() && !slices.Contains([]string{"", "override", "merge", "replace"}, how.Text):
 		refusal := s.Refuse(
-			"kustomize", how.Span, "valuesMerge cannot be "+how.Text, "write override, merge or replace",
+			"kustomize", how.Span, "valuesMerge cannot be "+how.Text, model.Advice("write override, merge or replace"),
 		)
 		release.Route = release.Route.Doubting(refusal)
 	case !inline.Filled():
