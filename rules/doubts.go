@@ -18,7 +18,7 @@ func mayBeIntended(why string) model.Doubt {
 
 // mayHaveMorePools returns the doubt of a finding that a pool in no file would undo.
 func mayHaveMorePools(cluster *model.Cluster, allows model.Severity) model.Doubt {
-	return model.Doubt{Kind: model.DoubtOpenCluster, Why: cluster.MorePools.Why, Remedy: model.RemedyMorePools, Allows: allows}
+	return model.Doubt{Kind: model.DoubtOpenCluster, Why: cluster.MorePools.Why, Allows: allows}
 }
 
 // doubtToolSettings says that a file may never reach the API server as it is written.

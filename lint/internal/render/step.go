@@ -106,9 +106,7 @@ type Absent struct {
 }
 
 // Note says what was not rendered.
-func (s *Step) Note(at model.Span, reason string) {
-	s.Unread = append(s.Unread, model.NotRead(at, reason, model.RemedyRender))
-}
+func (s *Step) Note(at model.Span, why string) { s.NoteDoubt(model.Doubt{Span: at, Why: why}) }
 
 // NoteDoubt is Note for what a doubt says.
 func (s *Step) NoteDoubt(doubt model.Doubt) {

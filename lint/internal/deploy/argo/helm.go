@@ -141,7 +141,7 @@ func (d *deployment) addValueFiles(release *helm.Release, src source) {
 			if d.WhoseURL(text(file.repository, "repoURL")) == render.Theirs && len(names) > 0 {
 				help = model.RemedyRepoURLs
 			}
-			release.UnplaceWithHelp(at, file.unknown, help)
+			release.UnplaceUntil(at, file.unknown, help)
 			continue
 		case file.inRemoteChart:
 			if path.Clean(file.written.Text) != "values.yaml" { // those are its defaults

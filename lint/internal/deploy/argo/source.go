@@ -171,7 +171,7 @@ func (d *deployment) fail(src source, at model.Span, why, help string, proven bo
 	doubt := render.Unplaced(render.MissingSource, at, why)
 	doubt.Remedy = model.Advice(help)
 	if proven {
-		d.Refuse(tool, at, why, model.Advice(help))
+		d.Refuse(tool, at, why, doubt.Remedy)
 	} else {
 		d.NoteWithRemedy(doubt)
 	}

@@ -78,9 +78,10 @@ func (d deployment) finish(w *model.Workload, doc document.Document) {
 		w.MarkFragment()
 	case doc.Template && !doc.Excerpt && w.IsFragment():
 		w.Doubts = []model.Doubt{render.Unplaced(render.Template, w.Span, onlyLiterals)}
-	case !w.IsFragment() && (doc.Template || d.template):
+	case w.IsFragment():
+	case doc.Template || d.template:
 		w.Doubts = append(slices.Clip(d.Doubts), render.Partial(render.Template, w.Span, "it is a template, which was not rendered"))
-	case !w.IsFragment():
+	default:
 		w.Doubts = slices.Concat(d.Doubts, w.Doubts)
 	}
 }

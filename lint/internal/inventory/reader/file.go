@@ -202,12 +202,11 @@ func (r Request) failed(c *Contents, chunk document.Chunk, failure *document.Err
 		c.unreadablePools(file, deploy.Destination{})
 	}
 	if seems.workload || seems.deployer {
-		doubt := render.Unplaced(render.FailedBuild, failure.Span, unread.Why)
-		doubt.Remedy = unread.Remedy
+		unread.Kind = render.FailedBuild
 		if !unread.Broken {
-			doubt.Kind = render.Template
+			unread.Kind = render.Template
 		}
 		object := model.Object{Kind: "File", Name: path.Base(file), Span: model.Span{File: file, Line: chunk.Line + 1, Column: 1}}
-		r.addAbsent(c, object, doubt)
+		r.addAbsent(c, object, unread.Doubt)
 	}
 }

@@ -75,9 +75,8 @@ func (r Request) noteMisspelledKind(into *Contents, doc document.Document, hasPo
 	case pools.Concerns(intended):
 		into.unreadablePools(doc.File(), r.deployment.destination)
 	case !hasPods && meant != "RuntimeClass":
-		doubt := render.Unplaced(render.FailedBuild, unread.Span, unread.Why)
-		doubt.Remedy = unread.Remedy
-		r.addAbsent(into, doc.Object(), doubt)
+		unread.Kind = render.FailedBuild
+		r.addAbsent(into, doc.Object(), unread.Doubt)
 	}
 }
 

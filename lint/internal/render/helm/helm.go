@@ -134,11 +134,10 @@ func (r *rendering) run(task chartTask, layers []*document.Node) ([]worker.File,
 	outputs, failed := r.Attempt(task, nil, secrets, r.Source.At, "the chart "+r.Shown(r.chart.dir))
 	var failure *model.Doubt
 	if failed != nil {
-		unread := *failed
-		unread.Inputs = task.digest()
+		failed.Inputs = task.digest()
 		// Nothing proves that the user's values pushed a remote chart past a limit.
-		unread.Broken = failed.Stopped && !r.chart.isRemote()
-		r.Unread, failure = append(r.Unread, unread), &failed.Doubt
+		failed.Broken = failed.Stopped && !r.chart.isRemote()
+		r.Unread, failure = append(r.Unread, *failed), &failed.Doubt
 	}
 	if last := len(outputs) - 1; last >= 0 && outputs[last].Name == lookedUp {
 		outputs = outputs[:last]

@@ -184,12 +184,10 @@ func (r *Release) LacksFile(written model.Value, name string) {
 }
 
 // Unplace records, with a note, an input that is not known and very likely moves the pods.
-func (r *Release) Unplace(at model.Span, why string) {
-	r.UnplaceWithHelp(at, why, model.RemedyRender)
-}
+func (r *Release) Unplace(at model.Span, why string) { r.UnplaceUntil(at, why, model.RemedyRender) }
 
-// UnplaceWithHelp is Unplace with another help for the note.
-func (r *Release) UnplaceWithHelp(at model.Span, why string, help model.Remedy) {
+// UnplaceUntil is Unplace with another remedy for the note.
+func (r *Release) UnplaceUntil(at model.Span, why string, remedy model.Remedy) {
 	r.Route = r.Route.Doubting(render.Unplaced(render.UnknownInput, at, why))
-	r.step.NoteWithRemedy(model.Doubt{Span: at, Why: why + ", so its pods are not placed", Remedy: help})
+	r.step.NoteWithRemedy(model.Doubt{Span: at, Why: why + ", so its pods are not placed", Remedy: remedy})
 }

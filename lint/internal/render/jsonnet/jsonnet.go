@@ -131,9 +131,8 @@ func (in Inputs) evaluate(s *render.Step, imports []string) (output any, written
 		for _, name := range inputs {
 			digests = append(digests, source.Digest(s.Text(name))...)
 		}
-		unread := *failed
-		unread.Inputs = source.Digest(digests)
-		s.Unread = append(s.Unread, unread)
+		failed.Inputs = source.Digest(digests)
+		s.Unread = append(s.Unread, *failed)
 	}
 	if len(files) == 0 {
 		return nil, written, doubt
