@@ -129,5 +129,5 @@ func (e *Edge) Origin(entries []string, file string) topology.Origin {
 
 // OriginOf returns how a part of the edge's source whose pods are not known comes to its destination.
 func (e *Edge) OriginOf(absent *render.Absent) topology.Origin {
-	return e.Origin(absent.Entries, absent.Object.Span.File)
+	return e.Origin(absent.Entries, absent.Span.File)
 }

@@ -35,7 +35,7 @@ func (o *Output) StandInForFailures(at model.Span) {
 		unread.Why = Unmounted(unread.Why)
 	}
 	for _, absent := range o.Absent {
-		absent.Object.Span, absent.Doubt = standIn(absent.Object.Span, at), doubtAt(absent.Doubt, at)
+		absent.Span, absent.Doubt = standIn(absent.Span, at), doubtAt(absent.Doubt, at)
 		absent.Entries = localEntries(absent.Entries)
 	}
 }
