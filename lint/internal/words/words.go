@@ -33,8 +33,9 @@ var (
 	shared    = strings.Fields("all base bases common components default defaults global globals shared")
 	templates = strings.Fields("skeleton template templates tmpl")
 	overrides = strings.Fields("override overrides secret secrets")
-	samples   = strings.Fields(`benchmark benchmarks demo demos e2e example examples quickstart quickstarts sample samples
-		test tests tutorial tutorials`)
+	samples   = strings.Fields("e2e example examples quickstart quickstarts sample samples test tests tutorial tutorials")
+	// trials make a cluster a passing one. Workloads of these names are often deployed all the same.
+	trials   = strings.Fields("benchmark benchmarks demo demos")
 	vendored = strings.Fields("external thirdparty upstream vendor vendored")
 
 	dependencyFolders = strings.Fields("node_modules bower_components site-packages Godeps")
@@ -122,7 +123,7 @@ func IsOverride(name string) bool { return hasAny(name, overrides) }
 func IsSampleFolder(name string) bool { return slices.Contains(samples, strings.ToLower(name)) }
 
 // IsTrial reports whether a file's path says that what it sets up is for a test or a demonstration.
-func IsTrial(file string) bool { return hasAny(file, samples) }
+func IsTrial(file string) bool { return hasAny(file, samples) || hasAny(file, trials) }
 
 // IsSampleInput reports whether a file of variables is only there to be copied, or for a test.
 func IsSampleInput(file string) bool {
