@@ -24,6 +24,7 @@ var layers = [][]string{
 	{"render", "pools", "placement"},
 	{"compare", "topology"},
 	{"deploy", "config", "admission", "rules", "policies"},
+	{"snapshot", "kube"},
 	{"workspace"},
 	{"inventory"},
 	{"coverage", "starter"},

@@ -103,6 +103,6 @@ func run(ctx context.Context, options Options) (result *Result, err error) {
 	}
 	return &Result{
 		Findings: findings, Skipped: check.Skipped, Files: check.Files, Workloads: check.Workloads, Pools: check.Pools,
-		Coverage: Coverage(check.Coverage),
+		Coverage: Coverage{Total: check.Coverage.Total, Judged: check.Coverage.Judged},
 	}, nil
 }

@@ -13,7 +13,7 @@ var reservedTaint = rule{name: "reserved-taint", severity: model.Warning, cluste
 func checkReservedTaint(p *pass, cluster *model.Cluster) {
 	for taint := range taintsOf(cluster) {
 		inStartupTaints := taint.Transient && strings.HasPrefix(taint.pool.Format, "karpenter")
-		if taint.pool.IsNode() || taint.AddedBy != "" || inStartupTaints {
+		if taint.pool.IsNode() || taint.pool.Seen != model.NotSeen || taint.AddedBy != "" || inStartupTaints {
 			continue
 		}
 		finding := model.Finding{Span: taint.Anchor(), Object: taint.pool.Object, Subject: taint.String()}

@@ -1,8 +1,11 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
@@ -11,14 +14,67 @@ import (
 
 var taintDrift = rule{name: "taint-drift", severity: model.Warning, cluster: func(p *pass, cluster *model.Cluster) {
 	specs := list.Filter(cluster.Pools, func(pool *model.Pool) bool { return !pool.IsNode() && pool.Complete() })
-	for _, node := range cluster.Pools {
+	nodes := list.Filter(cluster.Pools, func(pool *model.Pool) bool { return pool.IsNode() && pool.Seen == model.NotSeen })
+	for _, pool := range cluster.Pools {
+		// A file differs from a snapshot on purpose, until it is applied.
+		for _, running := range pool.Running {
+			if running.Seen == model.Now {
+				p.compareWithCluster(pool, running)
+			}
+			for _, name := range slices.Sorted(maps.Keys(running.Nodes)) {
+				p.compareTaints(running.Nodes[name], pool)
+			}
+		}
+	}
+	for _, node := range nodes {
 		for _, pool := range specs {
-			if node.IsNode() && node.Complete() && belongsTo(node, pool) {
+			if pool.Type == model.Spec && node.Complete() && belongsTo(node, pool) {
 				p.compareTaints(node, pool)
 			}
 		}
 	}
 }}
+
+// IsDrift reports whether a finding says that a pool differs from its running nodes.
+func IsDrift(f model.Finding) bool { return f.Rule == taintDrift.name }
+
+func (p *pass) compareWithCluster(pool, running *model.Pool) {
+	report := func(at model.Span, subject, inFiles, inCluster string, doubts ...model.Doubt) {
+		p.report(model.Finding{
+			Object: pool.Object, Span: cmp.Or(at, pool.Span), Subject: subject, Label: "the cluster has " + inCluster,
+			Message: fmt.Sprintf("%s has %s in the files, and %s in the cluster", pool.Title(), inFiles, inCluster),
+			Help:    "apply the files, or change them to what the cluster has", Doubts: doubts,
+		})
+	}
+	extra := lastingOnlyIn(running, pool)
+	for _, taint := range lastingOnlyIn(pool, running) {
+		instead := "no such taint"
+		if at := slices.IndexFunc(extra, func(other *model.Taint) bool { return other.Key.Is(taint.Key.Text) }); at >= 0 {
+			instead, extra = extra[at].String(), slices.Delete(extra, at, at+1)
+		}
+		if !taint.Presumed {
+			report(taint.Anchor(), taint.String(), "the taint "+taint.String(), instead)
+		}
+	}
+	for _, taint := range extra {
+		report(pool.Span, taint.String(), "no taint "+taint.Key.Text, taint.String())
+	}
+	for _, key := range list.SortedSet(slices.AppendSeq(slices.Collect(maps.Keys(pool.Labels)), maps.Keys(running.Labels))) {
+		ours, theirs := pool.Labels[key], running.Labels[key]
+		isStated := ours.State == model.LabelListed && (ours.Own || key == "node.kubernetes.io/instance-type")
+		isAllowed := func(value string) bool { return slices.Contains(ours.Values, value) }
+		written, seen := key+"="+strings.Join(ours.Values, "|"), key+"="+strings.Join(theirs.Values, "|")
+		switch isFilledIn := ours.State == model.LabelAbsent || ours.Span == theirs.Span; {
+		case isFilledIn && theirs.Own && !placement.SetAtRunTime(key):
+			report(pool.Span, key, "no label "+key, seen, mayBeIntended("an agent may set it"))
+		case isFilledIn || !isStated:
+		case theirs.State == model.LabelAbsent && ours.Own:
+			report(ours.Span, key, "the label "+written, "no such label")
+		case !list.All(theirs.Values, isAllowed):
+			report(ours.Span, key, "the label "+written, seen)
+		}
+	}
+}
 
 func belongsTo(node, pool *model.Pool) bool {
 	for key, label := range pool.Labels {

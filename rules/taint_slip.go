@@ -35,7 +35,7 @@ func (c *Checker) taintSlips() []*cause {
 	slips := map[model.Span]*taintSlip{}
 	for _, cluster := range c.inventory.Clusters {
 		for taint := range taintsOf(cluster) {
-			isUnwritten := taint.AddedBy != "" || taint.pool.Type == model.LiveNode
+			isUnwritten := taint.AddedBy != "" || taint.pool.Type == model.LiveNode || taint.pool.Seen != model.NotSeen
 			if isUnwritten || !taint.Repels() || taint.Transient {
 				continue
 			}

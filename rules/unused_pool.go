@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -15,7 +16,7 @@ var unusedPool = rule{name: "unused-pool", severity: model.Note, cluster: func(p
 	judges := []func(poolTaint, *poolUsers) (model.Finding, bool){misspelledTaint, untoleratedTaint, idlePool}
 	for _, judge := range judges {
 		for taint := range taintsOf(cluster) {
-			if reported[taint.index] || !taint.dedicates() || !taint.pool.NoNodes.IsZero() {
+			if reported[taint.index] || taint.pool.Seen >= model.InSnapshot || !taint.dedicates() || !taint.pool.NoNodes.IsZero() {
 				continue
 			}
 			if finding, found := judge(taint, users); found {
@@ -25,6 +26,11 @@ var unusedPool = rule{name: "unused-pool", severity: model.Note, cluster: func(p
 		}
 	}
 }}
+
+// isInSnapshot holds for a pool that any team may use.
+func isInSnapshot(pool *model.Pool) bool {
+	return slices.ContainsFunc(pool.Running, func(seen *model.Pool) bool { return seen.Seen >= model.InSnapshot })
+}
 
 // misspelledTaint needs no tie: the pool is of no use, whichever cluster the workloads run in.
 func misspelledTaint(taint poolTaint, users *poolUsers) (finding model.Finding, found bool) {
@@ -76,5 +82,5 @@ func idlePool(taint poolTaint, users *poolUsers) (model.Finding, bool) {
 		Message: "no workload in these files can land on " + taint.pool.Title(), Span: taint.Anchor(),
 		Label: "keeps them all out",
 		Help:  "remove the pool, unless its workloads are kept elsewhere",
-	}, !users.used[taint.index]
+	}, !users.used[taint.index] && !isInSnapshot(taint.pool)
 }

@@ -60,8 +60,8 @@ func Main(args []string) int {
 func newApp() *cli.App {
 	commands := []*cli.Command{
 		checkCommand(), coverageCommand(), poolsCommand(), matrixCommand(), whyCommand(), diffCommand(),
-		whatIfCommand(), fetchCommand(), cacheCommand(), rulesCommand(), policyCommand(), fnCommand(),
-		lspCommand(), initCommand(), completionCommand(),
+		whatIfCommand(), snapshotCommand(), fetchCommand(), cacheCommand(), rulesCommand(), policyCommand(),
+		fnCommand(), lspCommand(), initCommand(), completionCommand(),
 	}
 	prepare(commands)
 	return &cli.App{
@@ -69,6 +69,7 @@ func newApp() *cli.App {
 		Usage:     "finds pods that Kubernetes will refuse, leave Pending or evict, before you merge",
 		UsageText: "taintlint [check] [PATH...] [flags]\ntaintlint COMMAND --help",
 		Description: `taintlint                         check the current folder
+taintlint snapshot                write down your cluster's pools, if they are in no file
 taintlint apps --pools ../infra   check against pools that are kept elsewhere
 helm template ./web | taintlint - check standard input
 taintlint coverage                show which workloads could be checked

@@ -29,7 +29,7 @@ func fetchCommand() *cli.Command {
 
 taintlint fetch
 taintlint fetch --base main --allow-host ghcr.io`,
-		Flags: slices.Concat(inputFlags(), []cli.Flag{
+		Flags: slices.Concat(fileFlags(), []cli.Flag{
 			&cli.StringFlag{
 				Name:  "base",
 				Usage: "also download what the merge base with `REV` needs, and contact only its hosts",

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path"
 
 	"github.com/urfave/cli/v2"
 
@@ -37,8 +38,12 @@ func configFlag() cli.Flag {
 	return &cli.StringFlag{Name: "config", Usage: "use `FILE` instead of the nearest .taintlint.yaml", TakesFile: true}
 }
 
-// inputFlags say which files are read.
+// inputFlags say which files are read, and which clusters are asked.
 func inputFlags() []cli.Flag {
+	return append(fileFlags(), liveFlags("also ask the cluster of the context `NAME`, as it is now")...)
+}
+
+func fileFlags() []cli.Flag {
 	return append(contextFlags(),
 		&cli.StringFlag{Name: "rev", Usage: "read the commit `REV`"},
 		switchFlag("staged", "read the files as they are staged in git's index"),
@@ -69,7 +74,7 @@ func workspaceOptions(c *cli.Context, paths []string) (workspace.Options, error)
 			err = errors.New("--" + name + " needs a revision")
 		}
 	}
-	return workspace.Options{
+	options := workspace.Options{
 		Paths:    paths,
 		Stdin:    os.Stdin,
 		Pools:    c.StringSlice("pools"),
@@ -77,7 +82,14 @@ func workspaceOptions(c *cli.Context, paths []string) (workspace.Options, error)
 		Mode:     mode,
 		Rev:      c.String("rev"),
 		VarFiles: c.StringSlice("var-file"), NoCache: c.Bool("no-cache"),
-	}, err
+	}
+	for i := 0; asksOfPods(c) && i < c.NArg(); i++ { // an operand may name one node or pod
+		options.Ungrouped = append(options.Ungrouped, path.Base(c.Args().Get(i)))
+	}
+	if err == nil {
+		options.Live, err = askClusters(c, options)
+	}
+	return options, err
 }
 
 // withWorkspace reads what the flags and paths name, and keeps it open while use runs.
@@ -98,10 +110,10 @@ func readPlain(ctx context.Context, root *workspace.Root) (*inventory.Result, er
 }
 
 func using(c *cli.Context, options workspace.Options, read reader, use func(*inventory.Result) error) error {
-	if err := refuseOverwriting(c); err != nil {
+	if err := refuseOverwriting(c); err != nil && !c.Bool("check") { // snapshot --check only reads its --output
 		return err
 	}
-	progress := startProgress()
+	progress := startProgress("charts and kustomizations rendered")
 	options.Progress = progress.step
 	root, err := workspace.Open(c.Context, options)
 	if err != nil {

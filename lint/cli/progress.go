@@ -12,20 +12,22 @@ import (
 
 // progress keeps one line on a terminal's standard error, once a run has passed a second.
 type progress struct {
-	rendered atomic.Int64
-	done     chan struct{}
-	shown    sync.WaitGroup
+	// what follows the count.
+	what  string
+	count atomic.Int64
+	done  chan struct{}
+	shown sync.WaitGroup
 }
 
-func startProgress() *progress {
-	p := &progress{done: make(chan struct{})}
+func startProgress(what string) *progress {
+	p := &progress{what: what, done: make(chan struct{})}
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		p.shown.Go(p.show)
 	}
 	return p
 }
 
-func (p *progress) step() { p.rendered.Add(1) }
+func (p *progress) step() { p.count.Add(1) }
 
 func (p *progress) show() {
 	line := ""
@@ -37,8 +39,7 @@ func (p *progress) show() {
 			}
 			return
 		case <-time.After(wait):
-			line = fmt.Sprintf("taintlint: %d s, %d charts and kustomizations rendered",
-				int(time.Since(start).Seconds()), p.rendered.Load())
+			line = fmt.Sprintf("taintlint: %d s, %d %s", int(time.Since(start).Seconds()), p.count.Load(), p.what)
 			fmt.Fprint(os.Stderr, "\r"+line)
 		}
 	}

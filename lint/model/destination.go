@@ -13,6 +13,8 @@ const (
 	ConfiguredDestination
 	// MadeDestination is a cluster that Terraform makes, by its root and address.
 	MadeDestination
+	// ObservedDestination is the cluster of a snapshot.
+	ObservedDestination
 )
 
 // Destination is where things are deployed together. The zero Destination is that of a file which nothing deploys.

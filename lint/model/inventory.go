@@ -53,6 +53,8 @@ type Inventory struct {
 	Losses            []Loss
 	Suppressions      []Suppression
 	MissingSeparators []MissingSeparator
+	// Residents run in a cluster, and no file shows them. They are only guarded against a change of pools.
+	Residents []*Workload
 	// Manifests are kept only when a policy needs them.
 	Manifests []Manifest
 }

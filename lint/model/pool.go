@@ -67,6 +67,20 @@ const (
 	TypedNode
 	// LiveNode is a Node from a cluster. Its labels are exact.
 	LiveNode
+	// NodeGroup is the nodes of one group in a cluster, taken together. Its labels are exact.
+	NodeGroup
+)
+
+// Sighting says where a pool was seen to run.
+type Sighting uint8
+
+// The sightings.
+const (
+	NotSeen Sighting = iota
+	InDump
+	InSnapshot
+	// Now is for a cluster that was asked during this run.
+	Now
 )
 
 // Gap is a part of a pool that the files do not tell. Its doubt allows no finding that rests on that part.
@@ -101,6 +115,13 @@ type Pool struct {
 	Doubts []Doubt
 	// NodeTemplate is nil unless the cluster autoscaler learns of the pool's nodes from its tags.
 	NodeTemplate *NodeTemplate
+
+	Seen Sighting
+	// Running holds what was seen in the cluster of a pool that the files describe.
+	Running []*Pool
+	// Group names what starts and replaces a Node, if its platform tells. Nodes holds a group's, if a dump has them.
+	Group string
+	Nodes map[string]*Pool
 }
 
 // NodeTemplateTag starts the tags of an AWS autoscaling group from which the cluster autoscaler pictures a node.
@@ -120,7 +141,7 @@ type NodeTemplate struct {
 type Tag struct{ Key, Value Value }
 
 // IsNode reports whether the pool is a single Node.
-func (p *Pool) IsNode() bool { return p.Type != Spec }
+func (p *Pool) IsNode() bool { return p.Type == TypedNode || p.Type == LiveNode }
 
 // Complete reports whether every declared label and taint is known.
 func (p *Pool) Complete() bool { return len(p.Gaps) == 0 }
@@ -159,6 +180,8 @@ type Cluster struct {
 	RuntimeClasses map[string]*RuntimeClass
 	// LabelledByHand is set when some of its nodes may have labels that are in no file.
 	LabelledByHand bool
+	// Residents are all that its snapshot saw running, whether or not a file shows them. They have no Tie.
+	Residents []*Workload
 	// Because tells why its pools and sites are one cluster.
 	Because []Related
 }

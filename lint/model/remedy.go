@@ -17,23 +17,17 @@ var (
 	// RemedyRepoURLs is for a source whose URL is another's, and whose path is found here all the same.
 	RemedyRepoURLs = common("if that URL is this repository, list it under repoURLs in .taintlint.yaml")
 	// RemedyShowJSON is for what only Terraform can tell.
-	RemedyShowJSON = common("pass the output of terraform show -json to --pools")
+	RemedyShowJSON = common("run taintlint snapshot, or pass the output of terraform show -json to --pools")
 	// RemedyGivePools is for a cluster of which no pool is known.
-	RemedyGivePools = common("pass the cluster's pools " + ByFlagOrFile)
+	RemedyGivePools = common("run taintlint snapshot, or pass the cluster's pools with --pools")
 	// RemedyMorePools is for an open cluster.
-	RemedyMorePools = common("if the cluster has more pools, pass them with --pools or list them in a NodePools file; " +
+	RemedyMorePools = common("if the cluster has more pools, run taintlint snapshot or pass them with --pools; " +
 		"if these are all, set open: false for it in .taintlint.yaml")
-	// RemedyListNodes is for labels and taints that only the nodes can tell.
-	RemedyListNodes = common("give --pools the output of: " + ListNodes)
+	// RemedySnapshot is for labels and taints that only the nodes can tell.
+	RemedySnapshot = common("run taintlint snapshot")
 	// RemedyListWorkloads is for a workload whose cluster is not known.
-	RemedyListWorkloads = common("list each cluster's workloads in .taintlint.yaml, which taintlint init starts")
-)
-
-const (
-	// ListNodes is the command that prints the nodes of any cluster.
-	ListNodes = "kubectl get nodes -o yaml"
-	// ByFlagOrFile ends a sentence that asks for pools.
-	ByFlagOrFile = "with --pools, or list them in a NodePools file"
+	RemedyListWorkloads = common("run taintlint snapshot for each cluster, " +
+		"or list each cluster's workloads in .taintlint.yaml, which taintlint init starts")
 )
 
 func common(words string) Remedy { return Remedy{common: &words} }

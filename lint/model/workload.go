@@ -178,6 +178,20 @@ type Workload struct {
 	Destination string
 	// Tie says which clusters it meets.
 	Tie Tie
+	// RunsOn names the pools that its pods were seen on. It is nil for what only files show.
+	RunsOn []string
+	// Resident is nil unless it was read from a snapshot.
+	Resident *Residence
+}
+
+// Residence is what a snapshot tells of a running workload, beside its pod.
+type Residence struct {
+	// Deployer is the release or the GitOps object whose marks it bears, if any.
+	Deployer Object
+	// Added is what admission gave its pods. That is not known if NoTemplate is set.
+	Added      Addition
+	NoTemplate bool
+	Seen       Sighting
 }
 
 // MarkFragment records that it is not deployed as it stands.

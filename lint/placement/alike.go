@@ -37,6 +37,9 @@ func newPoolIndex(pools []*model.Pool) *poolIndex {
 	index := &poolIndex{pools: pools, byName: map[string][]int{}, groupings: map[string]*grouping{}}
 	for i, pool := range pools {
 		index.byName[pool.Name] = append(index.byName[pool.Name], i)
+		for name := range pool.Nodes {
+			index.byName[name] = append(index.byName[name], i)
+		}
 		for _, hostname := range LabelOf(pool, corev1.LabelHostname).Values {
 			index.byName[hostname] = append(index.byName[hostname], i)
 		}

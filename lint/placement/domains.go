@@ -28,7 +28,7 @@ const (
 func topologyOf(pool *model.Pool, key string) (topology, []string) {
 	label := LabelOf(pool, key)
 	listed := label.State == model.LabelListed && !label.Optional && !label.Guessed
-	mayGainDomains := pool.IsNode() && platform.MayScale(pool)
+	mayGainDomains := pool.Type != model.Spec && platform.MayScale(pool)
 	switch {
 	case listed && !mayGainDomains:
 		return inListedDomains, label.Values

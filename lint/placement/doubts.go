@@ -13,6 +13,7 @@ const (
 	doubtTransient   model.DoubtKind = "transient-taint"
 	doubtGuessed     model.DoubtKind = "guessed-label"
 	doubtRunTime     model.DoubtKind = "run-time-label"
+	doubtNextNode    model.DoubtKind = "next-node"
 	doubtUnknown     model.DoubtKind = "unknown-verdict"
 )
 
@@ -46,7 +47,7 @@ func (p *Pod) Doubts(pool *model.Pool) []model.Doubt {
 	provenBlocked := false
 	pod := *p
 	result := pod.judge(pool, func(reason Reason) {
-		if doubt, found := p.doubtOf(reason); found {
+		if doubt, found := p.doubtOf(reason, pool); found {
 			byVerdict[reason.Verdict] = append(byVerdict[reason.Verdict], doubt)
 		} else if reason.Verdict == Blocked {
 			provenBlocked, pod.sizeless = true, true // size costs most, and can add nothing now
@@ -67,7 +68,7 @@ func (p *Pod) Doubts(pool *model.Pool) []model.Doubt {
 }
 
 // doubtOf returns what may make one test come out otherwise in the real cluster.
-func (p *Pod) doubtOf(reason Reason) (model.Doubt, bool) {
+func (p *Pod) doubtOf(reason Reason, pool *model.Pool) (model.Doubt, bool) {
 	doubt := model.Doubt{Span: reason.PoolSpan, Allows: model.Warning}
 	blocks, taint, label := reason.Verdict == Blocked, reason.Taint, reason.Label
 	added := AdditionAt(p.workload, reason.PodSpan)
@@ -85,6 +86,8 @@ func (p *Pod) doubtOf(reason Reason) (model.Doubt, bool) {
 		doubt.Kind, doubt.Why = doubtPresumed, taint.AddedBy+" is only believed to add the taint "+taint.Key.Text
 	case blocks && taint != nil && taint.Transient:
 		doubt.Kind, doubt.Why = doubtTransient, "the taint "+taint.Key.Text+" does not last"
+	case blocks && pool.Seen >= model.InSnapshot && pool.Type == model.NodeGroup && MayVary(pool, reason):
+		doubt.Kind, doubt.Why = doubtNextNode, "the next node of "+pool.Name+" may differ from those that were seen"
 	case reason.Requirement == nil:
 		return doubt, false
 	case label.Guessed || label.Presumed:

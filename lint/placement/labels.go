@@ -15,7 +15,7 @@ func LabelOf(pool *model.Pool, key string) model.Label {
 	}
 	unknown := pool.PartialLabels
 	switch pool.Type {
-	case model.LiveNode:
+	case model.LiveNode, model.NodeGroup:
 	case model.TypedNode:
 		if key == "kubernetes.io/hostname" && !unknown { // some clouds give a node another name than its host's
 			return model.Label{State: model.LabelListed, Values: []string{pool.Name}, Own: true, Presumed: true, Span: pool.Span}

@@ -17,7 +17,7 @@ func times(a, b int) int { return int(min(int64(a)*int64(b), many)) }
 
 // MayVary reports whether a reason that blocks a pod on a Node need not hold for the next node of that Node's pool.
 func MayVary(node *model.Pool, reason Reason) bool {
-	if !node.IsNode() || !platform.MayScale(node) {
+	if node.Type == model.Spec || !platform.MayScale(node) {
 		return false
 	}
 	if reason.Requirement == nil {

@@ -5,7 +5,9 @@ import "github.com/taintlint/taintlint/lint/model"
 // nameFilter tests the pod's nodeName.
 var nameFilter = filter{judge: (*Pod).judgeName, key: nameKey, poolKey: isNamedKey, selects: true}
 
-func isNamedKey(key *keyBuffer, pool *model.Pool, _ interest) { key.flags(nodeNameOf(pool) != "") }
+func isNamedKey(key *keyBuffer, pool *model.Pool, _ interest) {
+	key.flags(nodeNameOf(pool) != "", pool.Nodes != nil)
+}
 
 // nodeNameOf returns the name of a pool's only node, or "" if it has several or the files do not name it.
 func nodeNameOf(pool *model.Pool) string {
@@ -40,9 +42,9 @@ func (p *Pod) skipsScheduler() bool {
 
 func nameVerdict(name model.Value, pool *model.Pool) Verdict {
 	switch own := nodeNameOf(pool); {
-	case !name.Known() || own == "":
+	case !name.Known(), own == "" && pool.Nodes == nil:
 		return Unknown
-	case name.Text == own:
+	case name.Text == own, pool.Nodes[name.Text] != nil:
 		return Fits
 	}
 	return Blocked

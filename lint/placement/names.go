@@ -158,7 +158,7 @@ func (n *Names) DoubtOfAbsence(w *model.Workload, cluster *model.Cluster) *model
 		doubt.Remedy = model.RemedyMorePools
 	case cluster.LabelledByHand:
 		doubt.Why = "its cluster's nodes may have been labelled by hand"
-		doubt.Remedy = model.RemedyListNodes
+		doubt.Remedy = model.RemedySnapshot
 	default:
 		return nil
 	}

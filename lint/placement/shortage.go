@@ -79,12 +79,15 @@ func (p *Pod) Shortage(pool *model.Pool, daemons Daemons) *Shortage {
 	if startedByKarpenter(pool) {
 		shortage.doubt("Karpenter may start a larger node than those that it runs now", model.Note)
 	}
+	if pool.Type == model.NodeGroup && len(size.Machines) > 1 {
+		shortage.doubt("the group has several machine types, and may start one that was not seen", model.Warning)
+	}
 	return shortage
 }
 
 func startedByKarpenter(pool *model.Pool) bool {
 	has := func(key string) bool { return len(pool.Labels[key].Values) > 0 }
-	return pool.IsNode() && slices.ContainsFunc([]string{platform.KarpenterPoolKey, platform.ProvisionerKey}, has)
+	return pool.Type != model.Spec && slices.ContainsFunc([]string{platform.KarpenterPoolKey, platform.ProvisionerKey}, has)
 }
 
 func (s *Shortage) doubt(why string, allows model.Severity) {

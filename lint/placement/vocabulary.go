@@ -45,6 +45,9 @@ func newVocabulary(cluster *model.Cluster) *vocabulary {
 			v.nodes[pool.Name] = true
 			v.labels[mention{key: corev1.LabelHostname, value: pool.Name}] = true
 		}
+		for name := range pool.Nodes {
+			v.nodes[name] = true
+		}
 		for key, label := range pool.Labels {
 			for _, value := range label.Values {
 				if isDistinctive(key, value, label) {

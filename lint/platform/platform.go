@@ -20,6 +20,7 @@ const (
 	GardenerPoolKey  = "worker.gardener.cloud/pool"
 	KOpsGroupKey     = "kops.k8s.io/instancegroup"
 	DOKSPoolKey      = "doks.digitalocean.com/node-pool"
+	hetznerGroupKey  = "hcloud/node-group"
 	ScalewayPoolKey  = "k8s.scaleway.com/pool-name"
 )
 
@@ -115,7 +116,10 @@ var Table = []Row{
 		Name: "Scaleway", Scales: true, FromSpecs: true,
 		PoolKeys: []string{ScalewayPoolKey}, Labels: domains("k8s.scaleway.com"),
 	},
-	{Name: "Linode", Scales: true, FromSpecs: true, Labels: domains("lke.linode.com")},
+	{
+		Name: "Linode", Scales: true, FromSpecs: true,
+		PoolKeys: []string{"lke.linode.com/pool-id"}, Labels: domains("lke.linode.com"),
+	},
 	{Name: "OVHcloud", Scales: true, FromSpecs: true, Labels: domains("k8s.ovh.net"), ScalerLabels: names("nodepool")},
 	{Name: "Yandex Cloud", Scales: true, FromSpecs: true, Labels: domains("yandex.cloud")},
 	{Name: "Civo", Scales: true, FromSpecs: true, Labels: domains("civo.com")},
@@ -123,9 +127,13 @@ var Table = []Row{
 	{Name: "Vultr", Scales: true, FromSpecs: true, Labels: domains("vke.vultr.com")},
 	{Name: "Alibaba Cloud", Scales: true, FromSpecs: true, Labels: domains("alibabacloud.com")},
 	{Name: "IBM Cloud", Scales: true, FromSpecs: true, Labels: domains("ibm-cloud.kubernetes.io")},
-	{Name: "Hetzner", Scales: true, ScalerLabels: names("hcloud/node-group")},
+	{Name: "Hetzner", Scales: true, PoolKeys: []string{hetznerGroupKey}, Labels: names(hetznerGroupKey)},
 	{Name: "Cluster API", Scales: true, ScalerLabels: domains("cluster.x-k8s.io")},
-	{Name: "OpenShift", Scales: true, Labels: domains("machine.openshift.io", "node.openshift.io")},
+	{
+		Name: "OpenShift", Scales: true,
+		PoolKeys: []string{"hypershift.openshift.io/nodePool"},
+		Labels:   domains("machine.openshift.io", "node.openshift.io", "hypershift.openshift.io"),
+	},
 	{Name: "Rancher", Labels: domains("cattle.io")},
 	{Name: "Talos", FromSpecs: true, Labels: domains("extensions.talos.dev")},
 }
@@ -197,7 +205,7 @@ func ValuesOf(key string) []string {
 
 // MayScale reports whether a Node belongs to a pool that may get more nodes, in other zones too.
 func MayScale(node *model.Pool) bool {
-	if node.Platform != "" || node.PartialLabels || node.Size.Resizable {
+	if node.Type == model.NodeGroup || node.Platform != "" || node.PartialLabels || node.Size.Resizable {
 		return true
 	}
 	for key, label := range node.Labels {

@@ -70,6 +70,7 @@ var steps = []func(*model.Workload, Finder){
 	applyFlavors,
 	applyDefaultSelector,
 	applyVerticalAutoscalers,
+	applyResidents,
 }
 
 // Reads reports whether documents of this kind may be companions.

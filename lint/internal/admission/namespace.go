@@ -21,12 +21,15 @@ const (
 	doubtAdmission model.DoubtKind = "admission"
 )
 
+// NamespaceAnnotations are those that bear on pods.
+var NamespaceAnnotations = []string{defaultTolerations, pluginSelector, projectSelector}
+
 // namespace holds what admission reads of a Namespace.
 type namespace struct {
 	model.Object
 	labels map[string]string
-	// tolerant is set when it gives its pods tolerations, if an optional admission plug-in is on.
-	tolerant bool
+	// tolerations are given to its pods if an optional admission plug-in is on.
+	tolerations []model.Toleration
 	// annotation names the one that gives its pods a selector, if any does.
 	annotation string
 	selector   []model.Requirement
@@ -39,9 +42,14 @@ func (n namespace) at() model.Span { return n.Span }
 func readNamespace(doc document.Document) []Companion {
 	annotations := doc.Root.Get("metadata", "annotations")
 	read := namespace{
-		Object:   doc.Object(),
-		labels:   doc.Root.Get("metadata", "labels").Strings(),
-		tolerant: annotations.Get(defaultTolerations).Present(),
+		Object: doc.Object(),
+		labels: doc.Root.Get("metadata", "labels").Strings(),
+	}
+	if written := annotations.Get(defaultTolerations); written.Present() {
+		read.tolerations = []model.Toleration{workloads.UnknownToleration(written.Span)}
+		if docs, failure := document.ParseEmbedded(written); failure == nil && len(docs) == 1 && docs[0].Root.Is(model.List) {
+			read.tolerations = workloads.ReadTolerations(docs[0].Root.List())
+		}
 	}
 	read.Namespace = ""
 	// OpenShift leaves a namespace with the plug-in's annotation to the plug-in.
@@ -94,9 +102,7 @@ func parseSelector(node *document.Node) []model.Requirement {
 // applyDefaultTolerations leaves open what the workload's Namespace may add.
 func applyDefaultTolerations(w *model.Workload, find Finder) {
 	for each := range found[namespace](find, namespaceKey(w)) {
-		if each.tolerant {
-			w.Tolerations = append(slices.Clip(w.Tolerations), workloads.UnknownToleration(each.Span))
-		}
+		add(w, model.Addition{By: each.Object, Tolerations: each.tolerations, Late: true, Uncertain: true})
 	}
 }
 

@@ -134,13 +134,9 @@ func (c Change) withHarms() Change {
 
 // poolsAtStake returns the sorted names of the pools on which a workload may run, before or after.
 func poolsAtStake(change Change, before, after poolResults) []string {
-	var names []string
 	w := change.Workload
-	if w.Controlled && w.NodeName.Known() {
-		names = append(names, w.NodeName.Text)
-	}
 	if w.Controlled && !change.Stranded {
-		return names // a running pod is on one node
+		return w.RunsOn // a running pod is on one node
 	}
-	return list.SortedSet(slices.Concat(names, before.open(), after.open()))
+	return list.SortedSet(slices.Concat(w.RunsOn, before.open(), after.open()))
 }

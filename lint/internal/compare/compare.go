@@ -88,14 +88,15 @@ func newComparer() *comparer {
 func Revisions(before, after Revision) Comparison {
 	c := newComparer()
 	c.before, c.after = before, after
-	c.old, c.now = byIdentity(before.Inventory.Workloads), byIdentity(after.Inventory.Workloads)
+	old, now := withResidents(before.Inventory, after.Inventory)
+	c.old, c.now = byIdentity(old), byIdentity(now)
 	c.pairClusters(before.Inventory.Clusters, after.Inventory.Clusters)
 	c.comparePools()
 	c.unread = newlyUnread(before, after)
 
 	var regressions []model.Regression
 	harms := map[*model.Workload][]model.Regression{}
-	for _, w := range after.Inventory.Workloads {
+	for _, w := range now {
 		harms[w] = c.regressionsOf(w)
 		regressions = append(regressions, harms[w]...)
 	}
@@ -103,7 +104,7 @@ func Revisions(before, after Revision) Comparison {
 	return Comparison{
 		Pools: c.pools, OutsidePools: c.outsidePools(), EvictingPools: c.evictingPools,
 		Regressions: append(regressions, list.Without(c.noLongerJudged(), isTold)...),
-		Changes: changes(after.Inventory.Workloads, func(w *model.Workload) []Change {
+		Changes: changes(now, func(w *model.Workload) []Change {
 			return c.changesOf(w, harms[w])
 		}),
 	}

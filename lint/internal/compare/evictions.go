@@ -17,9 +17,9 @@ type Eviction struct {
 // runsOn says whether the workload has pods on a pool when the change is made.
 func runsOn(w *model.Workload, pool string, was, is placement.Result) placement.Match {
 	switch {
-	case w.Controlled && w.NodeName.Is(pool):
+	case slices.Contains(w.RunsOn, pool):
 		return placement.Yes
-	case w.Controlled, w.Waiting, !was.MayLand(), is.Selector == placement.Blocked:
+	case w.Controlled, w.RunsOn != nil, w.Resident != nil, w.Waiting, !was.MayLand(), is.Selector == placement.Blocked:
 		return placement.No
 	case was.Verdict == placement.Unknown:
 		return placement.Maybe

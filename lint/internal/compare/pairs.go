@@ -23,6 +23,21 @@ func byIdentity(workloads []*model.Workload) map[identity][]*model.Workload {
 	return grouped
 }
 
+// withResidents returns each side's workloads, and the residents that neither side's files show. Today's resident
+// stands on both sides, so that only a change of pools can harm it.
+func withResidents(before, after *model.Inventory) (old, now []*model.Workload) {
+	old, now = slices.Clip(before.Workloads), slices.Clip(after.Workloads)
+	earlier := byIdentity(before.Residents)
+	for _, w := range after.Residents {
+		if found := inPlaceOf(w, earlier[identityOf(w.Object)]); len(found) > 0 {
+			was := *w
+			was.Tie = found[0].Tie
+			old, now = append(old, &was), append(now, w)
+		}
+	}
+	return old, now
+}
+
 // pairClusters pairs the most alike first. A repository's only cluster stays the same under any name.
 func (c *comparer) pairClusters(old, now []*model.Cluster) {
 	type match struct {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -86,6 +87,13 @@ func Of(s *inventory.Result) Items {
 	}
 	slices.SortStableFunc(items, func(a, b Item) int { return a.Span.Compare(b.Span) })
 	return items
+}
+
+// Residents returns the running workloads that no file shows. They are no part of the coverage.
+func Residents(s *inventory.Result) Items {
+	return list.Map(s.Inventory.Residents, func(w *model.Workload) Item {
+		return Item{Object: w.Object, Status: judged, Cluster: w.Tie.Clusters[0], Candidates: w.Tie.Clusters, Workload: w}
+	})
 }
 
 // deployed is false for a patch, a pod that has ended, and values that are switched off.
@@ -170,6 +178,8 @@ func groupBy[Key comparable](items Items, keyOf func(Item) Key) []Items {
 type Summary struct {
 	Total  int `json:"total"`
 	Judged int `json:"judged"`
+	// Residents counts the running workloads that no file shows. They are not among the items.
+	Residents int `json:"residents,omitempty"`
 }
 
 // Below reports whether less than this percentage was judged. With no items, nothing was missed.

@@ -186,7 +186,7 @@ func withUnknownLabels(cluster *model.Cluster, row *placement.Verdicts) *model.P
 
 func remedyFor(pool *model.Pool) model.Remedy {
 	if pool.Complete() || pool.Gaps[0].Remedy == (model.Remedy{}) {
-		return model.RemedyListNodes.After("render the manifests, and ")
+		return model.RemedySnapshot
 	}
 	return pool.Gaps[0].Remedy.After("for " + pool.Title() + ", ")
 }

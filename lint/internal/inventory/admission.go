@@ -1,7 +1,9 @@
 package inventory
 
 import (
+	"cmp"
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/admission"
@@ -15,6 +17,8 @@ import (
 type admissionIndex struct {
 	byKey  map[admission.Key][]tiedObject
 	solved *topology.Topology
+	// poolOf holds the group of each node.
+	poolOf map[string]string
 }
 
 type tiedObject struct {
@@ -23,33 +27,55 @@ type tiedObject struct {
 }
 
 func indexAdmission(all []reader.Companion, solved *topology.Topology) admissionIndex {
-	index := admissionIndex{map[admission.Key][]tiedObject{}, solved}
+	index := admissionIndex{map[admission.Key][]tiedObject{}, solved, map[string]string{}}
+	for _, c := range solved.Clusters {
+		maps.Copy(index.poolOf, poolNames(c.Cluster))
+	}
 	for _, each := range all {
 		index.byKey[each.Key()] = append(index.byKey[each.Key()], tiedObject{each, solved.Tie(each.Origin, nil)})
 	}
+	// The files say what will be.
+	for key, objects := range index.byKey {
+		index.byKey[key] = list.Without(objects, func(seen tiedObject) bool {
+			return seen.isObserved() && slices.ContainsFunc(objects, func(written tiedObject) bool {
+				return !written.isObserved() && written.tie.Grade != model.Ungraded && written.mayMeet(seen.tie)
+			})
+		})
+	}
 	return index
 }
+
+func (o tiedObject) isObserved() bool { return o.Origin.Site.Kind == topology.Observed }
 
 // admit returns a workload with its clusters, and with what admission does to it there.
 func (x admissionIndex) admit(read reader.Workload, tie model.Tie) *model.Workload {
 	w := *read.Workload
 	w.Tie = tie
-	if len(x.byKey) == 0 {
-		return &w
+	if w.Controlled && w.NodeName.Known() {
+		w.RunsOn = []string{w.NodeName.Text}
 	}
-	admission.Apply(&w, func(key admission.Key) iter.Seq2[admission.Companion, bool] {
+	if len(x.byKey) > 0 {
+		admission.Apply(&w, x.finder(read.Site, tie))
+	}
+	for i, name := range w.RunsOn {
+		w.RunsOn[i] = cmp.Or(x.poolOf[name], name)
+	}
+	return &w
+}
+
+func (x admissionIndex) finder(site topology.Site, tie model.Tie) admission.Finder {
+	return func(key admission.Key) iter.Seq2[admission.Companion, bool] {
 		return func(yield func(admission.Companion, bool) bool) {
 			for _, each := range x.byKey[key] {
-				if x.solved.Apart(each.Origin.Site, read.Site) || !each.mayMeet(tie) {
+				if x.solved.Apart(each.Origin.Site, site) || !each.mayMeet(tie) {
 					continue
 				}
-				if !yield(each.Companion.Companion, !each.Doubted && each.meets(tie, read.Site)) {
+				if !yield(each.Companion.Companion, !each.Doubted && each.meets(tie, site)) {
 					return
 				}
 			}
 		}
-	})
-	return &w
+	}
 }
 
 func (o tiedObject) mayMeet(workload model.Tie) bool {

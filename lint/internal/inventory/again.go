@@ -23,9 +23,13 @@ func (r *Result) InRevision(name string) bool {
 }
 
 // At reads the same paths at another revision, under today's config with the pools that it had then.
-// The caller closes it.
+// That also settles what today's files have removed from a running cluster. The caller closes it.
 func (r *Result) At(ctx context.Context, rev string) (*Result, error) {
-	return r.readEarlier(ctx, rev, r.configAt)
+	earlier, err := r.readEarlier(ctx, rev, r.configAt)
+	if err == nil {
+		r.forgetRemoved(earlier)
+	}
+	return earlier, err
 }
 
 // readEarlier takes a path that the revision lacks to hold nothing.

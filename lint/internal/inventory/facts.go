@@ -10,7 +10,8 @@ import (
 // facts returns what the files and the config say of clusters. It adds the pools that the config itself holds.
 func (p *plan) facts(all *reader.Contents) topology.Facts {
 	facts := topology.Facts{
-		Links: all.Graph.Links, Clusters: all.Graph.Clusters(), Unread: all.UnreadClusters, RuntimeClasses: all.RuntimeClasses,
+		Links: append(seenLinks(all), all.Graph.Links...), Ungrouped: p.Options.Ungrouped,
+		Clusters: all.Graph.Clusters(), Unread: all.UnreadClusters, RuntimeClasses: all.RuntimeClasses,
 		TaintLists: all.TaintLists, Machines: p.Config.Machines, Piped: p.Streams(), PipedTo: p.Options.Cluster,
 		Named: list.Map(p.namedPaths(), func(each model.Value) string { return each.Text }),
 	}

@@ -96,6 +96,7 @@ func read(ctx context.Context, root *workspace.Root, request Request) (*Result, 
 		all.Add(contents)
 	}
 	p.checkPlaces(all)
+	all.DropStale(func(file string) bool { return root.LiveAt(file) != nil })
 	solved := topology.Solve(p.facts(all))
 	if err := p.checkPipedTo(solved); err != nil {
 		return nil, err
@@ -127,7 +128,9 @@ func (r *Result) take(all *reader.Contents, solved *topology.Topology) {
 		Losses: all.Losses, Suppressions: append(all.Suppressions, r.Config.Ignore...), MissingSeparators: all.MissingSeparators,
 	}
 	for _, class := range all.RuntimeClasses {
-		r.Inventory.RuntimeClasses = append(r.Inventory.RuntimeClasses, class.RuntimeClass)
+		if class.Origin.Site.Kind != topology.Observed { // nobody can edit it there
+			r.Inventory.RuntimeClasses = append(r.Inventory.RuntimeClasses, class.RuntimeClass)
+		}
 	}
 	admit := r.request.Memory.admitting(indexAdmission(all.Companions, solved))
 	r.edges = map[*model.Workload]*deploy.Edge{}
@@ -150,6 +153,7 @@ func (r *Result) take(all *reader.Contents, solved *topology.Topology) {
 			})
 		}
 	}
+	r.Inventory.Residents = residentsInNoFile(&r.Inventory)
 	r.PassedOver = list.Filter(all.PassedOver, func(over reader.PassedOver) bool { return r.Selects(over.File) })
 	r.Skipped = r.skipped(all.Skipped, solved.Unused)
 }

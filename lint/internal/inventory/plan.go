@@ -55,6 +55,9 @@ func makePlan(root *workspace.Root, request Request) (*plan, error) {
 		p.inputs = append(p.inputs, stream{p, name})
 	}
 	p.inputs = append(p.inputs, elsewhere...)
+	for _, each := range root.Options.Live {
+		p.inputs = append(p.inputs, liveCluster{each})
+	}
 	for _, each := range p.checkouts {
 		p.inputs = append(p.inputs, each)
 	}

@@ -127,7 +127,7 @@ func readMachines(r *poolspec.Reading) {
 	config := r.Find(capiBootstrap, reference.Str("kind"), reference.Get("name").Scalar().Text).Get("spec")
 	if config == nil {
 		d.UnknownBecause(cmp.Or(reference.Scalar().Span, d.Span),
-			"its bootstrap config is not in the files, or not kubeadm's", model.RemedyListNodes)
+			"its bootstrap config is not in the files, or not kubeadm's", model.RemedySnapshot)
 		return
 	}
 	register(d, r.At(config, "template.spec.joinConfiguration.nodeRegistration", "joinConfiguration.nodeRegistration"),

@@ -13,7 +13,7 @@ import (
 func AddLaterLabels(all []*model.Pool, lists []model.TaintList) {
 	later := laterLabels(lists)
 	for _, pool := range all {
-		if len(later) == 0 || pool.Type == model.LiveNode || pool.PartialLabels {
+		if len(later) == 0 || pool.Type == model.LiveNode || pool.Type == model.NodeGroup || pool.PartialLabels {
 			continue
 		}
 		pool.Labels = maps.Clone(pool.Labels)

@@ -1,12 +1,14 @@
 package pools
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/machines"
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
 	"github.com/taintlint/taintlint/lint/internal/requests"
 	"github.com/taintlint/taintlint/lint/model"
@@ -41,6 +43,8 @@ func readNode(r *poolspec.Reading) {
 		r.Declaration.RunsKarpenter = true
 	}
 	d.Size.Resizable = isReplaceable(r.Root)
+	d.Group, _ = d.Labels[platform.GroupKey(d.Labels)].Single()
+	d.Group = cmp.Or(d.Group, platform.GroupInAnnotations(r.Root.At("metadata.annotations").Strings()))
 	if platform.MayScale(d.Pool) {
 		disownSharedLabels(d)
 	}
@@ -92,21 +96,24 @@ func OnlyPatch(all []*model.Pool) bool {
 
 // nodeSize records what a Node offers to pods. That names every GPU that a pod can get there.
 func nodeSize(d *poolspec.Draft, allocatable *document.Node) {
-	machine := &model.Machine{Allocatable: model.Resources{}, Exact: true, GPUsKnown: !allocatable.Incomplete()}
+	amounts, isWhole := model.Resources{}, !allocatable.Incomplete()
 	for _, field := range allocatable.Entries() {
 		amount, valid := requests.Parse(field.Value.Scalar())
 		if valid {
-			machine.Allocatable[field.Key.Text] = amount
+			amounts[field.Key.Text] = amount
 		}
-		if name := field.Key.Text; name == "nvidia.com/gpu" || name == "amd.com/gpu" {
-			machine.GPUsKnown = machine.GPUsKnown && valid
-			if amount > 0 {
-				machine.GPUs, machine.GPUResource = int(amount/model.Whole), name
-			}
-		}
+		isWhole = isWhole && valid
 	}
-	if len(machine.Allocatable) > 0 {
-		machine.Nominal = machine.Allocatable
+	if len(amounts) > 0 {
+		machine := Allocatable("", amounts)
+		machine.GPUsKnown = machine.GPUsKnown && isWhole
 		d.Size.Machines, d.Size.Listed, d.Size.Span = []*model.Machine{machine}, true, allocatable.Span
 	}
+}
+
+// Allocatable returns a machine that is known to offer exactly so much to pods. Its type may be "".
+func Allocatable(machineType string, amounts model.Resources) *model.Machine {
+	machine := machines.Stated(machineType, amounts)
+	machine.Allocatable, machine.Exact = amounts, true
+	return machine
 }

@@ -61,8 +61,7 @@ func ownAllocatable(d *poolspec.Draft, node *document.Node) {
 	if len(resources) == 0 || !whole {
 		return
 	}
-	stated := machines.Stated("", resources)
-	stated.Allocatable, stated.Exact = resources, true
+	stated := Allocatable("", resources)
 	// The GPUs of its types need not be repeated.
 	statesAllGPUs := stated.GPUs > 0 || len(d.Size.Types) == 0
 	stated.GPUsKnown = stated.GPUsKnown && statesAllGPUs

@@ -45,7 +45,7 @@ var unreadTools = []unreadTool{
 	},
 	{
 		tool: "CloudFormation", extensions: []string{".yaml", ".yml", ".json"}, hint: "AWS::EKS::Cluster",
-		readIf: "AWS::EKS::Nodegroup", command: model.ListNodes,
+		readIf: "AWS::EKS::Nodegroup",
 		marker: regexp.MustCompile(`\bType"?: *["']?AWS::EKS::Cluster\b`),
 	},
 	{
@@ -53,15 +53,15 @@ var unreadTools = []unreadTool{
 		marker: regexp.MustCompile(`(?i:eks\w*)\.(New)?(Cfn|Fargate)?(Cluster|Nodegroup)\(|\.(?i:add_?nodegroup_?capacity)\(|\bEksBlueprint\.builder\(`),
 	},
 	{
-		tool: "Pulumi", extensions: sourceFiles, inProject: true, command: model.ListNodes,
+		tool: "Pulumi", extensions: sourceFiles, inProject: true,
 		marker: regexp.MustCompile(`\b(?i:eks|container|containerservice)\.(v\w+\.)?(New)?((Managed|Kubernetes)?Cluster|(Managed)?NodeGroup(V2)?|(KubernetesCluster)?NodePool|AgentPool)\(|\.(New)?KubernetesCluster\(`),
 	},
 	{
-		tool: "Pulumi", extensions: yamlFiles, hint: "runtime: yaml", command: model.ListNodes,
+		tool: "Pulumi", extensions: yamlFiles, hint: "runtime: yaml",
 		marker: regexp.MustCompile(`\btype: *(eks|aws:eks|gcp:container|azure(-native)?:containerservice)[\w/:]*:(Managed|Kubernetes)?Cluster\b`),
 	},
 	{
-		tool: "a Terraform provider", extensions: []string{".tf", ".tofu"}, command: model.ListNodes,
+		tool: "a Terraform provider", extensions: []string{".tf", ".tofu"},
 		marker: regexp.MustCompile(`resource "(alicloud_cs_managed_kubernetes|vultr_kubernetes|openstack_containerinfra_cluster_v1|rancher2_cluster_v2|` +
 			`(exoscale_sks|ibm_container_vpc|kops|nebius_mk8s_v1|rke|stackit_ske)_cluster)"`),
 	},
@@ -117,9 +117,13 @@ func UnreadCluster(file string, text []byte, project string) (unread model.Unrea
 			if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") {
 				continue
 			}
+			remedy := model.RemedySnapshot
+			if t.command != "" {
+				remedy = model.Advice("run taintlint snapshot, or give --pools the output of: " + t.command)
+			}
 			return model.NotRead(model.Span{File: file, Line: bytes.Count(before, []byte("\n")) + 1, Column: 1},
 				"it makes a cluster with "+t.tool+", whose pools are not read",
-				model.Advice("give --pools the output of: "+t.command)), true
+				remedy), true
 		}
 	}
 	return unread, false

@@ -66,7 +66,7 @@ func (q Search) find(s *inventory.Result) (coverage.Items, error) {
 	if err != nil {
 		return nil, err
 	}
-	items := coverage.Of(s)
+	items := append(coverage.Of(s), coverage.Residents(s)...)
 	found := q.matches(items)
 	if len(found) == 0 {
 		asKind := q

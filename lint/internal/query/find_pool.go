@@ -32,6 +32,7 @@ func within(clusters, allowed []*model.Cluster) []*model.Cluster {
 }
 
 // FindPool returns the one pool with a name, and its cluster. cluster narrows the search unless it is empty.
+// Of a group whose nodes differ in their taints, it returns one part.
 func FindPool(s *inventory.Result, name, cluster string) (pool *model.Pool, in *model.Cluster, err error) {
 	clusters, err := clustersNamed(s, cluster)
 	if err != nil {
@@ -41,7 +42,9 @@ func FindPool(s *inventory.Result, name, cluster string) (pool *model.Pool, in *
 	for _, each := range clusters {
 		for _, candidate := range each.Pools {
 			known = append(known, candidate.Name)
-			if candidate.Name == name {
+			isSeenAsIt := slices.ContainsFunc(candidate.Running, func(seen *model.Pool) bool { return seen.Name == name })
+			isAnotherPart := in == each && candidate.Type == model.NodeGroup
+			if (candidate.Name == name || isSeenAsIt) && !isAnotherPart {
 				pool, in = candidate, each
 				places = append(places, withPlace(s, "cluster "+each.Name, pool.Span))
 			}

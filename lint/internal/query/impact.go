@@ -10,6 +10,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/compare"
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
+	"github.com/taintlint/taintlint/lint/internal/snapshot"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
@@ -24,6 +25,8 @@ type Impact struct {
 	Pools          []compare.PoolChange
 	// OutsidePools are the files of pools that are in neither revision, and so the same on both sides.
 	OutsidePools []string
+	// Displacement is nil unless a cluster or a dump shows the pods that are evicted.
+	Displacement *snapshot.Displacement
 }
 
 // Unjudged is an item on which a change may have effects that the files do not tell.

@@ -13,7 +13,7 @@ import (
 
 // resize gives a copy of a pool another machine type, and the labels that follow from it.
 func resize(s *inventory.Result, pool *model.Pool, machineType string) error {
-	if len(pool.Size.Types) == 0 || pool.IsNode() {
+	if len(pool.Size.Types) == 0 && pool.Type != model.NodeGroup || pool.IsNode() {
 		return fmt.Errorf("%s names no machine type that could be replaced", pool.Title())
 	}
 	pool.Labels = maps.Clone(pool.Labels)

@@ -20,22 +20,35 @@ import (
 func WhatIf(
 	s *inventory.Result, cluster *model.Cluster, pool *model.Pool, arguments []string, machineType string,
 ) (Impact, error) {
-	taints, err := retaint(pool, arguments)
-	if err != nil {
-		return Impact{}, err
+	changed := *cluster
+	changed.Pools = slices.Clone(cluster.Pools)
+	var failures []error
+	isPart := func(other *model.Pool) bool {
+		return other == pool || other.Type == model.NodeGroup && other.Name == pool.Name
 	}
-	changedPool, changed := *pool, *cluster
-	changedPool.Taints, changed.Pools = taints, slices.Clone(cluster.Pools)
-	if machineType != "" {
-		if err := resize(s, &changedPool, machineType); err != nil {
-			return Impact{}, err
+	for i, part := range cluster.Pools {
+		if !isPart(part) {
+			continue
 		}
+		edited := *part
+		taints, err := retaint(part, arguments)
+		if edited.Taints = taints; err == nil && machineType != "" {
+			err = resize(s, &edited, machineType)
+		}
+		if err == nil {
+			changed.Pools[i] = &edited
+		}
+		failures = append(failures, err)
 	}
-	changed.Pools[slices.Index(cluster.Pools, pool)] = &changedPool
+	if !slices.Contains(failures, nil) { // a taint to remove may be on only some parts
+		return Impact{}, failures[0]
+	}
 	items := slices.DeleteFunc(coverage.Of(s), func(item coverage.Item) bool {
 		return len(item.Candidates) > 0 && !slices.Contains(item.Candidates, cluster)
 	})
-	return impactOf(compare.Clusters(s.Workloads(), cluster, &changed), items), nil
+	impact := impactOf(compare.Clusters(append(s.Workloads(), s.Inventory.Residents...), cluster, &changed), items)
+	impact.Displacement = displacement(s, cluster, &changed)
+	return impact, nil
 }
 
 func retaint(pool *model.Pool, arguments []string) ([]model.Taint, error) {

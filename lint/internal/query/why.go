@@ -1,8 +1,12 @@
 package query
 
 import (
+	"slices"
+
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
+	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/internal/snapshot"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
@@ -23,6 +27,8 @@ type Explanation struct {
 	Pools    []PoolTests
 	// Suggestion is the least change that gives it a pool. It may be nil.
 	Suggestion *placement.Way
+	// Pending is nil unless a cluster or a dump shows a pod of it that has no node.
+	Pending *snapshot.Pending
 }
 
 // PoolTests is a cell with every test behind it, passed or not.
@@ -42,12 +48,12 @@ func Why(s *inventory.Result, search Search) ([]Answer, error) {
 
 // Explain answers for each of some items.
 func Explain(s *inventory.Result, items coverage.Items) []Answer {
-	refusalsOf := refusalsIn(s)
+	refusalsOf, pending := refusalsIn(s), pendingIn(s)
 	answers := make([]Answer, len(items))
 	for i, item := range items {
 		answers[i].Item = item
 		for _, placed := range placementsOf(item) {
-			explanation := explain(placed, s.Table.Verdicts(placed.Workload, placed.Cluster))
+			explanation := explain(placed, s.Table.Verdicts(placed.Workload, placed.Cluster), pending(placed))
 			explanation.Refusals = refusalsOf(placed.Workload, placed.Cluster)
 			answers[i].Explanations = append(answers[i].Explanations, explanation)
 		}
@@ -55,8 +61,8 @@ func Explain(s *inventory.Result, items coverage.Items) []Answer {
 	return answers
 }
 
-func explain(placed Placed, row *placement.Verdicts) Explanation {
-	explanation := Explanation{Placed: placed}
+func explain(placed Placed, row *placement.Verdicts, pending *snapshot.Pending) Explanation {
+	explanation := Explanation{Placed: placed, Pending: pending}
 	pod := placement.Admit(placed.Workload, placed.Cluster)
 	for i, pool := range placed.Cluster.Pools {
 		tests := pod.Explain(pool)
@@ -69,13 +75,24 @@ func explain(placed Placed, row *placement.Verdicts) Explanation {
 		explanation.Pools = append(explanation.Pools, PoolTests{newCell(pool, row.On(i), tests), tests})
 	}
 	// If it has a pool already, only another that it selects is worth a suggestion.
-	way, found := placement.NearestWay(placed.Workload, placed.Cluster)
+	offered := *placed.Cluster
+	if pending != nil || row.Best != placement.Blocked {
+		offered.Pools = list.Without(offered.Pools, isForSystem)
+	}
+	way, found := placement.NearestWay(placed.Workload, &offered)
 	keepsSelector := len(way.Select)+len(way.Drop) == 0
-	isWorthTelling := row.Best == placement.Blocked || keepsSelector
+	isWorthTelling := row.Best == placement.Blocked || keepsSelector && pending == nil
 	if found && isWorthTelling {
 		explanation.Suggestion = &way
 	}
 	return explanation
+}
+
+// isForSystem holds for a pool that is kept for the cluster's own pods.
+func isForSystem(pool *model.Pool) bool {
+	return slices.ContainsFunc(pool.Taints, func(taint model.Taint) bool {
+		return taint.Key.Is(poolspec.CriticalAddonsKey) || slices.Contains(poolspec.ControlPlaneKeys, taint.Key.Text)
+	})
 }
 
 // refusalsIn returns a function that gives the mistakes for which the API server refuses a workload.

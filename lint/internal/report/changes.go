@@ -12,6 +12,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/query"
+	"github.com/taintlint/taintlint/lint/internal/snapshot"
 )
 
 // Changes is the result of "taintlint diff" or "taintlint whatif".
@@ -78,12 +79,13 @@ func writeChangesJSON(w io.Writer, c Changes, _ Style) error {
 		}
 	})
 	return JSON(w, struct {
-		Version  int            `json:"version"`
-		Changes  []jsonChange   `json:"changes"`
-		Unjudged []jsonUnjudged `json:"unjudged"`
-		Skipped  []jsonSkipped  `json:"skipped"`
+		Version   int                    `json:"version"`
+		Changes   []jsonChange           `json:"changes"`
+		Unjudged  []jsonUnjudged         `json:"unjudged"`
+		Skipped   []jsonSkipped          `json:"skipped"`
+		Displaced *snapshot.Displacement `json:"displaced,omitempty"`
 		jsonRevisions
-	}{jsonVersion, changes, unjudged, jsonSkips(skippedIn(c.Workspace)), c.jsonRevisions()})
+	}{jsonVersion, changes, unjudged, jsonSkips(skippedIn(c.Workspace)), c.Displacement, c.jsonRevisions()})
 }
 
 // effect is one line about a change.
@@ -137,6 +139,25 @@ func effectsOf(change compare.Change) []effect {
 		effects = append(effects, effect{"gains", strings.Join(change.Gained, ", "), color.FgGreen})
 	}
 	return effects
+}
+
+func displacementEffects(d *snapshot.Displacement) (effects []effect) {
+	if d == nil {
+		return nil
+	}
+	fitting := d.Pods
+	for _, each := range d.Homeless {
+		fitting -= each.Pods
+		text := fmt.Sprintf("no running node takes %s of %s: %s", counted(each.Pods, "pod"), each.Owner, each.Why)
+		effects = append(effects, effect{"no room", text, color.FgRed})
+	}
+	for _, each := range d.Budgets {
+		text := fmt.Sprintf("PodDisruptionBudget %s covers %s and allows %s; a drain waits for it, and a taint does not",
+			each.Name, counted(each.Pods, "evicted pod"), counted(each.Allows, "disruption"))
+		effects = append(effects, effect{"budget", text, color.FgYellow})
+	}
+	text := fmt.Sprintf("the other running nodes have room for %d of %s", fitting, counted(d.Pods, "evicted pod"))
+	return append(effects, effect{"room", text, color.FgGreen})
 }
 
 func (c Changes) harmfulFirst() []compare.Change {
@@ -193,6 +214,9 @@ func writeChangesText(w io.Writer, c Changes, style Style) error {
 		}
 		p.printf("\n")
 	}
+	for _, each := range displacementEffects(c.Displacement) {
+		p.hang(pad(each.name, 10), each.hue, each.text, 10)
+	}
 	c.writeNoLongerJudgedText(p)
 	p.unjudged(c.Workspace, c.unjudgedItems())
 	p.hang("", color.Reset, c.totals(), 2, color.Bold)
@@ -207,6 +231,9 @@ func writeChangesMarkdown(w io.Writer, c Changes, style Style) error {
 			effects := mapped(effectsOf(change), func(each effect) string { return each.name + ": " + each.text })
 			return []string{c.title(change), repositoryLine(c.Workspace, change.Workload.Span), strings.Join(effects, "; ")}
 		}))
+	}
+	if effects := displacementEffects(c.Displacement); effects != nil {
+		p.table([]string{"Evicted pods", "Effect"}, mapped(effects, func(e effect) []string { return []string{e.name, e.text} }))
 	}
 	c.writeRevisionsMarkdown(p)
 	if len(c.Unjudged) > 0 {

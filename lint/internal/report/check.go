@@ -63,6 +63,7 @@ func NewCheck(s *inventory.Result, rules func() []model.Rule, findings []model.F
 	}
 	c.items, c.passedOver = coverage.Of(s), passedOverIn(s)
 	c.Coverage, c.MinCoverage = c.items.Summary(), s.Config.MinCoverage
+	c.Coverage.Residents = len(s.Inventory.Residents)
 	c.Skipped, c.fixes = skippedIn(s, skipped...), fix.Plan(findings, s.Editable)
 	for _, cluster := range c.Clusters {
 		c.Pools += len(cluster.Pools)

@@ -58,11 +58,13 @@ func jsonItems(s *inventory.Result, items coverage.Items) []jsonItem {
 }
 
 func writeCoverageJSON(w io.Writer, c Coverage, _ Style) error {
+	summary := c.Items.Summary()
+	summary.Residents = len(c.Workspace.Inventory.Residents)
 	return JSON(w, struct {
 		Version int              `json:"version"`
 		Summary coverage.Summary `json:"summary"`
 		Items   []jsonItem       `json:"items"`
-	}{jsonVersion, c.Items.Summary(), jsonItems(c.Workspace, slices.Concat(c.Items.ByCluster()...))})
+	}{jsonVersion, summary, jsonItems(c.Workspace, slices.Concat(c.Items.ByCluster()...))})
 }
 
 var stateColors = map[coverage.State]color.Attribute{
@@ -99,6 +101,14 @@ func judgedShare(items coverage.Items, style Style) string {
 	return text + ": " + strings.Join(causes, ", ")
 }
 
+// guarded is the sentence that follows judgedShare, if there are residents.
+func guarded(s *inventory.Result) string {
+	if len(s.Inventory.Residents) == 0 {
+		return ""
+	}
+	return " A change of pools is also tried on " + counted(len(s.Inventory.Residents), "running workload") + " in no file."
+}
+
 func clusterTitle(item coverage.Item) string {
 	if item.Cluster == nil {
 		return "no known cluster"
@@ -121,7 +131,7 @@ func writeCoverageText(w io.Writer, c Coverage, style Style) error {
 		p.printf("\n")
 	}
 	p.remedies(c.Items.ByRemedy())
-	p.hang("", color.Reset, judgedShare(c.Items, style)+".", 2, color.Bold)
+	p.hang("", color.Reset, judgedShare(c.Items, style)+"."+guarded(c.Workspace), 2, color.Bold)
 	return p.Flush()
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-const noPools = "none were found, so placement was not judged. Pass them " + model.ByFlagOrFile + "."
+const noPools = "none were found, so placement was not judged. Run taintlint snapshot, or pass them with --pools."
 
 // shows reports whether the text and Markdown reports print a finding, or only count it.
 func (c *Check) shows(f model.Finding, style Style) bool {
@@ -53,11 +53,12 @@ func (c *Check) judged(style Style) string {
 	share := judgedShare(c.items, style)
 	switch {
 	case c.Coverage.Judged == c.Coverage.Total:
-		return share + "."
 	case strings.HasSuffix(share, ")"):
-		return share + "; see taintlint coverage."
+		share += "; see taintlint coverage"
+	default:
+		share += " (see taintlint coverage)"
 	}
-	return share + " (see taintlint coverage)."
+	return share + "." + guarded(c.workspace)
 }
 
 // Shortfall says that less than MinCoverage was judged. It is empty if enough was.

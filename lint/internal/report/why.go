@@ -10,6 +10,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/query"
+	"github.com/taintlint/taintlint/lint/internal/snapshot"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -24,16 +25,17 @@ type Why struct {
 var WhyFormats = []Format[Why]{{"text", writeWhyText}, {"json", writeWhyJSON}}
 
 type jsonWhy struct {
-	Object     string        `json:"object"`
-	Namespace  string        `json:"namespace"`
-	Part       string        `json:"part,omitempty"`
-	Cluster    string        `json:"cluster"`
-	File       string        `json:"file"`
-	Line       int           `json:"line"`
-	Pools      []jsonWhyPool `json:"pools"`
-	Because    string        `json:"because,omitempty"`
-	Refused    []string      `json:"refused"`
-	Suggestion *jsonWay      `json:"suggestion,omitempty"`
+	Object     string            `json:"object"`
+	Namespace  string            `json:"namespace"`
+	Part       string            `json:"part,omitempty"`
+	Cluster    string            `json:"cluster"`
+	File       string            `json:"file"`
+	Line       int               `json:"line"`
+	Pools      []jsonWhyPool     `json:"pools"`
+	Because    string            `json:"because,omitempty"`
+	Refused    []string          `json:"refused"`
+	Suggestion *jsonWay          `json:"suggestion,omitempty"`
+	Pending    *snapshot.Pending `json:"pending,omitempty"`
 }
 
 type jsonWhyPool struct {
@@ -78,7 +80,7 @@ func (why Why) asJSON(e query.Explanation) jsonWhy {
 		Pools: mapped(e.Pools, func(pool query.PoolTests) jsonWhyPool {
 			return jsonWhyPool{jsonCellOf(pool.Cell), mapped(pool.Tests, test)}
 		}),
-		Refused: mapped(e.Refusals, why.refusal),
+		Refused: mapped(e.Refusals, why.refusal), Pending: e.Pending,
 	}
 	if way := e.Suggestion; way != nil {
 		result.Suggestion = &jsonWay{way.Pool.Name, why.yaml(e.Workload, *way)}
@@ -150,22 +152,64 @@ func (p page) explanation(why Why, e query.Explanation) {
 	hasCluster := e.Cluster != nil && e.Cluster.Name != ""
 	if len(e.Pools) == 0 && !hasCluster {
 		p.hang("no pools: ", color.FgYellow, noPools, 2)
+		p.pending(e.Pending)
 		return
 	}
 	p.clusterHeading(e.Cluster)
 	if len(e.Pools) == 0 {
 		p.hang("  no pools: ", color.FgYellow, "none of this cluster's are in the files", 4)
 	}
-	for _, pool := range e.Pools {
-		p.hang("\n  "+pad(pool.Verdict.String(), 9), markOf(pool.Result).hue, pool.Pool.Name, 11, color.Bold)
+	for _, alike := range alikeNodes(e.Pools) {
+		pool, name := alike[0], alike[0].Pool.Name
+		if len(alike) > 1 {
+			name += fmt.Sprintf(" and %d more nodes like it", len(alike)-1)
+		}
+		p.hang("\n  "+pad(pool.Verdict.String(), 9), markOf(pool.Result).hue, name, 11, color.Bold)
 		for _, test := range pool.Tests {
 			p.test(why, test)
 		}
 	}
+	p.pending(e.Pending)
 	if way := e.Suggestion; way != nil {
 		p.printf("\n")
 		p.hang("help: ", color.FgGreen, "to let it land on "+way.Pool.Name+", give its pod's spec:", 6)
 		p.printf("\n%s", why.yaml(e.Workload, *way))
+	}
+}
+
+// alikeNodes puts together the machines of a large cluster that give the same tests.
+func alikeNodes(pools []query.PoolTests) (groups [][]query.PoolTests) {
+	const mostToList = 10
+	at := map[string]int{}
+	for _, pool := range pools {
+		key := strings.Join(mapped(pool.Tests, placement.Reason.String), "\n")
+		if i, seen := at[key]; seen && pool.Pool.IsNode() && len(pools) > mostToList {
+			groups[i] = append(groups[i], pool)
+			continue
+		}
+		if pool.Pool.IsNode() {
+			at[key] = len(groups)
+		}
+		groups = append(groups, []query.PoolTests{pool})
+	}
+	return groups
+}
+
+// pending follows the pools, whose verdicts are those of an empty node.
+func (p page) pending(pending *snapshot.Pending) {
+	if pending == nil {
+		return
+	}
+	text := "pod " + pending.Pod + " has no node"
+	if pending.Others > 0 {
+		text += fmt.Sprintf(", and nor have %d more", pending.Others)
+	}
+	p.hang("\npending: ", color.FgRed, text, 2)
+	if pending.Message != "" {
+		p.hang("  the scheduler says: ", color.Faint, pending.Message, 4)
+	}
+	for _, cause := range pending.Causes {
+		p.hang("  ", color.Reset, cause, 4)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/pools/karpenter"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -16,9 +17,31 @@ func (c *Cluster) lacksKarpenterPools() bool {
 
 // whyIncomplete says why the cluster may have more pools than those found, or returns "".
 func (c *Cluster) whyIncomplete() string {
+	byFiles := c.whyFilesAreIncomplete(list.Without(c.Specs, (*Spec).isSnapshot))
+	isDeclared := c.entry != nil && c.entry.Open != nil
+	for _, snapshot := range c.snapshots() {
+		switch why := c.whySnapshotIsIncomplete(snapshot); {
+		case isDeclared:
+		case why != "", snapshot.OnDemand, snapshot.MorePools.Exists() && byFiles != "":
+			return cmp.Or(why, snapshot.MorePools.Why)
+		default:
+			return c.whyPoolIsIncomplete()
+		}
+	}
+	return byFiles
+}
+
+func (c *Cluster) whyPoolIsIncomplete() string {
+	if at := slices.IndexFunc(c.Pools, func(pool *model.Pool) bool { return !pool.Complete() }); at >= 0 {
+		return "a part of pool " + c.Pools[at].Name + " is unknown"
+	}
+	return ""
+}
+
+func (c *Cluster) whyFilesAreIncomplete(specs []*Spec) string {
 	all := c.Pools
-	if at := slices.IndexFunc(c.Specs, func(spec *Spec) bool { return spec.Unreadable }); at >= 0 {
-		return c.Specs[at].MorePools.Why
+	if at := slices.IndexFunc(specs, func(spec *Spec) bool { return spec.Unreadable }); at >= 0 && c.snapshots() == nil {
+		return specs[at].MorePools.Why
 	}
 	switch {
 	case len(all) > 0 && c.isDeclaredComplete():
@@ -29,7 +52,7 @@ func (c *Cluster) whyIncomplete() string {
 	hasSpecs := slices.ContainsFunc(all, func(pool *model.Pool) bool { return !pool.IsNode() })
 	var wholeSpec, wholeList bool
 	var omitsNodes string
-	for _, spec := range c.Specs {
+	for _, spec := range specs {
 		if spec.MorePools.Exists() {
 			return spec.MorePools.Why
 		}
@@ -40,10 +63,9 @@ func (c *Cluster) whyIncomplete() string {
 			wholeSpec = wholeSpec || spec.Whole
 		}
 	}
-	if at := slices.IndexFunc(all, func(pool *model.Pool) bool { return !pool.Complete() }); at >= 0 {
-		return "a part of pool " + all[at].Name + " is unknown"
-	}
-	switch {
+	switch why := c.whyPoolIsIncomplete(); {
+	case why != "":
+		return why
 	case len(all) == 0:
 		return "none of its pools was found"
 	case c.lacksKarpenterPools():
@@ -67,7 +89,7 @@ func (c *Cluster) isDeclaredComplete() bool {
 // isLabelledByHand reports whether some of the cluster's machines outlive their specs, so that people label them.
 func (c *Cluster) isLabelledByHand() bool {
 	isNamed := c.isGiven || c.entry != nil
-	return !c.isDeclaredComplete() && slices.ContainsFunc(c.Pools, func(pool *model.Pool) bool {
+	return !c.isDeclaredComplete() && c.snapshots() == nil && slices.ContainsFunc(c.Pools, func(pool *model.Pool) bool {
 		if pool.Type == model.TypedNode {
 			return !isNamed
 		}

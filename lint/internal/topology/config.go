@@ -79,7 +79,8 @@ func (e *Entry) oneRoute(specs []*Spec) []*Spec {
 // adoptedBy returns the specs for an entry that lists none: those of its name, or all if it is the only cluster.
 func (s *solver) adoptedBy(entry *Entry, found []*Cluster) (taken []*Spec) {
 	own := list.Filter(found, func(c *Cluster) bool { return c.isCalled(entry.Name) })
-	if len(own) == 0 && len(s.Entries) == 1 && !entry.FromPattern {
+	areSeveral := len(list.Filter(found, func(c *Cluster) bool { return c.snapshots() != nil })) > 1
+	if len(own) == 0 && len(s.Entries) == 1 && !entry.FromPattern && !areSeveral {
 		own = found
 	}
 	for _, c := range own {

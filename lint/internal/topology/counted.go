@@ -25,6 +25,9 @@ func (s *solver) count() (counted []*Spec) {
 	replacesLoose := slices.ContainsFunc(given, (*Spec).isLoose)
 	for _, spec := range s.Specs {
 		isReplaced := len(given) > 0 && (replacesLoose || !spec.isLoose())
+		if spec.isSnapshot() { // it adds to any pools
+			isReplaced = slices.ContainsFunc(given, (*Spec).isSnapshot)
+		}
 		isTrial := spec.ForTests && hasRealCluster || spec.Scripted && words.IsTrial(spec.Source)
 		switch {
 		case len(s.listings[spec]) > 0:

@@ -14,8 +14,9 @@
 //     applied, so the order of the facts never matters (groups.go).
 //  3. It says of each cluster whether all of its pools are known (complete.go).
 //
-// [Topology.Tie] then gives a workload its candidates: the cluster of its site, or else every cluster and one that is
-// in no file. Four hints narrow them, and the weakest link caps the severity of a finding (tie.go):
+// [Topology.Tie] then gives a workload its candidates: the cluster of its site, or those whose snapshots show it
+// (observed.go), or else every cluster and one that is in no file.
+// Four hints narrow them, and the weakest link caps the severity of a finding (tie.go):
 //
 //	like names     its path shares words with one cluster alone (like_names.go)   a warning
 //	names a pool   it selects or tolerates what is one pool's own                 an error
@@ -39,6 +40,7 @@ const (
 	Named                            = model.NamedDestination
 	Made                             = model.MadeDestination
 	Configured                       = model.ConfiguredDestination
+	Observed                         = model.ObservedDestination
 )
 
 // Origin is how an object comes to its site.
@@ -102,6 +104,7 @@ const (
 	Bootstraps
 	sameName
 	discoveryTag
+	sharesPools
 	soleCluster
 	likeNames
 )
@@ -110,9 +113,7 @@ func (r Reason) grade() model.Grade {
 	switch {
 	case r == listed:
 		return model.Declared
-	case r == Runs:
-		return model.Observed
-	case r < soleCluster:
+	case r < soleCluster: // Runs comes first among these, and cannot make one cluster of two
 		return model.Referenced
 	}
 	return model.Hinted
@@ -159,6 +160,8 @@ type Facts struct {
 	// Piped holds the names of the streams that --cluster sends to PipedTo.
 	Piped   []string
 	PipedTo string
+	// Ungrouped names the Nodes that stay out of their groups.
+	Ungrouped []string
 	// Named holds the paths that the user gave. What they lead into is no sample.
 	Named []string
 }

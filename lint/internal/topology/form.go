@@ -19,6 +19,7 @@ var (
 	byName     = aspect{name: "name in its specs", grade: model.Referenced}
 	byRoot     = aspect{name: "Flux root", grade: model.Referenced}
 	byAddress  = aspect{name: "name as a destination", grade: model.Referenced}
+	bySnapshot = aspect{name: "snapshot", grade: model.Referenced}
 	byCloud    = aspect{name: "cloud", grade: model.Hinted}
 )
 
@@ -55,6 +56,7 @@ func (s *solver) form(specs []*Spec, entries []Entry, claims map[*Spec][]*Entry)
 	}
 	join(f.listed())
 	join(f.linked(Runs))
+	join(f.namingEntries())
 	join(f.madeBy())
 	join(f.namingClusters())
 	join(f.deployedTo())
@@ -62,6 +64,7 @@ func (s *solver) form(specs []*Spec, entries []Entry, claims map[*Spec][]*Entry)
 	join(f.linked(Bootstraps))
 	join(f.sameNames())
 	join(f.tagged())
+	join(f.sharingPools())
 	f.hintAtLoosePools()
 	return f
 }
@@ -86,14 +89,19 @@ func (f *forming) addSpec(spec *Spec, hasConfig bool) {
 	n := newNode(Site{}, spec)
 	f.specs = append(f.specs, n)
 	marks := n.group.marks
-	if spec.Cluster != "" {
-		marks[byName] = spec.Cluster
-	}
 	if spec.describesCluster() {
 		f.namesakes[spec.Cluster] = append(f.namesakes[spec.Cluster], n)
 	}
 	if cloud := spec.cloud(); cloud != "" {
 		marks[byCloud] = cloud
+	}
+	if spec.isSnapshot() { // it has its context's name, and repeats the pools of its cluster's own spec
+		marks[bySnapshot] = spec.Cluster
+		(&edge{from: n, to: f.site(spec.Destination), reason: Runs}).apply()
+		return
+	}
+	if spec.Cluster != "" {
+		marks[byName] = spec.Cluster
 	}
 	// A list of pools is complete, but for those that the cluster's own GitOps adds.
 	if hasConfig && f.claims[spec] == nil && !spec.isSyncedPart() && !spec.saysOnlyOfOthers() {

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	listPools    = "list each cluster's pools in .taintlint.yaml, which taintlint init starts"
+	listPools    = "run taintlint snapshot for each cluster, or list each cluster's pools in .taintlint.yaml, which taintlint init starts"
 	nameItsPools = "name the module with --pools"
 )
 
@@ -30,6 +30,7 @@ func (t *Topology) narrow(tie *model.Tie, c candidates, origin Origin, w *model.
 	segments := t.workloadFolders.segments(origin, false)
 	like, isLike := t.likeNames(segments, c.clusters, sample)
 	named := t.namedBy(w, c.models)
+	neighbours := t.neighbours[origin.neighbourhood()]
 	hint := func(clusters []*model.Cluster, message string) {
 		tie.Clusters, tie.Grade = clusters, model.Hinted
 		tie.Chain = append(slices.Clip(tie.Chain), model.Related{Message: message})
@@ -43,6 +44,8 @@ func (t *Topology) narrow(tie *model.Tie, c candidates, origin Origin, w *model.
 		tie.Path = like.path
 		// A finding needs no like name if it holds wherever the other evidence allows the workload to run.
 		switch {
+		case w != nil && slices.Contains(clustersOf(t.residents[identityOf(w.Object)]), cluster):
+			tie.Otherwise = tie.Clusters
 		case slices.Contains(named, cluster):
 			tie.Otherwise = named
 		case c.grade != model.Ungraded:
@@ -55,6 +58,9 @@ func (t *Topology) narrow(tie *model.Tie, c candidates, origin Origin, w *model.
 		}
 	case named != nil:
 		hint(named, "it selects or tolerates one of its pools")
+	case neighbours != nil:
+		hint(clustersOf(neighbours), "the workloads beside it were seen to run there")
+		tie.Doubt, tie.Otherwise = likely("only the workloads beside it show where it runs", model.RemedyListWorkloads), unseen
 	case sample != "":
 		tie.Grade, tie.IsSample, tie.Otherwise = model.Ungraded, true, unseen
 		tie.Doubt = unproven("it lies in "+sample+", and nothing deploys it", model.RemedyListWorkloads)

@@ -25,7 +25,9 @@ func aliasOf(g *group, name string, specs []*Spec) alias {
 	var paths []string
 	for _, spec := range specs {
 		paths = append(paths, spec.cloud(), spec.Root.Environment, spec.Root.Dir)
-		if spec.Root.Dir == "" {
+		if spec.isSnapshot() {
+			paths = append(paths, spec.Cluster)
+		} else if spec.Root.Dir == "" {
 			paths = append(paths, spec.Origin().Outermost())
 		}
 		if n := len(spec.Root.VarFiles); n > 0 {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/pools"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -25,6 +26,15 @@ func (c *Cluster) build(facts Facts) {
 		c.VirtualNodes = c.VirtualNodes || spec.VirtualNodes
 		c.CustomDNS = c.CustomDNS || spec.CustomDNS
 		c.Fargate = append(c.Fargate, spec.Fargate...)
+		if spec.isSnapshot() {
+			c.Residents = append(c.Residents, spec.Snapshot.Residents...)
+		}
+	}
+	c.Pools = pools.JoinRunning(pools.GroupDump(c.Pools, facts.Ungrouped))
+	if c.snapshots() != nil { // it shows what the files cannot
+		c.Pools = list.Without(c.Pools, func(pool *model.Pool) bool {
+			return pool.PartialLabels && !list.All(pool.Taints, model.Taint.Known) && pool.Seen == model.NotSeen
+		})
 	}
 	if c.entry != nil {
 		c.FeatureGates = c.entry.FeatureGates
@@ -46,7 +56,7 @@ func markAlternatives(all []*model.Pool) {
 		count[[2]string{pool.Format, pool.Name}]++
 	}
 	for _, pool := range all {
-		pool.Alternative = count[[2]string{pool.Format, pool.Name}] > 1
+		pool.Alternative = pool.Seen == model.NotSeen && count[[2]string{pool.Format, pool.Name}] > 1
 	}
 }
 

@@ -1,21 +1,27 @@
 package topology
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// deployRuntimeClasses gives each cluster the classes that may be deployed to it.
+// deployRuntimeClasses gives each cluster the classes that may be deployed to it, and else those that were seen there.
 func (t *Topology) deployRuntimeClasses() {
-	deployed := map[*model.Cluster][]*model.RuntimeClass{}
+	deployed, seen := map[*model.Cluster][]*model.RuntimeClass{}, map[*model.Cluster][]*model.RuntimeClass{}
 	for _, class := range t.RuntimeClasses {
+		into := deployed
+		if class.Origin.Site.Kind == Observed {
+			into = seen
+		}
 		for _, cluster := range t.Tie(class.Origin, nil).Clusters {
-			deployed[cluster] = append(deployed[cluster], class.RuntimeClass)
+			into[cluster] = append(into[cluster], class.RuntimeClass)
 		}
 	}
 	for _, c := range t.Clusters {
-		c.RuntimeClasses = classesByName(deployed[c.Cluster])
+		c.RuntimeClasses = classesByName(seen[c.Cluster])
+		maps.Copy(c.RuntimeClasses, classesByName(deployed[c.Cluster]))
 	}
 }
 

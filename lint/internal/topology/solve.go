@@ -38,6 +38,7 @@ type Topology struct {
 	configured []*Cluster
 	byGroup    map[*group]*Cluster
 	tying
+	observing
 }
 
 // solver holds the facts in an order of its own.
@@ -84,6 +85,7 @@ func Solve(facts Facts) *Topology {
 	}
 	t.configured = clusters[:len(s.Entries)]
 	t.prepareTies()
+	t.prepareSightings()
 	t.deployRuntimeClasses()
 	return t
 }
@@ -208,7 +210,8 @@ func (c *Cluster) atSite() string {
 
 // isCalled reports whether the config may mean a cluster that the files give by this name.
 func (c *Cluster) isCalled(name string) bool {
-	return name == c.plainName || name == c.inEnvironment() || name == c.atSite()
+	isSeenAsIt := slices.ContainsFunc(c.snapshots(), func(spec *Spec) bool { return spec.Cluster == name })
+	return isSeenAsIt || name == c.plainName || name == c.inEnvironment() || name == c.atSite()
 }
 
 // VarFiles returns the tfvars files that were found for its Terraform, in the order in which they apply.

@@ -51,10 +51,12 @@ func (s *Spec) rank() int {
 		return 0
 	case s.Instance != "":
 		return 1
+	case s.isSnapshot():
+		return 3
 	case s.Cluster != "":
 		return 2
 	}
-	return 3
+	return 4
 }
 
 func compareSpecs(a, b *Spec) int {

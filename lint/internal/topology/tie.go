@@ -71,13 +71,13 @@ func (t *Topology) findSignOfAnother() string {
 	switch {
 	case sole.entry != nil && sole.entry.Takes == nil:
 		return ""
-	case len(t.Unread) > 0:
+	case len(t.Unread) > 0 && sole.snapshots() == nil:
 		return t.Unread[0] + " may make another"
 	case sole.entry == nil && has(func(spec *Spec) bool { return spec.Scripted }):
 		return "only a script tells of the known one"
 	case sole.entry == nil && has((*Spec).isOnlyForTests):
 		return "the only known one is for tests"
-	case has(func(spec *Spec) bool { return spec.Unreadable }):
+	case has(func(spec *Spec) bool { return spec.Unreadable }) && sole.snapshots() == nil:
 		return "a spec of pools could not be read"
 	case len(t.workloadFolders) > 1:
 		folders := slices.Sorted(maps.Keys(t.workloadFolders))
@@ -109,11 +109,15 @@ func (t *Topology) Tie(origin Origin, w *model.Workload) model.Tie {
 		tie.Grade, tie.Doubt, tie.Otherwise = model.Ungraded, unproven(why, model.Advice(nameItsPools)), unseen
 		return tie
 	}
-	if c.grade == model.Ungraded || len(c.clusters) != 1 {
-		t.narrow(&tie, c, origin, w)
-	} else {
+	if c.grade != model.Ungraded && len(c.clusters) == 1 {
 		tie.InEach = t.given == nil
 		t.allowForGuessedPools(&tie, c.clusters[0], w)
+	} else if seen, because := t.seenIn(origin, w); seen != nil && c.grade != model.Declared {
+		all := clustersOf(seen)
+		chain := []model.Related{{Span: seen[0].at, Message: because}}
+		return model.Tie{Candidates: all, Clusters: all, InEach: true, Grade: model.Observed, Chain: chain}
+	} else {
+		t.narrow(&tie, c, origin, w)
 	}
 	if c.grade != model.Declared {
 		t.addLoosePools(&tie, w)
@@ -126,14 +130,14 @@ func (t *Topology) declared(origin Origin) ([]*Cluster, model.Related) {
 	if t.isPiped(origin.File) {
 		return list.Filter(t.Clusters, func(c *Cluster) bool { return c.Name == t.PipedTo }), model.Related{Message: "--cluster names it"}
 	}
-	if clusters := t.entriesOf(origin); clusters != nil {
+	if clusters := t.entriesOf(origin); clusters != nil && origin.Site.Kind != Observed {
 		return clusters, model.Related{Span: clusters[0].entry.At, Message: "lists it"}
 	}
 	return nil, model.Related{}
 }
 
 func (t *Topology) candidatesOf(origin Origin) candidates {
-	if t.given != nil {
+	if t.given != nil && origin.Site.Kind != Observed {
 		clusters := t.givenFor(origin)
 		return candidates{clusters, models(clusters), model.Declared, []model.Related{{Message: "--pools gives its pools"}}}
 	}

@@ -162,3 +162,12 @@ func ReadRuntimeClass(doc document.Document) *model.RuntimeClass {
 		Overhead:   readAmounts(doc.Root.Get("overhead", "podFixed")),
 	}
 }
+
+// ReadResident reads a snapshot's entry, which has the scheduling fields of a pod's spec and its total requests.
+func ReadResident(object model.Object, entry *document.Node) *model.Workload {
+	spec := document.Overlay(entry, nestedUnder("containers", listOf(nestedUnder("resources",
+		nestedUnder("requests", entry.Get("requests"))))))
+	workload := &model.Workload{Object: object}
+	readPodSpec(workload, spec)
+	return workload
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/krm"
+	"github.com/taintlint/taintlint/lint/internal/snapshot"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -36,10 +37,32 @@ type Options struct {
 	Unsaved source.Unsaved
 	// Memory holds the files that the last run listed and read. It needs Everything and the mode WorkTree, and may be nil.
 	Memory *source.Memory
+	// Live holds the clusters that were asked for this run.
+	Live []Live
+	// Ungrouped names the Nodes of a dump that stay out of their groups.
+	Ungrouped []string
 	// NoCache renders anew, and keeps no render.
 	NoCache bool
 	// Progress is told of each finished build or render, from several goroutines. It may be nil.
 	Progress func()
+}
+
+// Live is a snapshot that is in no file. Its name is like a stream's.
+type Live struct {
+	Name     string
+	Snapshot []byte
+	// Observation is what it was made from.
+	Observation *snapshot.Observation
+}
+
+// LiveAt returns the one with a name, or nil.
+func (r *Root) LiveAt(name string) *Live {
+	for i, each := range r.Options.Live {
+		if each.Name == name {
+			return &r.Options.Live[i]
+		}
+	}
+	return nil
 }
 
 // Root is a run's folder with its config, before any manifest is read.
@@ -64,6 +87,10 @@ func Open(ctx context.Context, options Options) (*Root, error) {
 		return nil, err
 	}
 	r := &Root{Scope: scope, Options: options, texts: texts{unsaved: options.Unsaved}}
+	for _, each := range options.Live {
+		r.texts.keep(each.Name, each.Snapshot)
+		r.AlsoSelect(each.Name)
+	}
 	if err := r.listFiles(ctx); err != nil {
 		return nil, errors.Join(err, r.Close())
 	}

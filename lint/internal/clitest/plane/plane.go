@@ -37,12 +37,12 @@ rules: [{level: Metadata, users: [` + Guest + `]}]`
 
 // Plane is etcd and an API server. Its methods end the test on an error.
 type Plane struct {
-	// URL is the API server's.
-	URL    string
-	tb     testing.TB
-	dir    string
-	tokens map[string]string
-	client *http.Client
+	// URL is the API server's, and Store that of etcd.
+	URL, Store string
+	tb         testing.TB
+	dir        string
+	tokens     map[string]string
+	client     *http.Client
 	// hasEnded is set once one of the programs has.
 	hasEnded atomic.Bool
 }
@@ -56,7 +56,7 @@ func Start(tb testing.TB, flags ...string) *Plane {
 	ports := freePorts(tb, 3)
 	store, peer := "http://127.0.0.1:"+ports[0], "http://127.0.0.1:"+ports[1]
 	p := &Plane{
-		URL: "https://127.0.0.1:" + ports[2], tb: tb, dir: tb.TempDir(),
+		URL: "https://127.0.0.1:" + ports[2], Store: store, tb: tb, dir: tb.TempDir(),
 		tokens: map[string]string{Admin: rand.Text(), Guest: rand.Text()},
 	}
 	clitest.WriteFile(tb, p.dir, "tokens.csv",

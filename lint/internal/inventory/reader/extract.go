@@ -9,6 +9,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/internal/snapshot"
 	"github.com/taintlint/taintlint/lint/internal/topology"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
 	"github.com/taintlint/taintlint/lint/model"
@@ -20,6 +21,10 @@ func (r Request) shaped(doc document.Document) []*model.Workload {
 
 // extract takes the small model out of a document, so that its nodes can be dropped.
 func (r Request) extract(into *Contents, doc document.Document) {
+	if snapshot.Is(doc) {
+		r.addSnapshot(into, doc)
+		return
+	}
 	if r.KeepManifests && doc.Kind != "" && !doc.Template && doc.Group() != "taintlint" && !r.deployment.fragment {
 		if whole, err := json.Marshal(doc.Root.Plain()); err == nil {
 			into.Manifests = append(into.Manifests, model.Manifest{Object: doc.Object(), JSON: whole})

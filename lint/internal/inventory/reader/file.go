@@ -89,6 +89,7 @@ func (r Request) readFile(name string, onlyComments bool) *Contents {
 	default:
 		r.besideChart(name).readManifests(contents, file, text)
 		contents.noteUnreadCluster(file, text, "")
+		contents.noteDamagedSnapshot(file, text)
 		if r.isNamed(name) {
 			r.skipIfBarren(contents, file, text)
 		}

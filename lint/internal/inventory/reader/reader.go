@@ -68,6 +68,7 @@ type Request struct {
 	Memory *Memory
 
 	deployment deployment
+	sighting   model.Sighting
 	// parentDefaults remembers nestedParts. It may be nil.
 	parentDefaults    func() []string
 	parentDefaultsKey string

@@ -46,6 +46,22 @@ type Declaration struct {
 	// RunsKarpenter is set when the cluster's other pools are NodePools.
 	RunsKarpenter bool
 	Fargate       []model.FargateSelector
+	// Snapshot is nil unless it is one.
+	Snapshot *Snapshot
+}
+
+// Snapshot is what was seen in a cluster, beside its pools.
+type Snapshot struct {
+	Residents []*model.Workload
+	Deployers []Deployer
+	// AtZero names the groups that an autoscaler may start, and that were never seen with a node.
+	AtZero []string
+}
+
+// Deployer takes a path of this repository into a cluster.
+type Deployer struct {
+	model.Object
+	Path string
 }
 
 // Found is what a set of documents says about pools.
@@ -76,4 +92,6 @@ func (decl *Declaration) OmitsNodesBecause() string {
 }
 
 // IsNode reports whether the declaration is that of one Node.
-func (decl *Declaration) IsNode() bool { return len(decl.Pools) > 0 && decl.Pools[0].IsNode() }
+func (decl *Declaration) IsNode() bool {
+	return decl.Snapshot == nil && len(decl.Pools) > 0 && decl.Pools[0].IsNode()
+}

@@ -202,7 +202,7 @@ func (s *script) addPool(c command, spec *document.Node) {
 	d.Doubts = []model.Doubt{{
 		Kind: model.DoubtScripted, Span: d.Span, Allows: model.Warning,
 		Why:    "a script made pool " + d.Name + ", and it may have changed since",
-		Remedy: model.RemedyListNodes,
+		Remedy: model.RemedySnapshot,
 	}}
 	if unknown := spec.Get("unknown"); unknown != nil {
 		d.UnknownNodes(unknown.Value)
@@ -236,7 +236,7 @@ func (s *script) addPool(c command, spec *document.Node) {
 	d.Size.Resizable = d.Size.MaxNodes > 0
 	for i := range d.Gaps {
 		d.Gaps[i].Why, d.Gaps[i].Remedy = "the script does not spell it out",
-			model.RemedyListNodes
+			model.RemedySnapshot
 	}
 	r.Finish()
 }

@@ -58,7 +58,7 @@ func ReadBlock(r *poolspec.Reading) {
 			}
 			joinTalosCluster(r, first)
 			d.UnknownBecause(r.Root.Span, "the config that it applies is not in the files",
-				model.RemedyListNodes)
+				model.RemedySnapshot)
 			talosGenerated(d, model.Value{Type: model.Hole, Span: r.Root.Span}, document.NewMap(r.Root.Span), patches)
 		}
 		if r.Block.Uncertain.Known() {

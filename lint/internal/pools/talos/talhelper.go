@@ -132,7 +132,7 @@ func talosPatch(d *poolspec.Draft, patch *document.Node) []document.Document {
 		}
 	}
 	d.UnknownBecause(patch.Span, "the patch "+name+" is not in the files, or cannot be read",
-		model.RemedyListNodes.After("commit it, or "))
+		model.RemedySnapshot.After("commit it, or "))
 	return nil
 }
 

@@ -1,0 +1,62 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/list"
+	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/platform"
+)
+
+// runsAllTheSame checks a verdict against a snapshot. If pods with the workload's scheduling fields run on a pool that
+// blocks them even as it was seen, then the cluster does something that neither the files nor this model know.
+func (p *workloadPass) runsAllTheSame() []model.Doubt {
+	own := schedulingOf(p.workload)
+	for _, resident := range p.cluster.Residents {
+		isSmaller := func(need model.Need) bool {
+			return !slices.ContainsFunc(resident.Needs, func(theirs model.Need) bool {
+				return theirs.Resource == need.Resource && theirs.Amount >= need.Amount
+			})
+		}
+		if len(resident.NodeSelector) != len(p.workload.NodeSelector) || schedulingOf(resident) != own ||
+			slices.ContainsFunc(p.workload.Needs, isSmaller) {
+			continue
+		}
+		pod := placement.Admit(resident, p.cluster)
+		for _, name := range resident.RunsOn {
+			seen := p.asSeen(name)
+			if len(seen) > 0 && list.All(seen, func(pool *model.Pool) bool { return !pod.On(pool).MayLand() }) {
+				return []model.Doubt{{
+					Kind: model.DoubtNoEvidence, Span: resident.Span, Allows: model.Note,
+					Why:    resident.Title() + " has the same scheduling fields, and was seen to run on " + name,
+					Remedy: model.Advice("if that pool has changed since the pods started, their next rollout will be stuck"),
+				}}
+			}
+		}
+	}
+	return nil
+}
+
+// asSeen returns the pools of a name in the cluster's snapshot.
+func (p *workloadPass) asSeen(name string) (seen []*model.Pool) {
+	for _, pool := range p.cluster.Pools {
+		seen = append(append(seen, pool), pool.Running...)
+	}
+	return list.Filter(seen, func(pool *model.Pool) bool { return pool.Seen != model.NotSeen && pool.Name == name })
+}
+
+func schedulingOf(w *model.Workload) string {
+	var parts []string
+	for _, toleration := range w.Tolerations {
+		if platform.LifetimeOf(toleration.Key.Text) != platform.Condition {
+			parts = append(parts, toleration.String())
+		}
+	}
+	for _, term := range append([]model.Term{{Expressions: w.NodeSelector}}, w.Required...) {
+		entries := list.Map(term.Expressions, func(r model.Requirement) string { return placement.Describe(&r) })
+		parts = append(parts, strings.Join(list.SortedSet(entries), ","))
+	}
+	return strings.Join(list.SortedSet(parts), "\n")
+}
