@@ -145,8 +145,8 @@ func (p *workloadPass) lossOf(loss model.Loss) (model.Loss, bool) {
 	case loss.Ignored:
 		above := loss.Field[:strings.LastIndexByte(loss.Field, '.')+1]
 		isSibling := above != "" && strings.HasPrefix(setting.Key, above)
-		meant := loss.Instead == setting.Key || isSibling
-		loss.Instead = setting.Key
+		meant := slices.Contains(loss.Instead, setting.Key) || isSibling
+		loss.Instead = []string{setting.Key}
 		return loss, meant
 	}
 	return loss, setting.At.Compare(loss.Span) == 0

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/model"
@@ -62,12 +63,23 @@ func mayBeFilledIn(at model.Span) model.Doubt {
 	}
 }
 
-// leavesTolerationsToChart reports whether the workload is told from values that set no tolerations for any part.
-func (p *workloadPass) leavesTolerationsToChart() bool {
+// nodeAgent finds the names of what runs on every node. Its chart often tolerates every taint by default.
+var nodeAgent = regexp.MustCompile(`(?i)daemon-?set|node-?(exporter|agent|plugin|problem|local|feature|termination)|` +
+	`device-?plugin|dcgm|fluent-?bit|promtail|filebeat|falco|cilium|calico|spegel|kured|csi.*node|\bnode\b|\bagents?\b`)
+
+// chartMayTolerate reports whether the workload is told from values that leave some taints to the chart's defaults.
+func (p *workloadPass) chartMayTolerate(taints []poolTaint) bool {
 	w := p.workload
-	return w.InValues && !slices.ContainsFunc(p.inventory.Workloads, func(part *model.Workload) bool {
+	switch {
+	case !w.InValues || len(w.Tolerations) > 0:
+		return false
+	case nodeAgent.MatchString(cmp.Or(w.Part, w.Name)):
+		return true
+	}
+	setsTolerations := func(part *model.Workload) bool {
 		return len(part.Tolerations) > 0 && part.Span.File == w.Span.File && part.ID() == w.ID()
-	})
+	}
+	return !slices.ContainsFunc(taints, isCustom) && !slices.ContainsFunc(p.inventory.Workloads, setsTolerations)
 }
 
 // isCustom holds for a taint that no chart can know. Device plug-ins and add-ons tolerate the others by default.

@@ -33,8 +33,9 @@ func pointAtLoss(finding *model.Finding, loss model.Loss) {
 			}
 			finding.Related = append(finding.Related, dropped)
 		}
-	case loss.Instead != "":
-		finding.Label, finding.Help = "no template reads this", "the chart reads "+loss.Instead+"; rename or move it"
+	case len(loss.Instead) > 0:
+		finding.Label = "no template reads this"
+		finding.Help = "the chart reads " + someOf(loss.Instead) + "; rename or move it"
 	default:
 		finding.Label = "no template reads this"
 		finding.Help = "pass it to the pod in the chart's templates, or remove it"

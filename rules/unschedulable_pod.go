@@ -110,7 +110,7 @@ func (p *workloadPass) blameTaints(
 	}
 	nearest := slices.MinFunc(perPool, func(a, b []poolTaint) int { return len(a) - len(b) })
 	finding.Label = "does not tolerate " + nearest[0].String()
-	if !slices.ContainsFunc(nearest, isCustom) && p.leavesTolerationsToChart() {
+	if p.chartMayTolerate(nearest) {
 		finding.Doubts = append(finding.Doubts, mayTolerateByDefault(nearest[0].Taint))
 	}
 	if !elsewhere { // other help takes its place, and finding a chart's key costs a render

@@ -5,9 +5,9 @@ type Loss struct {
 	// Span is the key that is ignored, or the list that replaces another.
 	Span  Span
 	Field string
-	// Ignored is set when a chart never reads the key. Instead is one that it reads, if any is alike.
+	// Ignored is set when a chart never reads the key. Instead holds the nearest ones that it does read.
 	Ignored bool
-	Instead string
+	Instead []string
 	// Remote is set when that chart is kept elsewhere.
 	Remote bool
 	// Tolerations are those that are lost.

@@ -2,6 +2,7 @@ package admission
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -94,17 +95,33 @@ func (s subject) inFilter(filter *document.Node) match {
 	return matched
 }
 
+var apiVersion = regexp.MustCompile(`^(v\d+((alpha|beta)\d+)?|\*)$`)
+
 // isKind takes Kind, version/Kind and group/version/Kind. A subresource, as in Pod/exec, is no match.
+// https://github.com/kyverno/kyverno/blob/111e07bbecc6/pkg/utils/kube/kind.go
 func (s subject) isKind(kind *document.Node) match {
 	if !kind.Scalar().Known() {
 		return maybe
 	}
-	text := kind.Scalar().Text
-	return fact{text: s.kind}.matches(text[strings.LastIndex(text, "/")+1:])
+	parts := strings.Split(kind.Scalar().Text, "/")
+	group, version := "*", "*"
+	switch {
+	case len(parts) == 2 && apiVersion.MatchString(parts[0]):
+		version = parts[0]
+	case len(parts) == 3 && !apiVersion.MatchString(parts[0]):
+		group, version = parts[0], parts[1]
+	case len(parts) > 1:
+		return no
+	}
+	isServed := fact{text: "v1"}.matches(version)
+	return min(fact{text: s.group()}.matches(group), isServed, fact{text: s.kind}.matches(parts[len(parts)-1]))
 }
 
 func (s subject) isTarget(target *document.Node) match {
 	matched := s.isKind(target.Get("kind"))
+	if version := target.Get("apiVersion"); version.Present() {
+		matched = min(matched, fact{text: path.Join(s.group(), "v1")}.like(version))
+	}
 	for key, own := range map[string]fact{"name": s.name, "namespace": s.namespace} {
 		if pattern := target.Get(key); pattern.Present() {
 			matched = min(matched, own.like(pattern))
@@ -221,7 +238,7 @@ func (p *mergePatch) walk(path []string, node *document.Node, op operation) {
 			case parts == nil:
 				p.walk(append(slices.Clip(path), field.Key.Text), field.Value, set)
 			case parts[1] == "+":
-				p.walk(append(slices.Clip(path), parts[2]), field.Value, setIfAbsent)
+				p.walk(append(slices.Clip(path), parts[2]), withoutAddAnchors(field.Value), setIfAbsent)
 			default:
 				// A wildcard still needs its key, and every container has only these.
 				alwaysThere := last == "*" && slices.Contains([]string{"name", "image"}, parts[2])
@@ -232,6 +249,19 @@ func (p *mergePatch) walk(path []string, node *document.Node, op operation) {
 	default:
 		p.edits = append(p.edits, edit{operation: op, path: path, value: node})
 	}
+}
+
+// withoutAddAnchors returns what is added where a field is absent, and so is each field within it.
+// https://github.com/kyverno/kyverno/blob/111e07bbecc6/pkg/engine/mutate/patch/strategicPreprocessing.go
+func withoutAddAnchors(value *document.Node) *document.Node {
+	return value.Map(func(node *document.Node) *document.Node {
+		for i, field := range node.Fields {
+			if parts := anchor.FindStringSubmatch(field.Key.Text); parts != nil && parts[1] == "+" {
+				node.Fields[i].Key.Text = parts[2]
+			}
+		}
+		return node
+	})
 }
 
 func jsonPatchEdits(text *document.Node) []edit {

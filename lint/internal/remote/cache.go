@@ -54,6 +54,8 @@ type pointer struct {
 	Folder  string   `json:"folder"`
 	Version string   `json:"version"`
 	Hosts   []string `json:"hosts,omitempty"`
+	// Absent says what the source's server lacks. There is no Folder then.
+	Absent string `json:"absent,omitempty"`
 }
 
 // Whole returns the Ref of what is downloaded for r: all folders of a git repository come at once.
@@ -68,7 +70,7 @@ func (r Ref) Whole() Ref {
 // Stored caches are looked up by it, so its text must stay as it is.
 func (r Ref) ID() string {
 	const form = "remote.Ref{Kind:%#x, URL:%q, Revision:%q, Path:%q, Filter:%q}"
-	return source.Digest(fmt.Appendf(nil, form, r.Kind, r.URL, r.Revision, r.Whole().Path, r.Filter))
+	return source.Digest(fmt.Appendf(nil, form, r.Kind, r.URL, r.Revision, r.Whole().Path, r.Filter+r.Layer))
 }
 
 func (c Cache) pointerFile(ref Ref) string {
@@ -81,7 +83,7 @@ func (c Cache) Lookup(ref Ref) (Entry, bool) {
 		return Entry{}, false
 	}
 	stored, found := readPointer(c.pointerFile(ref))
-	if !found {
+	if !found || stored.Absent != "" {
 		return Entry{}, false
 	}
 	entry := Entry{Dir: filepath.Join(c.Dir, "sources", stored.Folder), Version: stored.Version}
@@ -101,13 +103,34 @@ func (c Cache) Hosts(ref Ref) []string {
 	return stored.Hosts
 }
 
+// Absence says why a ref names nothing, if its server said so when it was last asked.
+func (c Cache) Absence(ref Ref) string {
+	if c.Dir == "" {
+		return ""
+	}
+	stored, _ := readPointer(c.pointerFile(ref))
+	return stored.Absent
+}
+
 func readPointer(file string) (stored pointer, found bool) {
 	data, err := os.ReadFile(file)
-	return stored, err == nil && json.Unmarshal(data, &stored) == nil && pointedName.MatchString(stored.Folder)
+	if err != nil || json.Unmarshal(data, &stored) != nil {
+		return pointer{}, false
+	}
+	return stored, pointedName.MatchString(stored.Folder) || stored.Absent != ""
+}
+
+// StoreAbsence keeps why a ref names nothing.
+func (c Cache) StoreAbsence(ref Ref, why string, hosts ...string) error {
+	return c.store(ref, pointer{Absent: why, Hosts: hosts}, os.Remove)
 }
 
 // Store keeps the files that fill writes into an empty folder. No reader sees them until all are there.
 func (c Cache) Store(ref Ref, version string, fill func(dir string) error, hosts ...string) error {
+	return c.store(ref, pointer{Version: version, Hosts: hosts}, fill)
+}
+
+func (c Cache) store(ref Ref, stored pointer, fill func(dir string) error) error {
 	sources, refs := filepath.Join(c.Dir, "sources"), filepath.Join(c.Dir, "refs")
 	if err := errors.Join(os.MkdirAll(sources, 0o700), os.MkdirAll(refs, 0o700)); err != nil {
 		return err
@@ -116,7 +139,10 @@ func (c Cache) Store(ref Ref, version string, fill func(dir string) error, hosts
 	if err != nil {
 		return err
 	}
-	data, _ := json.Marshal(pointer{filepath.Base(dir), version, hosts}) // strings always have an encoding
+	if stored.Absent == "" {
+		stored.Folder = filepath.Base(dir)
+	}
+	data, _ := json.Marshal(stored) // strings always have an encoding
 	pending := dir + ".json"
 	if err := errors.Join(fill(dir), os.WriteFile(pending, data, 0o600)); err != nil {
 		return errors.Join(err, os.RemoveAll(dir), os.RemoveAll(pending))

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,7 +21,8 @@ type RefKind uint8
 
 // The kinds of Ref. The zero kind is that of a source whose place the files do not tell.
 const (
-	// HelmRepository is a chart in an index at URL. Path is its name, and Revision a version or a range.
+	// HelmRepository is a chart in an index at URL, which may be "@ALIAS" for one that helm repo add has named.
+	// Path is its name, and Revision a version or a range.
 	HelmRepository RefKind = iota + 1
 	// OCI is an artifact in the registry folder at URL. Path is its name, and Revision a tag, a range or a digest.
 	OCI
@@ -32,6 +34,9 @@ const (
 	File
 )
 
+// ChartLayer is the media type of a packed chart in a registry.
+const ChartLayer = "application/vnd.cncf.helm.chart.content.v1.tar+gzip"
+
 // Ref is the address of a source that is kept in another repository or in a registry.
 // However it is printed or encoded, it leaves out the credentials in its URL.
 type Ref struct {
@@ -39,6 +44,8 @@ type Ref struct {
 	URL, Revision, Path string
 	// Filter is a regular expression that a tag must match to count for a range. It may be empty.
 	Filter string
+	// Layer is the media type of the layer to take from an OCI artifact, unless that is its chart or its first.
+	Layer string
 	// HoldsObjects is set for a File of Kubernetes objects.
 	HoldsObjects bool
 }
@@ -74,7 +81,7 @@ func (r Ref) CanBeFetched() bool {
 }
 
 // ChartRef names a chart as Helm takes it: by a repository and a name, or by a name that is a whole URL.
-// A repository that is no URL, such as an alias, gives a Ref of no kind.
+// A repository that is no URL and no "@ALIAS" or "alias:ALIAS" gives a Ref of no kind.
 func ChartRef(repository, name, version string) Ref {
 	ref := Ref{URL: repository, Revision: version, Path: name}
 	switch {
@@ -90,9 +97,21 @@ func ChartRef(repository, name, version string) Ref {
 		ref.Kind, ref.URL = OCI, strings.TrimSuffix(repository, "/")
 	case strings.HasPrefix(repository, "https://"), strings.HasPrefix(repository, "http://"):
 		ref.Kind = HelmRepository
+	case strings.HasPrefix(repository, "@"), strings.HasPrefix(repository, "alias:"):
+		ref.Kind, ref.URL = HelmRepository, "@"+strings.TrimPrefix(strings.TrimPrefix(repository, "@"), "alias:")
 	}
 	if _, digest, found := strings.Cut(ref.Revision, "@"); found && ref.Kind == OCI { // it wins over the tag before it
 		ref.Revision = digest
 	}
 	return ref
+}
+
+var aliasedChart = regexp.MustCompile(`^(\w[\w.-]*)/(\w[\w.-]*)$`)
+
+// AliasedRef names a chart that is written as ALIAS/NAME. Any other text gives the zero Ref.
+func AliasedRef(chart, version string) Ref {
+	if parts := aliasedChart.FindStringSubmatch(chart); parts != nil {
+		return ChartRef("@"+parts[1], parts[2], version)
+	}
+	return Ref{}
 }

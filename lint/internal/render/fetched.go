@@ -60,6 +60,8 @@ func (s *Session) Unfetched(doubt model.Doubt, ref Ref) model.Doubt {
 		doubt.Remedy = model.RemedyRender.After(obstacle(ref) + ", so ")
 	case wanted && found.(bool):
 		doubt.Remedy = model.Advice("correct the path or the version: what was fetched holds no such chart or folder")
+	case s.Cache.Absence(ref) != "":
+		doubt.Remedy = model.Advice("correct the name or the version, or run taintlint fetch again if it is published now")
 	case wanted:
 		doubt.Remedy = model.RemedyFetch
 	}

@@ -23,7 +23,12 @@ func (d *deployment) addRelease(src source) {
 	name := cmp.Or(text(settings, "releaseName"), src.job.Owner.Name)
 	release := helm.NewRelease(d.Step.Step, name, src.job.Source, src.job.Owner, route)
 	release.ForKubernetes(settings.Str("kubeVersion"), texts(settings.Get("apiVersions")))
-	release.SkipTestHooks()
+	if isTrue(settings, "skipTests") { // else the sync decides, and an annotation of Argo CD's may run a test
+		release.SkipTestHooks()
+	}
+	if isTrue(settings, "skipSchemaValidation") {
+		release.SkipSchema()
+	}
 	release.WithoutCluster()
 	for _, key := range []string{"valueFiles", "parameters", "fileParameters", "kubeVersion"} {
 		if setting := settings.Get(key); setting.Incomplete() {
@@ -145,7 +150,7 @@ func (d *deployment) addValueFiles(release *helm.Release, src source) {
 			continue
 		case file.inRemoteChart:
 			if path.Clean(file.written.Text) != "values.yaml" { // those are its defaults
-				release.Doubt(at, "the values file "+file.written.Text+" is kept with the chart")
+				release.Unplace(at, "the values file "+file.written.Text+" is kept with the chart")
 			}
 		case len(names) == 0 && d.OutOfReach(file.name) != "":
 			release.LacksFile(file.written.Scalar(), file.name)

@@ -22,16 +22,16 @@ func refOf(written *document.Node) render.Ref {
 		Path: cmp.Or(text(written, "path"), "."),
 	}
 	switch {
+	case strings.HasPrefix(url, "oci://"): // it names the whole artifact, whatever chart says
+		registry, name := path.Split(url)
+		ref.Kind, ref.URL, ref.Path = remote.OCI, strings.TrimSuffix(registry, "/"), name
 	case chart != "":
 		ref.Kind, ref.Path = remote.HelmRepository, chart
 		isHTTP := strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "https://")
 		if url != "" && !isHTTP && !document.HasHole(url) {
-			ref.Kind, ref.URL = remote.OCI, "oci://"+strings.TrimPrefix(url, "oci://")
+			ref.Kind, ref.URL = remote.OCI, "oci://"+url
 		}
 		return ref // helm pull gets a short version, and reads it in its own way
-	case strings.HasPrefix(url, "oci://"):
-		registry, name := path.Split(url)
-		ref.Kind, ref.URL, ref.Path = remote.OCI, strings.TrimSuffix(registry, "/"), name
 	case ref.Revision == "HEAD":
 		ref.Revision = ""
 	}

@@ -3,6 +3,7 @@ package flux
 import (
 	"cmp"
 	"path"
+	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/document"
@@ -31,6 +32,27 @@ func bootstrapFolder(files *render.Files, doc document.Document) string {
 		return ""
 	}
 	return dir
+}
+
+// asBootstrapped returns a bootstrap's Kustomization with the patches of the folder that holds it, and any other as it is.
+func asBootstrapped(s *deploy.Step, doc document.Document) document.Document {
+	dir := bootstrapFolder(&s.Files, doc)
+	mayPatch := func(folder string) bool {
+		text := document.Chunk{Text: s.Text(kustomize.FileIn(&s.Files, folder))}
+		return text.Mentions("patches", "components")
+	}
+	if dir == "" || !slices.ContainsFunc([]string{dir, path.Dir(s.InTree(doc.File()))}, mayPatch) {
+		return doc
+	}
+	aside := &render.Step{Session: s.Session} // the folder's own edge reports all else
+	inputs := kustomize.Inputs{Omits: location{path: dir, found: dir}.omits(s.Session)}
+	inputs.Render(aside, render.Job{Source: render.Source{Dir: dir}})
+	for _, built := range aside.Objects {
+		if isKustomization(built.Document) && !built.Fragment && built.Object().ID() == doc.Object().ID() {
+			return built.Document
+		}
+	}
+	return doc
 }
 
 // bootstrapURLs returns the canonical URLs from which Flux is bootstrapped with a folder that is here.

@@ -55,7 +55,7 @@ var sourceFields = map[string]deploy.Fields{
 		deploy.Applied:  "ignore include ref sparseCheckout url",
 		deploy.Harmless: access + "gitImplementation recurseSubmodules",
 	}.fields(),
-	"OCIRepository":  treated{deploy.Applied: "ignore ref url", deploy.Harmless: access + "layerSelector"}.fields(),
+	"OCIRepository":  treated{deploy.Applied: "ignore layerSelector ref url", deploy.Harmless: access}.fields(),
 	"HelmRepository": treated{deploy.Applied: "type url", deploy.Harmless: access + "passCredentials"}.fields(),
 	"Bucket": treated{
 		deploy.Applied: "ignore", deploy.Harmless: access + "bucketName endpoint prefix region sts",

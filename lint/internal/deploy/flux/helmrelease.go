@@ -38,6 +38,7 @@ func followRelease(s *deploy.Step, deployer render.Object) {
 	}
 	name := cmp.Or(spec.Str("releaseName"), strings.TrimPrefix(spec.Str("targetNamespace")+"-"+object.Name, "-"))
 	release := helm.NewRelease(s.Step, name, chart.Source, object, route)
+	release.ReadFirstDocuments()
 	chart.addValuesFiles(s, release, deployer)
 	addValues(s, release, deployer.Document)
 	applyActions(release, spec)
@@ -57,16 +58,33 @@ func followRelease(s *deploy.Step, deployer render.Object) {
 }
 
 // applyActions applies the settings of Helm's actions that decide which pods are made.
+// https://github.com/fluxcd/helm-controller/tree/0f61a8607a62/internal/action
 func applyActions(release *helm.Release, spec *document.Node) {
 	isOn := func(field string) bool { return spec.At(field).Scalar().True() }
-	skipsHooks := isOn("install.disableHooks") && isOn("upgrade.disableHooks")
-	switch {
-	case isOn("test.enable"):
-	case skipsHooks:
-		release.SkipHooks()
-	default:
+	actions := map[string]helm.Action{
+		"install": helm.Install, "upgrade": helm.Upgrade, "rollback": helm.Rollback, "uninstall": helm.Uninstall,
+	}
+	for field, action := range actions {
+		if isOn(field + ".disableHooks") {
+			release.SkipHooksOf(action)
+		}
+		if isOn(field + ".disableSchemaValidation") {
+			release.SkipSchema()
+		}
+	}
+	if !isOn("test.enable") {
 		release.SkipTestHooks()
 	}
+	var only, except []string
+	for _, filter := range spec.At("test.filters").List() {
+		if filter.Get("exclude").Scalar().True() {
+			except = append(except, filter.Str("name"))
+		} else {
+			only = append(only, filter.Str("name"))
+		}
+	}
+	release.FilterTests(only, except)
+	skipsHooks := isOn("install.disableHooks") && isOn("upgrade.disableHooks")
 	if isOn("upgrade.preserveValues") {
 		release.Doubt(spec.At("upgrade.preserveValues").Span, "it keeps the values of earlier releases")
 	}

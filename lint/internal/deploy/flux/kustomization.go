@@ -47,6 +47,9 @@ func kustomizationRoot(r *render.Session, doc document.Document) deploy.Root {
 }
 
 func followKustomization(s *deploy.Step, deployer render.Object) {
+	if len(deployer.Entries) == 0 {
+		deployer.Document = asBootstrapped(s, deployer.Document)
+	}
 	spec, object := deployer.Root.Get("spec"), deployer.Object()
 	written, to := spec.Get("path").Scalar(), targetOf(spec, s.To)
 	job := render.Job{
@@ -74,9 +77,13 @@ func followKustomization(s *deploy.Step, deployer render.Object) {
 	}
 	inputs := kustomize.Inputs{Overlay: editsOf(s, spec, at.found), Omits: at.omits(s.Session)}
 	job.Source.Dir, job.Inputs = at.found, inputs
-	if variables, substitutes := variablesOf(s, deployer.Document); substitutes {
+	variables, substitutes := variablesOf(s, deployer.Document)
+	if substitutes {
 		inputs.PostBuild = variables
 		job.Inputs = substituted{inputs, variables}
+	}
+	if at.Kind == "GitRepository" && len(at.doubts) == 0 && knowsPostBuild(s, deployer) {
+		job.Inputs = unsubstituted{job.Inputs, substitutes}
 	}
 	job.Inputs = withMetadata{job.Inputs, spec.Get("commonMetadata")}
 	// What could not be rendered above it leaves this build whole.

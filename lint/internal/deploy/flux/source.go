@@ -101,6 +101,9 @@ func (a artifact) remote(name string) render.Ref {
 		if first("digest") == "" && first("semver") != "" {
 			whole.Filter = first("semverFilter")
 		}
+		if layer := render.RefText(a.spec.At("layerSelector.mediaType")); layer != remote.ChartLayer {
+			whole.Layer = layer
+		}
 		return whole
 	}
 	return render.Ref{Path: cleanPath(name)}
@@ -169,8 +172,14 @@ func (at location) fetched(s *deploy.Step) location {
 	return at
 }
 
+// pin returns the revision of a source that follows no branch.
 func (a artifact) pin() model.Value {
-	return a.spec.At("ref.commit").Scalar().Or(a.spec.At("ref.tag").Scalar())
+	ref := a.spec.Get("ref")
+	name := ref.Get("name").Scalar()
+	if strings.HasPrefix(name.Text, "refs/heads/") {
+		return ref.Get("commit").Scalar()
+	}
+	return ref.Get("commit").Scalar().Or(name).Or(ref.Get("semver").Scalar()).Or(ref.Get("tag").Scalar())
 }
 
 func inTree(files *render.Files, namedIn, name string) string {

@@ -1,8 +1,8 @@
 package flux
 
 import (
+	"bytes"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/kustomize"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
@@ -46,10 +47,7 @@ func variablesOf(s *deploy.Step, deployer document.Document) (variables, bool) {
 			}
 			continue
 		}
-		// A generator may read files that are kept out of git.
-		isGenerated := kustomize.FileIn(&s.Files, path.Dir(s.InTree(holder.File()))) == s.InTree(holder.File())
-		isEmpty := !holder.Root.Get("data").Filled() && !holder.Root.Get("stringData").Filled()
-		v.isOpen = v.isOpen || isGenerated || holder.Template || isEmpty
+		v.isOpen = v.isOpen || mayHoldMore(s, holder)
 		entries := slices.Concat(holder.Root.Get("data").Entries(), holder.Root.Get("stringData").Entries())
 		for _, entry := range entries {
 			value := entryOf(holder, entry.Key.Text)
@@ -157,6 +155,45 @@ func (in substituted) Render(s *render.Step, job render.Job) {
 			object.Route = object.Doubting(s.Refuse("Flux", value.Span, why, model.Advice(help)))
 		})
 	}
+}
+
+// unsubstituted is a build in which Flux fills in no variable, or none in the objects that are exempt.
+type unsubstituted struct {
+	render.Inputs
+	onlyExempt bool
+}
+
+// Render refuses a variable that is left in a pod's scheduling fields, where it is no valid key, value or keyword.
+func (in unsubstituted) Render(s *render.Step, job render.Job) {
+	first := len(s.Objects)
+	in.Inputs.Render(s, job)
+	for i := first; i < len(s.Objects); i++ {
+		object := &s.Objects[i]
+		isFilled := in.onlyExempt && !disablesSubstitution(object.Document)
+		if isFilled || object.Fragment || object.Group() != workloads.GroupOf(object.Kind) {
+			continue
+		}
+		eachSchedulingValue(object.Root.Get(workloads.PodSpecPath(object.Kind)...), false, func(value *document.Node) {
+			if !strings.Contains(value.Text, "${") || value.Text == document.Encrypted {
+				return
+			}
+			why := "Kustomization " + job.Owner.Name + " substitutes no variable here, so the pod gets it as text"
+			help := model.Advice("set the variable under postBuild, or write its value")
+			object.Route = object.Doubting(s.Refuse("Kubernetes", value.Span, why, help))
+		})
+	}
+}
+
+// knowsPostBuild reports whether a Kustomization is applied as it stands here. A patch that the Flux Operator makes
+// to its own may hand variables down to all.
+func knowsPostBuild(s *deploy.Step, deployer render.Object) bool {
+	isDeployed := s.To.IsCluster && len(deployer.Entries) > 0 && len(deployer.Doubts) == 0
+	return isDeployed && parallel.Once(&s.Memo, "flux operator gives no variables", func() bool {
+		return !slices.ContainsFunc(s.PlainDeployers(), func(doc document.Document) bool {
+			_, syncs := syncOf(s.Session, doc)
+			return syncs && bytes.Contains(s.Text(s.InTree(doc.File())), []byte("postBuild"))
+		})
+	})
 }
 
 func eachSchedulingValue(node *document.Node, schedules bool, visit func(*document.Node)) {

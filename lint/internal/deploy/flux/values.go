@@ -2,6 +2,7 @@ package flux
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/helm"
+	"github.com/taintlint/taintlint/lint/internal/render/kustomize"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -25,6 +27,14 @@ func referenceIn(deployer document.Document, entry *document.Node) deploy.Refere
 	return deploy.Reference{Kind: entry.Str("kind"), Namespace: deployer.Object().Namespace, Name: entry.Get("name").Scalar().Text}
 }
 
+// mayHoldMore reports whether a ConfigMap or a Secret may have keys that the files do not show.
+func mayHoldMore(s *deploy.Step, holder document.Document) bool {
+	// A generator may read files that are kept out of git.
+	isGenerated := kustomize.FileIn(&s.Files, path.Dir(s.InTree(holder.File()))) == s.InTree(holder.File())
+	isEmpty := !holder.Root.Get("data").Filled() && !holder.Root.Get("stringData").Filled()
+	return isGenerated || holder.Template || isEmpty
+}
+
 func titleOf(reference *document.Node) string {
 	return reference.Str("kind") + " " + reference.Get("name").Scalar().Text
 }
@@ -35,18 +45,24 @@ func entryOf(holder document.Document, key string) *document.Node {
 }
 
 // addValues adds valuesFrom in its order, and then values.
+// https://github.com/fluxcd/pkg/blob/e2cfd1a2d181/chartutil/values.go
 func addValues(s *deploy.Step, release *helm.Release, deployer document.Document) {
 	inline := deployer.Root.At("spec.values")
 	var earlier []*document.Node
 	var last []func()
 	for _, reference := range deployer.Root.At("spec.valuesFrom").List() {
 		holder, found := holderOf(s, deployer, reference)
-		text := entryOf(holder, cmp.Or(reference.Str("valuesKey"), "values.yaml"))
+		key := reference.Get("valuesKey").Scalar().Or(model.Literal("values.yaml"))
+		text := entryOf(holder, key.Text)
 		target, optional := reference.Get("targetPath").Scalar(), reference.Get("optional").Scalar().True()
 		what := "the values in " + titleOf(reference)
 		switch {
 		case found && text == nil && optional:
 		case !found && optional && s.IsOnlyForOtherClusters(referenceIn(deployer, reference)):
+		case found && text == nil && key.Known() && isWhole(s, deployer, reference):
+			why := titleOf(reference) + " has no key " + key.Text
+			help := model.Advice("correct valuesKey, add the key, or set optional")
+			release.Route = release.Route.Doubting(s.Refuse("Flux", cmp.Or(key.Span, reference.Span), why, help))
 		case target.Set():
 			set := func() { setValue(release, reference, text) }
 			if writesInto(inline, earlier, target.Text) {
@@ -64,8 +80,8 @@ func addValues(s *deploy.Step, release *helm.Release, deployer document.Document
 		default:
 			release.AddText(text)
 			docs, _ := document.ParseEmbedded(text) // AddText says what is wrong with it
-			for _, doc := range docs {
-				earlier = append(earlier, doc.Root)
+			if len(docs) > 0 {
+				earlier = append(earlier, docs[0].Root)
 			}
 			if text.Origin != nil && text.Span.File != holder.File() {
 				s.Used = append(s.Used, text.Span.File)
@@ -76,6 +92,12 @@ func addValues(s *deploy.Step, release *helm.Release, deployer document.Document
 	for _, set := range last {
 		set()
 	}
+}
+
+// isWhole reports whether what an entry names is deployed, and the files show all of its keys.
+func isWhole(s *deploy.Step, deployer document.Document, entry *document.Node) bool {
+	deployed := s.Deployed(referenceIn(deployer, entry))
+	return len(deployed) == 1 && !mayHoldMore(s, deployed[0])
 }
 
 // writesInto reports whether a targetPath wins over the inline values.

@@ -27,6 +27,19 @@ func (e environment) all() *document.Node { return mergeValues(e.defaults, e.val
 // https://github.com/helmfile/helmfile/blob/08d445bfdf7e/pkg/environment/environment.go
 var mergeValues = document.Merger{Unset: document.IsNull, AddsUnsetKeys: true, KeepsPosition: true}.Merge
 
+// overrideValues merges the entries of one list of values, where null replaces too.
+// https://github.com/helmfile/helmfile/blob/ecf604d52966/pkg/state/envvals_loader.go
+var overrideValues = document.Merger{KeepsPosition: true}.Merge
+
+// asYAML12 types values as helmfile's own parser does, for which yes, no, on and off are text.
+// https://github.com/helmfile/helmfile/blob/ecf604d52966/pkg/yaml/yaml.go
+func asYAML12(values *document.Node) *document.Node {
+	return values.Map(func(node *document.Node) *document.Node {
+		node.Value = document.AsKustomizeType(node.Value)
+		return node
+	})
+}
+
 // loadEnvironment adds the values that one document gives.
 func (st *state) loadEnvironment(s *render.Step, spec *document.Node) {
 	own := spec.Get("environments", st.name)
@@ -53,15 +66,18 @@ func (st *state) loadValues(
 	s *render.Step, entries, missingFileHandler *document.Node, fallback bool,
 ) (values *document.Node) {
 	add := func(layer *document.Node, guesses []guess) {
+		layer = asYAML12(layer)
 		for _, g := range guesses {
 			if g.touches(layer) {
 				layer = holesWhere(layer, g.holds)
 			}
 		}
-		if fallback {
+		switch {
+		case !layer.Present():
+		case fallback:
 			values = mergeValues(layer, values)
-		} else {
-			values = mergeValues(values, layer)
+		default:
+			values = overrideValues(values, layer)
 		}
 	}
 	for _, entry := range entries.List() {

@@ -145,7 +145,7 @@ func followGaps(s *deploy.Step, st *state, to deploy.Target) {
 }
 
 func followRelease(s *deploy.Step, r *releaseSpec, where destinations) {
-	if !r.isOn() {
+	if !r.isOn(s.Step) {
 		r.setAside(s.Step)
 		return
 	}

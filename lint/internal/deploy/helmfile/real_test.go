@@ -12,8 +12,9 @@ import (
 
 // beyondComparison holds the cases in which the output rests on something that taintlint leaves open.
 var beyondComparison = map[string]string{
-	"helmfile-postrenderer": "its post-renderer does not exist, so helmfile fails",
-	"helmfile-vals-ref":     "helmfile resolves the ref+ address, which is a hole here",
+	"helmfile-condition-typo": "helmfile stops at its condition",
+	"helmfile-postrenderer":   "its post-renderer does not exist, so helmfile fails",
+	"helmfile-vals-ref":       "helmfile resolves the ref+ address, which is a hole here",
 }
 
 // TestRendersAsHelmfile compares the pods and scheduling fields that a policy sees in a case with those of helmfile template.

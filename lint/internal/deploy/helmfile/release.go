@@ -49,6 +49,10 @@ func (r *releaseSpec) job(s *render.Step) render.Job {
 	}
 	release := helm.NewRelease(s, name.Text, job.Source, owner, job.Route)
 	release.SkipTestHooks()
+	const skipsSchema = "skipSchemaValidation"
+	if cmp.Or(r.entry.Get(skipsSchema), r.spec.Get("helmDefaults", skipsSchema)).Scalar().True() {
+		release.SkipSchema()
+	}
 	for _, entry := range slices.Concat(r.entry.Get("valuesTemplate").List(), r.entry.Get("values").List()) {
 		layers, files := r.layers(s, "values file", entry, r.scope())
 		for _, file := range files {
@@ -106,7 +110,7 @@ func (r *releaseSpec) layers(
 	s *render.Step, what string, entry *document.Node, sc scope,
 ) (layers []*document.Node, shown []string) {
 	if entry.Is(model.Map) {
-		return []*document.Node{hidingSecrets(entry)}, nil
+		return []*document.Node{hidingSecrets(asYAML12(entry))}, nil
 	}
 	entry = entry.Copy()
 	entry.Text = r.entry.Str("valuesPathPrefix") + entry.Text

@@ -36,6 +36,9 @@ func (st *state) sourceOf(s *render.Step, chart model.Value, version string) ren
 	}
 	source.Remote = remote.ChartRef("", chart.Text, version)
 	alias, name, _ := strings.Cut(chart.Text, "/")
+	if s.Resolve(st.dir, alias) == "" {
+		source.Remote = cmp.Or(remote.AliasedRef(chart.Text, version), source.Remote)
+	}
 	for _, repository := range st.spec.Get("repositories").List() {
 		if repository.Str("name") != alias {
 			continue

@@ -127,19 +127,8 @@ func (r *releaseSpec) filled(s *render.Step, node *document.Node) *document.Node
 }
 
 // isOn reports whether the release may be installed. It adds a doubt where the files do not tell.
-func (r *releaseSpec) isOn() bool {
-	condition := cmp.Or(r.entry.Get("conditionTemplate"), r.entry.Get("condition"))
-	if text := condition.Scalar().Text; condition.Is(model.String) && strings.HasSuffix(text, "enabled") {
-		value := r.all().Get(strings.Split(text, ".")...)
-		switch {
-		case value.Is(model.Bool) || value.Is(model.Hole):
-			condition = value
-		case len(r.state.doubts) > 0:
-			condition = hole(condition.Span)
-		default:
-			return false
-		}
-	}
+func (r *releaseSpec) isOn(s *render.Step) bool {
+	condition := r.condition(s)
 	installed := cmp.Or(r.entry.Get("installedTemplate"), r.entry.Get("installed"))
 	for _, flag := range []*document.Node{condition, installed} {
 		switch {
@@ -151,6 +140,31 @@ func (r *releaseSpec) isOn() bool {
 		}
 	}
 	return !r.selectors.Filled() || slices.ContainsFunc(r.selectors.List(), r.matches)
+}
+
+// condition returns what the release's condition comes to, or nil if it has none.
+// https://github.com/helmfile/helmfile/blob/ecf604d52966/pkg/state/state.go (ConditionEnabled)
+func (r *releaseSpec) condition(s *render.Step) *document.Node {
+	written := cmp.Or(r.entry.Get("conditionTemplate"), r.entry.Get("condition"))
+	text := written.Scalar().Text
+	isLiteral := strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
+	if !written.Is(model.String) || text == "" || isLiteral {
+		return written
+	}
+	keys := strings.Split(text, ".")
+	switch value, holder := r.all().Get(keys...), r.all().Get(keys[:len(keys)-1]...); {
+	case keys[len(keys)-1] != "enabled":
+		why := "the condition " + text + " does not end in enabled"
+		s.Refuse("helmfile", written.Span, why, model.Advice("write it as NAME.enabled"))
+	case value.Is(model.Bool) || value.Is(model.Hole):
+		return value
+	case len(r.state.doubts) > 0:
+		return hole(written.Span)
+	case !holder.Is(model.Map) && r.all().Filled(): // with no values at all, they are given on the command line
+		why := "the environment " + r.name + " has no map " + strings.TrimSuffix(text, ".enabled")
+		s.Refuse("helmfile", written.Span, why, model.Advice("correct the condition, or add it to its values"))
+	}
+	return document.NewScalar(model.Bool, "false", written.Span)
 }
 
 // matches reports whether the release may have all the labels of a selector, such as "tier=web,name!=db".

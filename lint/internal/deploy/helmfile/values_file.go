@@ -27,6 +27,7 @@ var mayReadValues = regexp.MustCompile(`Values|\{\{(?:[^}]*[^\w)"'./}])?\.\W|\$[
 func readEnvironmentValues(s *render.Step, name string, env environment) rendered {
 	read := func() rendered {
 		file := readYAML(s, name, scope{environment: env})
+		file.roots = file.roots[:min(1, len(file.roots))] // helmfile reads no further document
 		for i, root := range file.roots {
 			file.roots[i] = withoutBlobs(root)
 		}

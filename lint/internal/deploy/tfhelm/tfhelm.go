@@ -2,6 +2,7 @@
 package tfhelm
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -59,6 +60,9 @@ func (r helmRelease) source(s *deploy.Step) render.Source {
 	}
 	source.Remote = remote.ChartRef(render.RefText(r.Body.Get("repository")), render.RefText(r.Body.Get("chart")),
 		version)
+	if alias, _, _ := strings.Cut(local, "/"); !isURL && s.Resolve(r.Dir, alias) == "" {
+		source.Remote = cmp.Or(remote.AliasedRef(local, version), source.Remote)
+	}
 	return source
 }
 
@@ -91,6 +95,7 @@ func (r helmRelease) Follow(s *deploy.Step) {
 // addOptions applies the fields, other than values, that may change which pods are made or where they run.
 func (r helmRelease) addOptions(release *helm.Release) {
 	release.SkipTestHooks()
+	release.ReadFirstDocuments()
 	if r.Body.Get("disable_webhooks").Scalar().True() {
 		release.SkipHooks()
 	}

@@ -83,7 +83,7 @@ func TestFetchFirst(t *testing.T) {
 	p.write("pod.yaml", "")
 	p.write(".taintlint.yaml", "clusters: [{name: prod, workloads: [.], open: false, pools: [{name: system, taints: ['CriticalAddonsOnly=true:NoSchedule']}]}]")
 	p.release("web", s.URL, "web", "1.0.0")
-	p.release("gone", s.URL, "gone", "1.0.0")
+	p.release("gone", serve(t, http.NotFound).URL, "gone", "1.0.0")
 	clitest.CommitAll(t, p.dir)
 	p.release("web", s.URL, "web", "2.0.0")
 	p.expect(0, "check")

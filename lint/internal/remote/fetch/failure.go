@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,16 +26,24 @@ type refusal string
 func (r refusal) Error() string { return string(r) }
 
 const (
-	errStalled refusal = "the server stopped answering"
-	errDropped refusal = "the server dropped the connection"
-	errMoved   refusal = "the server redirects a request that needs a login; write the repository's new URL"
-	errDigest  refusal = "the download differs from its digest"
+	errStalled      refusal = "the server stopped answering"
+	errDropped      refusal = "the server dropped the connection"
+	errMoved        refusal = "the server redirects a request that needs a login; write the repository's new URL"
+	errUnknownAlias refusal = "Helm knows no such repository, so it is left out; run helm repo add"
+	errDigest       refusal = "the download differs from its digest"
 )
+
+// absence is a server's own word that it has no such chart or version.
+type absence string
+
+func (a absence) Error() string { return string(a) }
 
 // statusError is an answer other than 200.
 type statusError struct {
 	address *url.URL
 	code    int
+	// retryAfter is how long the server asks to be left alone.
+	retryAfter time.Duration
 }
 
 func (e statusError) Error() string {
@@ -44,6 +53,9 @@ func (e statusError) Error() string {
 	}
 	// The query may be one that a redirect has signed.
 	shown := url.URL{Scheme: e.address.Scheme, Host: e.address.Host, Path: e.address.Path}
+	if e.retryAfter > maxRetryAfter {
+		status += ", and asks to wait " + e.retryAfter.String()
+	}
 	return fmt.Sprintf("%s answered %s", &shown, status)
 }
 
@@ -53,7 +65,7 @@ func cause(err error) error {
 		return own
 	}
 	if answer, is := errors.AsType[*errcode.ErrorResponse](err); is {
-		return statusError{answer.URL, answer.StatusCode}
+		return statusError{address: answer.URL, code: answer.StatusCode}
 	}
 	if errors.Is(err, auth.ErrBasicCredentialNotFound) {
 		return refusal("the registry needs a login; run helm registry login")
@@ -83,9 +95,26 @@ func mayPass(err error) bool {
 	err = cause(err)
 	if status, is := errors.AsType[statusError](err); is {
 		isBusy := status.code == http.StatusTooManyRequests || status.code == http.StatusRequestTimeout
-		return isBusy || status.code >= http.StatusInternalServerError
+		hasFailed := status.code >= http.StatusInternalServerError
+		return status.retryAfter <= maxRetryAfter && cmp.Or(isBusy, hasFailed)
 	}
 	return errors.Is(err, errDropped)
+}
+
+// maxRetryAfter is the longest that a server may ask a download to wait.
+const maxRetryAfter = 2 * time.Minute
+
+// retryAfter reads the header of a busy server, which gives seconds or a date.
+func retryAfter(response *http.Response) time.Duration {
+	if response.StatusCode != http.StatusTooManyRequests && response.StatusCode != http.StatusServiceUnavailable {
+		return 0
+	}
+	header := response.Header.Get("Retry-After")
+	if date, err := http.ParseTime(header); err == nil {
+		return time.Until(date).Truncate(time.Second) + time.Second
+	}
+	wait, _ := time.ParseDuration(header + "s") // a malformed one asks for nothing
+	return wait
 }
 
 // retrying repeats a whole download, since a retry in the transport would miss a body that breaks off.
@@ -94,6 +123,9 @@ func retrying[T any](ctx context.Context, try func() (T, error)) (T, error) {
 		result, err := try()
 		if err == nil || !mayPass(err) {
 			return result, err
+		}
+		if status, is := errors.AsType[statusError](err); is {
+			pause = max(pause, status.retryAfter)
 		}
 		select {
 		case <-ctx.Done():

@@ -8,13 +8,14 @@
 //
 // Every request, redirect and token service must be on an allowed host, and a login follows no redirect to another
 // host or port. git runs without hooks, filters or submodules. A dropped connection or a server's error is tried
-// again, and one source's failure does not stop the others.
+// again, after the wait that the server asks for. One source's failure does not stop the others.
 package fetch
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -64,6 +65,8 @@ type Result struct {
 	Version string
 	// Problem is "" if the source is now in the cache.
 	Problem string
+	// isLeftOut is set if the files alone do not tell where it is, which is no failure.
+	isLeftOut bool
 }
 
 // All fetches the refs that the cache lacks and that were not tried before. It reports whether the cache has changed.
@@ -85,9 +88,10 @@ func (f *Fetcher) All(ctx context.Context, refs []remote.Ref) bool {
 			}
 			reporting.Lock()
 			defer reporting.Unlock()
-			if result.Problem == "" {
+			switch {
+			case result.Problem == "":
 				f.Counts.Fetched++
-			} else {
+			case !result.isLeftOut:
 				f.Counts.Failed++
 			}
 			f.Report(result)
@@ -137,15 +141,29 @@ func (f *Fetcher) one(ctx context.Context, ref remote.Ref) Result {
 	defer cancel()
 	result := Result{Source: ref}
 	version, err := f.store(ctx, ref)
+	if why, isAbsent := errors.AsType[absence](err); isAbsent && f.asksOrigin(ref) {
+		// If that cannot be kept, the failure is still told.
+		_ = f.Cache.StoreAbsence(ref, string(why), contactedIn(ctx).list()...)
+	}
 	switch {
 	case err != nil && ctx.Err() != nil:
 		result.Problem = fmt.Sprintf("it takes more than %.0f minutes", timeLimit.Minutes())
 	case err != nil:
-		result.Problem = explain(err)
+		result.Problem, result.isLeftOut = explain(err), errors.Is(err, errUnknownAlias)
 	case version != ref.Revision:
 		result.Version = version
 	}
 	return result
+}
+
+// asksOrigin reports whether a chart is fetched from where its deployer gets it. A mirror may hold less, and an alias
+// may stand for something else there.
+func (f *Fetcher) asksOrigin(ref remote.Ref) bool {
+	address := join(ref.URL, ref.Path)
+	if ref.Kind == remote.HelmRepository {
+		address = join(ref.URL, "index.yaml")
+	}
+	return ref.Kind != remote.Git && f.mirrored(address) == address && !strings.HasPrefix(address, "@")
 }
 
 // store puts a source in the cache, and returns its version.

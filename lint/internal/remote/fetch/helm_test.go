@@ -8,9 +8,12 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/taintlint/taintlint/lint/internal/clitest"
 )
@@ -193,4 +196,81 @@ func TestCertificateAuthorityOfARepository(t *testing.T) {
 	clitest.WriteFile(t, p.home, "ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.Certificate().Raw})))
 	clitest.WriteFile(t, p.home, "repositories.yaml", fmt.Sprintf("repositories: [{url: %q, caFile: %q}]", s.URL, filepath.Join(p.home, "ca.pem")))
 	p.fetch(0, "", "1 fetched")
+}
+
+func TestABusyServerIsLeftAloneAsLongAsItAsks(t *testing.T) {
+	p := newProject(t)
+	images := newRegistry()
+	images.push(t, "web", "1.0.0", helmLayer, chart(t, "web", "1.0.0"))
+	// Three tries take 1.25 s if the header is not heeded.
+	busyAtFirst := func(next http.HandlerFunc) http.HandlerFunc {
+		ready := sync.OnceValue(func() time.Time { return time.Now().Add(2 * time.Second) })
+		return func(w http.ResponseWriter, r *http.Request) {
+			if time.Now().Before(ready()) {
+				w.Header().Set("Retry-After", "2")
+				w.WriteHeader(http.StatusTooManyRequests)
+				return
+			}
+			next(w, r)
+		}
+	}
+	closed := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat))
+		w.WriteHeader(http.StatusServiceUnavailable)
+	})
+	p.release("index", serve(t, busyAtFirst(charts{}.add(t, "db", "1.0.0").serve)).URL, "db", "1.0.0")
+	p.release("registry", "oci://"+serve(t, busyAtFirst(images.ServeHTTP)).host(), "web", "1.0.0")
+	p.release("closed", closed.URL, "web", "1.0.0")
+	p.fetch(1, "", "2 fetched", "503 Service Unavailable, and asks to wait")
+	wantCount(t, "requests", closed.count(anyRequest), 1)
+}
+
+func TestAliasesAreThoseOfHelm(t *testing.T) {
+	p := newProject(t)
+	s := serve(t, guarded(charts{}.add(t, "web", "1.0.0").add(t, "db", "1.0.0").add(t, "queue", "1.0.0").serve))
+	p.write("app/Chart.yaml", "{apiVersion: v2, name: app, version: 1.0.0, dependencies: [{name: web, version: 1.x, repository: '@acme'}]}")
+	p.write("helmfile.yaml", "releases: [{name: db, chart: acme/db}]")
+	p.write("main.tf", "resource \"helm_release\" \"queue\" {\n  name = \"queue\"\n  repository = \"acme\"\n  chart = \"queue\"\n}\n")
+	p.fetch(0, "", "0 fetched", "from @acme: Helm knows no such repository")
+	clitest.WriteFile(t, p.home, "repositories.yaml", fmt.Sprintf("repositories: [{name: acme, url: %q, username: me, password: %s}]", s.URL, password))
+	p.fetch(0, "", "3 fetched")
+	p.sees("web-1-0-0", "db-1-0-0", "queue-1-0-0")
+}
+
+func TestAVersionThatItsRepositoryLacksIsUndeployable(t *testing.T) {
+	p := newProject(t)
+	var published atomic.Value
+	published.Store(charts{}.add(t, "web", "1.0.0"))
+	s := serve(t, func(w http.ResponseWriter, r *http.Request) { published.Load().(charts).serve(w, r) })
+	p.release("web", s.URL, "web", "1.1.0")
+	p.expect(0, "check")
+	p.fetch(1, "", "there is no such version")
+	clitest.Contains(t, p.expect(1, "check"), "undeployable", "the newest is 1.0.0")
+
+	published.Store(charts{}.add(t, "web", "1.1.0"))
+	p.fetch(0, "", "1 fetched")
+	p.expect(0, "check")
+
+	// A mirror may hold less than its origin.
+	p.write(".taintlint.yaml", fmt.Sprintf("mirrors: {'https://charts.example.invalid': %q}", s.URL))
+	p.release("web", "https://charts.example.invalid", "web", "1.2.0")
+	p.fetch(1, "", "there is no such version")
+	p.expect(0, "check")
+}
+
+func TestRegistryWithAPrivateAuthority(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only there does SSL_CERT_FILE add an authority")
+	}
+	p := newProject(t)
+	images := newRegistry()
+	images.push(t, "web", "1.0.0", helmLayer, chart(t, "web", "1.0.0"))
+	s := httptest.NewTLSServer(images)
+	defer s.Close()
+	p.release("web", "oci://"+s.Listener.Addr().String(), "web", "1.0.0")
+	p.fetch(1, "", "certificate")
+	clitest.WriteFile(t, p.home, "ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.Certificate().Raw})))
+	p.env = append(p.env, "SSL_CERT_FILE="+filepath.Join(p.home, "ca.pem"))
+	p.fetch(0, "", "1 fetched")
+	p.sees("web-1-0-0")
 }

@@ -49,7 +49,15 @@ func (g gate) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	request = request.Clone(request.Context())
 	request.Header.Set("User-Agent", "taintlint")
-	return g.next.RoundTrip(request)
+	response, err := g.next.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	if wait := retryAfter(response); wait > 0 { // the registry's library would drop the header
+		_ = response.Body.Close()
+		return nil, statusError{request.URL, response.StatusCode, wait}
+	}
+	return response, nil
 }
 
 // redirect is stricter than net/http, which hands a login to a subdomain or another port.
@@ -110,7 +118,7 @@ func (f *Fetcher) download(
 		}
 		defer response.Body.Close()
 		if response.StatusCode != http.StatusOK {
-			return nil, statusError{response.Request.URL, response.StatusCode}
+			return nil, statusError{address: response.Request.URL, code: response.StatusCode}
 		}
 		if response.ContentLength > limit {
 			return nil, tooLarge(what, limit)

@@ -26,7 +26,11 @@ type release struct {
 }
 
 func (f *Fetcher) fromIndex(ctx context.Context, ref remote.Ref) (string, error) {
-	base, query, _ := strings.Cut(ref.URL, "?")
+	repository, err := f.resolveAlias(ref.URL)
+	if err != nil {
+		return "", err
+	}
+	base, query, _ := strings.Cut(repository, "?")
 	mirrored := f.mirrored(join(base, "index.yaml"))
 	if strings.HasPrefix(mirrored, "oci://") {
 		return f.fromRegistry(ctx, ref, strings.TrimSuffix(mirrored, "index.yaml")+ref.Path, ref.Revision)
@@ -92,7 +96,7 @@ func (f *Fetcher) findRelease(ctx context.Context, ref remote.Ref, address *url.
 	}
 	releases = slices.DeleteFunc(slices.Clone(releases), func(each release) bool { return len(each.URLs) == 0 })
 	if len(releases) == 0 {
-		return release{}, refusal("the index has no such chart")
+		return release{}, absence("the index has no such chart")
 	}
 	versions := make([]string, len(releases))
 	for i, each := range releases {

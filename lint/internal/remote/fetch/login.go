@@ -24,6 +24,7 @@ import (
 
 // login is an entry of Helm's repositories.yaml.
 type login struct {
+	Name     string `json:"name"`
 	URL      string `json:"url"`
 	Username string `json:"username"`
 	Password string `json:"password"`
@@ -55,8 +56,7 @@ func (f *Fetcher) loginFor(address *url.URL) (login, error) {
 	if address.User != nil {
 		return login{URL: address.String()}, nil
 	}
-	name := cmp.Or(os.Getenv("HELM_REPOSITORY_CONFIG"), helmpath.ConfigPath("repositories.yaml"))
-	known, err := once(&f.logins, name, func() ([]login, error) { return readLogins(name) })
+	known, err := f.helmRepositories()
 	best, depth := login{}, 0
 	for _, each := range known {
 		own, err := url.Parse(each.URL)
@@ -68,6 +68,26 @@ func (f *Fetcher) loginFor(address *url.URL) (login, error) {
 		}
 	}
 	return best, err
+}
+
+func (f *Fetcher) helmRepositories() ([]login, error) {
+	name := cmp.Or(os.Getenv("HELM_REPOSITORY_CONFIG"), helmpath.ConfigPath("repositories.yaml"))
+	return once(&f.logins, name, func() ([]login, error) { return readLogins(name) })
+}
+
+// resolveAlias returns the URL of a repository that is written as "@ALIAS", and any other as it is.
+func (f *Fetcher) resolveAlias(repository string) (string, error) {
+	alias, isAlias := strings.CutPrefix(repository, "@")
+	if !isAlias {
+		return repository, nil
+	}
+	known, err := f.helmRepositories()
+	for _, each := range known {
+		if each.Name == alias {
+			return each.URL, nil
+		}
+	}
+	return "", cmp.Or[error](err, errUnknownAlias)
 }
 
 func readLogins(name string) ([]login, error) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/http"
 	"net/netip"
 	"net/url"
 	"regexp"
@@ -25,7 +26,7 @@ import (
 const maxManifest = 4 << 20
 
 // chartLayers are the media types of a packed chart. The second is that of Helm before 3.7.
-var chartLayers = []string{"application/vnd.cncf.helm.chart.content.v1.tar+gzip", "application/tar+gzip"}
+var chartLayers = []string{remote.ChartLayer, "application/tar+gzip"}
 
 // fromRegistry stores, as ref, a chart or a Flux artifact. The mirrors are applied to its address already.
 func (f *Fetcher) fromRegistry(ctx context.Context, ref remote.Ref, address, revision string) (string, error) {
@@ -35,17 +36,17 @@ func (f *Fetcher) fromRegistry(ctx context.Context, ref remote.Ref, address, rev
 	}
 	return retrying(ctx, func() (string, error) {
 		manifest, version, err := resolve(ctx, repository, revision, ref.Filter)
+		if repository.PlainHTTP && !strings.HasPrefix(address, "http://") && expectsTLS(err) {
+			repository.PlainHTTP = false
+			manifest, version, err = resolve(ctx, repository, revision, ref.Filter)
+		}
 		if err != nil {
 			return "", err
 		}
-		if len(manifest.Layers) == 0 {
-			return "", refusal("the artifact holds no files")
+		layer, err := layerOf(manifest, ref.Layer)
+		if err != nil {
+			return "", err
 		}
-		// Flux takes the first layer, unless it is told otherwise.
-		chart := slices.IndexFunc(manifest.Layers, func(layer oci.Descriptor) bool {
-			return slices.Contains(chartLayers, layer.MediaType)
-		})
-		layer := manifest.Layers[max(chart, 0)]
 		if layer.Size > maxDownload {
 			return "", tooLarge("the archive", maxDownload)
 		}
@@ -65,6 +66,30 @@ func (f *Fetcher) fromRegistry(ctx context.Context, ref remote.Ref, address, rev
 			return unpackBelow(archive, dir, "")
 		})
 	})
+}
+
+// expectsTLS reports whether a registry on this machine, which is first asked in plain HTTP, has refused that.
+func expectsTLS(err error) bool {
+	status, is := errors.AsType[statusError](cause(err))
+	return is && status.code == http.StatusBadRequest
+}
+
+// layerOf returns the first layer of a media type. Without one, it is the chart, or else the first of all, as in Flux.
+func layerOf(manifest oci.Manifest, mediaType string) (oci.Descriptor, error) {
+	wanted := chartLayers
+	if mediaType != "" {
+		wanted = []string{mediaType}
+	}
+	at := slices.IndexFunc(manifest.Layers, func(layer oci.Descriptor) bool {
+		return slices.Contains(wanted, layer.MediaType)
+	})
+	switch {
+	case len(manifest.Layers) == 0:
+		return oci.Descriptor{}, refusal("the artifact holds no files")
+	case at < 0 && mediaType != "":
+		return oci.Descriptor{}, refusal("the artifact has no layer of the type " + mediaType)
+	}
+	return manifest.Layers[max(at, 0)], nil
 }
 
 func (f *Fetcher) openRepository(address string) (*oras.Repository, error) {

@@ -112,3 +112,29 @@ func TestRegistryLogins(t *testing.T) {
 	wantCount(t, "logins sent to the storage", storage.count(withLogin), 0)
 	p.keepsNo(password, "granted")
 }
+
+func TestArgoTakesAnOCIURLForTheWholeArtifact(t *testing.T) {
+	p := newProject(t)
+	images := newRegistry()
+	images.push(t, "org/web", "1.0.0", helmLayer, chart(t, "web", "1.0.0"))
+	p.write("app.yaml", fmt.Sprintf(
+		"{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: web}, spec: {source: {repoURL: %q, chart: web, targetRevision: 1.0.0}}}",
+		"oci://"+serve(t, images.ServeHTTP).host()+"/org/web"))
+	p.fetch(0, "", "1 fetched")
+	p.sees("web-1-0-0")
+}
+
+func TestLayerSelector(t *testing.T) {
+	p := newProject(t)
+	images := newRegistry()
+	images.push(t, "manifests", "latest", fluxLayer, pack(t, member{name: "pod.yaml", text: pod("in-first")}),
+		layer{"application/x.deploy", pack(t, member{name: "pod.yaml", text: pod("in-second")})})
+	url := "oci://" + serve(t, images.ServeHTTP).host() + "/manifests"
+	for name, mediaType := range map[string]string{"found": "application/x.deploy", "absent": "application/x.other"} {
+		p.write(name+".yaml", fmt.Sprintf(ociRepository, name, url, "{}, layerSelector: {mediaType: "+mediaType+"}")+fmt.Sprintf(
+			"{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: %s}, spec: {path: ./, sourceRef: {kind: OCIRepository, name: %[1]s}}}", name))
+	}
+	p.fetch(1, "", "1 fetched", "has no layer of the type application/x.other")
+	p.sees("in-second")
+	p.keepsNo("in-first")
+}

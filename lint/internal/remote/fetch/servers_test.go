@@ -161,8 +161,13 @@ const (
 
 func digest(data []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(data)) }
 
+type layer struct {
+	mediaType string
+	archive   []byte
+}
+
 // push returns the manifest's digest.
-func (o ociRegistry) push(t *testing.T, name, tag, mediaType string, archive []byte) string {
+func (o ociRegistry) push(t *testing.T, name, tag, mediaType string, archive []byte, more ...layer) string {
 	send := func(method, path string, body []byte) {
 		request, answer := httptest.NewRequest(method, "/v2/"+name+path, bytes.NewReader(body)), httptest.NewRecorder()
 		request.Header.Set("Content-Type", "application/vnd.oci.image.manifest.v1+json")
@@ -175,7 +180,11 @@ func (o ociRegistry) push(t *testing.T, name, tag, mediaType string, archive []b
 		send(http.MethodPost, "/blobs/uploads/?digest="+digest(data), data)
 		return map[string]any{"mediaType": mediaType, "digest": digest(data), "size": len(data)}
 	}
-	manifest, err := json.Marshal(map[string]any{"schemaVersion": 2, "config": blob("application/json", []byte("{}")), "layers": []any{blob(mediaType, archive)}})
+	layers := []any{blob(mediaType, archive)}
+	for _, each := range more {
+		layers = append(layers, blob(each.mediaType, each.archive))
+	}
+	manifest, err := json.Marshal(map[string]any{"schemaVersion": 2, "config": blob("application/json", []byte("{}")), "layers": layers})
 	clitest.Must(t, err)
 	send(http.MethodPut, "/manifests/"+tag, manifest)
 	return digest(manifest)

@@ -33,7 +33,7 @@ func pick(versions []string, wanted string) (int, error) {
 	case best >= 0:
 		return best, nil
 	case newest != nil:
-		return 0, refusal("there is no such version; the newest is " + newest.Original())
+		return 0, absence("there is no such version; the newest is " + newest.Original())
 	}
-	return 0, refusal("there is no such version")
+	return 0, absence("there is no such version")
 }

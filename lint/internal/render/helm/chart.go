@@ -16,6 +16,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -23,9 +24,9 @@ import (
 type chart struct {
 	dir      string
 	metadata *document.Node
-	// files are its own, and those of its subcharts under charts/.
-	files     []worker.File
-	templates []*template
+	// files are its own, and those of its subcharts under charts/. schemas are apart, since no template reads them.
+	files, schemas []worker.File
+	templates      []*template
 	// unreadable are the files of its folder that cannot be read here.
 	unreadable []string
 	// ignores reports whether Helm leaves out a file, by its path in the chart.
@@ -33,14 +34,24 @@ type chart struct {
 	subcharts []subchart
 	// dependencies are the entries of its Chart.yaml and requirements.yaml.
 	dependencies []*document.Node
-	// absent are the dependencies that are neither in the repository nor fetched, and packed those that are archives.
-	absent, packed []*document.Node
+	// absent are the dependencies that are neither in the repository nor fetched.
+	absent []*document.Node
+	// skipped are the files under charts/ that Helm does not load.
+	skipped []string
 }
 
-// subchart is an unpacked dependency, under the key that holds its values.
+// subchart is a dependency, under the key that holds its values.
 type subchart struct {
 	*chart
 	key string
+}
+
+// prefixUnder returns the keys that lead to the values which its templates read. A library reads its user's.
+func (sub subchart) prefixUnder(above key) key {
+	if sub.metadata.Str("type") == "library" {
+		return above
+	}
+	return above.with(sub.key)
 }
 
 func (c *chart) file() string { return path.Join(c.dir, "Chart.yaml") }
@@ -54,61 +65,79 @@ func chartIn(r *render.Session, dir string) *chart {
 	return parallel.Once(&r.Memo, "chart "+dir, func() *chart { return readChart(r, dir, helmignoreOf(r, dir), nil) })
 }
 
-// readChart gathers the files that Helm's LoadDir would, in pkg/chart/v2/loader/directory.go.
+// readChart gathers the files that Helm would load, and the dependencies that its deployer would add.
+// https://github.com/helm/helm/blob/v4.3.2/pkg/chart/v2/loader/load.go
 func readChart(r *render.Session, dir string, ignores func(string) bool, above []string) *chart {
 	c := &chart{dir: dir, ignores: ignores}
 	c.metadata = r.Root(c.file())
-	inner := map[string]string{}
-	for _, name := range filesUnder(r, dir, 0) {
-		within := strings.TrimPrefix(name, dir+"/")
-		folder, rest, _ := strings.Cut(strings.TrimPrefix(within, "charts/"), "/")
-		switch {
-		case ignores(within), within == "values.schema.json": // the schema is not among .Files
-		case strings.HasPrefix(within, "charts/") && rest != "":
-			if sub := r.Resolve(dir, "charts/"+folder); r.Tree.IsFile(path.Join(sub, "Chart.yaml")) {
-				inner[folder] = sub
-			}
-		default:
-			data, err := r.Tree.ReadFile(name)
-			if err != nil {
-				c.unreadable = append(c.unreadable, name)
-				continue
-			}
-			data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-			c.files = append(c.files, worker.File{Name: within, Data: data})
-			if strings.HasPrefix(within, "templates/") {
-				c.templates = append(c.templates, &template{
-					name: within, file: r.Shown(r.Resolve(dir, within)), text: document.Decode(data),
-				})
-			}
-		}
-	}
-	dependencies := slices.Concat(c.metadata.Get("dependencies").List(),
+	c.dependencies = slices.Concat(c.metadata.Get("dependencies").List(),
 		r.Root(path.Join(dir, "requirements.yaml")).Get("dependencies").List())
-	for _, dependency := range dependencies {
-		local, found := strings.CutPrefix(dependency.Str("repository"), "file://")
-		if found && r.Tree.IsFile(path.Join(r.Resolve(dir, local), "Chart.yaml")) {
-			inner[dependency.Str("name")] = r.Resolve(dir, local)
+	above = append(slices.Clip(above), dir)
+	add := func(sub string, ignores func(string) bool, wanted []*document.Node) {
+		if !slices.Contains(above, sub) && len(above) <= maxSubchartDepth {
+			c.addSubchart(readChart(r, sub, ignores, above), wanted)
 		}
 	}
-	c.dependencies, above = dependencies, append(slices.Clip(above), dir)
-	mayRead := func(sub string) bool { return !slices.Contains(above, sub) && len(above) <= 8 }
-	for _, folder := range slices.Sorted(maps.Keys(inner)) {
-		if mayRead(inner[folder]) {
-			sub := readChart(r, inner[folder], c.ignoresIn(r, folder, inner[folder]), above)
-			c.addSubchart(sub, sub.metadata.Str("name"), dependencies)
+	folders, archives := c.readFiles(r)
+	for _, folder := range folders {
+		add(r.Resolve(dir, folder), c.ignoresIn(r, folder), c.dependencies)
+	}
+	for _, archive := range archives {
+		sub := chartAt(r, r.Resolve(dir, archive))
+		name := r.Root(path.Join(sub, "Chart.yaml")).Str("name")
+		// A packed copy is older than the folder beside it.
+		isUnpacked := func(other subchart) bool { return other.metadata.Str("name") == name && !other.isRemote() }
+		if sub != "" && !slices.ContainsFunc(c.subcharts, isUnpacked) {
+			add(sub, func(string) bool { return false }, c.dependencies)
 		}
 	}
-	c.sortOut()
-	// Aliases may ask for several versions of one chart, so each has a folder of its own.
-	fetched := c.fetchedDependencies(r)
-	for i, sub := range slices.Sorted(maps.Keys(fetched)) {
-		if mayRead(sub) {
-			c.addSubchart(readChart(r, sub, helmignoreOf(r, sub), above), "fetched-"+strconv.Itoa(i), fetched[sub])
-		}
+	// Only what charts/ lacks is taken from its repository. Aliases may ask for several versions of one chart.
+	elsewhere := c.locateDependencies(r, c.lacking())
+	for _, sub := range slices.Sorted(maps.Keys(elsewhere)) {
+		add(sub, helmignoreOf(r, sub), elsewhere[sub])
 	}
-	c.sortOut()
+	c.absent = c.lacking()
 	return c
+}
+
+const maxSubchartDepth = 8
+
+// readFiles reads the chart's own files, and returns the folders and archives of its subcharts.
+func (c *chart) readFiles(r *render.Session) (folders, archives []string) {
+	for _, name := range filesUnder(r, c.dir, 0) {
+		within := strings.TrimPrefix(name, c.dir+"/")
+		below, isOfSubchart := strings.CutPrefix(within, "charts/")
+		_, rest, _ := strings.Cut(below, "/")
+		switch {
+		case c.ignores(within):
+		case isOfSubchart && strings.IndexAny(below, "_.") == 0:
+			c.skipped = append(c.skipped, r.Shown(name))
+		case isOfSubchart && rest == "Chart.yaml":
+			folders = append(folders, path.Dir(within))
+		case isOfSubchart && rest == "" && path.Ext(below) == ".tgz":
+			archives = append(archives, within)
+		case !isOfSubchart:
+			c.readFile(r, within)
+		}
+	}
+	return folders, archives
+}
+
+func (c *chart) readFile(r *render.Session, name string) {
+	data, err := r.Tree.ReadFile(path.Join(c.dir, name))
+	file := worker.File{Name: name, Data: bytes.TrimPrefix(data, []byte("\uFEFF"))}
+	switch {
+	case err != nil:
+		c.unreadable = append(c.unreadable, path.Join(c.dir, name))
+	case name == schemaFile:
+		c.schemas = append(c.schemas, file)
+	default:
+		c.files = append(c.files, file)
+	}
+	if err == nil && strings.HasPrefix(name, "templates/") {
+		shown := r.Shown(r.Resolve(c.dir, name))
+		c.templates = append(c.templates, &template{name: name, file: shown, text: document.Decode(file.Data)})
+	}
 }
 
 // filesUnder lists a folder's files, also those behind a link to another folder.
@@ -126,13 +155,12 @@ func filesUnder(r *render.Session, dir string, links int) []string {
 	return names
 }
 
-func (c *chart) addSubchart(sub *chart, folder string, dependencies []*document.Node) {
+func (c *chart) addSubchart(sub *chart, dependencies []*document.Node) {
 	name := sub.metadata.Str("name")
-	// A packed copy is older than the folder that it was made from.
-	c.files = slices.DeleteFunc(c.files, func(file worker.File) bool { return isArchiveOf(file.Name, name) })
-	for _, file := range sub.files {
-		c.files = append(c.files, worker.File{Name: path.Join("charts", folder, file.Name), Data: file.Data})
+	moved := func(file worker.File) worker.File {
+		return worker.File{Name: path.Join("charts", strconv.Itoa(len(c.subcharts)), file.Name), Data: file.Data}
 	}
+	c.files, c.schemas = append(c.files, list.Map(sub.files, moved)...), append(c.schemas, list.Map(sub.schemas, moved)...)
 	first := len(c.subcharts)
 	for _, dependency := range dependencies {
 		if dependency.Str("name") == name {
@@ -150,25 +178,19 @@ func keyOf(dependency *document.Node) string {
 	return cmp.Or(dependency.Str("alias"), dependency.Str("name"))
 }
 
-func isArchiveOf(file, name string) bool {
-	version, found := strings.CutPrefix(file, "charts/"+name+"-")
-	return found && strings.HasSuffix(version, ".tgz") && strings.ContainsAny(version[:1], "v0123456789")
+// lacking returns the dependencies for which there is no subchart yet.
+func (c *chart) lacking() []*document.Node {
+	return slices.DeleteFunc(slices.Clone(c.dependencies), func(dependency *document.Node) bool {
+		return slices.ContainsFunc(c.subcharts, func(sub subchart) bool { return sub.key == keyOf(dependency) })
+	})
 }
 
-func (c *chart) sortOut() {
-	c.absent, c.packed = nil, nil
-	for _, dependency := range c.dependencies {
-		switch {
-		case slices.ContainsFunc(c.subcharts, func(sub subchart) bool { return sub.key == keyOf(dependency) }):
-		case slices.ContainsFunc(c.files, archiveOf(dependency)):
-			c.packed = append(c.packed, dependency)
-		default:
-			c.absent = append(c.absent, dependency)
-		}
-	}
+// isWhole reports whether all of its dependencies are at hand.
+func (c *chart) isWhole() bool {
+	return len(c.absent) == 0 && !slices.ContainsFunc(c.subcharts, func(sub subchart) bool { return !sub.isWhole() })
 }
 
-// template returns the template that gave an output, with the chart that holds it. It is nil for one in an archive.
+// template returns the template that gave an output, with the chart that holds it.
 func (c *chart) template(output string) (*template, *chart) {
 	if at := slices.IndexFunc(c.templates, func(t *template) bool { return t.name == output }); at >= 0 {
 		return c.templates[at], c
@@ -188,6 +210,16 @@ func (c *chart) allTemplates() []*template {
 		all = append(all, sub.allTemplates()...)
 	}
 	return all
+}
+
+// eachTemplate visits the templates of the chart and its subcharts, with the keys that lead to their values.
+func (c *chart) eachTemplate(prefix key, visit func(key, *template)) {
+	for _, t := range c.templates {
+		visit(prefix, t)
+	}
+	for _, sub := range c.subcharts {
+		sub.eachTemplate(sub.prefixUnder(prefix), visit)
+	}
 }
 
 // defaults returns the layers of values that the chart brings, lowest first.
@@ -214,7 +246,7 @@ func (c *chart) subchartDefaults(r *render.Session) []*document.Node {
 
 // judged returns the names of the files that a render judges.
 func (c *chart) judged(r *render.Session) []string {
-	names := []string{r.Shown(c.file()), r.Shown(path.Join(c.dir, "values.yaml"))}
+	names := append([]string{r.Shown(c.file()), r.Shown(path.Join(c.dir, "values.yaml"))}, c.skipped...)
 	for _, t := range c.templates {
 		names = append(names, t.file)
 	}
@@ -241,13 +273,13 @@ func helmignoreOf(r *render.Session, dir string) func(name string) bool {
 	}
 }
 
-// ignoresIn returns the test for a subchart's files. Helm reads a folder under charts/ with the rules of the chart
-// that holds it. Any other subchart was packaged with its own.
-func (c *chart) ignoresIn(r *render.Session, folder, dir string) func(name string) bool {
-	if c.isRemote() || dir != r.Resolve(c.dir, "charts/"+folder) {
-		return helmignoreOf(r, dir)
+// ignoresIn returns the test for the files of a folder under charts/. Helm reads it with the rules of the chart that
+// holds it, unless it was packaged with its own.
+func (c *chart) ignoresIn(r *render.Session, folder string) func(name string) bool {
+	if c.isRemote() {
+		return helmignoreOf(r, r.Resolve(c.dir, folder))
 	}
-	return func(name string) bool { return c.ignores(path.Join("charts", folder, name)) }
+	return func(name string) bool { return c.ignores(path.Join(folder, name)) }
 }
 
 // fileKind is all that Helm's rules ask of a file.

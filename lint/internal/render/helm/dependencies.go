@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -66,18 +67,22 @@ func isEnabled(entry, values, tags *document.Node) bool {
 	return enabled
 }
 
-// fetchedDependencies returns the absent dependencies that the cache has, by their folders.
-func (c *chart) fetchedDependencies(r *render.Session) map[string][]*document.Node {
-	fetched := map[string][]*document.Node{}
-	for _, entry := range c.absent {
-		if dir := locate(r, render.Source{Remote: c.remoteOf(r, entry)}); dir != "" {
-			fetched[dir] = append(fetched[dir], entry)
+// locateDependencies returns the dependencies that are in another folder or in the cache, by their folders.
+func (c *chart) locateDependencies(r *render.Session, entries []*document.Node) map[string][]*document.Node {
+	found := map[string][]*document.Node{}
+	for _, entry := range entries {
+		dir := locate(r, render.Source{Remote: c.remoteOf(r, entry)})
+		if local, isLocal := strings.CutPrefix(entry.Str("repository"), "file://"); isLocal {
+			dir = chartAt(r, r.Resolve(c.dir, local))
+		}
+		if dir != "" {
+			found[dir] = append(found[dir], entry)
 		}
 	}
-	return fetched
+	return found
 }
 
-// remoteOf says where a dependency is kept. The chart's lock file gives its version.
+// remoteOf says where a dependency is kept. The chart's lock file gives its version, and the URL of an alias.
 func (c *chart) remoteOf(r *render.Session, entry *document.Node) render.Ref {
 	name := entry.Str("name")
 	repository, version := render.RefText(entry.Get("repository")), render.RefText(entry.Get("version"))
@@ -89,6 +94,9 @@ func (c *chart) remoteOf(r *render.Session, entry *document.Node) render.Ref {
 		locked := r.Root(path.Join(c.dir, lock)).Get("dependencies").List()
 		if at := slices.Index(c.dependencies, entry); at < len(locked) && locked[at].Str("name") == name {
 			version = lockedVersion(version, render.RefText(locked[at].Get("version")))
+			if !strings.Contains(repository, "://") {
+				repository = cmp.Or(locked[at].Str("repository"), repository)
+			}
 		}
 	}
 	return remote.ChartRef(repository, name, version)

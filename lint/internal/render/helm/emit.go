@@ -43,29 +43,11 @@ func (r *rendering) emitSpawned(values *document.Node, dependencies []dependency
 	}
 }
 
-// doubtsAbout returns what the files do not tell about an output.
-func (r *rendering) doubtsAbout(output string) []model.Doubt {
-	t, holder := r.chart.template(output)
-	if t != nil {
-		return r.doubtsIn(t, r.influences[t])
-	}
-	t, archive := r.chart.packedTemplate(r.Session, output)
+// doubtsIn returns what the files do not tell about a template's output.
+func (r *rendering) doubtsIn(t *template) (doubts []model.Doubt) {
 	if t == nil {
 		return nil
 	}
-	var lookups influence
-	if r.influences != nil {
-		lookups = archive.influences(r.Session)[t]
-	}
-	doubts := r.doubtsIn(t, lookups)
-	for i := range doubts {
-		doubts[i].Span = r.Start(holder.file())
-	}
-	return doubts
-}
-
-func (r *rendering) doubtsIn(t *template, lookups influence) []model.Doubt {
-	var doubts []model.Doubt
 	if bytes.Contains(t.text, []byte("APIVersions")) && asksTheCluster.Match(t.text) {
 		const why = "its template asks which APIs the cluster has"
 		doubts = append(doubts, render.Partial(render.UnknownInput, t.start(), why))
@@ -77,7 +59,7 @@ func (r *rendering) doubtsIn(t *template, lookups influence) []model.Doubt {
 	if found := r.withheld[t]; found&asks != 0 {
 		doubts = append(doubts, withheldDoubt(t, found))
 	}
-	switch {
+	switch lookups := r.influences[t]; {
 	case lookups&decidesPlacement != 0:
 		const why = "its scheduling fields depend on what lookup finds in the cluster"
 		doubts = append(doubts, render.Unplaced(render.UnknownInput, t.start(), why))
@@ -95,7 +77,7 @@ func (r *rendering) emitOutput(output worker.File, index *valueIndex, losses []r
 		template: source, chart: r.chart, values: index, output: output.Data,
 		fallback: origin.Derived(r.Start(holder.file())),
 	}
-	route := r.Route.Doubting(r.doubtsAbout(output.Name)...)
+	route := r.Route.Doubting(r.doubtsIn(source)...)
 	count := map[string]int{}
 	for chunk := range document.Split(output.Data) {
 		if !r.KeepAll && !r.Matters(chunk) {

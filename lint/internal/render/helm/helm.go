@@ -2,8 +2,8 @@
 //
 // A driver builds a Release from layers of values, which keep their positions. Helm's own library renders the chart
 // with the merged values, in a worker. Helm tells no positions, so each line of the output is matched to a template by
-// its text, and each scheduling field to the values that gave it. For a remote chart, further renders with markers in
-// the values find the key that sets a pod's field.
+// its text, and each scheduling field to the values that gave it. Further renders with marks in the values show
+// which of them the chart ignores, and which key sets a field of a remote chart's pod.
 //
 // If the chart is not found, its values are emitted in place of its pods. A chart that nothing deploys is rendered with
 // its defaults, and with each values file beside it that places pods.
@@ -12,7 +12,6 @@ package helm
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,6 +39,7 @@ type Inputs struct {
 	kubeVersion         string
 	apiVersions         []string
 	hooks               hooks
+	skipsSchema         bool
 	// build holds the files through which a kustomization that holds the release is deployed.
 	build          []string
 	withoutCluster bool
@@ -62,8 +62,7 @@ type rendering struct {
 	// own holds the values that the user wrote.
 	own          *document.Node
 	dependencies []dependency
-	// prober is nil unless a part of the chart is remote.
-	prober *prober
+	prober       *prober
 }
 
 // Render emits the release's objects, or its values if the chart gives none.
@@ -84,7 +83,7 @@ func (in Inputs) Render(s *render.Step, job render.Job) {
 	why := "the chart " + job.Source.Name + " " + absence + ", so only its values are checked"
 	doubt := s.Unfetched(render.Unplaced(kind, job.Source.At, why), job.Source.Remote)
 	if in.absentRemedy == (model.Remedy{}) {
-		s.NoteDoubt(doubt)
+		r.noteUnfetched(doubt, job.Source.Remote)
 	} else {
 		doubt.Remedy = in.absentRemedy
 		s.NoteWithRemedy(doubt)
@@ -92,8 +91,17 @@ func (in Inputs) Render(s *render.Step, job render.Job) {
 	absent := s.Lacks(job.Owner, job.Route, doubt)
 	absent.Remote = job.Source.Remote
 	r.emitValues(slices.Concat(in.chartValues, in.Layers), absent)
-	r.markRead(nil)
+	r.markRead(in.Layers, nil)
 	s.Unresolved = append(s.Unresolved, job.Source.Name)
+}
+
+// noteUnfetched notes a chart that is not here, or refuses one that its repository was found to lack.
+func (r *rendering) noteUnfetched(doubt model.Doubt, ref render.Ref) {
+	if why := r.Cache.Absence(ref); why != "" {
+		r.Refuse("Helm", doubt.Span, fmt.Sprintf("%s: %s", ref, why), doubt.Remedy)
+	} else {
+		r.NoteDoubt(doubt)
+	}
 }
 
 // defaults returns the layers below the release's own.
@@ -110,6 +118,7 @@ func (r *rendering) task() chartTask {
 		Files: c.files, Release: r.Name, Namespace: cmp.Or(r.Route.Namespace, "default"),
 		Values: render.JSON(merged(r.Layers)), Typed: r.typed,
 		KubeVersion: r.chooseKubeVersion(), APIVersions: r.apiVersions,
+		Offline: r.build != nil, Upgrades: !r.withoutCluster,
 	}
 	if r.replacesChartValues {
 		task.Files = slices.DeleteFunc(slices.Clone(c.files), func(file worker.File) bool {
@@ -139,11 +148,9 @@ func (r *rendering) run(task chartTask, layers []*document.Node) ([]worker.File,
 		failed.Broken = failed.Stopped && !r.chart.isRemote()
 		r.Unread, failure = append(r.Unread, *failed), &failed.Doubt
 	}
-	if last := len(outputs) - 1; last >= 0 && outputs[last].Name == lookedUp {
-		outputs = outputs[:last]
-		if !r.withoutCluster {
-			r.influences = r.chart.influences(r.Session)
-		}
+	outputs, lookedUp := withoutLookedUp(outputs)
+	if lookedUp && !r.withoutCluster {
+		r.influences = r.chart.influences(r.Session)
 	}
 	return outputs, failure
 }
@@ -168,7 +175,7 @@ func (r *rendering) failed(failure model.Doubt, layers []*document.Node, depende
 		}
 	}
 	r.emitValues(layers, absent)
-	r.markRead(nil)
+	r.markRead(layers, nil)
 }
 
 func (r *rendering) renderChart() {
@@ -179,14 +186,12 @@ func (r *rendering) renderChart() {
 	dependencies := c.dependenciesFor(r.Session, values, values.Get("tags"), nil)
 	outputs, failure := r.run(task, layers)
 	if failure != nil && len(outputs) == 0 {
+		r.refuseValues(task, values, nil)
 		r.failed(*failure, layers, dependencies)
 		return
 	}
 	if failure != nil {
 		r.Route = r.Route.Doubting(*failure)
-	}
-	if r.ChecksSchemas {
-		r.noteRefusedValues(c, values)
 	}
 	r.Used = append(r.Used, c.judged(r.Session)...)
 	for _, each := range dependencies {
@@ -199,12 +204,13 @@ func (r *rendering) renderChart() {
 	r.lacksUnprinted(outputs)
 	r.own, r.dependencies = merged(ownValues(layers)), dependencies
 	r.prober = r.newProber(task, values)
+	written := layers
 	if c.isRemote() { // what its own layers replace is not the user's doing
 		layers = slices.Concat([]*document.Node{merged(defaults)}, r.Layers)
 	}
-	ignored := r.probeIgnored(c.ignoredIn(values, nil, outputs, aliasedIn(values)), outputs)
-	losses := slices.Concat(render.Replaced(values, layers), ignored)
-	r.markRead(losses)
+	ignored := r.ignoredValues(outputs)
+	r.markRead(written, ignored)
+	losses := slices.Concat(render.Replaced(values, layers), r.refuseValues(task, values, ignored))
 	losses = slices.DeleteFunc(losses, r.emitted)
 	first, index := len(r.Objects), indexValues(values)
 	firstUnread := len(r.Unread)
@@ -229,7 +235,7 @@ func (r *rendering) absentSubchart(d dependency, layers []*document.Node) {
 		own = append(own, only(layer, d.keys))
 	}
 	absent := r.lacksSubchart(d)
-	r.Note(absent.Doubt.Span, absent.Doubt.Why)
+	r.noteUnfetched(absent.Doubt, absent.Remote)
 	r.emitValues(own, absent)
 	if importsValues(d.Node) {
 		why := "it imports values from the subchart " + d.Str("name") + ", which is not in the repository"
@@ -264,7 +270,7 @@ func (r *rendering) lacksUnprinted(outputs []worker.File) {
 			r.Skip(owner, r.Route, render.Unplaced(render.UnknownInput, t.start(), why))
 		case r.withheld[t]&decidesPods != 0:
 			r.Skip(owner, r.Route, render.Unplaced(render.UnknownInput, t.start(), "this template "+readsWithheld))
-		case r.withheld[t]&asks != 0 && !strings.HasPrefix(path.Base(t.name), "_"):
+		case r.withheld[t]&asks != 0 && !t.isHelper():
 			r.Note(t.start(), "this template "+readsWithheld)
 		}
 	}

@@ -3,24 +3,22 @@ package helm
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"encoding/gob"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 	texttemplate "text/template"
 	"time"
 
 	"helm.sh/helm/v4/pkg/chart/common"
-	"helm.sh/helm/v4/pkg/chart/common/util"
 	"helm.sh/helm/v4/pkg/chart/loader/archive"
 	v2 "helm.sh/helm/v4/pkg/chart/v2"
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
-	"helm.sh/helm/v4/pkg/engine"
 	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
 
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
@@ -29,6 +27,14 @@ import (
 
 // lookedUp names the empty file that ends a chart's output if a template called lookup.
 const lookedUp = "lookup"
+
+// withoutLookedUp takes that file off, and reports whether it was there.
+func withoutLookedUp(files []worker.File) ([]worker.File, bool) {
+	if last := len(files) - 1; last >= 0 && files[last].Name == lookedUp {
+		return files[:last], true
+	}
+	return files, false
+}
 
 // chartTask is a chart for a worker to render.
 type chartTask struct {
@@ -40,6 +46,8 @@ type chartTask struct {
 	Values      []byte
 	KubeVersion string
 	APIVersions []string
+	// Offline is set if Helm is told nothing of a cluster. Upgrades is set if it does not take each sync for an install.
+	Offline, Upgrades bool
 }
 
 func init() { gob.Register(chartTask{}) }
@@ -58,14 +66,16 @@ func (job chartTask) digest() string {
 // Do gives one file for each template that prints something.
 func (job chartTask) Do(func(string) worker.Entry) worker.Result {
 	var result worker.Result
-	asked, funcs := false, functions(&result)
-	funcs["lookup"] = func(_, _, _, _ string) map[string]any {
-		asked = true
-		return map[string]any{}
-	}
-	outputs, err := renderTemplates(job, funcs)
+	e, err := job.execution()
 	if err != nil {
 		return worker.Result{Failure: err.Error()}
+	}
+	outputs, err := e.run(&result)
+	if err != nil {
+		return worker.Result{Failure: err.Error()}
+	}
+	if job.Upgrades {
+		e.addUpgrade(outputs)
 	}
 	for _, name := range slices.Sorted(maps.Keys(outputs)) {
 		// A name starts with that of the chart.
@@ -75,7 +85,7 @@ func (job chartTask) Do(func(string) worker.Entry) worker.Result {
 		}
 	}
 	hasRendered := len(result.Files) > 0 || result.Failure == ""
-	if asked && hasRendered {
+	if e.lookedUp && hasRendered {
 		result.Files = append(result.Files, worker.File{Name: lookedUp})
 	}
 	return result
@@ -93,22 +103,28 @@ func manifestsIn(output string) []byte {
 	return bytes.TrimPrefix(text, []byte("---\n"))
 }
 
-func renderTemplates(job chartTask, funcs texttemplate.FuncMap) (map[string]string, error) {
+// load returns the chart with the dependencies that are switched on, and the release's values.
+func (job chartTask) load() (*v2.Chart, map[string]any, error) {
 	files := make([]*archive.BufferedFile, len(job.Files))
 	for i, file := range job.Files {
 		files[i] = &archive.BufferedFile{Name: file.Name, Data: file.Data}
 	}
 	loaded, err := loader.LoadFiles(files)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	values := map[string]any{}
 	if err := json.Unmarshal(job.Values, &values); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	restoreIntegers(values, job.Typed)
 	acceptVendored(loaded)
-	if err := chartutil.ProcessDependencies(loaded, values); err != nil {
+	return loaded, values, chartutil.ProcessDependencies(loaded, values)
+}
+
+func (job chartTask) execution() (*execution, error) {
+	loaded, values, err := job.load()
+	if err != nil {
 		return nil, err
 	}
 	version, err := common.ParseKubeVersion(job.KubeVersion)
@@ -117,14 +133,12 @@ func renderTemplates(job chartTask, funcs texttemplate.FuncMap) (map[string]stri
 	}
 	capabilities := *common.DefaultCapabilities
 	capabilities.KubeVersion = *version
+	if minor, err := strconv.Atoi(version.Minor); err == nil && !job.Offline {
+		capabilities.APIVersions = builtInAPIs(minor)
+	}
 	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, job.APIVersions)
 	release := common.ReleaseOptions{Name: job.Release, Namespace: job.Namespace, Revision: 1, IsInstall: true}
-	// Validation would fetch the references of values.schema.json.
-	input, err := util.ToRenderValuesWithSchemaValidation(loaded, values, release, &capabilities, true)
-	if err != nil {
-		return nil, err
-	}
-	return engine.Engine{CustomTemplateFuncs: funcs}.RenderWithContext(context.Background(), loaded, input)
+	return &execution{chart: loaded, values: values, release: release, capabilities: &capabilities}, nil
 }
 
 // acceptVendored drops the dependencies that are not here.

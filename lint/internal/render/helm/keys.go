@@ -28,6 +28,11 @@ func (k key) with(steps ...string) key { return slices.Concat(k, steps) }
 
 func (k key) last() string { return k[len(k)-1] }
 
+func (k key) equal(other key) bool { return slices.Equal(k, other) }
+
+// isUnder reports whether the key is that of a part, or lies within it.
+func (k key) isUnder(part key) bool { return len(k) >= len(part) && part.equal(k[:len(part)]) }
+
 // layer returns values that hold one value, at the key.
 func (k key) layer(value *document.Node) *document.Node {
 	for _, step := range slices.Backward(k) {
@@ -36,7 +41,7 @@ func (k key) layer(value *document.Node) *document.Node {
 	return value
 }
 
-// sets reports whether a key's name says that it holds a pod's field: tolerations, nodeSelector or affinity.
+// sets reports whether a key's name says that it holds a scheduling field of a pod.
 func sets(name, field string) bool {
 	if field == "tolerations" {
 		return workloads.HoldsTolerations(name)
@@ -65,34 +70,33 @@ func keysIn(values *document.Node, above key, field string) (keys []key) {
 	return keys
 }
 
-// keysNamed returns the keys for a field that a template names in full. Global values take no prefix.
-func (t *template) keysNamed(prefix key, field string) (keys []key) {
-	for _, chain := range valuesChain.FindAllSubmatch(t.text, -1) {
-		named := key(strings.Split(strings.TrimPrefix(string(chain[1]), "."), "."))
-		switch {
-		case !sets(named.last(), field):
-		case named[0] == "global":
-			keys = append(keys, named)
-		default:
-			keys = append(keys, prefix.with(named...))
+// keysInText returns the keys that a template's text names, from those of its chart on. Global values take no prefix.
+func keysInText(text string, prefix key) (keys []key) {
+	for _, chain := range valuesChain.FindAllStringSubmatch(text, -1) {
+		named := key(strings.Split(chain[1], ".")[1:])
+		if !named.isUnder(key{"global"}) {
+			named = prefix.with(named...)
 		}
+		keys = append(keys, named)
 	}
 	return keys
 }
 
+func (t *template) keysNamed(prefix key) []key { return keysInText(string(t.text), prefix) }
+
+// keysFor returns the keys for a field that a template names in full.
+func (t *template) keysFor(prefix key, field string) []key {
+	return slices.DeleteFunc(t.keysNamed(prefix), func(k key) bool { return len(k) == 0 || !sets(k.last(), field) })
+}
+
 // declaredKeys returns the keys for a field that the chart's defaults and templates show.
-// A library reads its user's values.
 func (c *chart) declaredKeys(s *render.Session, prefix key, field string) []key {
 	keys := keysIn(s.Root(c.dir+"/values.yaml"), prefix, field)
 	for _, t := range c.templates {
-		keys = append(keys, t.keysNamed(prefix, field)...)
+		keys = append(keys, t.keysFor(prefix, field)...)
 	}
 	for _, sub := range c.subcharts {
-		if sub.metadata.Str("type") == "library" {
-			keys = append(keys, sub.declaredKeys(s, prefix, field)...)
-		} else {
-			keys = append(keys, sub.declaredKeys(s, prefix.with(sub.key), field)...)
-		}
+		keys = append(keys, sub.declaredKeys(s, sub.prefixUnder(prefix), field)...)
 	}
 	return distinctKeys(keys)
 }
@@ -142,27 +146,6 @@ func narrowest(keys []key) key {
 	return slices.MinFunc(keys, func(a, b key) int {
 		return cmp.Or(cmp.Compare(depth(b), depth(a)), cmp.Compare(len(a.last()), len(b.last())), slices.Compare(a, b))
 	})
-}
-
-// likeliest returns the key that was probably meant by one that the chart does not read: the one with most steps in
-// common.
-func likeliest(written key, keys []key) string {
-	best, most := "", -1000
-	for _, each := range keys {
-		score := -len(each)
-		for _, step := range each[:len(each)-1] {
-			if slices.Contains(written, step) {
-				score += 10
-			}
-		}
-		if each[0] != "global" {
-			score += 3
-		}
-		if score > most {
-			best, most = each.String(), score
-		}
-	}
-	return best
 }
 
 // settingAt says where a key is, or would go, in the values that the user wrote.

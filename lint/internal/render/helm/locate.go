@@ -3,15 +3,12 @@ package helm
 import (
 	"bytes"
 	"path"
-	"slices"
 	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/loader/archive"
 
-	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
-	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/internal/source"
 )
 
@@ -36,30 +33,6 @@ func chartAt(r *render.Session, name string) string {
 	return name
 }
 
-// packedTemplate returns the template in a subchart's archive that gave an output, with the chart of that archive.
-func (c *chart) packedTemplate(r *render.Session, output string) (*template, *chart) {
-	for _, sub := range c.subcharts {
-		if rest, found := strings.CutPrefix(output, "charts/"+sub.key+"/"); found {
-			return sub.packedTemplate(r, rest)
-		}
-	}
-	for _, dependency := range c.packed {
-		rest, found := strings.CutPrefix(output, "charts/"+keyOf(dependency)+"/")
-		if !found {
-			continue
-		}
-		at := slices.IndexFunc(c.files, archiveOf(dependency))
-		if dir := chartAt(r, path.Join(c.dir, c.files[at].Name)); dir != "" {
-			packed := chartIn(r, dir)
-			if t, _ := packed.template(rest); t != nil {
-				return t, packed
-			}
-			return packed.packedTemplate(r, rest)
-		}
-	}
-	return nil, nil
-}
-
 // unpack mounts an archive as a fetched chart is mounted, since nobody can edit its files either.
 func unpack(r *render.Session, name string) string {
 	data, _ := r.Tree.ReadFile(name) // one that cannot be read is no archive
@@ -72,9 +45,4 @@ func unpack(r *render.Session, name string) string {
 		contents[file.Name] = file.Data
 	}
 	return r.Tree.MountFiles(path.Base(name)+"~"+source.Digest(data)[:8], contents)
-}
-
-// archiveOf returns a test of whether a chart's file is the archive of a dependency.
-func archiveOf(dependency *document.Node) func(worker.File) bool {
-	return func(file worker.File) bool { return isArchiveOf(file.Name, dependency.Str("name")) }
 }

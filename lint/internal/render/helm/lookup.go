@@ -38,11 +38,7 @@ func (c *chart) influences(r *render.Session) map[*template]influence {
 func (c *chart) follow(isUnknown func(*parse.CommandNode) bool) map[*template]influence {
 	all := &lookups{isUnknown: isUnknown, named: map[string]*parse.Tree{}, known: map[call]influence{}}
 	for _, t := range c.allTemplates() {
-		tree := parse.New(t.file)
-		tree.Mode = parse.SkipFuncCheck
-		own := map[string]*parse.Tree{}
-		_, _ = tree.Parse(string(t.text), "", "", own) // the render says what is wrong with it
-		maps.Copy(all.named, own)
+		maps.Copy(all.named, t.trees())
 	}
 	found := map[*template]influence{}
 	for _, t := range c.allTemplates() {

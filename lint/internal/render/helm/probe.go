@@ -3,7 +3,6 @@ package helm
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"sync"
@@ -22,7 +21,7 @@ type prober struct {
 	task chartTask
 	// given are the release's layers, and values those over the chart's defaults.
 	given, values *document.Node
-	// declared holds, by field, the keys that the chart shows.
+	// declared holds, by field, the keys that the chart shows, if a part of it is remote.
 	declared  map[string][]key
 	subcharts []key
 	// later may be called after the session has ended.
@@ -34,9 +33,7 @@ type tryFunc = func(worker.Task, func(string) worker.Entry) (worker.Result, erro
 
 var probedFields = []string{"tolerations", "nodeSelector", "affinity"}
 
-const markPrefix = "taintlint-mark-"
-
-var markPattern = regexp.MustCompile(markPrefix + `(\d+)`)
+func markText(number int) string { return "taintlint-mark-" + strconv.Itoa(number) + "x" }
 
 var markTexts = map[string]string{
 	"tolerations":  `[{"key": %q, "operator": "Exists"}]`,
@@ -47,8 +44,7 @@ var markTexts = map[string]string{
 
 // mark returns a value for a field that holds a number, in a string if the chart takes one there.
 func mark(field string, number int, now *document.Node) *document.Node {
-	text := document.NewScalar(model.String, fmt.Sprintf(markTexts[field], markPrefix+strconv.Itoa(number)),
-		model.Span{})
+	text := document.NewScalar(model.String, fmt.Sprintf(markTexts[field], markText(number)), model.Span{})
 	if now.Is(model.String) {
 		return text
 	}
@@ -56,17 +52,23 @@ func mark(field string, number int, now *document.Node) *document.Node {
 	return docs[0].Root
 }
 
-// render returns the output with a mark at each key, or nil.
-func (p *prober) render(try tryFunc, field string, keys []key) []worker.File {
+// render returns the output with one more layer of values, or nil.
+func (p *prober) render(try tryFunc, layer *document.Node) []worker.File {
+	task := p.task
+	task.Values = render.JSON(mergeValues(p.given, layer))
+	result, _ := try(task, nil) // without output, nothing is learned
+	outputs, _ := withoutLookedUp(result.Files)
+	return outputs
+}
+
+// withMarks returns the output with a mark at each key, or nil.
+func (p *prober) withMarks(field string, keys []key) []worker.File {
 	return parallel.Once(&p.memo, fmt.Sprint(field, keys), func() []worker.File {
-		marked := p.given
+		var marks *document.Node
 		for i, each := range keys {
-			marked = mergeValues(marked, each.layer(mark(field, i, p.values.Get(each...))))
+			marks = mergeValues(marks, each.layer(mark(field, i, p.values.Get(each...))))
 		}
-		task := p.task
-		task.Values = render.JSON(marked)
-		result, _ := try(task, nil) // without output, the key stays unknown
-		return result.Files
+		return p.render(p.later, marks)
 	})
 }
 
@@ -120,7 +122,7 @@ func marksOn(w *model.Workload, keys []key) (reached []key) {
 		texts = append(texts, entry.Key.Text)
 	}
 	for i, each := range keys {
-		if slices.Contains(texts, markPrefix+strconv.Itoa(i)) {
+		if slices.Contains(texts, markText(i)) {
 			reached = append(reached, each)
 		}
 	}
@@ -137,7 +139,7 @@ func (p *prober) keyOf(wanted pod, field string) (found key, searched bool) {
 		if len(keys) == 0 {
 			continue
 		}
-		w := wanted.in(p.render(p.later, field, keys))
+		w := wanted.in(p.withMarks(field, keys))
 		if w == nil {
 			searched = false
 			continue
@@ -154,26 +156,73 @@ func (p *prober) keyOf(wanted pod, field string) (found key, searched bool) {
 	return nil, searched
 }
 
-// unread returns the keys whose marks are nowhere in the output. It is not sure of them if there is no output, or if
-// a template prints something else than before and no mark, since it may encode one.
-func (p *prober) unread(try tryFunc, field string, keys []key, before []worker.File) (unread []key, sure bool) {
-	outputs := p.render(try, field, keys)
-	printed := map[string]bool{}
-	sure = len(outputs) > 0
-	for _, output := range outputs {
-		marks := markPattern.FindAllSubmatch(output.Data, -1)
-		for _, match := range marks {
-			printed[string(match[1])] = true
-		}
-		same := func(was worker.File) bool { return was.Name == output.Name && bytes.Equal(was.Data, output.Data) }
-		if len(marks) == 0 && output.Name != lookedUp {
-			sure = sure && slices.ContainsFunc(before, same)
+// hasMark reports whether a mark is printed.
+func hasMark(outputs []worker.File, number int) bool {
+	text := []byte(markText(number))
+	return slices.ContainsFunc(outputs, func(output worker.File) bool { return bytes.Contains(output.Data, text) })
+}
+
+// changed returns a layer in which each value keeps its shape and has other scalars. Its texts end in its own mark.
+func changed(values []schedulingValue) (layer *document.Node) {
+	for i, v := range values {
+		layer = mergeValues(layer, v.key.layer(v.Value.Map(func(node *document.Node) *document.Node {
+			switch node.Type {
+			case model.String, model.Hole:
+				node.Text += markText(i)
+			case model.Bool:
+				node.Text = strconv.FormatBool(!node.True())
+			case model.Number:
+				number, _ := node.Int()
+				node.Text = strconv.FormatInt(number+1, 10)
+			}
+			return node
+		})))
+	}
+	return layer
+}
+
+// unmarked returns the values whose marks are not printed.
+func unmarked(values []schedulingValue, outputs []worker.File) (rest []schedulingValue) {
+	for i, v := range values {
+		if !hasMark(outputs, i) {
+			rest = append(rest, v)
 		}
 	}
-	for i, each := range keys {
-		if !printed[strconv.Itoa(i)] {
-			unread = append(unread, each)
+	return rest
+}
+
+// withoutEffect returns the values whose change leaves the output as it was.
+// It changes them all at once, and tries again with fewer if something else than their marks is printed.
+func (p *prober) withoutEffect(try tryFunc, values []schedulingValue, before []worker.File) []schedulingValue {
+	if len(values) == 0 {
+		return nil
+	}
+	after := p.render(try, changed(values))
+	isSame := func(a, b worker.File) bool { return a.Name == b.Name && bytes.Equal(a.Data, b.Data) }
+	switch rest := unmarked(values, after); {
+	case slices.EqualFunc(before, after, isSame):
+		return values
+	case len(rest) < len(values):
+		return p.withoutEffect(try, rest, before)
+	case len(values) == 1:
+		return nil
+	}
+	half := len(values) / 2
+	return slices.Concat(p.withoutEffect(try, values[:half], before), p.withoutEffect(try, values[half:], before))
+}
+
+// withoutFallbacks drops the values that are printed once the user's other values for the same field are gone.
+func (p *prober) withoutFallbacks(try tryFunc, values, written []schedulingValue) []schedulingValue {
+	var removed *document.Node
+	for _, other := range written {
+		isItself := func(v schedulingValue) bool { return v.key.equal(other.key) }
+		isAlike := func(v schedulingValue) bool { return v.meant == other.meant }
+		if other.Value.Filled() && slices.ContainsFunc(values, isAlike) && !slices.ContainsFunc(values, isItself) {
+			removed = mergeValues(removed, other.key.layer(document.NewScalar(model.Null, "", model.Span{})))
 		}
 	}
-	return unread, sure
+	if removed == nil {
+		return values
+	}
+	return unmarked(values, p.render(try, mergeValues(removed, changed(values))))
 }

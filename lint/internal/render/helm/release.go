@@ -17,6 +17,8 @@ type Release struct {
 	source render.Source
 	owner  model.Object
 	inputs Inputs
+
+	readsFirstDocuments bool
 }
 
 // NewRelease starts a release with a name. source.Dir is dropped unless it holds a chart. The step gets its notes.
@@ -41,10 +43,34 @@ func (r *Release) ForKubernetes(version string, apiVersions []string) {
 }
 
 // SkipTestHooks leaves out the hooks that only helm test runs.
-func (r *Release) SkipTestHooks() { r.inputs.hooks = max(r.inputs.hooks, noTests) }
+func (r *Release) SkipTestHooks() { r.SkipHooksOf(Test) }
 
 // SkipHooks leaves out all hooks.
-func (r *Release) SkipHooks() { r.inputs.hooks = noHooks }
+func (r *Release) SkipHooks() { r.SkipHooksOf(Install, Upgrade, Rollback, Uninstall, Test) }
+
+// SkipHooksOf leaves out the hooks that no other action runs.
+func (r *Release) SkipHooksOf(actions ...Action) {
+	r.inputs.hooks.skipped = append(r.inputs.hooks.skipped, actions...)
+}
+
+// FilterTests is the --filter of helm test.
+func (r *Release) FilterTests(only, except []string) {
+	r.inputs.hooks.onlyTests, r.inputs.hooks.exceptTests = only, except
+}
+
+// SkipSchema says that the deployer does not hold the values against the chart's schema.
+func (r *Release) SkipSchema() { r.inputs.skipsSchema = true }
+
+// ReadFirstDocuments says that the deployer parses values itself, and drops what follows a "---".
+func (r *Release) ReadFirstDocuments() { r.readsFirstDocuments = true }
+
+// documentsRead returns those of some values that the deployer reads.
+func (r *Release) documentsRead(docs []document.Document) []document.Document {
+	if r.readsFirstDocuments {
+		return docs[:min(1, len(docs))]
+	}
+	return docs
+}
 
 // WithoutCluster says that the deployer runs helm template, for which lookup finds nothing.
 func (r *Release) WithoutCluster() { r.inputs.withoutCluster = true }
@@ -96,7 +122,7 @@ func (r *Release) AddText(text *document.Node) {
 	if failure != nil && !isReported {
 		r.Lacks(failure.Span, "these values do not parse: "+failure.Reason)
 	}
-	for _, doc := range docs {
+	for _, doc := range r.documentsRead(docs) {
 		r.addDocument(doc)
 	}
 }
@@ -131,7 +157,7 @@ func (r *Release) AddFound(name string, reference *document.Node) {
 	}
 	s.Used = append(s.Used, s.Shown(name))
 	r.Route = r.Route.Entering(s.Shown(name))
-	for _, doc := range s.Parse(name).Docs {
+	for _, doc := range r.documentsRead(s.Parse(name).Docs) {
 		r.addDocument(doc)
 		isAllTemplate := doc.Template && len(doc.Root.Fields) == 0
 		if isAllTemplate || doc.Root.Is(model.Hole) {

@@ -1,82 +1,109 @@
 package helm
 
 import (
-	"bytes"
-	"errors"
+	"cmp"
+	"encoding/json"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
-
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/internal/render/worker"
+	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/model"
 )
 
 const schemaFile = "values.schema.json"
 
-// noteRefusedValues notes each value that the schema of a chart or of its subcharts refuses, as Helm then renders
-// nothing.
-// Helm's own validation is not used, since it downloads what a schema refers to.
-func (r *rendering) noteRefusedValues(c *chart, values *document.Node) {
-	name := path.Join(c.dir, schemaFile)
-	schema := parallel.Once(&r.Memo, "schema "+name, func() *jsonschema.Schema { return compileSchema(r.Text(name)) })
-	if schema != nil {
-		instance, _ := jsonschema.UnmarshalJSON(bytes.NewReader(render.JSON(values))) // it was just encoded
-		if refusal, refused := errors.AsType[*jsonschema.ValidationError](schema.Validate(instance)); refused {
-			for _, key := range slices.Compact(slices.Sorted(slices.Values(refusedKeys(refusal)))) {
-				r.Note(r.Start(name), "the schema refuses the value at /"+key)
+// violations returns the values that the schemas of the chart and its subcharts refuse.
+func (r *rendering) violations(task chartTask) (found []violation) {
+	if len(r.chart.schemas) == 0 || r.skipsSchema {
+		return nil
+	}
+	task.Files = slices.DeleteFunc(slices.Concat(task.Files, r.chart.schemas), func(file worker.File) bool {
+		return !slices.Contains([]string{"Chart.yaml", "requirements.yaml", "values.yaml", schemaFile}, path.Base(file.Name))
+	})
+	// The render says what is wrong with a chart that does not load.
+	if result, _ := r.Try(schemaTask{task}, nil); len(result.Files) > 0 {
+		_ = json.Unmarshal(result.Files[0].Data, &found) // the task has just encoded it
+	}
+	return found
+}
+
+// refuseValues reports the violations that hold whatever the files leave unknown, since Helm then renders nothing.
+// It returns the losses that are not reported with them.
+func (r *rendering) refuseValues(task chartTask, values *document.Node, losses []render.Loss) []render.Loss {
+	isFinal := r.Owner.Kind != undeployedKind && len(r.Route.Doubts) == 0 && r.chart.isWhole()
+	given := merged(r.Layers)
+	for _, v := range r.violations(task) {
+		at, isOwn := placeOf(v.Key, values)
+		written, _ := valueAt(v.Key, given)
+		// An empty value and a map may be filled in by whoever installs the chart.
+		isWritten := written.Present() && !written.Empty() && !written.Is(model.Map)
+		isOwnUnknownKey := v.IsUnknownKey && isOwn
+		isProven := isFinal || isWritten || isOwnUnknownKey
+		if !isProven || v.mayRestOnHole(values) {
+			if r.ChecksSchemas {
+				r.Note(r.Start(path.Join(r.chart.dir, schemaFile)), "the schema refuses the value at /"+strings.Join(v.Key, "/"))
 			}
+			continue
 		}
-	}
-	for _, sub := range c.subcharts {
-		if own := values.Get(sub.key); own.Present() {
-			r.noteRefusedValues(sub.chart, own)
+		help := "correct it, as the chart's " + schemaFile + " says"
+		if v.Meant != "" {
+			help = "the chart reads " + v.Meant + "; rename or move it"
 		}
+		losses = slices.DeleteFunc(losses, func(loss render.Loss) bool {
+			isSame := loss.Ignored && strings.HasPrefix(loss.Field+".", v.Key.String()+".") && v.IsUnknownKey
+			if isSame && v.Meant == "" && len(loss.Instead) > 0 {
+				help = "the chart reads " + strings.Join(loss.Instead, ", ") + "; rename or move it"
+			}
+			return isSame
+		})
+		why := cmp.Or(v.Key.String(), "the top of the values") + " " + v.Why + ", by the chart's schema"
+		r.Route = r.Route.Doubting(r.Refuse("Helm", cmp.Or(at, r.Owner.Span), why, model.Advice(help)))
 	}
+	return losses
 }
 
-// compileSchema returns nil for a schema that is absent or invalid. What it takes from other files allows anything.
-func compileSchema(text []byte) *jsonschema.Schema {
-	written, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
-	if err != nil {
-		return nil
+// mayRestOnHole reports whether a value that is not known may be what a schema refuses.
+func (v violation) mayRestOnHole(values *document.Node) (found bool) {
+	if v.IsUnknownKey && v.DecidedBy == len(v.Key) {
+		return document.HasHole(v.Key.last())
 	}
-	dropOuterReferences(written)
-	compiler := jsonschema.NewCompiler()
-	compiler.UseLoader(jsonschema.SchemeURLLoader{})
-	const address = "file:///" + schemaFile
-	if compiler.AddResource(address, written) != nil {
-		return nil
-	}
-	schema, _ := compiler.Compile(address)
-	return schema
+	deciding, _ := valueAt(v.Key[:v.DecidedBy], values)
+	deciding.Map(func(node *document.Node) *document.Node {
+		// Helm validates what it leaves for tpl as the text that it is.
+		found = found || node.Incomplete() && !isForTpl(node.Text)
+		return node
+	})
+	return found
 }
 
-func dropOuterReferences(schema any) {
-	switch each := schema.(type) {
-	case []any:
-		for _, item := range each {
-			dropOuterReferences(item)
-		}
-	case map[string]any:
-		if target, refers := each["$ref"].(string); refers && !strings.HasPrefix(target, "#") {
-			delete(each, "$ref")
-		}
-		for _, value := range each {
-			dropOuterReferences(value)
+// valueAt follows a key through maps and lists, and returns the position of its last step too.
+func valueAt(k key, node *document.Node) (*document.Node, model.Span) {
+	var at model.Span
+	for _, step := range k {
+		index, err := strconv.Atoi(step)
+		switch field := node.Field(step); {
+		case field != nil:
+			node, at = field.Value, field.Key.Span
+		case err == nil && index < len(node.List()):
+			node, at = node.Items[index], node.Items[index].Span
+		default:
+			return nil, model.Span{}
 		}
 	}
+	return node, at
 }
 
-// refusedKeys leaves out the library's messages, which may quote a secret value.
-func refusedKeys(refusal *jsonschema.ValidationError) (keys []string) {
-	if len(refusal.Causes) == 0 {
-		return []string{strings.Join(refusal.InstanceLocation, "/")}
+// placeOf returns where the user wrote a key, or else the nearest one above it.
+func placeOf(k key, values *document.Node) (at model.Span, isOwn bool) {
+	for length := len(k); length > 0; length-- {
+		if _, at := valueAt(k[:length], values); !at.IsZero() && !source.IsRemote(at.File) {
+			return at, length == len(k)
+		}
 	}
-	for _, cause := range refusal.Causes {
-		keys = append(keys, refusedKeys(cause)...)
-	}
-	return keys
+	return model.Span{}, false
 }

@@ -2,10 +2,12 @@ package helm
 
 import (
 	"bytes"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"text/template/parse"
 	"unicode/utf8"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
@@ -20,6 +22,19 @@ type template struct {
 
 	indexOnce sync.Once
 	byKey     map[string][]textLine
+}
+
+// isHelper reports whether a template only defines others.
+func isHelper(name string) bool { return strings.HasPrefix(path.Base(name), "_") }
+
+func (t *template) isHelper() bool { return isHelper(t.name) }
+
+// trees returns the template and those that it defines, by name. The render says what is wrong with one.
+func (t *template) trees() map[string]*parse.Tree {
+	tree, trees := parse.New(t.file), map[string]*parse.Tree{}
+	tree.Mode = parse.SkipFuncCheck
+	_, _ = tree.Parse(string(t.text), "", "", trees)
+	return trees
 }
 
 func (t *template) start() model.Span { return model.Span{File: t.file, Line: 1, Column: 1} }
@@ -67,7 +82,7 @@ type match struct {
 // templateLocator finds where the lines of one template's output were written.
 // Helm does not tell, so it goes by their text.
 type templateLocator struct {
-	// template is nil if it is in an archive.
+	// template is nil if none has the name of the output.
 	template *template
 	chart    *chart
 	values   *valueIndex
@@ -83,9 +98,7 @@ func (l *templateLocator) matchAll() {
 	if l.template != nil {
 		previous.file = l.template.file
 	}
-	helpers := slices.DeleteFunc(l.chart.allTemplates(), func(t *template) bool {
-		return !strings.Contains(t.name, "/_")
-	})
+	helpers := slices.DeleteFunc(l.chart.allTemplates(), func(t *template) bool { return !t.isHelper() })
 	for i, text := range lines {
 		printed := splitLine(i+1, string(text))
 		best := bestLine(l.template, printed, cursor, true)

@@ -28,6 +28,9 @@ func describe(s *render.Session, dirs []string) []render.Candidate {
 		for _, sub := range chartIn(s, dir).subcharts {
 			subcharts[sub.dir] = true
 		}
+		for _, file := range chartIn(s, dir).skipped {
+			subcharts[path.Dir(s.InTree(file))] = true
+		}
 	}
 	var candidates []render.Candidate
 	for _, dir := range dirs {

@@ -39,12 +39,15 @@ var mergeValues = document.Merger{}.Merge
 
 // hasHole reports whether the files leave a part of some values open. Helm's own {{ }} is for tpl to fill.
 func hasHole(node *document.Node) bool {
-	readsRelease := strings.Contains(node.Text, ".Values") || strings.Contains(node.Text, ".Release")
-	forTpl := readsRelease && strings.Contains(node.Text, "{{")
-	isHole := !node.Known() && !forTpl && wholeHole.MatchString(node.Text)
+	isHole := !node.Known() && !isForTpl(node.Text) && wholeHole.MatchString(node.Text)
 	return node.Partial || isHole ||
 		slices.ContainsFunc(node.Items, hasHole) ||
 		slices.ContainsFunc(node.Fields, func(f document.Field) bool { return hasHole(f.Value) })
+}
+
+func isForTpl(text string) bool {
+	readsRelease := strings.Contains(text, ".Values") || strings.Contains(text, ".Release")
+	return readsRelease && strings.Contains(text, "{{")
 }
 
 // wholeHole is a hole that may stand for a switch or a whole map, and not just for a part of a name.

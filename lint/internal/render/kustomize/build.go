@@ -130,7 +130,7 @@ type built struct {
 
 // run builds the sources of a kustomization, once for all who ask.
 func (all *sources) run(s *render.Step, top *kustomization, at model.Span, what string) ([]byte, *model.Doubt) {
-	wrapperText := wrap(top.dir)
+	wrapperText := wrap(top)
 	key := "build " + top.dir + string(render.JSON(top.root))
 	for _, each := range all.resources {
 		if each.rendered != nil { // a chart's output may differ from cluster to cluster
@@ -173,9 +173,13 @@ func joined(objects []worker.File) []byte {
 }
 
 // wrap returns the text of the wrapper.
-func wrap(dir string) []byte {
+func wrap(top *kustomization) []byte {
+	field := "resources"
+	if top.isComponent() { // kustomize builds one at the top too
+		field = "components"
+	}
 	text, _ := json.Marshal(map[string][]string{ // strings always have an encoding
-		"resources": {path.Join(".."+mount, dir)},
+		field: {path.Join(".."+mount, top.dir)},
 	})
 	return text
 }

@@ -109,7 +109,7 @@ func (all *sources) buildRelease(
 	listed := document.NewMap(top.root.Span, document.Field{Key: model.Literal("resources"), Value: resources})
 	settings := render.JSON(document.Overlay(top.root, listed))
 	all.served[path.Join(releaseDir, fileNames[0])] = settings
-	wrapperText, firstUnread := wrap(releaseDir), len(s.Unread)
+	wrapperText, firstUnread := wrap(top), len(s.Unread)
 	serve := func(name string) worker.Entry { return all.serve(s.Session, wrapperText, name) }
 	secrets := func() []string { return s.Confidential().Values(roots...) }
 	at := cmp.Or(top.root.Span, output.rendered[0].Root.Span)

@@ -1,0 +1,87 @@
+package helm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/taintlint/taintlint/lint/spelling"
+)
+
+// maxGuesses limits the renders that look for the key which was meant.
+const maxGuesses = 6
+
+// keysInstead returns the keys, nearest by name, at which an ignored value would have an effect.
+func (r *rendering) keysInstead(v schedulingValue) (names []string) {
+	part := v.key[:len(v.key)-1]
+	keys := r.keysFor(v.meant, part)
+	if slices.Contains(affinityKinds, v.meant) {
+		for _, each := range r.keysFor("affinity", part) {
+			keys = append(keys, each.with(v.meant))
+		}
+	}
+	keys = slices.DeleteFunc(distinctKeys(keys), func(k key) bool {
+		return k.equal(v.key) || !r.isLoaded(k) || !r.isOn(k)
+	})
+	for try := 0; try < maxGuesses && len(keys) > 0 && names == nil; try++ {
+		most := likeness(part, slices.MaxFunc(keys, func(a, b key) int { return likeness(part, a) - likeness(part, b) }))
+		isNearest := func(k key) bool { return likeness(part, k) == most }
+		var moved []schedulingValue
+		for _, each := range keys {
+			if isNearest(each) {
+				moved = append(moved, schedulingValue{v.Field, each, v.meant})
+			}
+		}
+		outputs := r.prober.render(r.Try, changed(moved))
+		for i, each := range moved {
+			if hasMark(outputs, i) {
+				names = append(names, each.key.String())
+			}
+		}
+		keys = slices.DeleteFunc(keys, isNearest)
+	}
+	return names
+}
+
+// keysFor returns the keys that may set a field, for a part of the chart or any other.
+func (r *rendering) keysFor(field string, part key) []key {
+	keys := r.chart.declaredKeys(r.Session, nil, field)
+	if len(keys) == 0 {
+		keys = guessedKeys(r.prober.values, r.prober.subcharts, field)
+	}
+	return slices.Concat(keys, keysIn(r.prober.given, nil, field), []key{part.with(field), part.with("pod", field)})
+}
+
+// likeness is higher the more a key's path is like that of the part for which a value was written.
+func likeness(part, k key) (score int) {
+	steps := k[:len(k)-1]
+	for _, written := range part {
+		best := 0
+		for _, step := range steps {
+			best = max(best, stepLikeness(written, step))
+		}
+		score += 10 * best
+	}
+	for _, step := range steps {
+		if !slices.ContainsFunc(part, func(written string) bool { return stepLikeness(written, step) > 0 }) {
+			score--
+		}
+	}
+	return score
+}
+
+var separators = strings.NewReplacer("-", "", "_", "")
+
+func stepLikeness(a, b string) int {
+	if a == b {
+		return 3
+	}
+	if spelling.Typo(a, b) {
+		return 2
+	}
+	a, b = separators.Replace(strings.ToLower(a)), separators.Replace(strings.ToLower(b))
+	isPart := strings.Contains(a, b) || strings.Contains(b, a)
+	if isPart && min(len(a), len(b)) >= len("web") {
+		return 1
+	}
+	return 0
+}
