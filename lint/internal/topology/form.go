@@ -20,7 +20,7 @@ var (
 	byRoot     = aspect{name: "Flux root", grade: model.Referenced}
 	byAddress  = aspect{name: "name as a destination", grade: model.Referenced}
 	bySnapshot = aspect{name: "snapshot", grade: model.Referenced}
-	byCloud    = aspect{name: "cloud", grade: model.Hinted}
+	byCloud    = aspect{name: "cloud", grade: model.Referenced}
 )
 
 // byPool is the site that gives a cluster its pool of some name. Two overlays that each give one are two clusters.

@@ -106,6 +106,31 @@ var cases = map[string]struct {
 			{deployed(root("clusters/shop-dev.yaml"), "clusters/shop-dev.yaml"), "", "shop-dev hinted warning"},
 		},
 	},
+	"a word that a cluster shares with the folder above its siblings means none of them": {
+		facts:    topology.Facts{Specs: []spec{made("shop/eks", "blue", "a")}},
+		clusters: "blue: a",
+		workloads: []workload{
+			{plain("shop/overlays/blue/web.yaml"), "", "blue hinted warning"},
+			{plain("shop/overlays/green/web.yaml"), "", "blue none note"},
+		},
+	},
+	"a cluster of --pools is not for a folder merely because the others have their own": {
+		facts: topology.Facts{Specs: []spec{
+			listedBy("", whole("pools.yaml", "east", "a")), listedBy("", whole("more.yaml", "agents", "b")),
+		}},
+		clusters: "agents: b; east: a",
+		workloads: []workload{
+			{deployed(root("clusters/east"), "clusters/east/apps.yaml"), "", "east hinted warning"},
+			{deployed(root("clusters/west"), "clusters/west/apps.yaml"), "", "agents none note"},
+		},
+	},
+	"one name in two clouds is two clusters": {
+		facts: topology.Facts{Specs: []spec{
+			with(made("azure", "dev", "a"), func(s spec) { s.Pools[0].Platform = model.AKS }),
+			with(loose("aws/group.tf", "b"), func(s spec) { s.Cluster, s.Pools[0].Platform = "dev", model.EKS }),
+		}},
+		clusters: "dev@azure: a; dev@aws: b",
+	},
 	"one name in two accounts is two clusters, and the path tells which is meant": {
 		facts: topology.Facts{Specs: []spec{
 			made("iac/private/shop", "shop", "a"), made("iac/public/shop", "shop", "b"),

@@ -139,6 +139,9 @@ func (t *Topology) declared(origin Origin) ([]*Cluster, model.Related) {
 func (t *Topology) candidatesOf(origin Origin) candidates {
 	if t.given != nil && origin.Site.Kind != Observed {
 		clusters := t.givenFor(origin)
+		if len(clusters) < len(t.given) { // the rest may be named in another way, or be for no folder at all
+			return candidates{clusters: clusters, models: models(clusters)}
+		}
 		return candidates{clusters, models(clusters), model.Declared, []model.Related{{Message: "--pools gives its pools"}}}
 	}
 	c, known := t.candidates[origin.Site]
@@ -215,7 +218,7 @@ func (t *Topology) sampleFolder(origin Origin) (found string) {
 		return path.Clean(chart)
 	}
 	for dir := path.Dir(origin.Outermost()); dir != path.Dir(dir); dir = path.Dir(dir) {
-		// Beside a folder named prod, one named test or demo is a stage.
+		// Beside a folder named prod, one named test is a stage.
 		isStage := words.ListsClusters(path.Base(path.Dir(dir))) || t.stageParents[path.Dir(dir)]
 		leadsIn := func(named string) bool { return source.Under(named, dir) }
 		if words.IsSampleFolder(path.Base(dir)) && !isStage && !slices.ContainsFunc(t.Named, leadsIn) {
