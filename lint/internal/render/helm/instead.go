@@ -54,12 +54,12 @@ func (r *rendering) keysFor(field string, part key) []key {
 // likeness is higher the more a key's path is like that of the part for which a value was written.
 func likeness(part, k key) (score int) {
 	steps := k[:len(k)-1]
-	for _, written := range part {
+	for depth, written := range part {
 		best := 0
 		for _, step := range steps {
 			best = max(best, stepLikeness(written, step))
 		}
-		score += 10 * best
+		score += (10 + 2*depth) * best // a later step says more
 	}
 	for _, step := range steps {
 		if !slices.ContainsFunc(part, func(written string) bool { return stepLikeness(written, step) > 0 }) {

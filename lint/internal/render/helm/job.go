@@ -23,6 +23,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // lookedUp names the empty file that ends a chart's output if a template called lookup.
@@ -169,6 +170,7 @@ func functions(result *worker.Result) texttemplate.FuncMap {
 	return texttemplate.FuncMap{
 		"randAlpha": filler, "randAlphaNum": filler, "randAscii": filler, "randBytes": filler, "randNumeric": digits,
 		"randInt": func(least, _ int) int { return least }, "shuffle": func(text string) string { return text },
+		"keys": sortedKeys, "values": sortedValues,
 		"uuidv4":        func() string { return "00000000-0000-4000-8000-000000000000" },
 		"now":           func() time.Time { return time.Unix(0, 0).UTC() },
 		"genPrivateKey": secret, "htpasswd": secret, "bcrypt": secret, "derivePassword": secret,
@@ -182,4 +184,16 @@ func functions(result *worker.Result) texttemplate.FuncMap {
 			return value
 		},
 	}
+}
+
+func sortedKeys(dicts ...map[string]any) []string {
+	names := []string{}
+	for _, dict := range dicts {
+		names = append(names, slices.Sorted(maps.Keys(dict))...)
+	}
+	return names
+}
+
+func sortedValues(dict map[string]any) []any {
+	return list.Map(sortedKeys(dict), func(name string) any { return dict[name] })
 }

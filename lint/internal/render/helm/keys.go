@@ -109,10 +109,13 @@ func guessedKeys(values *document.Node, subcharts []key, field string) []key {
 		keys = append(keys, prefix.with(field))
 	}
 	walkKeys(values, nil, func(here key, entry document.Field) bool {
+		if entry.Value.Field("accessModes") != nil { // a claim has resources too
+			return false
+		}
 		isOfPod := func(name string) bool { return entry.Value.Field(name) != nil }
 		podKeys := []string{
 			"image", "resources", "replicas", "replicaCount", "nodeSelector", "affinity", "tolerations",
-			"podAnnotations",
+			"podAnnotations", "containers",
 		}
 		if slices.ContainsFunc(podKeys, isOfPod) {
 			keys = append(keys, here.with(field))

@@ -3,6 +3,7 @@ package helm
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"sync"
@@ -191,6 +192,16 @@ func unmarked(values []schedulingValue, outputs []worker.File) (rest []schedulin
 	return rest
 }
 
+var checksum = regexp.MustCompile(`[0-9a-f]{32,}`)
+
+// isSameOutput passes over checksums, which many charts take of all their values.
+func isSameOutput(a, b worker.File) bool {
+	if a.Name != b.Name {
+		return false
+	}
+	return bytes.Equal(a.Data, b.Data) || bytes.Equal(checksum.ReplaceAll(a.Data, nil), checksum.ReplaceAll(b.Data, nil))
+}
+
 // withoutEffect returns the values whose change leaves the output as it was.
 // It changes them all at once, and tries again with fewer if something else than their marks is printed.
 func (p *prober) withoutEffect(try tryFunc, values []schedulingValue, before []worker.File) []schedulingValue {
@@ -198,9 +209,8 @@ func (p *prober) withoutEffect(try tryFunc, values []schedulingValue, before []w
 		return nil
 	}
 	after := p.render(try, changed(values))
-	isSame := func(a, b worker.File) bool { return a.Name == b.Name && bytes.Equal(a.Data, b.Data) }
 	switch rest := unmarked(values, after); {
-	case slices.EqualFunc(before, after, isSame):
+	case slices.EqualFunc(before, after, isSameOutput):
 		return values
 	case len(rest) < len(values):
 		return p.withoutEffect(try, rest, before)

@@ -34,7 +34,7 @@ func (r *rendering) isLoaded(k key) bool {
 func (r *rendering) isOn(k key) bool {
 	for i := range k {
 		above := r.prober.values.Get(k[:i]...)
-		if enabled := cmp.Or(above.Get("enabled"), above.Get("create")); enabled != nil && !enabled.True() {
+		if enabled := cmp.Or(above.Get("enabled"), above.Get("create")); enabled.Present() && !enabled.True() {
 			return false
 		}
 	}
@@ -49,8 +49,11 @@ func (r *rendering) isSwitchedOff(v schedulingValue, outputs []worker.File) bool
 		named := t.keysNamed(prefix)
 		namesIt := slices.ContainsFunc(named, v.key.equal)
 		namesItsPart := slices.ContainsFunc(named, func(part key) bool {
-			isSpecific := len(part) > len(prefix) || bytes.Contains(t.text, []byte(v.Key.Text))
-			return v.key.isUnder(part) && isSpecific
+			if !v.key.isUnder(part) {
+				return false
+			}
+			holdsIt := len(part) > len(prefix) && len(part) >= len(v.key)-1
+			return holdsIt || bytes.Contains(t.text, []byte(v.Key.Text)) || rangesOverValues.Match(t.text)
 		})
 		mayRead := namesIt
 		if isSpelledRight {
@@ -76,11 +79,16 @@ func (r *rendering) isSwitchedOff(v schedulingValue, outputs []worker.File) bool
 	})
 }
 
-var podKindLine = regexp.MustCompile(`(?m)` + podKind.String())
+var (
+	podKindLine      = regexp.MustCompile(`(?m)` + podKind.String())
+	rangesOverValues = regexp.MustCompile(`range [^}]*\.Values`)
+	// mayPrint tells a template that makes objects from one that only checks the values.
+	mayPrint = regexp.MustCompile(`kind:|\b(include|template|tpl|toYaml) `)
+)
 
 // holdsBack reports whether a template printed nothing, or fewer pods than it holds.
 func (t *template) holdsBack(prefix key, outputs []worker.File) bool {
-	if t.isHelper() {
+	if t.isHelper() || !mayPrint.Match(t.text) {
 		return false
 	}
 	at := slices.IndexFunc(outputs, func(output worker.File) bool {
