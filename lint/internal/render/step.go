@@ -31,7 +31,7 @@ type Session struct {
 	PoolGroups []string
 	// IsNamed reports whether the user names a file of the tree itself, and not only a folder above it.
 	IsNamed func(name string) bool
-	// ChecksSchemas notes the values that a chart's schema refuses.
+	// ChecksSchemas notes the values that a chart's schema may refuse, besides those that it is proven to.
 	ChecksSchemas bool
 	// Progress is told of each finished build or render. It may be nil.
 	Progress func()

@@ -34,7 +34,7 @@ func bootstrapFolder(files *render.Files, doc document.Document) string {
 	return dir
 }
 
-// asBootstrapped returns a bootstrap's Kustomization with the patches of the folder that holds it, and any other as it is.
+// asBootstrapped returns a bootstrap's Kustomization as its own folder patches it, and any other as it is.
 func asBootstrapped(s *deploy.Step, doc document.Document) document.Document {
 	dir := bootstrapFolder(&s.Files, doc)
 	mayPatch := func(folder string) bool {

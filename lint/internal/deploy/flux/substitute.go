@@ -3,6 +3,7 @@ package flux
 import (
 	"bytes"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -47,7 +48,9 @@ func variablesOf(s *deploy.Step, deployer document.Document) (variables, bool) {
 			}
 			continue
 		}
-		v.isOpen = v.isOpen || mayHoldMore(s, holder)
+		// A generator may read files that are kept out of git.
+		isGenerated := kustomize.FileIn(&s.Files, path.Dir(s.InTree(holder.File()))) == s.InTree(holder.File())
+		v.isOpen = v.isOpen || isGenerated || mayHoldMore(holder)
 		entries := slices.Concat(holder.Root.Get("data").Entries(), holder.Root.Get("stringData").Entries())
 		for _, entry := range entries {
 			value := entryOf(holder, entry.Key.Text)

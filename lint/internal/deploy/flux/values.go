@@ -2,7 +2,6 @@ package flux
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -10,7 +9,6 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/helm"
-	"github.com/taintlint/taintlint/lint/internal/render/kustomize"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -27,12 +25,10 @@ func referenceIn(deployer document.Document, entry *document.Node) deploy.Refere
 	return deploy.Reference{Kind: entry.Str("kind"), Namespace: deployer.Object().Namespace, Name: entry.Get("name").Scalar().Text}
 }
 
-// mayHoldMore reports whether a ConfigMap or a Secret may have keys that the files do not show.
-func mayHoldMore(s *deploy.Step, holder document.Document) bool {
-	// A generator may read files that are kept out of git.
-	isGenerated := kustomize.FileIn(&s.Files, path.Dir(s.InTree(holder.File()))) == s.InTree(holder.File())
+// mayHoldMore reports whether a ConfigMap or a Secret is a template, or a placeholder that something else fills.
+func mayHoldMore(holder document.Document) bool {
 	isEmpty := !holder.Root.Get("data").Filled() && !holder.Root.Get("stringData").Filled()
-	return isGenerated || holder.Template || isEmpty
+	return holder.Template || isEmpty
 }
 
 func titleOf(reference *document.Node) string {
@@ -97,7 +93,7 @@ func addValues(s *deploy.Step, release *helm.Release, deployer document.Document
 // isWhole reports whether what an entry names is deployed, and the files show all of its keys.
 func isWhole(s *deploy.Step, deployer document.Document, entry *document.Node) bool {
 	deployed := s.Deployed(referenceIn(deployer, entry))
-	return len(deployed) == 1 && !mayHoldMore(s, deployed[0])
+	return len(deployed) == 1 && !mayHoldMore(deployed[0])
 }
 
 // writesInto reports whether a targetPath wins over the inline values.

@@ -160,7 +160,8 @@ func (c *chart) addSubchart(sub *chart, dependencies []*document.Node) {
 	moved := func(file worker.File) worker.File {
 		return worker.File{Name: path.Join("charts", strconv.Itoa(len(c.subcharts)), file.Name), Data: file.Data}
 	}
-	c.files, c.schemas = append(c.files, list.Map(sub.files, moved)...), append(c.schemas, list.Map(sub.schemas, moved)...)
+	c.files = append(c.files, list.Map(sub.files, moved)...)
+	c.schemas = append(c.schemas, list.Map(sub.schemas, moved)...)
 	first := len(c.subcharts)
 	for _, dependency := range dependencies {
 		if dependency.Str("name") == name {

@@ -1,7 +1,6 @@
 package helm
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"path"
@@ -24,6 +23,8 @@ type execution struct {
 	values       map[string]any
 	release      common.ReleaseOptions
 	capabilities *common.Capabilities
+	// hasCluster is set if the deployer's lookup gets answers.
+	hasCluster bool
 	// lookedUp is set once a template has called lookup.
 	lookedUp bool
 }
@@ -37,6 +38,13 @@ func (e *execution) run(result *worker.Result) (map[string]string, error) {
 	funcs["lookup"] = func(_, _, _, _ string) map[string]any {
 		e.lookedUp = true
 		return map[string]any{}
+	}
+	fail := funcs["fail"].(func(string) string)
+	funcs["fail"] = func(message string) string {
+		if e.lookedUp && e.hasCluster { // it may fail only because lookup finds nothing here
+			return ""
+		}
+		return fail(message)
 	}
 	for leftOut := 0; ; leftOut++ {
 		input, err := util.ToRenderValuesWithSchemaValidation(e.chart, e.values, e.release, e.capabilities, true)
@@ -98,8 +106,7 @@ var asksForAction = regexp.MustCompile(`\.Release\.(IsUpgrade|IsInstall|Revision
 // addUpgrade puts in the output of each template that makes more objects at an upgrade, as one with a migration does.
 func (e *execution) addUpgrade(outputs map[string]string) {
 	mayDiffer := func(file *common.File) bool {
-		return bytes.Contains(file.Data, []byte(".Release.")) && asksForAction.Match(file.Data) &&
-			podKindLine.Match(file.Data)
+		return asksForAction.Match(file.Data) && podKindLine.Match(file.Data)
 	}
 	holdsOne := func(c *v2.Chart) bool { return slices.ContainsFunc(c.Templates, mayDiffer) }
 	if !slices.ContainsFunc(withSubcharts(e.chart), holdsOne) {

@@ -118,7 +118,7 @@ func (r *rendering) task() chartTask {
 		Files: c.files, Release: r.Name, Namespace: cmp.Or(r.Route.Namespace, "default"),
 		Values: render.JSON(merged(r.Layers)), Typed: r.typed,
 		KubeVersion: r.chooseKubeVersion(), APIVersions: r.apiVersions,
-		Offline: r.build != nil, Upgrades: !r.withoutCluster,
+		KnowsAPIs: r.build == nil, HasCluster: !r.withoutCluster,
 	}
 	if r.replacesChartValues {
 		task.Files = slices.DeleteFunc(slices.Clone(c.files), func(file worker.File) bool {

@@ -47,8 +47,9 @@ type chartTask struct {
 	Values      []byte
 	KubeVersion string
 	APIVersions []string
-	// Offline is set if Helm is told nothing of a cluster. Upgrades is set if it does not take each sync for an install.
-	Offline, Upgrades bool
+	// KnowsAPIs is set if the deployer tells Helm of the cluster's APIs. HasCluster is set if Helm itself installs and
+	// upgrades the release there.
+	KnowsAPIs, HasCluster bool
 }
 
 func init() { gob.Register(chartTask{}) }
@@ -75,7 +76,7 @@ func (job chartTask) Do(func(string) worker.Entry) worker.Result {
 	if err != nil {
 		return worker.Result{Failure: err.Error()}
 	}
-	if job.Upgrades {
+	if job.HasCluster {
 		e.addUpgrade(outputs)
 	}
 	for _, name := range slices.Sorted(maps.Keys(outputs)) {
@@ -134,12 +135,14 @@ func (job chartTask) execution() (*execution, error) {
 	}
 	capabilities := *common.DefaultCapabilities
 	capabilities.KubeVersion = *version
-	if minor, err := strconv.Atoi(version.Minor); err == nil && !job.Offline {
+	if minor, err := strconv.Atoi(version.Minor); err == nil && job.KnowsAPIs {
 		capabilities.APIVersions = builtInAPIs(minor)
 	}
 	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, job.APIVersions)
 	release := common.ReleaseOptions{Name: job.Release, Namespace: job.Namespace, Revision: 1, IsInstall: true}
-	return &execution{chart: loaded, values: values, release: release, capabilities: &capabilities}, nil
+	return &execution{
+		chart: loaded, values: values, release: release, capabilities: &capabilities, hasCluster: job.HasCluster,
+	}, nil
 }
 
 // acceptVendored drops the dependencies that are not here.

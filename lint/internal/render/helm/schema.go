@@ -12,6 +12,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -22,9 +23,9 @@ func (r *rendering) violations(task chartTask) (found []violation) {
 	if len(r.chart.schemas) == 0 || r.skipsSchema {
 		return nil
 	}
-	task.Files = slices.DeleteFunc(slices.Concat(task.Files, r.chart.schemas), func(file worker.File) bool {
-		return !slices.Contains([]string{"Chart.yaml", "requirements.yaml", "values.yaml", schemaFile}, path.Base(file.Name))
-	})
+	needed := []string{"Chart.yaml", "requirements.yaml", "values.yaml"}
+	isNeeded := func(file worker.File) bool { return slices.Contains(needed, path.Base(file.Name)) }
+	task.Files = append(list.Filter(task.Files, isNeeded), r.chart.schemas...)
 	// The render says what is wrong with a chart that does not load.
 	if result, _ := r.Try(schemaTask{task}, nil); len(result.Files) > 0 {
 		_ = json.Unmarshal(result.Files[0].Data, &found) // the task has just encoded it
@@ -46,7 +47,8 @@ func (r *rendering) refuseValues(task chartTask, values *document.Node, losses [
 		isProven := isFinal || isWritten || isOwnUnknownKey
 		if !isProven || v.mayRestOnHole(values) {
 			if r.ChecksSchemas {
-				r.Note(r.Start(path.Join(r.chart.dir, schemaFile)), "the schema refuses the value at /"+strings.Join(v.Key, "/"))
+				why := "the schema refuses the value at /" + strings.Join(v.Key, "/")
+				r.Note(r.Start(path.Join(r.chart.dir, schemaFile)), why)
 			}
 			continue
 		}
@@ -75,7 +77,9 @@ func (v violation) mayRestOnHole(values *document.Node) (found bool) {
 	deciding, _ := valueAt(v.Key[:v.DecidedBy], values)
 	deciding.Map(func(node *document.Node) *document.Node {
 		// Helm validates what it leaves for tpl as the text that it is.
-		found = found || node.Incomplete() && !isForTpl(node.Text)
+		if node.Incomplete() && !isForTpl(node.Text) {
+			found = true
+		}
 		return node
 	})
 	return found
