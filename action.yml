@@ -9,6 +9,9 @@ inputs:
   pools:
     description: Files or folders with pools that are kept elsewhere.
     default: ""
+  plan:
+    description: Terraform plans, as terraform show -json writes them. Only findings that are new since their prior state are reported.
+    default: ""
   policy:
     description: Rego files or folders.
     default: ""
@@ -84,6 +87,7 @@ runs:
       env:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_POOLS: ${{ inputs.pools }}
+        INPUT_PLAN: ${{ inputs.plan }}
         INPUT_POLICY: ${{ inputs.policy }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}

@@ -38,11 +38,9 @@ find_base() {
 
 add --pools= "${INPUT_POOLS:-}"
 [[ -z ${INPUT_CONFIG:-} ]] || args+=("--config=$INPUT_CONFIG")
-context=(${args[@]+"${args[@]}"})
 # The first push of a branch names a commit of zeros as the one before it.
 if [[ ! ${INPUT_BASE:-} =~ ^0*$ ]]; then
   base=$(find_base "$INPUT_BASE")
-  args+=("--base=$base")
 fi
 case ${INPUT_FETCH:-false} in
 true)
@@ -51,7 +49,9 @@ true)
   (
     add --allow-host= "${INPUT_ALLOW_HOSTS:-}"
     # A pull request does not choose the hosts, even if all findings are reported.
-    if [[ -z ${base:-} && ${INPUT_ALLOW_HOSTS:-} != *[![:space:]]* && -n ${GITHUB_BASE_REF:-} ]]; then
+    if [[ -n ${base:-} ]]; then
+      args+=("--base=$base")
+    elif [[ ${INPUT_ALLOW_HOSTS:-} != *[![:space:]]* && -n ${GITHUB_BASE_REF:-} ]]; then
       args+=("--base=$(find_base "origin/$GITHUB_BASE_REF")")
     fi
     args+=(--)
@@ -65,6 +65,9 @@ false) ;;
   exit 2
   ;;
 esac
+add --plan= "${INPUT_PLAN:-}"
+context=(${args[@]+"${args[@]}"})
+[[ -z ${base:-} ]] || args+=("--base=$base")
 add --policy= "${INPUT_POLICY:-}"
 [[ -z ${INPUT_SARIF_FILE:-} ]] || args+=("--report=sarif=$INPUT_SARIF_FILE")
 [[ -z ${INPUT_MIN_COVERAGE:-} ]] || args+=("--min-coverage=$INPUT_MIN_COVERAGE")
@@ -74,11 +77,11 @@ add "" "${INPUT_PATHS:-.}"
 status=0
 "$taintlint" check --format=github --report="json=$scratch/json" --report="markdown=$scratch/markdown" "${args[@]}" || status=$?
 if ((status <= 1)); then
-  cat "$scratch/markdown" >>"$GITHUB_STEP_SUMMARY"
   # The findings decide the step's result, so the diff's own exit code does not.
-  if [[ -n ${base:-} ]]; then
-    "$taintlint" diff --format=markdown ${context[@]+"${context[@]}"} -- "$base..." >>"$GITHUB_STEP_SUMMARY" || true
+  if [[ -n ${base:-} || ${INPUT_PLAN:-} == *[![:space:]]* ]]; then
+    "$taintlint" diff --format=markdown ${context[@]+"${context[@]}"} -- ${base:+"$base..."} >>"$GITHUB_STEP_SUMMARY" || true
   fi
+  cat "$scratch/markdown" >>"$GITHUB_STEP_SUMMARY"
   sed -nE 's/^    "(errors|warnings)": ([0-9]+),$/\1=\2/p' "$scratch/json" >>"$GITHUB_OUTPUT"
 fi
 exit "$status"

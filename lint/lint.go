@@ -40,6 +40,8 @@ type Options struct {
 	Tracked bool
 	// Base leaves out the findings that the merge base with this revision has too.
 	Base string
+	// Plans are Terraform's, as JSON. They leave out the findings that their prior state has too.
+	Plans []string
 	// NoCache renders anew, and keeps no render.
 	NoCache bool
 }
@@ -79,7 +81,7 @@ func run(ctx context.Context, options Options) (result *Result, err error) {
 	}
 	j := judge.Judge{PolicyPaths: options.Policies, Base: options.Base}
 	root, err := workspace.Open(ctx, workspace.Options{
-		VarFiles: options.VarFiles, NoCache: options.NoCache,
+		VarFiles: options.VarFiles, NoCache: options.NoCache, Plans: options.Plans,
 		Dir: options.Dir, Paths: options.Paths, Stdin: options.Stdin, Pools: options.Pools, Config: options.Config, Mode: mode, Rev: options.Rev,
 	})
 	if err != nil {

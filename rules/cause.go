@@ -42,7 +42,7 @@ func (c *Checker) trace(findings []model.Finding, causes []*cause, hidden func(m
 		f := &findings[i]
 		for _, each := range byObject[f.Object] {
 			if each.explains(f) {
-				f.Cause, f.Fix = &each.finding, model.Fix{}
+				blame(f, &each.finding)
 				each.told = each.told || f.Severity >= max(each.finding.Severity, model.Warning) || hidden(*f)
 			}
 		}
@@ -54,6 +54,18 @@ func (c *Checker) trace(findings []model.Finding, causes []*cause, hidden func(m
 		}
 	}
 	return findings
+}
+
+// blame gives a symptom its cause. Where a change made that mistake, the change tells it, with the cause's remedy.
+func blame(symptom, cause *model.Finding) {
+	edit := symptom.Cause
+	switch {
+	case symptom.Regressed:
+	case edit != nil && edit.Regressed && sameLine(*edit, *cause):
+		edit.Help, symptom.Fix = cause.Help, cause.Fix
+	default:
+		symptom.Cause, symptom.Fix = cause, model.Fix{}
+	}
 }
 
 // atCause moves a symptom to its cause. It keeps its rule, so that the config still governs it, and its severity.
@@ -93,7 +105,7 @@ func outranks(a, b model.Finding) bool {
 		if f.Cause != nil && f.Object == f.Cause.Object {
 			return -1
 		}
-		return slices.Index(registry, ruleNamed(f.Rule))
+		return rankOf(f)
 	}
 	if a.Severity != b.Severity {
 		return a.Severity > b.Severity

@@ -61,6 +61,9 @@ func TestPages(t *testing.T) {
 				t.Errorf("the page lacks its title, summary or remedy")
 			}
 			dir := t.TempDir() // the good example may replace only some files of the bad one
+			if strings.Contains(rule.Page, "\n## Before\n") {
+				commit(t, writeExample(t, dir, rule.Page, "Before"))
+			}
 			own := func(f model.Finding) bool { return f.Rule == rule.Name }
 			if !slices.ContainsFunc(check(t, writeExample(t, dir, rule.Page, "Bad")), own) {
 				t.Error("the bad example passes")

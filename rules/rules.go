@@ -8,7 +8,7 @@
 // One mistake gives one finding, by three steps. While a workload is judged, a rule reports on a topic, such as one
 // toleration, and later rules leave that topic alone (pass.go). Suppress then traces findings to a cause that several
 // share, such as a typo in a taint (cause.go). Last, Collapse merges those of one cause or group. Under --base,
-// WithRegressions moves a finding to the token that the change edited (regressions.go).
+// MergeAtChange makes one finding of all that follows from one edited token (at_change.go).
 package rules
 
 import (
@@ -27,6 +27,8 @@ type rule struct {
 	severity model.Severity
 	// needsPools is set when the rule judges a workload against pools. Its findings rest on the workload's doubts.
 	needsPools bool
+	// needsChange is set when only a comparison can draw the rule.
+	needsChange bool
 	// strands is set when the rule says that a workload has nowhere to run.
 	strands bool
 	// missesPool is set when the rule says that a workload does not run on a pool that it is for.
@@ -60,6 +62,7 @@ var registry = []*rule{
 	&misplacedField,
 	&duplicateKey,
 	&equalWithoutValue,
+	&evictedByChange,
 	&unschedulablePod,
 	&oversizedPod,
 	&emptyPool,
@@ -155,7 +158,20 @@ func Collapse(findings []model.Finding) []model.Finding {
 // be its cause.
 func RestsOnPools(f model.Finding) bool {
 	each := ruleNamed(f.Rule)
-	lacksRoom := each == &tooFewNodes || each == &stuckRollout
-	isKeptOff := each.strands || each.missesPool || each == &timedEviction
-	return f.Lands || lacksRoom || isKeptOff
+	others := []*rule{&tooFewNodes, &stuckRollout, &noGeneralPool, &timedEviction, &evictedByChange}
+	return f.Lands || each.strands || each.missesPool || slices.Contains(others, each)
+}
+
+// HarmsPods reports whether a finding fails a run, and says that pods are refused, kept from a pool or evicted.
+// The rules after those in the registry are about how things are written.
+func HarmsPods(f model.Finding) bool {
+	isOfPods := ranksUpTo(f, &timedEviction) || RestsOnPools(f) || f.Regressed
+	return f.Severity >= model.Warning && isOfPods
+}
+
+func rankOf(f model.Finding) int { return slices.Index(registry, ruleNamed(f.Rule)) }
+
+// ranksUpTo reports whether a finding is of a built-in rule that comes no later than another.
+func ranksUpTo(f model.Finding, last *rule) bool {
+	return 0 <= rankOf(f) && rankOf(f) <= slices.Index(registry, last)
 }

@@ -3,6 +3,7 @@ package rules_test
 import (
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,9 +15,14 @@ import (
 	"github.com/taintlint/taintlint/rules"
 )
 
+// check compares a folder with its last commit, if it has one.
 func check(t *testing.T, dir string) []model.Finding {
 	t.Helper()
-	result, err := lint.Run(t.Context(), lint.Options{Dir: dir})
+	options := lint.Options{Dir: dir}
+	if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+		options.Base = "HEAD"
+	}
+	result, err := lint.Run(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -24,15 +30,30 @@ func check(t *testing.T, dir string) []model.Finding {
 }
 
 // fixture copies the file NAME.yaml, or the folder NAME, of a rule to a folder of its own.
+// A rule's before.yaml is committed there first, under that name.
 func fixture(t *testing.T, rule, name string) string {
 	t.Helper()
 	dir, from := t.TempDir(), filepath.Join("testdata", rule, name)
+	if data, err := os.ReadFile(filepath.Join("testdata", rule, "before.yaml")); err == nil {
+		write(t, filepath.Join(dir, name+".yaml"), string(data))
+		commit(t, dir)
+	}
 	if data, err := os.ReadFile(from + ".yaml"); err == nil {
 		write(t, filepath.Join(dir, name+".yaml"), string(data))
 	} else if err := os.CopyFS(dir, os.DirFS(from)); err != nil {
 		t.Fatal(err)
 	}
 	return dir
+}
+
+func commit(t *testing.T, dir string) {
+	t.Helper()
+	const script = "git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm before"
+	command := exec.CommandContext(t.Context(), "sh", "-c", script)
+	command.Dir, command.Env = dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
 }
 
 func write(t *testing.T, file, text string) {

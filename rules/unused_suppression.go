@@ -78,7 +78,7 @@ func (x suppressionIndex) near(f *model.Finding) []*model.Suppression {
 
 // ran reports whether a rule could have found anything in this run.
 func (c *Checker) ran(name string) bool {
-	if c.off(name) || name == unusedSuppression.name {
+	if c.off(name) || name == unusedSuppression.name || ruleNamed(name).needsChange {
 		return false
 	}
 	return len(c.inventory.Clusters) > 0 || !ruleNamed(name).needsPools

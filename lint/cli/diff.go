@@ -20,20 +20,27 @@ func diffCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "diff",
 		Usage:     "show which workloads a change evicts, leaves without a pool, or lets onto one",
-		ArgsUsage: "BASE [HEAD]   (HEAD is the work tree by default)",
+		ArgsUsage: "BASE [HEAD]   (HEAD is the work tree by default; with --plan, BASE is optional)",
 		Description: "\"BASE...\" stands for the merge base with BASE. " +
-			"Exit 1 if a workload is evicted or left without a pool.\n\n" +
-			"taintlint diff HEAD\ntaintlint diff main... --format markdown",
-		Flags:  slices.Concat(contextFlags(), fetchFlags(), outputFlags(report.ChangeFormats)),
+			"Exit 1 if the change harms pods, which is when --base fails for them.\n\n" +
+			"taintlint diff HEAD\ntaintlint diff main... --format markdown\ntaintlint diff --plan plan.json",
+		Flags:  slices.Concat(contextFlags(), []cli.Flag{planFlag()}, fetchFlags(), outputFlags(report.ChangeFormats)),
 		Action: diff,
+	}
+}
+
+func planFlag() cli.Flag {
+	return &cli.StringSliceFlag{
+		Name: "plan", Usage: "compare the pools before and after the Terraform plan in `FILE`, as JSON", TakesFile: true,
 	}
 }
 
 func diff(c *cli.Context) error {
 	base, head, fromMergeBase := strings.Cut(c.Args().First(), "...")
 	head += c.Args().Get(1)
-	if base == "" || c.NArg() > 2 {
-		return errors.New("diff takes BASE, and HEAD if it is not the work tree")
+	isOnlyPlan := c.NArg() == 0 && c.IsSet("plan")
+	if lacksBase := base == "" && !isOnlyPlan; lacksBase || c.NArg() > 2 {
+		return errors.New("diff takes BASE, and HEAD if it is not the work tree; or --plan")
 	}
 	options, err := workspaceOptions(c, nil)
 	if err != nil {
@@ -47,7 +54,11 @@ func diff(c *cli.Context) error {
 	if fromMergeBase {
 		findBase = sinceBase(base)
 	}
-	read, err := fetchingFirst(c, readPlain, findBase)
+	j, fetchBase := newJudge(c), findBase
+	if isOnlyPlan {
+		fetchBase = nil
+	}
+	read, err := fetchingFirst(c, j.Read, fetchBase)
 	if err != nil {
 		return err
 	}
@@ -68,8 +79,11 @@ func diff(c *cli.Context) error {
 				"taintlint: the change touches %q, which fails to render, so its effect there is not known\n",
 				s.Display(unread.Span.File))
 		}
-		impact := query.Between(earlier, s)
-		return errors.Join(earlier.Close(), showChanges(c, report.Changes{Workspace: s, Impact: impact}))
+		impact, err := query.Between(c.Context, j, earlier, s)
+		if err := errors.Join(err, earlier.Close()); err != nil {
+			return err
+		}
+		return showChanges(c, report.Changes{Workspace: s, Impact: impact})
 	})
 }
 
@@ -77,7 +91,7 @@ func showChanges(c *cli.Context, changes report.Changes) error {
 	if err := show(c, report.ChangeFormats, changes); err != nil {
 		return err
 	}
-	if changes.Harms() {
+	if changes.Fails {
 		return errFindings
 	}
 	return nil

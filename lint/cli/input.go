@@ -78,6 +78,7 @@ func workspaceOptions(c *cli.Context, paths []string) (workspace.Options, error)
 		Paths:    paths,
 		Stdin:    os.Stdin,
 		Pools:    c.StringSlice("pools"),
+		Plans:    c.StringSlice("plan"),
 		Config:   c.String("config"),
 		Mode:     mode,
 		Rev:      c.String("rev"),

@@ -16,21 +16,31 @@ import (
 func whatIfCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "whatif",
-		Usage:     "show what a new taint or machine type on a pool would do to its workloads",
-		ArgsUsage: "POOL TAINT... [PATH...]",
-		Description: `Taints are written as for kubectl taint. Exit 1 if a workload is evicted or left without a pool.
+		Usage:     "show what a change to some pools or nodes would do to their workloads",
+		ArgsUsage: "POOL... [TAINT...] [PATH...]   (with --zone, all pools by default)",
+		Description: `Taints are written as for kubectl taint. Exit 1 if the change would harm pods.
 
-taintlint whatif general maintenance=true:NoExecute
+taintlint whatif general spot maintenance=true:NoExecute
 taintlint whatif gpu dedicated-
-taintlint whatif general --machine-type m5.large
+taintlint whatif general --machine-type m5.large --max-nodes 3
+taintlint whatif --zone eu-west-1a --remove
 kubectl get nodes,pods -A -o yaml | taintlint whatif node-1 drain:NoExecute -`,
 		// --overwrite does nothing. It is accepted so that a kubectl command can be pasted.
 		Flags: slices.Concat(inputFlags(), []cli.Flag{
 			clusterFlag(), &cli.BoolFlag{Name: "overwrite", Hidden: true},
-			&cli.StringFlag{Name: "machine-type", Usage: "give the pool's nodes this `TYPE`"},
+			&cli.StringFlag{Name: "zone", Usage: "change only the nodes in `ZONE`"},
+			switchFlag("remove", "take the nodes away"),
+			&cli.StringSliceFlag{Name: "label", Usage: "set a label as `KEY=VALUE`, or remove one as KEY-"},
+			&cli.StringFlag{Name: "machine-type", Usage: "give the nodes this `TYPE`"},
+			&cli.IntFlag{Name: "max-nodes", Usage: "let each pool have at most `N` nodes", DefaultText: "as it is"},
 		}, outputFlags(report.ChangeFormats)),
 		Action: whatIf,
 	}
+}
+
+func isTaint(argument string) bool {
+	removes := argument != "-" && strings.HasSuffix(argument, "-")
+	return removes || strings.ContainsAny(argument, ":=")
 }
 
 func isPath(argument string) bool {
@@ -41,27 +51,67 @@ func isPath(argument string) bool {
 	return err == nil
 }
 
+// whatIfOperands takes the paths from the end, and then the taints. The first operand is a pool, unless none is needed.
+func whatIfOperands(c *cli.Context) (pools, taints, paths []string) {
+	pools = c.Args().Slice()
+	fewest := 1
+	if c.IsSet("zone") {
+		fewest = 0
+	}
+	cut := func(holds func(string) bool) (tail []string) {
+		at := len(pools)
+		for at > fewest && holds(pools[at-1]) {
+			at--
+		}
+		pools, tail = pools[:at], pools[at:]
+		return tail
+	}
+	paths = cut(isPath)
+	taints = cut(isTaint)
+	return pools, taints, paths
+}
+
+func supposedEdit(c *cli.Context, taints []string) (query.Edit, error) {
+	edit := query.Edit{
+		Taints: taints, Labels: c.StringSlice("label"), MachineType: c.String("machine-type"), Remove: c.Bool("remove"),
+	}
+	if c.IsSet("max-nodes") {
+		edit.MaxNodes = new(c.Int("max-nodes"))
+	}
+	switch changes := len(taints)+len(edit.Labels) > 0 || edit.MachineType != "" || edit.MaxNodes != nil; {
+	case !changes && !edit.Remove:
+		return edit, errors.New("whatif needs a taint, as in KEY=VALUE:EFFECT, " +
+			"or one of --remove, --label, --machine-type and --max-nodes")
+	case changes && edit.Remove:
+		return edit, errors.New("--remove leaves no nodes to change")
+	case c.Int("max-nodes") < 0:
+		return edit, errors.New("--max-nodes must not be negative")
+	case edit.MaxNodes != nil && c.IsSet("zone"):
+		return edit, errors.New("--max-nodes is for all zones of a pool together, so it cannot be used with --zone")
+	}
+	return edit, nil
+}
+
 func whatIf(c *cli.Context) error {
-	taints, paths := c.Args().Tail(), []string(nil)
-	machineType, fewestTaints := c.String("machine-type"), 1
-	if machineType != "" {
-		fewestTaints = 0
+	pools, taints, paths := whatIfOperands(c)
+	target := query.Target{Pools: pools, Zone: c.String("zone"), Cluster: c.String("cluster")}
+	if len(pools) == 0 && target.Zone == "" {
+		return errors.New("whatif needs a pool, a node or --zone")
 	}
-	for last := len(taints) - 1; last >= fewestTaints && isPath(taints[last]); last-- {
-		taints, paths = taints[:last], append(paths, taints[last])
+	edit, err := supposedEdit(c, taints)
+	if err != nil {
+		return err
 	}
-	if c.NArg() == 0 || len(taints) < fewestTaints {
-		return errors.New("whatif needs a pool and at least one taint, or --machine-type")
+	options, err := workspaceOptions(c, paths)
+	if err != nil {
+		return err
 	}
-	return withWorkspace(c, paths, func(s *inventory.Result) error {
+	j := newJudge(c)
+	return using(c, options, j.Read, func(s *inventory.Result) error {
 		if len(paths) == 0 {
 			s.SelectAll()
 		}
-		pool, cluster, err := query.FindPool(s, c.Args().First(), c.String("cluster"))
-		if err != nil {
-			return err
-		}
-		impact, err := query.WhatIf(s, cluster, pool, taints, machineType)
+		impact, err := query.WhatIf(c.Context, j, s, target, edit)
 		if err != nil {
 			return err
 		}

@@ -15,6 +15,8 @@ const (
 	Unreadable
 	// ShutOut says that a toleration let it onto a pool, and no longer matches the taint there.
 	ShutOut
+	// Evicted says that a NoExecute taint now removes its running pods from a pool.
+	Evicted
 )
 
 // Regression is a harm to one workload that the earlier revision is evidence of.
@@ -23,18 +25,22 @@ type Regression struct {
 	// Workload and Cluster are the earlier ones if they are gone. Cluster may be nil for what is unjudged.
 	Workload *Workload
 	Cluster  *Cluster
-	// Pool names the pool that it lost or misses.
-	Pool string
+	// Pool names the pool that it lost or misses, or is evicted from, After so many seconds.
+	Pool  string
+	After int64
 	// Taint is the one in its way, if any.
 	Taint *Taint
-	// Span is the token that changed, or else the nearest that is left.
+	// Span is the token that changed, or else the nearest that is left. It is zero for a pool that is gone.
 	Span Span
 	// InPool is set when the pool changed, and not the workload.
 	InPool bool
 	// Why says what is in its way now.
 	Why string
-	// Doubts are those that came with the change.
+	// Doubts limit its finding.
 	Doubts []Doubt
 	// TooLarge is set when its size is what keeps it from the pool.
 	TooLarge bool
 }
+
+// IsSure reports whether its doubts allow a finding that fails a run.
+func (r Regression) IsSure() bool { return Ceiling(r.Doubts) >= Warning }

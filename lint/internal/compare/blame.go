@@ -29,7 +29,7 @@ func (c *comparer) blame(had fit, w *model.Workload) model.Regression {
 			regression.Kind, regression.Span, regression.Why = model.Unreadable, unread.Span, unread.Why
 			return regression
 		}
-		regression.Why = "pool " + had.pool.Name + " is gone"
+		regression.Span, regression.Why = model.Span{}, isGone(had.pool)
 		return regression
 	}
 	reason, _ := obstacle(pod, pool)
@@ -37,6 +37,8 @@ func (c *comparer) blame(had fit, w *model.Workload) model.Regression {
 	regression.Span = cmp.Or(changedInPool(had.pool, pool, reason), pool.Span)
 	return regression
 }
+
+func isGone(pool *model.Pool) string { return "pool " + pool.Name + " is gone" }
 
 func explainBy(regression *model.Regression, reason placement.Reason) {
 	regression.Why, regression.Taint = reason.String(), reason.Taint

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/list"
@@ -24,23 +25,15 @@ type Change struct {
 	// MayBeEvicted and MayBeStranded stand in where a verdict is unknown, or the pod is known only in part.
 	MayBeEvicted  []Eviction
 	MayBeStranded bool
-	// Regressions point at the text that does the harm, where the earlier revision is evidence of it.
-	Regressions []model.Regression
+	// Causes are the regressions behind Stranded, Evicted and Misses.
+	Causes []model.Regression
 }
 
 // Harms reports whether the workload is stranded or evicted, or misses a pool.
-func (c Change) Harms() bool { return c.Stranded || len(c.Evicted)+len(c.Misses) > 0 }
+func (c Change) Harms() bool { return len(c.Causes) > 0 }
 
 func (c Change) hasEffect() bool {
 	return c.Harms() || c.MayBeStranded || len(c.Gained)+len(c.Lost)+len(c.MayBeEvicted) > 0
-}
-
-// unproven keeps the harm of a change as a possibility, and drops the rest.
-func (c Change) unproven() Change {
-	return Change{
-		Workload: c.Workload, Cluster: c.Cluster, New: c.New,
-		MayBeEvicted: slices.Concat(c.Evicted, c.MayBeEvicted), MayBeStranded: c.Stranded,
-	}
 }
 
 // side is a workload in a cluster, before or after. Either is nil where it does not exist.
@@ -49,21 +42,21 @@ type side struct {
 	cluster  *model.Cluster
 }
 
-// changesOf returns a workload's change in each cluster that it meets, or has a regression in.
-func (c *comparer) changesOf(w *model.Workload, regressions []model.Regression) []Change {
-	in := func(cluster *model.Cluster) []model.Regression {
-		return list.Filter(regressions, func(each model.Regression) bool { return each.Cluster == cluster })
+// Changes returns those that have some effect, which takes a step for each workload on each pool. A workload that is
+// gone has none. findings are the new ones: they tell of stranded workloads that had no pool to lose.
+func (c Comparison) Changes(findings []model.Finding) (changes []Change) {
+	stranding := map[model.Object][]model.Finding{}
+	for _, f := range findings {
+		if f.PerWorkload && !f.Regressed && f.Severity >= model.Warning {
+			stranding[f.Object] = append(stranding[f.Object], f)
+		}
 	}
-	candidates := slices.Concat(c.predecessors(w), c.old[identityOf(w.Object)])
-	var changes []Change
-	for _, cluster := range w.Tie.Candidates {
-		old := side{firstIn(c.earlier[cluster], candidates), c.earlier[cluster]}
-		changes = append(changes, c.change(old, side{w, cluster}, in(cluster)))
-	}
-	clusters := list.Map(regressions, func(each model.Regression) *model.Cluster { return each.Cluster })
-	for _, cluster := range list.Distinct(clusters) {
-		if !slices.Contains(w.Tie.Candidates, cluster) {
-			changes = append(changes, Change{Workload: w, Cluster: cluster, Regressions: in(cluster)}.withHarms())
+	for _, w := range c.workloads {
+		harmed := list.Map(c.harms[w], func(each model.Regression) *model.Cluster { return each.Cluster })
+		for _, cluster := range list.Distinct(slices.Concat(w.Tie.Clusters, harmed)) {
+			if change := c.change(side{w, cluster}, stranding[w.Object]); change.hasEffect() {
+				changes = append(changes, change)
+			}
 		}
 	}
 	return changes
@@ -79,57 +72,58 @@ func firstIn(cluster *model.Cluster, workloads []*model.Workload) *model.Workloa
 	return nil
 }
 
-func (c *comparer) change(old, now side, regressions []model.Regression) Change {
-	w := now.workload
-	before, after := c.results(old), c.results(now)
-	change := Change{
-		Workload: w, Cluster: now.cluster, New: old.workload == nil,
-		Stranded: c.becomesStuck(old, now), Regressions: regressions,
+func (c *comparer) change(now side, stranding []model.Finding) Change {
+	w, cluster := now.workload, now.cluster
+	change := Change{Workload: w, Cluster: cluster}
+	for _, regression := range c.harms[w] {
+		if regression.Cluster == cluster {
+			change.add(regression)
+		}
 	}
-	// Today's pod on the old pools tells a new taint from a toleration that was taken away.
-	onOldPools := c.results(side{w, old.cluster})
+	if !slices.Contains(w.Tie.Candidates, cluster) { // it is gone
+		return change
+	}
+	old := side{firstIn(c.earlier[cluster], slices.Concat(c.predecessors(w), c.old[identityOf(w.Object)])), c.earlier[cluster]}
+	before, after := c.results(old), c.results(now)
+	change.New = old.workload == nil
+	for _, f := range stranding {
+		if after.stuck && !change.Stranded && slices.Contains(f.Clusters, cluster.Name) {
+			change.add(model.Regression{Kind: model.Stranded, Span: f.Span, Why: cmp.Or(f.Label, "it fits no pool")})
+		}
+	}
+	if !placement.Placed(w) {
+		return change
+	}
 	for _, pool := range poolsAtStake(change, before, after) {
-		was, is := before.on(pool), after.on(pool)
-		switch {
+		switch was, is := before.on(pool), after.on(pool); {
 		case is.Lands() && !was.MayLand():
 			change.Gained = append(change.Gained, pool)
 		case was.Lands() && !is.MayLand():
 			change.Lost = append(change.Lost, pool)
 		}
-		runs := runsOn(w, pool, was, is)
-		if runs == placement.No {
-			continue
-		}
-		switch evicts := evictedBy(was, is, onOldPools.on(pool)); {
-		case evicts == placement.Yes && runs == placement.Yes:
-			change.Evicted = append(change.Evicted, Eviction{pool, is.EvictedAfter})
-		case evicts != placement.No:
-			change.MayBeEvicted = append(change.MayBeEvicted, Eviction{pool, is.EvictedAfter})
-		case c.mayNotTolerate(now, pool):
-			change.MayBeEvicted = append(change.MayBeEvicted, Eviction{Pool: pool})
-		}
 	}
-	if !placement.Placed(w) {
-		return change.unproven()
-	}
-	return change.withHarms()
+	change.Lost = list.SortedSet(change.Lost)
+	return change
 }
 
-// withHarms adds what its regressions prove. A pool that it is shut out of is among the lost ones already.
-func (c Change) withHarms() Change {
-	for _, regression := range c.Regressions {
-		switch {
-		case regression.Kind == model.MissesPool:
-			c.Misses = append(c.Misses, regression.Pool)
-		case regression.Kind != model.Stranded:
-		case model.Ceiling(regression.Doubts) < model.Warning:
-			c.MayBeStranded = !c.Stranded
-		default:
-			c.Stranded, c.New = true, false
-			c.Lost = list.Distinct(append(c.Lost, regression.Pool))
+// add records a harm. A pool that the workload is shut out of is only among the lost ones.
+func (c *Change) add(r model.Regression) {
+	eviction := Eviction{r.Pool, r.After}
+	switch {
+	case !r.IsSure() && r.Kind == model.Evicted:
+		c.MayBeEvicted = list.Distinct(append(c.MayBeEvicted, eviction))
+	case !r.IsSure():
+		c.MayBeStranded = c.MayBeStranded || r.Kind == model.Stranded
+	case r.Kind == model.Evicted:
+		c.Evicted, c.Causes = list.Distinct(append(c.Evicted, eviction)), append(c.Causes, r)
+	case r.Kind == model.MissesPool:
+		c.Misses, c.Causes = append(c.Misses, r.Pool), append(c.Causes, r)
+	case r.Kind == model.Stranded:
+		c.Stranded, c.MayBeStranded, c.Causes = true, false, append(c.Causes, r)
+		if r.Pool != "" {
+			c.Lost = append(c.Lost, r.Pool)
 		}
 	}
-	return c
 }
 
 // poolsAtStake returns the sorted names of the pools on which a workload may run, before or after.

@@ -5,16 +5,15 @@
 //
 //   - A PoolChange is a pool that was added, removed, or changed in something that placement reads.
 //   - A model.Regression is a harm that the earlier revision is evidence of, at the token that changed. The workload
-//     had its pool, so this holds however little is known of its cluster. It is stranded, misses a pool as a
-//     DaemonSet, is shut out by a taint that it tolerated, or is no longer judged.
-//   - A Change is all that happens to one workload in one cluster: the pools that it gains and loses, its evictions,
-//     and its regressions there.
+//     had its pool, so this holds even if its cluster may have others. It is stranded or evicted, misses a pool as a
+//     DaemonSet, is shut out by a taint that it tolerated, or is no longer judged. Its doubts say how sure that is.
+//   - A Change is all that happens to one workload in one cluster: the pools that it gains and loses, and its harms.
+//     Each harm is a regression or a new finding, so that diff knows nothing that --base does not report.
 //
 // An unknown verdict is neither a gain nor a loss. The package reads no files, and words no findings.
 package compare
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/render"
@@ -50,11 +49,8 @@ type Comparison struct {
 	// OutsidePools are the files of pools that are in neither revision, and so the same on both sides.
 	OutsidePools []string
 	Regressions  []model.Regression
-	// Changes are worked out as they are asked for, since that takes a step for each workload on each pool.
-	// A workload that is gone has none.
-	Changes iter.Seq[Change]
-	// EvictingPools names the pools of some later clusters that gain a taint which may evict.
-	EvictingPools func(clusters []*model.Cluster) []string
+
+	*comparer
 }
 
 // comparer holds both sides, and remembers what was worked out of them.
@@ -64,6 +60,9 @@ type comparer struct {
 	earlier, later map[*model.Cluster]*model.Cluster
 	// old and now hold each side's workloads that have verdicts.
 	old, now map[identity][]*model.Workload
+	// workloads are the later ones, in order, and harms holds their regressions.
+	workloads []*model.Workload
+	harms     map[*model.Workload][]model.Regression
 
 	pools      []PoolChange
 	poolStates map[poolIn]PoolState
@@ -71,76 +70,36 @@ type comparer struct {
 	unread []model.Unread
 
 	table placement.Table
-	// added holds the taints that each later cluster gains.
-	added map[*model.Cluster][]addedTaint
+	// added holds the answers of newlyEvicting.
+	added map[*model.Cluster][]int
 	// positions holds where each cluster has the pools of a name.
 	positions map[*model.Cluster]map[string][]int
 }
 
-func newComparer() *comparer {
-	return &comparer{
-		earlier: map[*model.Cluster]*model.Cluster{}, later: map[*model.Cluster]*model.Cluster{},
-		added: map[*model.Cluster][]addedTaint{}, positions: map[*model.Cluster]map[string][]int{},
-	}
-}
-
 // Revisions compares two revisions.
 func Revisions(before, after Revision) Comparison {
-	c := newComparer()
-	c.before, c.after = before, after
+	c := &comparer{
+		before: before, after: after, harms: map[*model.Workload][]model.Regression{},
+		earlier: map[*model.Cluster]*model.Cluster{}, later: map[*model.Cluster]*model.Cluster{},
+		added: map[*model.Cluster][]int{}, positions: map[*model.Cluster]map[string][]int{},
+	}
 	old, now := withResidents(before.Inventory, after.Inventory)
-	c.old, c.now = byIdentity(old), byIdentity(now)
+	c.old, c.now, c.workloads = byIdentity(old), byIdentity(now), list.Filter(now, placement.HasVerdicts)
 	c.pairClusters(before.Inventory.Clusters, after.Inventory.Clusters)
 	c.comparePools()
 	c.unread = newlyUnread(before, after)
 
 	var regressions []model.Regression
-	harms := map[*model.Workload][]model.Regression{}
-	for _, w := range now {
-		harms[w] = c.regressionsOf(w)
-		regressions = append(regressions, harms[w]...)
+	for _, w := range c.workloads {
+		c.harms[w] = c.regressionsOf(w)
+		regressions = append(regressions, c.harms[w]...)
 	}
-	isTold := func(each model.Regression) bool { return len(harms[each.Workload]) > 0 }
+	c.noteHarms(regressions)
+	isTold := func(each model.Regression) bool {
+		return slices.ContainsFunc(c.harms[each.Workload], model.Regression.IsSure)
+	}
 	return Comparison{
-		Pools: c.pools, OutsidePools: c.outsidePools(), EvictingPools: c.evictingPools,
+		Pools: c.pools, OutsidePools: c.outsidePools(), comparer: c,
 		Regressions: append(regressions, list.Without(c.noLongerJudged(), isTold)...),
-		Changes: changes(now, func(w *model.Workload) []Change {
-			return c.changesOf(w, harms[w])
-		}),
-	}
-}
-
-// Clusters compares a cluster with an edited copy of it, for those of some workloads that meet it.
-// It looks for no regressions, since the copy has no text to blame.
-func Clusters(workloads []*model.Workload, cluster, edited *model.Cluster) Comparison {
-	c := newComparer()
-	c.earlier[edited] = cluster
-	return Comparison{
-		Pools: poolChanges(cluster, edited),
-		Changes: changes(workloads, func(w *model.Workload) []Change {
-			if !slices.Contains(w.Tie.Candidates, cluster) {
-				return nil
-			}
-			return []Change{c.change(side{w, cluster}, side{w, edited}, nil)}
-		}),
-		EvictingPools: func(clusters []*model.Cluster) []string {
-			if !slices.Contains(clusters, cluster) {
-				return nil
-			}
-			return c.evictingPools([]*model.Cluster{edited})
-		},
-	}
-}
-
-// changes yields those that have some effect.
-func changes(workloads []*model.Workload, changesOf func(*model.Workload) []Change) iter.Seq[Change] {
-	return func(yield func(Change) bool) {
-		for _, w := range list.Filter(workloads, placement.HasVerdicts) {
-			for _, change := range changesOf(w) {
-				if change.hasEffect() && !yield(change) {
-					return
-				}
-			}
-		}
 	}
 }

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/list"
@@ -12,6 +13,89 @@ import (
 type Eviction struct {
 	Pool  string
 	After int64
+}
+
+// evictions returns a regression for each pool from which the change may evict the workload's pods.
+func (c *comparer) evictions(h history) (found []model.Regression) {
+	for _, earlier := range h.clusters {
+		old, now := side{h.was, earlier}, side{h.now, c.later[earlier]}
+		if now.cluster == nil {
+			continue
+		}
+		positions := slices.Clip(c.newlyEvicting(now.cluster))
+		if !toleratesAlike(h.was, h.now) {
+			for position := range c.results(now).verdicts.Where(func(r placement.Result) bool { return r.Evicts && r.MayLand() }) {
+				positions = append(positions, position)
+			}
+		}
+		if len(positions) > 0 {
+			found = append(found, c.evictionsFrom(old, now, list.Distinct(positions))...)
+		}
+	}
+	return found
+}
+
+func (c *comparer) evictionsFrom(old, now side, positions []int) (found []model.Regression) {
+	w, pod := now.workload, now.pod()
+	// Today's pod on the old pools tells a new taint from a toleration that was taken away.
+	before, after, onOldPools := c.results(old), c.results(now), c.results(side{w, old.cluster})
+	for _, position := range positions {
+		pool := now.cluster.Pools[position]
+		was, is := before.on(pool.Name), after.verdicts.On(position)
+		runs := runsOn(w, pool.Name, was, is)
+		if runs == placement.No {
+			continue
+		}
+		evicts := evictedBy(was, is, onOldPools.on(pool.Name))
+		oldPool := before.pools[before.positions[pool.Name][0]]
+		reason, isNew := evictingTaint(pod.Explain(pool), oldPool)
+		if isNew && !reason.Evicts {
+			evicts = placement.Maybe
+		}
+		if evicts == placement.No || reason.Taint == nil {
+			continue
+		}
+		regression := model.Regression{
+			Kind: model.Evicted, Workload: w, Cluster: now.cluster, Pool: pool.Name, After: is.EvictedAfter,
+			Taint: reason.Taint, InPool: isNew, Span: w.Span, Why: reason.String(),
+			Doubts: slices.Concat(placement.WorkloadDoubts(w), placement.PoolDoubts(pool)),
+		}
+		if isNew {
+			regression.Span = cmp.Or(changedInPool(oldPool, pool, reason), pool.Span)
+		} else if reason.Toleration != nil {
+			regression.Span = reason.Toleration.Seconds.Span
+		}
+		if min(runs, evicts) == placement.Maybe {
+			regression.Doubts = append(regression.Doubts, mayNotRun("its verdict on pool "+pool.Name+" is not known"))
+		}
+		found = append(found, regression)
+	}
+	return found
+}
+
+// evictingTaint returns the test of a new taint that evicts, or else of one that may, or else of an old one that does.
+func evictingTaint(reasons []placement.Reason, oldPool *model.Pool) (found placement.Reason, isNew bool) {
+	for _, reason := range reasons {
+		if reason.Taint == nil || !mayEvict(oldPool, reason.Taint) {
+			continue
+		}
+		isOld := slices.ContainsFunc(oldPool.Taints, func(old model.Taint) bool { return old.String() == reason.Taint.String() })
+		switch {
+		case !isOld && reason.Evicts:
+			return reason, true
+		case !isOld && reason.Verdict == placement.Unknown:
+			found, isNew = reason, true
+		case reason.Evicts && !isNew:
+			found = reason
+		}
+	}
+	return found, isNew
+}
+
+func toleratesAlike(was, w *model.Workload) bool {
+	return slices.EqualFunc(was.Tolerations, w.Tolerations, func(a, b model.Toleration) bool {
+		return a.String() == b.String() && a.Seconds.Text == b.Seconds.Text
+	})
 }
 
 // runsOn says whether the workload has pods on a pool when the change is made.
@@ -49,34 +133,19 @@ func evictsSooner(now, before placement.Result) bool {
 	return now.EvictedAfter < before.EvictedAfter
 }
 
-// mayNotTolerate reports whether a pool gains an evicting taint on which the workload's verdict is unknown.
-func (c *comparer) mayNotTolerate(now side, pool string) bool {
-	return slices.ContainsFunc(c.addedTaints(now.cluster), func(added addedTaint) bool {
-		isUnknown := func(test placement.Reason) bool {
-			return test.Taint == added.taint && test.Verdict == placement.Unknown
-		}
-		return added.pool.Name == pool && slices.ContainsFunc(now.pod().Explain(added.pool), isUnknown)
-	})
-}
-
-func (c *comparer) evictingPools(clusters []*model.Cluster) []string {
+// EvictingPools names the pools of some later clusters that gain a taint which may evict.
+func (c Comparison) EvictingPools(clusters []*model.Cluster) []string {
 	var names []string
 	for _, cluster := range clusters {
-		for _, added := range c.addedTaints(cluster) {
-			names = append(names, added.pool.Name)
+		for _, position := range c.newlyEvicting(cluster) {
+			names = append(names, cluster.Pools[position].Name)
 		}
 	}
 	return list.SortedSet(names)
 }
 
-// addedTaint is a taint that a pool gains, and that may evict.
-type addedTaint struct {
-	pool  *model.Pool
-	taint *model.Taint
-}
-
-// addedTaints compares the pools that exist on both sides. A new pool has no pods to evict.
-func (c *comparer) addedTaints(now *model.Cluster) []addedTaint {
+// newlyEvicting returns the positions of the pools that gain a taint which may evict. A new pool has no pods.
+func (c *comparer) newlyEvicting(now *model.Cluster) []int {
 	old := c.earlier[now]
 	if added, seen := c.added[now]; seen || old == nil {
 		return added
@@ -89,14 +158,14 @@ func (c *comparer) addedTaints(now *model.Cluster) []addedTaint {
 		}
 		before[pool.Name] = taints
 	}
-	var added []addedTaint
-	for _, pool := range now.Pools {
+	var added []int
+	for position, pool := range now.Pools {
 		earlier, existed := before[pool.Name]
-		for i := range pool.Taints {
-			taint := &pool.Taints[i]
-			if existed && mayEvict(pool, taint) && !slices.Contains(earlier, taint.String()) {
-				added = append(added, addedTaint{pool, taint})
-			}
+		isNew := func(taint model.Taint) bool {
+			return mayEvict(pool, &taint) && !slices.Contains(earlier, taint.String())
+		}
+		if existed && slices.ContainsFunc(pool.Taints, isNew) {
+			added = append(added, position)
 		}
 	}
 	c.added[now] = added

@@ -4,47 +4,43 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
 
 // missedPools returns the new and changed pools that a DaemonSet misses, in the clusters that it covered.
-func (c *comparer) missedPools(was, w *model.Workload) []model.Regression {
-	var regressions []model.Regression
+func (c *comparer) missedPools(h history) (regressions []model.Regression) {
+	w := h.now
+	covered := list.Filter(h.clusters, func(old *model.Cluster) bool { return c.covered(side{h.was, old}) })
 	for _, change := range c.pools {
 		cluster, old := change.Cluster, c.earlier[change.Cluster]
-		now := side{w, cluster}
-		if change.State == Removed || now.hasLeft() || !c.covered(side{was, old}) {
+		if change.State == Removed || !slices.Contains(covered, old) {
 			continue
 		}
-		if c.results(now).on(change.Pool.Name).MayLand() {
+		if c.results(side{w, cluster}).on(change.Pool.Name).MayLand() {
 			continue
 		}
-		// A selector that was just narrowed, or that one pool alone met, says which pools the DaemonSet is for.
-		selectsAll := slices.Equal(selection(was), selection(w)) && len(old.Pools) > 1
-		reason, missed := oversight(placement.Admit(w, cluster), change.Pool, selectsAll)
+		reason, missed := oversight(placement.Admit(w, cluster), change.Pool, func(reason placement.Reason) bool {
+			return slices.Equal(selection(h.was), selection(w)) && lacksCommonLabel(reason, change.Pool, old)
+		})
 		if !missed {
 			continue
 		}
-		regression := model.Regression{
-			Kind: model.MissesPool, Workload: w, Cluster: cluster, Pool: change.Pool.Name,
-			Taint: reason.Taint, Span: w.Span, Why: reason.String(),
+		at := reason.PoolSpan
+		if positions := c.results(side{h.was, old}).positions[change.Pool.Name]; positions != nil {
+			at = changedInPool(old.Pools[positions[0]], change.Pool, reason)
 		}
-		sameName := func(pool *model.Pool) bool { return pool.Name == change.Pool.Name }
-		if at := slices.IndexFunc(old.Pools, sameName); at >= 0 {
-			regression.InPool = true
-			regression.Span = cmp.Or(changedInPool(old.Pools[at], change.Pool, reason), change.Pool.Span)
-		}
-		regressions = append(regressions, regression)
+		regressions = append(regressions, model.Regression{
+			Kind: model.MissesPool, Workload: w, Cluster: cluster, Pool: change.Pool.Name, InPool: true,
+			Taint: reason.Taint, Span: cmp.Or(at, change.Pool.Span), Why: reason.String(),
+		})
 	}
 	return regressions
 }
 
 // covered reports whether a DaemonSet ran on every pool, but for those of another os or arch and those without nodes.
 func (c *comparer) covered(old side) bool {
-	if !slices.Contains(old.workload.Tie.Candidates, old.cluster) {
-		return false
-	}
 	pod := placement.Admit(old.workload, old.cluster)
 	for i := range c.results(old).verdicts.Where(func(result placement.Result) bool { return !result.Lands() }) {
 		if !slices.ContainsFunc(pod.Explain(old.cluster.Pools[i]), rulesOut) {
@@ -67,13 +63,14 @@ func rulesOut(reason placement.Reason) bool {
 }
 
 // oversight returns what keeps a DaemonSet from a pool, unless that is on purpose.
-// A label that the pool lacks counts only if the selector was meant for all pools.
-func oversight(pod *placement.Pod, pool *model.Pool, selectsAll bool) (found placement.Reason, missed bool) {
+func oversight(
+	pod *placement.Pod, pool *model.Pool, wasMeantForAll func(placement.Reason) bool,
+) (found placement.Reason, missed bool) {
 	for _, reason := range pod.Explain(pool) {
 		isTransient := reason.Taint != nil && reason.Taint.Transient
 		switch {
 		case reason.Verdict != placement.Blocked || isTransient:
-		case rulesOut(reason), reason.Taint == nil && !selectsAll, reason.Taint == nil && !lacksOwnLabel(reason):
+		case rulesOut(reason), reason.Taint == nil && !wasMeantForAll(reason):
 			return found, false
 		case !missed:
 			found, missed = reason, true
@@ -82,7 +79,17 @@ func oversight(pod *placement.Pod, pool *model.Pool, selectsAll bool) (found pla
 	return found, missed
 }
 
-// lacksOwnLabel holds when a requirement asks for a label that the pool lacks, and that only its spec could give it.
-func lacksOwnLabel(reason placement.Reason) bool {
-	return reason.Label.State == model.LabelAbsent && !placement.SetAtRunTime(reason.Requirement.Key.Text)
+// lacksCommonLabel reports whether a pool lacks a label that said nothing of which pools a DaemonSet is for.
+func lacksCommonLabel(reason placement.Reason, pool *model.Pool, old *model.Cluster) bool {
+	key := reason.Requirement.Key.Text
+	switch {
+	case reason.Label.State != model.LabelAbsent:
+		return false
+	case !placement.SetAtRunTime(key):
+		return len(old.Pools) > 1
+	}
+	// A platform's label goes with the way that nodes are made, as in a migration to Karpenter.
+	picksOnePool := len(old.Pools) == 1 && placement.LabelOf(old.Pools[0], key).Own && len(reason.Requirement.Values) > 0
+	isMadeAlike := func(other *model.Pool) bool { return other.Format == pool.Format }
+	return !picksOnePool && !slices.ContainsFunc(old.Pools, isMadeAlike)
 }

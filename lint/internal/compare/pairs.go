@@ -100,10 +100,46 @@ func (c *comparer) predecessors(w *model.Workload) []*model.Workload {
 
 func (c *comparer) scheduledAlike(was, w *model.Workload) bool {
 	sameCluster := func(old, now *model.Cluster) bool { return c.later[old] == now }
-	sameToleration := func(a, b model.Toleration) bool { return a.String() == b.String() }
-	return slices.EqualFunc(was.Tie.Candidates, w.Tie.Candidates, sameCluster) &&
-		slices.EqualFunc(was.Tolerations, w.Tolerations, sameToleration) &&
-		slices.Equal(selection(was), selection(w))
+	return slices.EqualFunc(was.Tie.Candidates, w.Tie.Candidates, sameCluster) && asksAlike(was, w)
+}
+
+func asksAlike(was, w *model.Workload) bool {
+	return toleratesAlike(was, w) && slices.Equal(selection(was), selection(w))
+}
+
+// AlignHints gives the earlier workloads the clusters that the hints give them today, so that a finding does not look
+// new only because more or less is known of where they run.
+func (c Comparison) AlignHints() {
+	for _, w := range c.workloads {
+		for _, was := range c.predecessors(w) {
+			if clusters := c.earlierOf(w.Tie.Clusters); c.differsByHints(was, w, clusters) {
+				was.Tie.Clusters, was.Tie.Doubt, was.Tie.Grade = clusters, w.Tie.Doubt, w.Tie.Grade
+				was.Tie.Otherwise = c.earlierOf(w.Tie.Otherwise)
+			}
+		}
+	}
+}
+
+// differsByHints is false if the workload was edited, is newly deployed, or has moved away from where it could run.
+func (c *comparer) differsByHints(was, w *model.Workload, clusters []*model.Cluster) bool {
+	if was.Tie.InEach || w.Tie.InEach || was.Tie.IsSample || !asksAlike(was, w) {
+		return false
+	}
+	isShared := func(cluster *model.Cluster) bool { return slices.Contains(was.Tie.Clusters, cluster) }
+	landsIn := func(cluster *model.Cluster) bool { return c.lands(side{was, cluster}) }
+	losesItsPlace := slices.ContainsFunc(was.Tie.Clusters, landsIn) && !slices.ContainsFunc(clusters, landsIn)
+	return slices.ContainsFunc(clusters, isShared) && !losesItsPlace
+}
+
+// earlierOf returns the earlier side of some clusters, but for those that are new. The unseen one has no pools.
+func (c *comparer) earlierOf(clusters []*model.Cluster) []*model.Cluster {
+	isOld := func(cluster *model.Cluster) bool { return c.earlier[cluster] != nil || len(cluster.Pools) == 0 }
+	return list.Map(list.Filter(clusters, isOld), c.earlierSelf)
+}
+
+// earlierSelf returns a cluster's earlier side, or the cluster itself if it has only one.
+func (c *comparer) earlierSelf(cluster *model.Cluster) *model.Cluster {
+	return cmp.Or(c.earlier[cluster], cluster)
 }
 
 // inPlaceOf returns those of some workloads that are in a workload's file, and are deployed the same way.

@@ -1,7 +1,9 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -29,6 +31,10 @@ type PoolChange struct {
 	State   PoolState
 	// Gained and Lost hold the taints, labels, sizes and limits of a changed pool, in words.
 	Gained, Lost []string
+
+	// edits is never empty. harms is set if a regression blames the first.
+	edits []Edit
+	harms bool
 }
 
 // poolIn names a pool of one of today's clusters.
@@ -68,16 +74,27 @@ func poolChanges(old, now *model.Cluster) []PoolChange {
 		was, existed := before[pool.Name]
 		is, exists := after[pool.Name]
 		change := PoolChange{Pool: pool, Cluster: now}
+		gained, lost := subtract(wordsOf(is), wordsOf(was)), subtract(wordsOf(was), wordsOf(is))
 		switch {
 		case !existed:
 			change.State = Added
 		case !exists:
 			change.State = Removed
-		case slices.Equal(was, is):
+		case len(gained)+len(lost) == 0:
 			continue
 		default:
-			change.State, change.Gained, change.Lost = Changed, subtract(is, was), subtract(was, is)
+			change.State, change.Gained, change.Lost = Changed, gained, lost
 		}
+		for _, each := range is {
+			if slices.Contains(gained, each.words) && !each.at.IsZero() {
+				change.edits = append(change.edits, Edit{pool.Name, each.at, "pool " + pool.Name + " now has " + each.words})
+			}
+		}
+		whole := Edit{pool.Name, pool.Span, "pool " + pool.Name + " is " + string(change.State)}
+		if !exists {
+			whole.Span, whole.Why = model.Span{}, isGone(pool)
+		}
+		change.edits = append(change.edits, whole)
 		changes = append(changes, change)
 	}
 	return changes
@@ -94,78 +111,82 @@ func subtract(all, some []string) []string {
 	return rest
 }
 
-func traitsByName(cluster *model.Cluster) map[string][]string {
-	byName := map[string][]string{}
+// trait is something that placement reads of a pool. Its words say nothing of where it is written.
+type trait struct {
+	words string
+	at    model.Span
+}
+
+func wordsOf(traits []trait) []string {
+	return slices.Sorted(slices.Values(list.Map(traits, func(each trait) string { return each.words })))
+}
+
+func traitsByName(cluster *model.Cluster) map[string][]trait {
+	byName := map[string][]trait{}
 	for _, pool := range cluster.Pools {
 		byName[pool.Name] = append(byName[pool.Name], traits(pool)...)
-	}
-	for _, each := range byName {
-		slices.Sort(each)
 	}
 	return byName
 }
 
-// traits words all that placement reads of a pool, and nothing of where it is written.
-func traits(pool *model.Pool) []string {
-	var words []string
+// traits puts the labels last, since some follow from the rest.
+func traits(pool *model.Pool) (all []trait) {
 	for _, taint := range pool.Taints {
-		switch {
-		case !taint.Known():
-			words = append(words, "a taint that is not known")
-		case taint.Transient:
-			words = append(words, "passing taint "+taint.String())
-		default:
-			words = append(words, "taint "+taint.String())
+		words := "taint " + taint.String()
+		if !taint.Known() {
+			words = "a taint that is not known"
+		} else if taint.Transient {
+			words = "passing " + words
 		}
+		all = append(all, trait{words, taint.Anchor()})
 	}
-	for key, label := range pool.Labels {
+	all = append(all, sizeTraits(&pool.Size)...)
+	if at := cmp.Or(pool.NoNodes, pool.Frozen); !at.IsZero() {
+		all = append(all, trait{"a limit of no more nodes", at})
+	}
+	for _, key := range slices.Sorted(maps.Keys(pool.Labels)) {
 		repeatsTypes := key == corev1.LabelInstanceTypeStable && len(pool.Size.Types) > 0
-		if label.State != model.LabelAbsent && !repeatsTypes {
-			words = append(words, "label "+labelWords(key, label))
+		if label := pool.Labels[key]; label.State != model.LabelAbsent && !repeatsTypes {
+			all = append(all, trait{"label " + labelWords(key, label), label.Span})
 		}
 	}
-	words = append(words, sizeTraits(&pool.Size)...)
 	if pool.PartialLabels {
-		words = append(words, "labels that are not known")
+		all = append(all, trait{words: "labels that are not known"})
 	}
-	if !pool.NoNodes.IsZero() || !pool.Frozen.IsZero() {
-		words = append(words, "a limit of no more nodes")
-	}
-	return words
+	return all
 }
 
-func sizeTraits(size *model.Size) []string {
-	var words []string
+func sizeTraits(size *model.Size) (all []trait) {
 	for _, name := range size.Types {
 		if name.Known() {
-			words = append(words, "machine type "+name.Text)
+			all = append(all, trait{"machine type " + name.Text, name.Span})
 		} else {
-			words = append(words, "a machine type that is not known")
+			all = append(all, trait{"a machine type that is not known", name.Span})
 		}
 	}
 	for _, machine := range size.Machines {
 		if machine.Type != "" {
 			continue
 		}
-		for resource, amount := range machine.Allocatable {
-			words = append(words, "allocatable "+resource+"="+amount.Quantity(resource))
+		for _, resource := range slices.Sorted(maps.Keys(machine.Allocatable)) {
+			all = append(all, trait{"allocatable " + resource + "=" + machine.Allocatable[resource].Quantity(resource), size.Span})
 		}
 	}
 	for _, limit := range size.Limits {
-		words = append(words, "limit "+limit.Resource+"="+limit.Amount.Quantity(limit.Resource))
+		all = append(all, trait{"limit " + limit.Resource + "=" + limit.Amount.Quantity(limit.Resource), limit.Written.Span})
 	}
 	for _, each := range []model.Need{size.Disk, size.MaxPods} {
 		if each.Amount > 0 {
-			words = append(words, each.Resource+"="+each.Amount.Quantity(each.Resource)+" for each node")
+			all = append(all, trait{each.Resource + "=" + each.Amount.Quantity(each.Resource) + " for each node", each.Written.Span})
 		}
 	}
 	if gpus := size.AttachedGPUs; gpus.Set() && gpus.Known() {
-		words = append(words, "attached GPUs "+gpus.Text)
+		all = append(all, trait{"attached GPUs " + gpus.Text, gpus.Span})
 	}
 	if size.MaxNodes > 0 {
-		words = append(words, fmt.Sprintf("most nodes %d", size.MaxNodes))
+		all = append(all, trait{fmt.Sprintf("most nodes %d", size.MaxNodes), size.MaxNodesAt})
 	}
-	return words
+	return all
 }
 
 func labelWords(key string, label model.Label) string {
@@ -189,12 +210,19 @@ func described(requirements []model.Requirement) []string {
 	return words
 }
 
-// outsidePools returns the files of pools that the earlier revision does not hold, so that both sides read the same.
+// outsidePools returns the files that no revision holds, and from which both sides read the same text. A plan has a text
+// for each side.
 func (c *comparer) outsidePools() []string {
+	isRead := map[model.Span]bool{}
+	for _, cluster := range c.after.Inventory.Clusters {
+		for _, pool := range cluster.Pools {
+			isRead[pool.Span] = true
+		}
+	}
 	var files []string
 	for _, cluster := range c.before.Inventory.Clusters {
 		for _, pool := range cluster.Pools {
-			if file := pool.Span.File; file != "" && !c.before.Holds(file) {
+			if file := pool.Span.File; file != "" && isRead[pool.Span] && !c.before.Holds(file) {
 				files = append(files, file)
 			}
 		}

@@ -19,9 +19,14 @@ func replacement(w *model.Workload) *model.Workload {
 
 func (s side) pod() *placement.Pod { return placement.Admit(replacement(s.workload), s.cluster) }
 
-// hasLeft reports whether the workload is known not to be in the cluster, which exists.
+// hasLeft reports whether the workload is known not to be in the cluster, which exists. A selector that names another
+// cluster's pools shows less than a path does, since the change may have taken this cluster's pool away.
 func (s side) hasLeft() bool {
-	return s.workload.Tie.InEach && s.cluster != nil && !slices.Contains(s.workload.Tie.Candidates, s.cluster)
+	possible := s.workload.Tie.Candidates
+	if s.workload.Tie.Path != "" {
+		possible = s.workload.Tie.Clusters
+	}
+	return s.cluster != nil && !slices.Contains(possible, s.cluster)
 }
 
 func (c *comparer) lands(s side) bool { return s.cluster != nil && c.results(s).verdicts.Best.Lands() }

@@ -9,14 +9,15 @@ import (
 )
 
 // shutOut returns, for each cluster, the first pool that a workload lost as a toleration and its taint drifted apart.
-func (c *comparer) shutOut(was, w *model.Workload) []model.Regression {
+func (c *comparer) shutOut(h history) []model.Regression {
+	was, w := h.was, h.now
 	if len(was.Tolerations) == 0 {
 		return nil
 	}
 	var regressions []model.Regression
-	for _, old := range was.Tie.Clusters {
+	for _, old := range h.clusters {
 		cluster := c.later[old]
-		if !slices.Contains(w.Tie.Candidates, cluster) {
+		if cluster == nil {
 			continue
 		}
 		after := c.results(side{w, cluster})

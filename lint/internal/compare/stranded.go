@@ -4,30 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
-
-// A workload is stranded on either of two proofs. becomesStuck rests on the later side: every known pool blocks it.
-// lostPools rests on the earlier side: it had a pool, and nothing takes that pool's place. Only the second has a token
-// to blame, and so gives a regression.
-
-// becomesStuck reports whether every known pool of a cluster blocks the workload, which was not so before.
-func (c *comparer) becomesStuck(old, now side) bool {
-	if !c.results(now).stuck || c.results(old).stuck {
-		return false
-	}
-	if old.workload != nil {
-		return true
-	}
-	// A new workload may be meant for a pool that is not known or, without a tie, for another cluster.
-	w := now.workload
-	isStuckIn := func(cluster *model.Cluster) bool { return c.results(side{w, cluster}).stuck }
-	isMeantForIt := w.Tie.InEach || list.All(w.Tie.Candidates, isStuckIn)
-	return isMeantForIt && now.cluster.Closed()
-}
 
 // fit is a pool that a workload could land on before the change.
 type fit struct {
@@ -37,32 +17,33 @@ type fit struct {
 
 func (f fit) isNamed() bool { return f.pod().Names(f.pool) }
 
-// lostPools returns, for each cluster in which the workload has no pool left, the best that it had.
-// It also reports whether the workload may still run in some cluster.
-func (c *comparer) lostPools(was, w *model.Workload) (lost []fit, mayRun bool) {
-	mayRun = slices.ContainsFunc(w.Tie.Candidates, func(cluster *model.Cluster) bool { return c.lands(side{w, cluster}) })
-	for _, cluster := range was.Tie.Candidates {
-		old, now := side{was, cluster}, side{w, c.later[cluster]}
+// stranded returns a regression for each cluster in which the change leaves a workload without the pool that it had.
+func (c *comparer) stranded(h history) (regressions []model.Regression) {
+	w := h.now
+	mayRun := slices.ContainsFunc(w.Tie.Clusters, func(cluster *model.Cluster) bool { return c.lands(side{w, cluster}) })
+	var lost []fit
+	for _, cluster := range h.clusters {
+		old, now := side{h.was, cluster}, side{w, c.later[cluster]}
 		switch {
-		case now.hasLeft() || !c.lands(old):
+		case !c.lands(old):
+			if before := c.results(old); c.results(now).stuck && len(before.open()) > 0 {
+				lost = append(lost, fit{old, cluster.Pools[before.verdicts.First(placement.Result.MayLand)]})
+			}
 		case c.lands(now) || c.mayStay(old, now):
 			mayRun = true
 		default:
 			lost = append(lost, c.bestFit(old))
 		}
 	}
-	return lost, mayRun
-}
-
-// stranded returns a regression for each cluster in which the change leaves a workload without the pool that it had.
-func (c *comparer) stranded(was, w *model.Workload) []model.Regression {
-	lost, mayRun := c.lostPools(was, w)
 	if len(lost) == 0 || c.mayFollowNewPool(w) {
 		return nil
 	}
-	var regressions []model.Regression
 	for _, had := range lost {
-		if regression := c.blame(had, w); !mayRun || c.needs(had, regression) {
+		regression := c.blame(had, w)
+		if mayHaveRunElsewhere := !had.cluster.Closed() && w.RunsOn == nil; mayHaveRunElsewhere && !c.lands(had.side) {
+			regression.Doubts = append(regression.Doubts, mayNotRun("its verdict on pool "+had.pool.Name+" was not known"))
+		}
+		if !mayRun || c.needs(h, had, regression) {
 			regressions = append(regressions, regression)
 		}
 	}
@@ -70,14 +51,13 @@ func (c *comparer) stranded(was, w *model.Workload) []model.Regression {
 }
 
 // needs reports whether a lost pool is a harm although the workload may run in another cluster.
-func (c *comparer) needs(had fit, regression model.Regression) bool {
-	was, w, cluster := had.workload, regression.Workload, c.later[had.cluster]
+func (c *comparer) needs(h history, had fit, regression model.Regression) bool {
 	lostNamedPool := regression.InPool && had.isNamed()
-	if cluster == nil {
+	if c.later[had.cluster] == nil {
 		// Without a tie, a cluster that is gone as a whole may never have been this workload's.
-		return lostNamedPool && was.Tie.InEach && !w.Tie.InEach
+		return lostNamedPool && h.was.Tie.InEach && !h.now.Tie.InEach
 	}
-	staysTied := was.Tie.InEach && w.Tie.InEach
+	staysTied := h.tie.InEach && h.now.Tie.InEach
 	return lostNamedPool || staysTied
 }
 
@@ -128,6 +108,7 @@ func selection(w *model.Workload) []string {
 // mayFollowNewPool reports whether an untied workload lands on a pool that is new to its cluster, as a moved one is.
 func (c *comparer) mayFollowNewPool(w *model.Workload) bool {
 	return !w.Tie.InEach && slices.ContainsFunc(c.pools, func(change PoolChange) bool {
-		return change.State == Added && c.results(side{w, change.Cluster}).on(change.Pool.Name).Lands()
+		mayMeet := change.State == Added && slices.Contains(w.Tie.Clusters, change.Cluster)
+		return mayMeet && c.results(side{w, change.Cluster}).on(change.Pool.Name).Lands()
 	})
 }

@@ -1,14 +1,18 @@
 package inventory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 
 	"github.com/taintlint/taintlint/lint/internal/config"
+	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/inventory/reader"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/list"
+	"github.com/taintlint/taintlint/lint/model"
 )
 
 // MergeBase returns the commit at which the files that were read parted from a revision.
@@ -23,9 +27,14 @@ func (r *Result) InRevision(name string) bool {
 }
 
 // At reads the same paths at another revision, under today's config with the pools that it had then.
+// Terraform's plans give their prior state, and for the revision "" nothing else differs.
 // That also settles what today's files have removed from a running cluster. The caller closes it.
-func (r *Result) At(ctx context.Context, rev string) (*Result, error) {
-	earlier, err := r.readEarlier(ctx, rev, r.configAt)
+func (r *Result) At(ctx context.Context, rev string) (earlier *Result, err error) {
+	if rev == "" {
+		earlier, err = read(ctx, r.Again(), Request{KeepManifests: r.request.KeepManifests, isEarlier: true})
+	} else {
+		earlier, err = r.readEarlier(ctx, rev, r.configAt)
+	}
 	if err == nil {
 		r.forgetRemoved(earlier)
 	}
@@ -39,7 +48,7 @@ func (r *Result) readEarlier(ctx context.Context, rev string, configOf func(*wor
 		return nil, err
 	}
 	root.Config = configOf(root)
-	request := Request{KeepManifests: r.request.KeepManifests, narrowing: reader.Never}
+	request := Request{KeepManifests: r.request.KeepManifests, narrowing: reader.Never, isEarlier: true}
 	if r.standsAlone {
 		request.narrowing = reader.Always
 	}
@@ -53,6 +62,37 @@ func (r *Result) readEarlier(ctx context.Context, rev string, configOf func(*wor
 		return nil, errors.Join(err, root.Close())
 	}
 	return earlier, nil
+}
+
+// Supposing returns the workloads under the paths, with other clusters in the place of some. It shares the root.
+func (r *Result) Supposing(edited map[*model.Cluster]*model.Cluster) *Result {
+	replace := func(clusters []*model.Cluster) []*model.Cluster {
+		return list.Map(clusters, func(cluster *model.Cluster) *model.Cluster { return cmp.Or(edited[cluster], cluster) })
+	}
+	retie := func(tie *model.Tie) {
+		tie.Candidates, tie.Clusters, tie.Otherwise = replace(tie.Candidates), replace(tie.Clusters), replace(tie.Otherwise)
+	}
+	other := &Result{
+		Root: r.Root, Inventory: r.Inventory, Clusters: r.Clusters, Skipped: r.Skipped, plan: r.plan,
+		edges: map[*model.Workload]*deploy.Edge{},
+	}
+	copies := map[*model.Workload]*model.Workload{}
+	copyOf := func(w *model.Workload) *model.Workload {
+		if copies[w] == nil {
+			copies[w] = new(*w)
+			other.edges[copies[w]] = r.edges[w]
+			retie(&copies[w].Tie)
+		}
+		return copies[w]
+	}
+	other.Inventory.Clusters, other.Inventory.Workloads = replace(r.Inventory.Clusters), list.Map(r.Workloads(), copyOf)
+	other.Inventory.Residents = list.Map(r.Inventory.Residents, copyOf)
+	for _, each := range r.Unrendered {
+		retie(&each.Tie)
+		each.Parts = list.Map(each.Parts, copyOf)
+		other.Unrendered = append(other.Unrendered, each)
+	}
+	return other
 }
 
 // With reads the same work tree again, for a trial, as if some files had other bytes. The caller closes it.

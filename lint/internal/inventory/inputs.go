@@ -75,6 +75,8 @@ type poolsElsewhere struct {
 func (in *poolsElsewhere) read(ctx context.Context, request reader.Request) (*reader.Contents, error) {
 	first := in.places[0]
 	request.OnlyPools, request.KeepManifests, request.Trial, request.Shapes = true, false, false, nil
+	// A plan that a revision holds says what that revision was to become.
+	request.PriorState = in.request.isEarlier && first.from.Rev == "" && !inRoot(in.Root, first.name)
 	if workspace.IsStream(first.name) {
 		return stream{in.plan, first.name}.read(ctx, request)
 	}

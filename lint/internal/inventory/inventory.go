@@ -31,6 +31,8 @@ type Request struct {
 	// Trial keeps every object, to tell what a fix changes. It cannot be used with a Memory.
 	Trial bool
 
+	// isEarlier is set for the earlier side of a comparison.
+	isEarlier bool
 	// narrowing, unless it is zero, repeats what another revision decided.
 	narrowing reader.Narrowing
 	// cameLater reports whether a file is on disk only because the revision that is read is an earlier one. It may be nil.
@@ -97,6 +99,9 @@ func read(ctx context.Context, root *workspace.Root, request Request) (*Result, 
 	}
 	p.checkPlaces(all)
 	all.DropStale(func(file string) bool { return root.LiveAt(file) != nil })
+	for _, each := range p.terraformPlans {
+		each.replaceRoot(all)
+	}
 	solved := topology.Solve(p.facts(all))
 	if err := p.checkPipedTo(solved); err != nil {
 		return nil, err

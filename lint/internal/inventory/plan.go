@@ -13,6 +13,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
+	"github.com/taintlint/taintlint/lint/internal/topology"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
@@ -27,6 +28,8 @@ type plan struct {
 	checkouts []*checkout
 	varFiles  []terraform.VarFile
 	shapes    workloads.Shapes
+
+	terraformPlans []*terraformPlan
 
 	// unmet tells of the paths that are not there, and unmatched of those that may be missing.
 	unmet     []error
@@ -60,6 +63,11 @@ func makePlan(root *workspace.Root, request Request) (*plan, error) {
 	}
 	for _, each := range p.checkouts {
 		p.inputs = append(p.inputs, each)
+	}
+	for i, path := range root.Options.Plans {
+		each := &terraformPlan{plan: p, name: p.NameOf(path), listing: topology.Listing{Index: len(root.Options.Pools) + i}}
+		p.AlsoSelect(each.name)
+		p.inputs, p.terraformPlans = append(p.inputs, each), append(p.terraformPlans, each)
 	}
 	return p, nil
 }

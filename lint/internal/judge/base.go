@@ -49,26 +49,49 @@ var likenesses = []func(was, is model.Finding) bool{
 	func(_, _ model.Finding) bool { return true },
 }
 
-// sinceBase returns the findings that the merge base lacks, and those that it is the evidence of.
-func (j *Judge) sinceBase(ctx context.Context, s *inventory.Result) ([]model.Finding, error) {
-	commit, err := s.MergeBase(ctx, j.Base)
-	if err != nil {
-		return nil, err
+// sinceBase returns the findings that are new since the merge base, or since the prior state of a plan.
+func (j *Judge) sinceBase(ctx context.Context, s *inventory.Result) (findings []model.Finding, err error) {
+	var commit string
+	if j.Base != "" {
+		if commit, err = s.MergeBase(ctx, j.Base); err != nil {
+			return nil, err
+		}
 	}
 	base, err := s.At(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
-	before, err := j.all(ctx, base)
+	_, findings, err = j.Compare(ctx, base, s)
+	return findings, errors.Join(err, base.Close())
+}
+
+// Compare is the one comparison behind --base, --plan, diff and whatif. Its findings are those that the earlier side
+// lacks, and those that it is the evidence of, once for each workload. Reported merges them.
+func (j *Judge) Compare(
+	ctx context.Context, before, after *inventory.Result,
+) (compare.Comparison, []model.Finding, error) {
+	change := compare.Revisions(coverage.Of(before).Revision(before), coverage.Of(after).Revision(after))
+	change.AlignHints()
+	old, err := j.all(ctx, before, compare.Comparison{})
 	if err != nil {
-		return nil, errors.Join(err, base.Close())
+		return change, nil, err
 	}
-	comparison := compare.Revisions(coverage.Of(base).Revision(base), coverage.Of(s).Revision(s))
-	findings, err := j.all(ctx, s, comparison.Regressions...)
-	j.dropHarmfulFixes(findings, s.Inventory.Workloads)
+	findings, err := j.all(ctx, after, change)
+	j.dropHarmfulFixes(findings, after.Inventory.Workloads)
 	isRegression := func(f model.Finding) bool { return f.Regressed }
-	regressions, findings := list.Filter(findings, isRegression), list.Without(findings, isRegression)
-	return rules.WithRegressions(newSince(before, findings), regressions), errors.Join(err, base.Close())
+	return change, append(newSince(old, list.Without(findings, isRegression)), list.Filter(findings, isRegression)...), err
+}
+
+// blameEdits gives the findings that follow from an edit to a pool that edit as their cause.
+func blameEdits(findings []model.Finding, change compare.Comparison) {
+	for i, f := range findings {
+		if f.Severity < model.Warning || f.Lands || !rules.RestsOnPools(f) {
+			continue
+		}
+		if edit, found := change.EditBehind(f); found {
+			findings[i].Cause = rules.EditAt(edit.Span, edit.Pool, edit.Why)
+		}
+	}
 }
 
 // newSince drops the findings that were there before. Each old mistake excuses one, so a copy of it is new.

@@ -16,7 +16,7 @@ import (
 
 // blamePools gives a place in this repository to the findings that say its pools fail the workloads of another.
 // The place is their Cause, so that they are compared with a base one by one, and a comment there suppresses them.
-func blamePools(s *inventory.Result, findings []model.Finding, regressions []model.Regression) {
+func blamePools(s *inventory.Result, findings []model.Finding) {
 	type token struct {
 		at   model.Span
 		rule string
@@ -29,12 +29,19 @@ func blamePools(s *inventory.Result, findings []model.Finding, regressions []mod
 			continue
 		}
 		f.Fix = model.Fix{}
-		places := poolsAtFault(s, *f, regressions)
-		if len(places) == 0 { // as when the pool is gone
+		if f.Cause != nil && !f.Cause.Span.IsZero() {
+			continue
+		}
+		places := poolsAtFault(s, *f)
+		if poolIsGone := f.Regressed || f.Cause != nil; poolIsGone || len(places) == 0 {
 			places = []model.Related{{Span: checkout.Entry, Message: "the workloads are named here"}}
 		}
 		if f.Regressed {
 			*f = movedTo(places, *f)
+			continue
+		}
+		if f.Cause != nil {
+			f.Cause.Span = places[0].Span
 			continue
 		}
 		key := token{places[0].Span, f.Rule}
@@ -84,18 +91,11 @@ func ownPlaces(s *inventory.Result, places []model.Related) []model.Related {
 	return list.Filter(places, func(place model.Related) bool { return isOwn(s, place.Span) })
 }
 
-// poolsAtFault returns the token that a change has edited, or else what keeps a workload from the pools
-// that it comes nearest to.
+// poolsAtFault returns what keeps a workload from the pools that it comes nearest to.
 // It is empty if this repository has no such place.
-func poolsAtFault(s *inventory.Result, f model.Finding, regressions []model.Regression) []model.Related {
+func poolsAtFault(s *inventory.Result, f model.Finding) []model.Related {
 	if !f.PerWorkload {
 		return ownPlaces(s, f.Related)
-	}
-	for _, each := range regressions {
-		isPoolsDoing := each.Kind == model.Stranded && each.InPool
-		if isPoolsDoing && each.Workload.Object == f.Object && slices.Contains(f.Clusters, each.Cluster.Name) {
-			return ownPlaces(s, []model.Related{{Span: each.Span, Message: each.Why}})
-		}
 	}
 	var misses []miss
 	for _, w := range s.Inventory.Workloads {

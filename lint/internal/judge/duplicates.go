@@ -31,7 +31,7 @@ func stoodFor(f model.Finding) string {
 }
 
 func causeAt(f model.Finding) model.Span {
-	if f.Cause == nil {
+	if f.Cause == nil || f.Cause.Regressed { // the base knows of no edit
 		return model.Span{}
 	}
 	return f.Cause.Span

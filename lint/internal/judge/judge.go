@@ -4,7 +4,7 @@
 // cluster that it meets; where nothing shows which one it runs in, a finding must hold in all (across_clusters.go).
 // Then come suppressions, the config's severities, and fingerprints.
 //
-// Under --base the same is done for the merge base. Each mistake there excuses one of today's, and the regressions
+// Under --base or --plan the same is done for the earlier side. Each mistake there excuses one of today's, and the regressions
 // that package compare finds are added (base.go). Last, findings about one mistake are merged (duplicates.go).
 package judge
 
@@ -13,9 +13,11 @@ import (
 	"io"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/internal/compare"
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/policies"
 	"github.com/taintlint/taintlint/rules"
@@ -131,7 +133,7 @@ func (j *Judge) off(rule string) bool {
 }
 
 func (j *Judge) today(ctx context.Context, s *inventory.Result) ([]model.Finding, error) {
-	findings, err := j.all(ctx, s)
+	findings, err := j.all(ctx, s, compare.Comparison{})
 	j.dropHarmfulFixes(findings, s.Inventory.Workloads)
 	return findings, err
 }
@@ -142,13 +144,19 @@ func (j *Judge) Findings(ctx context.Context, s *inventory.Result) ([]model.Find
 		return nil, err
 	}
 	find := j.today
-	if j.Base != "" {
+	if j.Base != "" || len(s.Options.Plans) > 0 {
 		find = j.sinceBase
 	}
 	findings, err := find(ctx, s)
 	if err != nil {
 		return nil, err
 	}
+	return Reported(s, findings), nil
+}
+
+// Reported returns those of some findings that are under the paths, one for each mistake.
+func Reported(s *inventory.Result, findings []model.Finding) []model.Finding {
 	isHidden := func(f model.Finding) bool { return !s.Shows(f) || s.Config.Exclude.Match(f.Span.File) }
-	return collapsed(slices.DeleteFunc(inOrderOnce(findings), isHidden)), nil
+	findings = slices.DeleteFunc(list.Map(findings, rules.AtChange), func(f model.Finding) bool { return f.Regressed && isHidden(f) })
+	return collapsed(slices.DeleteFunc(inOrderOnce(rules.MergeAtChange(findings)), isHidden))
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/internal/compare"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/inventory/reader"
 	"github.com/taintlint/taintlint/lint/model"
@@ -38,7 +39,7 @@ func (j *Judge) Outcome(ctx context.Context, s *inventory.Result) (Outcome, erro
 			delete(strict.levels, rule.Name)
 		}
 	}
-	findings, err := strict.all(ctx, s)
+	findings, err := strict.all(ctx, s, compare.Comparison{})
 	outcome := Outcome{readingOf(s, findings)}
 	if err != nil || !s.LeavesOutFiles() {
 		return outcome, err
@@ -47,7 +48,7 @@ func (j *Judge) Outcome(ctx context.Context, s *inventory.Result) (Outcome, erro
 	if err != nil {
 		return nil, err
 	}
-	others, err := strict.all(ctx, whole)
+	others, err := strict.all(ctx, whole, compare.Comparison{})
 	return append(outcome, readingOf(whole, others)), errors.Join(err, whole.Close())
 }
 

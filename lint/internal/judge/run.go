@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/internal/compare"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/list"
@@ -20,9 +21,8 @@ import (
 type task func() ([]model.Finding, error)
 
 // all returns every finding of the workspace, whatever its path, and once for each workload that it is true of.
-func (j *Judge) all(
-	ctx context.Context, s *inventory.Result, regressions ...model.Regression,
-) ([]model.Finding, error) {
+// change holds what a comparison with an earlier side shows, and is empty without one.
+func (j *Judge) all(ctx context.Context, s *inventory.Result, change compare.Comparison) ([]model.Finding, error) {
 	table := j.Memory.begin(s)
 	checker := rules.NewChecker(&s.Inventory, table, j.off)
 	tasks := j.tasks(ctx, s, checker, table)
@@ -39,10 +39,12 @@ func (j *Judge) all(
 		return nil, err
 	}
 	findings := slices.Concat(parts...)
-	if len(regressions) > 0 {
-		findings = append(findings, checker.Regressions(regressions, findings)...)
+	if len(change.Pools)+len(change.Regressions) > 0 {
+		regressions := checker.Regressions(change.Regressions, findings)
+		blameEdits(findings, change)
+		findings = append(findings, regressions...)
 	}
-	blamePools(s, findings, regressions)
+	blamePools(s, findings)
 	findings = withoutCheckoutsText(s, checker.Suppress(findings, j.Names()))
 	sources := remoteSources(s.Inventory.Workloads)
 	for i := range findings {

@@ -1,6 +1,7 @@
 package packaging_test
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -88,6 +89,26 @@ func TestActionReports(t *testing.T) {
 	if got := runAction(t, workspace, map[string]string{"paths": "$(false)"}); got.Code != 2 || !strings.Contains(got.Stderr, "$(false): no such file") {
 		t.Errorf("with a missing path: %+v", got)
 	}
+}
+
+func TestActionSummarizesAPlan(t *testing.T) {
+	workspace := t.TempDir()
+	var pods strings.Builder
+	for i := range 500 {
+		fmt.Fprintf(&pods, "---\n{apiVersion: v1, kind: Pod, metadata: {name: web-%d}, spec: {containers: [{name: a}]}}\n", i)
+	}
+	clitest.WriteFile(t, workspace, "pods.yaml", pods.String())
+	plan := filepath.Join(clitest.Project, "lint", "internal", "query", "testdata", "plans", "evicts.json")
+	got := runAction(t, workspace, map[string]string{"plan": plan})
+	if got.Code != 1 || got.outputs != "errors=0\nwarnings=1\n" {
+		t.Errorf("got %+v", got)
+	}
+	unfolded := regexp.MustCompile(`(?s)<details>.*?</details>`).ReplaceAllString(got.summary, "")
+	if !strings.HasPrefix(unfolded, "## What this change does to pods") || strings.Count(unfolded, "\n") > 50 {
+		t.Errorf("the summary is\n%s", unfolded)
+	}
+	clitest.Contains(t, unfolded, "| pool main of cluster prod |", "| 500 evicted | pool main: taint dedicated=web:NoExecute", "and 497 more |")
+	clitest.Contains(t, got.summary, "| Pod web-499 |")
 }
 
 func TestActionFetches(t *testing.T) {

@@ -1,23 +1,29 @@
 // Package query works out the answers of why, matrix, diff and whatif.
 //
 // why and matrix find their items in the coverage, and list the tests that placement makes for each pool.
-// diff and whatif take their records from package compare, and add the items that could not be judged.
+// diff and whatif take their records from the comparison that --base makes, and add the items that could not be judged.
 package query
 
 import (
-	"slices"
+	"context"
 
 	"github.com/taintlint/taintlint/lint/internal/compare"
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
+	"github.com/taintlint/taintlint/lint/internal/judge"
 	"github.com/taintlint/taintlint/lint/internal/snapshot"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/rules"
 )
 
 // Impact is what a change does to pods, and what could not be judged.
 type Impact struct {
+	// Fails is set when --base would fail for a harm to pods. Findings are those of its findings that no other field tells.
+	Fails    bool
+	Findings []model.Finding
+
 	Changes  []compare.Change
 	Unjudged []Unjudged
 	// NoLongerJudged holds the workloads that were judged before the change.
@@ -36,33 +42,35 @@ type Unjudged struct {
 	MayBeEvicted []string
 }
 
-// Between compares two revisions.
-func Between(before, after *inventory.Result) Impact {
-	items := coverage.Of(after)
-	return impactOf(compare.Revisions(coverage.Of(before).Revision(before), items.Revision(after)), items)
-}
-
-func impactOf(comparison compare.Comparison, items coverage.Items) Impact {
+// Between compares two sides.
+func Between(ctx context.Context, j *judge.Judge, before, after *inventory.Result) (Impact, error) {
+	comparison, findings, err := j.Compare(ctx, before, after)
+	if err != nil {
+		return Impact{}, err
+	}
 	impact := Impact{
-		Changes: slices.Collect(comparison.Changes), Pools: comparison.Pools, OutsidePools: comparison.OutsidePools,
+		Changes: comparison.Changes(findings), Pools: comparison.Pools, OutsidePools: comparison.OutsidePools,
 		NoLongerJudged: list.Filter(comparison.Regressions, func(each model.Regression) bool {
 			return each.Kind == model.Unjudged || each.Kind == model.Unreadable
 		}),
 	}
-	for _, item := range items.Unjudged() {
+	for _, item := range coverage.Of(after).Unjudged() {
 		unjudged := Unjudged{Item: item}
 		if item.Unrendered != nil || !placement.HasVerdicts(item.Workload) {
 			unjudged.MayBeEvicted = comparison.EvictingPools(item.Candidates)
 		}
 		impact.Unjudged = append(impact.Unjudged, unjudged)
 	}
-	return impact
-}
-
-// Harms reports whether a workload is stranded or evicted for certain, misses a pool, or can no longer be read.
-func (i Impact) Harms() bool {
-	unreadable := func(each model.Regression) bool { return each.Kind == model.Unreadable }
-	return slices.ContainsFunc(i.Changes, compare.Change.Harms) || slices.ContainsFunc(i.NoLongerJudged, unreadable)
+	isTold := map[model.Object]bool{}
+	for _, change := range list.Filter(impact.Changes, compare.Change.Harms) {
+		isTold[change.Workload.Object] = true
+	}
+	for _, each := range impact.NoLongerJudged {
+		isTold[each.Workload.Object] = true
+	}
+	harms := list.Filter(judge.Reported(after, findings), rules.HarmsPods)
+	impact.Fails, impact.Findings = len(harms) > 0, list.Without(harms, func(f model.Finding) bool { return isTold[f.Object] })
+	return impact, nil
 }
 
 // MayBeEvicted counts the workloads and releases that may be evicted, and are not for certain. A release counts once.

@@ -58,13 +58,16 @@ func pendingIn(s *inventory.Result) func(Placed) *snapshot.Pending {
 }
 
 // displacement says where the pods that an edit of a cluster's pools evicts would go. It is nil if that is not known.
-func displacement(s *inventory.Result, before, after *model.Cluster) *snapshot.Displacement {
-	observation := observationOf(s, before, func(w *model.Workload) bool { return !w.Waiting })
+func displacement(s *inventory.Result, edited *editedCluster, zone string) *snapshot.Displacement {
+	observation := observationOf(s, edited.before, func(w *model.Workload) bool { return !w.Waiting })
 	if observation == nil {
 		return nil
 	}
-	old, now := taintsByName(before), taintsByName(after)
+	old, now := taintsByName(edited.was), taintsByName(edited.now)
 	return observation.Displace(func(node *corev1.Node, group string) bool {
+		if zone != "" && node.Labels[corev1.LabelTopologyZone] != zone {
+			return true
+		}
 		name := node.Name
 		if old[name] == nil {
 			name = group
@@ -83,9 +86,9 @@ func displacement(s *inventory.Result, before, after *model.Cluster) *snapshot.D
 }
 
 // taintsByName counts the taints of each pool, under all names that a cluster may know it by.
-func taintsByName(cluster *model.Cluster) map[string]map[corev1.Taint]int {
+func taintsByName(pools []*model.Pool) map[string]map[corev1.Taint]int {
 	counts := map[string]map[corev1.Taint]int{}
-	for _, pool := range cluster.Pools {
+	for _, pool := range pools {
 		for _, named := range append([]*model.Pool{pool}, pool.Running...) {
 			if counts[named.Name] == nil {
 				counts[named.Name] = map[corev1.Taint]int{}

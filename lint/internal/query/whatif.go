@@ -1,90 +1,113 @@
 package query
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/compare"
-	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
-	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/internal/judge"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
-	"github.com/taintlint/taintlint/lint/placement"
-	"github.com/taintlint/taintlint/rules"
 )
 
-// WhatIf returns what would happen if kubectl taint were run with these arguments on every node of a pool,
-// and if the pool had another machine type, where one is given.
-func WhatIf(
-	s *inventory.Result, cluster *model.Cluster, pool *model.Pool, arguments []string, machineType string,
-) (Impact, error) {
-	changed := *cluster
-	changed.Pools = slices.Clone(cluster.Pools)
-	var failures []error
-	isPart := func(other *model.Pool) bool {
-		return other == pool || other.Type == model.NodeGroup && other.Name == pool.Name
-	}
-	for i, part := range cluster.Pools {
-		if !isPart(part) {
-			continue
-		}
-		edited := *part
-		taints, err := retaint(part, arguments)
-		if edited.Taints = taints; err == nil && machineType != "" {
-			err = resize(s, &edited, machineType)
-		}
-		if err == nil {
-			changed.Pools[i] = &edited
-		}
-		failures = append(failures, err)
-	}
-	if !slices.Contains(failures, nil) { // a taint to remove may be on only some parts
-		return Impact{}, failures[0]
-	}
-	items := slices.DeleteFunc(coverage.Of(s), func(item coverage.Item) bool {
-		return len(item.Candidates) > 0 && !slices.Contains(item.Candidates, cluster)
-	})
-	impact := impactOf(compare.Clusters(append(s.Workloads(), s.Inventory.Residents...), cluster, &changed), items)
-	impact.Displacement = displacement(s, cluster, &changed)
-	return impact, nil
+// Target says which nodes whatif edits: those of some pools, or else of all. Zone and Cluster narrow it, if they are set.
+type Target struct {
+	Pools         []string
+	Zone, Cluster string
 }
 
-func retaint(pool *model.Pool, arguments []string) ([]model.Taint, error) {
-	command := model.TaintList{Owner: model.Object{Name: "the command"}, Consumer: "kubectl"}
-	for _, argument := range arguments {
-		if taint, removes := poolspec.ParseTaintChange(model.Literal(argument)); removes {
-			command.Removals = append(command.Removals, taint)
-		} else {
-			command.Taints = append(command.Taints, taint)
+// editedCluster is a cluster before and after an edit. was and now hold only the pools that it reaches.
+type editedCluster struct {
+	before, after *model.Cluster
+	was, now      []*model.Pool
+	// failures has an entry for each of was.
+	failures []error
+}
+
+// WhatIf compares the files with a copy in which some pools are edited.
+func WhatIf(ctx context.Context, j *judge.Judge, s *inventory.Result, target Target, edit Edit) (Impact, error) {
+	edited, err := editClusters(s, target, edit)
+	if err != nil {
+		return Impact{}, err
+	}
+	replacements := map[*model.Cluster]*model.Cluster{}
+	for _, each := range edited {
+		replacements[each.before] = each.after
+	}
+	impact, err := Between(ctx, j, s.Supposing(nil), s.Supposing(replacements))
+	isEdited := func(cluster *model.Cluster) bool { return !slices.Contains(s.Inventory.Clusters, cluster) }
+	impact.Unjudged = list.Filter(impact.Unjudged, func(each Unjudged) bool {
+		return len(each.Candidates) == 0 || slices.ContainsFunc(each.Candidates, isEdited)
+	})
+	// What the config switches off for pull requests still harms pods.
+	impact.Fails = impact.Fails || slices.ContainsFunc(impact.Changes, compare.Change.Harms)
+	if len(edited) == 1 {
+		impact.Displacement = displacement(s, edited[0], target.Zone)
+	}
+	return impact, err
+}
+
+// editClusters returns the clusters that have some of the target's nodes.
+func editClusters(s *inventory.Result, target Target, edit Edit) (edited []*editedCluster, err error) {
+	clusters, err := clustersNamed(s, target.Cluster)
+	if err != nil {
+		return nil, err
+	}
+	names := map[*model.Cluster][]string{}
+	for _, name := range target.Pools {
+		pool, cluster, err := FindPool(s, name, target.Cluster)
+		if err != nil {
+			return nil, err
+		}
+		names[cluster] = append(names[cluster], pool.Name)
+	}
+	var failures []error
+	for _, cluster := range clusters {
+		each := editCluster(s, cluster, edit, func(pool *model.Pool) (inside, outside *model.Pool) {
+			switch {
+			case len(names) > 0 && !slices.Contains(names[cluster], pool.Name):
+				return nil, pool
+			case target.Zone != "":
+				return splitAtZone(pool, target.Zone)
+			}
+			return pool, nil
+		})
+		if len(each.was) > 0 {
+			edited, failures = append(edited, each), append(failures, each.failures...)
 		}
 	}
-	checker := rules.WithAllRules(&model.Inventory{TaintLists: []model.TaintList{command}}, new(placement.Table))
-	if mistakes := checker.Rest(); len(mistakes) > 0 {
-		return nil, errors.New(mistakes[0].Message + "; " + mistakes[0].Help)
+	switch {
+	case len(edited) == 0:
+		return nil, fmt.Errorf("--zone: none of the pools has nodes in %q", target.Zone)
+	case slices.Contains(failures, nil):
+		failures = list.Without(failures, func(err error) bool { return errors.Is(err, errNoSuch) })
 	}
-	// As in kubectl, taints are matched by key and effect, and a removal without an effect matches every effect.
-	like := func(given model.Taint) func(model.Taint) bool {
-		return func(other model.Taint) bool {
-			sameEffect := given.Effect.Empty() || other.KubernetesEffect() == given.Effect.Text
-			return sameEffect && other.Key.Is(given.Key.Text)
+	return edited, cmp.Or(failures...)
+}
+
+// editCluster edits what split puts inside, of each pool.
+func editCluster(
+	s *inventory.Result, cluster *model.Cluster, edit Edit, split func(*model.Pool) (inside, outside *model.Pool),
+) *editedCluster {
+	edited := &editedCluster{before: cluster, after: new(*cluster)}
+	edited.after.Pools = nil
+	for _, pool := range cluster.Pools {
+		inside, outside := split(pool)
+		if outside != nil {
+			edited.after.Pools = append(edited.after.Pools, outside)
+		}
+		if inside == nil {
+			continue
+		}
+		changed := new(*inside)
+		edited.was, edited.failures = append(edited.was, inside), append(edited.failures, edit.apply(s, changed))
+		if !edit.Remove {
+			edited.now, edited.after.Pools = append(edited.now, changed), append(edited.after.Pools, changed)
 		}
 	}
-	taints := slices.Clone(pool.Taints)
-	for _, removal := range command.Removals {
-		switch {
-		case slices.ContainsFunc(command.Taints, like(removal)):
-			return nil, fmt.Errorf("the command both sets and removes the taint %s, so kubectl refuses it",
-				removal.Key.Text)
-		case !slices.ContainsFunc(taints, like(removal)):
-			name := strings.TrimSuffix(removal.Key.Text+":"+removal.Effect.Text, ":")
-			return nil, fmt.Errorf("%s has no taint %s to remove", pool.Title(), name)
-		}
-		taints = slices.DeleteFunc(taints, like(removal))
-	}
-	for _, taint := range command.Taints {
-		taints = append(slices.DeleteFunc(taints, like(taint)), taint)
-	}
-	return taints, nil
+	return edited
 }

@@ -170,7 +170,7 @@ func (c Changes) title(change compare.Change) string {
 }
 
 func (c Changes) totals() string {
-	if len(c.Workspace.Inventory.Clusters)+len(c.Changes)+len(c.NoLongerJudged) == 0 {
+	if len(c.Workspace.Inventory.Clusters)+len(c.Changes)+len(c.NoLongerJudged)+len(c.Findings) == 0 {
 		return "No pools: " + noPools
 	}
 	stranded := filtered(c.Changes, func(change compare.Change) bool { return change.Stranded }, true)
@@ -179,6 +179,9 @@ func (c Changes) totals() string {
 		counted(len(c.Changes), "workload"), len(stranded), len(evicted))
 	if atRisk := c.MayBeEvicted(); atRisk > 0 {
 		text += fmt.Sprintf(" %d may be evicted.", atRisk)
+	}
+	if len(c.Findings) > 0 {
+		text += fmt.Sprintf(" %s.", counted(len(c.Findings), "other harm"))
 	}
 	if len(c.NoLongerJudged) > 0 {
 		text += fmt.Sprintf(" %d no longer judged.", len(c.NoLongerJudged))
@@ -217,28 +220,13 @@ func writeChangesText(w io.Writer, c Changes, style Style) error {
 	for _, each := range displacementEffects(c.Displacement) {
 		p.hang(pad(each.name, 10), each.hue, each.text, 10)
 	}
+	for _, f := range c.Findings {
+		p.hang(f.Rule+"  ", color.FgRed, fileLine(c.Workspace, f.Span), 2)
+		p.hang("  ", color.Reset, f.Message, 2)
+		p.printf("\n")
+	}
 	c.writeNoLongerJudgedText(p)
 	p.unjudged(c.Workspace, c.unjudgedItems())
 	p.hang("", color.Reset, c.totals(), 2, color.Bold)
-	return p.Flush()
-}
-
-func writeChangesMarkdown(w io.Writer, c Changes, style Style) error {
-	p := newPage(w, style)
-	p.printf("## What this change does to pods\n\n%s\n\n", c.totals())
-	if len(c.Changes) > 0 {
-		p.table([]string{"Workload", "Where", "Effect"}, mapped(c.harmfulFirst(), func(change compare.Change) []string {
-			effects := mapped(effectsOf(change), func(each effect) string { return each.name + ": " + each.text })
-			return []string{c.title(change), repositoryLine(c.Workspace, change.Workload.Span), strings.Join(effects, "; ")}
-		}))
-	}
-	if effects := displacementEffects(c.Displacement); effects != nil {
-		p.table([]string{"Evicted pods", "Effect"}, mapped(effects, func(e effect) []string { return []string{e.name, e.text} }))
-	}
-	c.writeRevisionsMarkdown(p)
-	if len(c.Unjudged) > 0 {
-		p.printf("### Not judged\n\n")
-		p.itemTable(c.Workspace, c.unjudgedItems())
-	}
 	return p.Flush()
 }

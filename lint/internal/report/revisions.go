@@ -15,6 +15,14 @@ type jsonRevisions struct {
 	Pools          []jsonPoolChange     `json:"pools"`
 	OutsidePools   []string             `json:"outsidePools"`
 	NoLongerJudged []jsonNoLongerJudged `json:"noLongerJudged"`
+	OtherHarms     []jsonHarm           `json:"otherHarms"`
+}
+
+type jsonHarm struct {
+	Rule    string `json:"rule"`
+	Message string `json:"message"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
 }
 
 type jsonPoolChange struct {
@@ -44,6 +52,9 @@ func (c Changes) jsonRevisions() jsonRevisions {
 				File: c.Workspace.Display(each.Pool.Span.File), Line: each.Pool.Span.Line,
 				Gained: append([]string{}, each.Gained...), Lost: append([]string{}, each.Lost...),
 			}
+		}),
+		OtherHarms: mapped(c.Findings, func(f model.Finding) jsonHarm {
+			return jsonHarm{f.Rule, f.Message, c.Workspace.Display(f.Span.File), f.Span.Line}
 		}),
 		OutsidePools: mapped(c.OutsidePools, c.Workspace.Display),
 		NoLongerJudged: mapped(c.NoLongerJudged, func(each model.Regression) jsonNoLongerJudged {
@@ -97,25 +108,5 @@ func (c Changes) writeNoLongerJudgedText(p page) {
 		p.hang(notCommand(Clean(each.Workload.Title()))+"  ", color.Reset, fileLine(c.Workspace, each.Span), 2)
 		p.hang("  "+pad("unjudged", 10), hue, "it was judged before: "+each.Why, 12)
 		p.printf("\n")
-	}
-}
-
-func (c Changes) writeRevisionsMarkdown(p page) {
-	if !c.Supposed && len(c.Pools)+len(c.OutsidePools) > 0 {
-		rows := mapped(c.Pools, func(change compare.PoolChange) []string {
-			effect := strings.Join(append([]string{string(change.State)}, poolEdits(change)...), "; ")
-			return []string{poolTitle(change), repositoryLine(c.Workspace, change.Pool.Span), effect}
-		})
-		for _, file := range c.OutsidePools {
-			rows = append(rows, []string{"outside pools", c.Workspace.Display(file), "the same on both sides"})
-		}
-		p.printf("### Pools\n\n")
-		p.table([]string{"Pool", "Where", "Change"}, rows)
-	}
-	if len(c.NoLongerJudged) > 0 {
-		p.printf("### No longer judged\n\n")
-		p.table([]string{"Workload", "Where", "Why"}, mapped(c.NoLongerJudged, func(each model.Regression) []string {
-			return []string{each.Workload.Title(), repositoryLine(c.Workspace, each.Span), each.Why}
-		}))
 	}
 }

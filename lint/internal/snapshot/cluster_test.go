@@ -165,7 +165,7 @@ func TestCluster(t *testing.T) {
 		c.expect(t, infra, 0, "--base main")
 		edit(t, infra, "main.tf", `value = "batch", effect = "NO_SCHEDULE"`, `value = "ml", effect = "NO_EXECUTE"`)
 		c.expect(t, infra, 0, "")
-		c.expect(t, infra, 1, "--base main", "main.tf:", "this change strands", "StatefulSet data/etl")
+		c.expect(t, infra, 1, "--base main", "main.tf:", "and strands 2 workloads", "StatefulSet data/etl")
 		c.expect(t, infra, 1, "diff main", "StatefulSet data/etl", "pods on batch are evicted at once")
 		const drift = "has the taint team=ml:NoExecute in the files, and team=batch:NoSchedule in the cluster"
 		c.expect(t, infra, 1, "check"+live, drift)

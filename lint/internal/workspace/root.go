@@ -22,6 +22,8 @@ type Options struct {
 	// Stdin is read for the path "-".
 	Stdin io.Reader
 	Pools []string
+	// Plans are Terraform's, as JSON.
+	Plans []string
 	// Cluster names the cluster that piped manifests go to.
 	Cluster string
 	// VarFiles are given to every Terraform root.
@@ -127,6 +129,14 @@ func (r *Root) At(ctx context.Context, rev string) (*Root, error) {
 		return nil, errors.Join(err, other.Close())
 	}
 	return other, nil
+}
+
+// Again returns a root for a second reading of the same files. Closing it leaves them open.
+func (r *Root) Again() *Root {
+	again := *r
+	again.texts.borrowed = len(r.texts.trees)
+	again.texts.trees, again.texts.prefixes = slices.Clip(r.texts.trees), slices.Clip(r.texts.prefixes)
+	return &again
 }
 
 func (r *Root) listFiles(ctx context.Context) (err error) {

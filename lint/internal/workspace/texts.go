@@ -20,6 +20,8 @@ import (
 type texts struct {
 	trees    []*source.Tree
 	prefixes []string
+	// borrowed counts the first trees, which another root closes.
+	borrowed int
 	streams  map[string][]byte
 	lines    map[string][][]byte
 	unsaved  source.Unsaved
@@ -43,10 +45,10 @@ func (s *Root) OpenTree(ctx context.Context, spec source.Spec, prefix string) (*
 
 func (t *texts) close() error {
 	var err error
-	for _, tree := range t.trees {
+	for _, tree := range t.trees[t.borrowed:] {
 		err = errors.Join(err, tree.Close())
 	}
-	t.trees = nil
+	t.trees, t.borrowed = nil, 0
 	return err
 }
 
@@ -63,6 +65,19 @@ func (s *Root) ReadStream(name string) ([]byte, error) {
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	s.texts.keep(name, data)
+	return data, nil
+}
+
+// ReadInput returns a stream, or a file as it is on disk, whatever revision is read.
+func (s *Root) ReadInput(name string) ([]byte, error) {
+	if _, seen := s.texts.streams[name]; seen || IsStream(name) {
+		return s.ReadStream(name)
+	}
+	data, err := s.ReadPath(s.OnDisk(name))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Display(name), err)
 	}
 	s.texts.keep(name, data)
 	return data, nil

@@ -1,6 +1,8 @@
 package reader
 
 import (
+	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -36,11 +38,28 @@ func (r Request) readState(into *Contents, file string, text []byte) {
 	if !r.readsState(file) {
 		return
 	}
-	state := r.readRoot(terraform.ReadState(file, text, wantsResource))
+	root, prior := terraform.ReadState(file, text, wantsResource)
+	if r.PriorState && prior != nil {
+		root = prior
+	}
+	state := r.readRoot(root)
 	if r.Tree != nil { // its objects are those of the repository's own Terraform
 		state = state.ofPools()
 	}
 	into.Add(state)
+}
+
+// Plan reads the pools of a Terraform plan, before and after it is applied.
+func (r Request) Plan(name string, data []byte) (prior, planned *Contents, err error) {
+	after, before := terraform.ReadState(name, document.Decode(data), wantsResource)
+	switch {
+	case after.Stopped != nil:
+		return nil, nil, fmt.Errorf("%s; %s", after.Stopped.Why, after.Stopped.Remedy)
+	case before == nil:
+		return nil, nil, errors.New("it is no plan; give the output of terraform show -json PLANFILE")
+	}
+	r.OnlyPools, r.KeepManifests, r.Trial = true, false, false
+	return r.finish(r.readRoot(before), nil), r.finish(r.readRoot(after), nil), nil
 }
 
 func (r Request) choices() []terraform.Choice {

@@ -66,6 +66,8 @@ type Request struct {
 	Settings    render.Settings
 	// Memory holds what earlier loads gave. It may be nil.
 	Memory *Memory
+	// PriorState takes from a Terraform plan what is there before it is applied.
+	PriorState bool
 
 	deployment deployment
 	sighting   model.Sighting
