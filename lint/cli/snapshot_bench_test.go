@@ -12,7 +12,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -43,8 +42,11 @@ type store struct {
 	b     *testing.B
 	url   string
 	batch []any
-	// dump holds the same objects as a YAML stream, in files that are small enough to be read.
-	dump []*bytes.Buffer
+	// dump gets the same objects as YAML streams, in files that are small enough to be read. They are not held here,
+	// since a child's peak memory starts from its parent's.
+	dump  string
+	part  bytes.Buffer
+	parts int
 }
 
 func (s *store) put(key, kind string, object interface{ Marshal() ([]byte, error) }) {
@@ -63,11 +65,13 @@ func (s *store) put(key, kind string, object interface{ Marshal() ([]byte, error
 		}
 		s.batch = nil
 	}
-	if len(s.dump) == 0 || s.dump[len(s.dump)-1].Len() > 32<<20 {
-		s.dump = append(s.dump, new(bytes.Buffer))
+	s.part.WriteString("---\n")
+	clitest.Must(s.b, json.NewEncoder(&s.part).Encode(object))
+	if s.batch == nil {
+		s.parts++
+		clitest.WriteFile(s.b, s.dump, fmt.Sprint("dump/", s.parts, ".yaml"), s.part.String())
+		s.part.Reset()
 	}
-	s.dump[len(s.dump)-1].WriteString("---\n")
-	clitest.Must(s.b, json.NewEncoder(s.dump[len(s.dump)-1]).Encode(object))
 }
 
 func (s *store) fill() {
@@ -95,42 +99,36 @@ func (s *store) fill() {
 
 // BenchmarkSnapshot also reports CPU time, since the programs share the machine with the API server.
 func BenchmarkSnapshot(b *testing.B) {
-	p := plane.Start(b)
-	s := &store{b: b, url: p.Store}
-	s.fill()
+	p, withSnapshot, withDump := plane.Start(b), b.TempDir(), b.TempDir()
+	(&store{b: b, url: p.Store, dump: withDump}).fill()
 	p.WaitFor("the API server's cache", func() bool {
 		_, answer := p.Call("GET", "/api/v1/namespaces/team-99/pods/app-4999-abc-149999?resourceVersion=0", nil)
 		return strings.Contains(string(answer), "Running")
 	})
-	withSnapshot, withDump := b.TempDir(), b.TempDir()
 	for _, dir := range []string{withSnapshot, withDump} {
 		clitest.WriteFile(b, dir, "pod.yaml", clitest.CatchAllPod)
 	}
-	for i, part := range s.dump {
-		clitest.WriteFile(b, withDump, fmt.Sprint("dump/", i, ".yaml"), part.String())
-	}
-	s.dump = nil
-	kubeconfig := "--kubeconfig=" + p.Kubeconfig(plane.Admin, "large")
 	measure := func(name, dir string, args ...string) {
-		cmd := exec.CommandContext(b.Context(), args[0], args[1:]...)
-		cmd.Dir, cmd.Env = dir, append(os.Environ(), "TAINTLINT_CACHE="+b.TempDir())
-		start := time.Now()
-		if err := cmd.Run(); cmd.ProcessState == nil || cmd.ProcessState.ExitCode() > 1 {
-			b.Fatalf("%s: %v", name, err)
-		}
-		b.ReportMetric(time.Since(start).Seconds(), "s:"+name)
-		b.ReportMetric((cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), "cpu-s:"+name)
-		usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
-		b.ReportMetric(float64(usage.Maxrss)/1024, "MiB:"+name)
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				cmd := exec.CommandContext(b.Context(), args[0], args[1:]...)
+				cmd.Dir, cmd.Env = dir, append(os.Environ(), "TAINTLINT_CACHE="+b.TempDir())
+				if err := cmd.Run(); cmd.ProcessState == nil || cmd.ProcessState.ExitCode() > 1 {
+					b.Fatal(err)
+				}
+				usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
+				b.ReportMetric((cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), "cpu-s")
+				b.ReportMetric(float64(usage.Maxrss)/1024, "peak-MiB")
+			}
+		})
 	}
-	command := clitest.Command(b)
-	for b.Loop() {
-		measure("snapshot", withSnapshot, command, "snapshot", kubeconfig)
-		measure("kubectl", b.TempDir(), "kubectl", "get", "nodes,pods", "-A", "-o", "json", kubeconfig, "--cache-dir=.")
-		measure("check-snapshot", withSnapshot, command)
-		measure("check-dump", withDump, command)
-	}
-	if got := strings.Count(clitest.ReadFile(b, withSnapshot, ".taintlint/large.yaml"), "- kind: Deployment"); got != livePods/podsPerOwner {
+	command, kubeconfig := clitest.Command(b), "--kubeconfig="+p.Kubeconfig(plane.Admin, "large")
+	measure("take", withSnapshot, command, "snapshot", kubeconfig)
+	written := clitest.ReadFile(b, withSnapshot, ".taintlint/large.yaml")
+	if got := strings.Count(written, "- kind: Deployment"); got != livePods/podsPerOwner {
 		b.Errorf("the snapshot has %d residents", got)
 	}
+	measure("kubectl", b.TempDir(), "kubectl", "get", "nodes,pods", "-A", "-o", "json", kubeconfig, "--cache-dir=.")
+	measure("check", withSnapshot, command)
+	measure("dump", withDump, command)
 }
