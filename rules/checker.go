@@ -20,6 +20,8 @@ type Checker struct {
 	pooled map[*model.Cluster]taintIndex
 	// meeting returns the workloads that may use each cluster's pools.
 	meeting func() map[*model.Cluster][]*model.Workload
+	// residents returns those of each cluster that are scheduled alike.
+	residents func() map[scheduledIn][]*model.Workload
 	// portClashes returns the DaemonSets that need a port which another has.
 	portClashes func() clashesByCluster
 	// refusedClasses holds the RuntimeClasses with a mistake of their own, which explains their pods' too.
@@ -41,6 +43,9 @@ func NewChecker(inventory *model.Inventory, table *placement.Table, off func(rul
 		scripted: map[string][]*model.Taint{}, pooled: map[*model.Cluster]taintIndex{},
 		meeting: sync.OnceValue(func() map[*model.Cluster][]*model.Workload { return workloadsByCluster(inventory) }),
 	}
+	checker.residents = sync.OnceValue(func() map[scheduledIn][]*model.Workload {
+		return residentsByScheduling(inventory)
+	})
 	checker.portClashes = sync.OnceValue(func() clashesByCluster { return findPortClashes(inventory, table) })
 	for _, list := range inventory.TaintLists {
 		for i := range list.Taints {

@@ -10,18 +10,32 @@ import (
 	"github.com/taintlint/taintlint/lint/platform"
 )
 
+type scheduledIn struct {
+	cluster    *model.Cluster
+	scheduling string
+}
+
+func residentsByScheduling(inventory *model.Inventory) map[scheduledIn][]*model.Workload {
+	residents := map[scheduledIn][]*model.Workload{}
+	for _, cluster := range inventory.Clusters {
+		for _, w := range cluster.Residents {
+			key := scheduledIn{cluster, schedulingOf(w)}
+			residents[key] = append(residents[key], w)
+		}
+	}
+	return residents
+}
+
 // runsAllTheSame checks a verdict against a snapshot. If pods with the workload's scheduling fields run on a pool that
 // blocks them even as it was seen, then the cluster does something that neither the files nor this model know.
 func (p *workloadPass) runsAllTheSame() []model.Doubt {
-	own := schedulingOf(p.workload)
-	for _, resident := range p.cluster.Residents {
+	for _, resident := range p.residents()[scheduledIn{p.cluster, schedulingOf(p.workload)}] {
 		isSmaller := func(need model.Need) bool {
 			return !slices.ContainsFunc(resident.Needs, func(theirs model.Need) bool {
 				return theirs.Resource == need.Resource && theirs.Amount >= need.Amount
 			})
 		}
-		if len(resident.NodeSelector) != len(p.workload.NodeSelector) || schedulingOf(resident) != own ||
-			slices.ContainsFunc(p.workload.Needs, isSmaller) {
+		if slices.ContainsFunc(p.workload.Needs, isSmaller) {
 			continue
 		}
 		pod := placement.Admit(resident, p.cluster)

@@ -59,9 +59,11 @@ func (p *pass) compareWithCluster(pool, running *model.Pool) {
 	for _, taint := range extra {
 		report(pool.Span, taint.String(), "no taint "+taint.Key.Text, taint.String())
 	}
-	for _, key := range list.SortedSet(slices.AppendSeq(slices.Collect(maps.Keys(pool.Labels)), maps.Keys(running.Labels))) {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(pool.Labels)), maps.Keys(running.Labels))
+	for _, key := range list.SortedSet(keys) {
 		ours, theirs := pool.Labels[key], running.Labels[key]
-		isStated := ours.State == model.LabelListed && (ours.Own || key == "node.kubernetes.io/instance-type")
+		isChosen := ours.Own || key == "node.kubernetes.io/instance-type"
+		isStated := isChosen && ours.State == model.LabelListed
 		isAllowed := func(value string) bool { return slices.Contains(ours.Values, value) }
 		written, seen := key+"="+strings.Join(ours.Values, "|"), key+"="+strings.Join(theirs.Values, "|")
 		switch isFilledIn := ours.State == model.LabelAbsent || ours.Span == theirs.Span; {

@@ -16,7 +16,8 @@ var unusedPool = rule{name: "unused-pool", severity: model.Note, cluster: func(p
 	judges := []func(poolTaint, *poolUsers) (model.Finding, bool){misspelledTaint, untoleratedTaint, idlePool}
 	for _, judge := range judges {
 		for taint := range taintsOf(cluster) {
-			if reported[taint.index] || taint.pool.Seen >= model.InSnapshot || !taint.dedicates() || !taint.pool.NoNodes.IsZero() {
+			isWritten := taint.pool.Seen < model.InSnapshot
+			if reported[taint.index] || !isWritten || !taint.dedicates() || !taint.pool.NoNodes.IsZero() {
 				continue
 			}
 			if finding, found := judge(taint, users); found {

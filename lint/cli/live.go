@@ -25,6 +25,7 @@ import (
 func liveFlags(usage string) []cli.Flag {
 	return []cli.Flag{
 		&cli.StringSliceFlag{Name: "context", Usage: usage},
+		&cli.StringFlag{Name: "name", Usage: "call that cluster and its snapshot `NAME`, instead of by its context"},
 		&cli.StringFlag{Name: "kubeconfig", Usage: "find contexts in `FILE`, instead of KUBECONFIG", TakesFile: true},
 	}
 }
@@ -66,8 +67,8 @@ func clustersToAsk(c *cli.Context) (clusters []askedCluster, err error) {
 // askClusters takes a snapshot of each --context, which stands in for its file.
 func askClusters(c *cli.Context, options workspace.Options) (all []workspace.Live, err error) {
 	if !c.IsSet("context") {
-		if c.IsSet("kubeconfig") {
-			err = errors.New("--kubeconfig needs --context, without which no cluster is asked")
+		if c.IsSet("kubeconfig") || c.IsSet("name") {
+			err = errors.New("--name and --kubeconfig need --context, without which no cluster is asked")
 		}
 		return nil, err
 	}
@@ -104,7 +105,10 @@ func (a askedCluster) observe(
 	}
 	ours := list.Map(append(source.Spec{Dir: root.Top}.Remotes(c.Context), root.Config.RepoURLs...), source.CanonicalURL)
 	options.Name, options.IsOurs = a.name, func(url, path string) bool {
-		return slices.Contains(ours, source.CanonicalURL(url)) || len(ours) == 0 && path != "." && root.IsFolder(path)
+		if len(ours) == 0 { // only the path can tell
+			return path != "." && root.IsFolder(path)
+		}
+		return slices.Contains(ours, source.CanonicalURL(url))
 	}
 	if file, err = live.Observation.File(options); err == nil {
 		live.Snapshot, err = file.Marshal()
@@ -122,10 +126,11 @@ func (a askedCluster) list(c *cli.Context, into *snapshot.Observation) (err erro
 		if resource.OnlyLive && !asksOfPods(c) {
 			continue
 		}
-		err := a.client.List(c.Context, resource.GroupResource, resource.Fields, func(apiVersion string, object []byte) error {
+		add := func(apiVersion string, object []byte) error {
 			progress.step()
 			return into.Add(resource, apiVersion, object)
-		})
+		}
+		err := a.client.List(c.Context, resource.GroupResource, resource.Fields, add)
 		switch isForbidden := errors.Is(err, kube.ErrForbidden); {
 		case isForbidden && resource.Kind == snapshot.Nodes.Kind:
 			return errors.New("this login is forbidden to list nodes; the manual has the ClusterRole that it needs")

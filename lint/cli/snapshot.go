@@ -33,8 +33,7 @@ taintlint snapshot --context prod --context staging
 taintlint snapshot --check
 kubectl get nodes,pods -A -o json | taintlint snapshot --name prod --from -`,
 		Flags: append(liveFlags("take the cluster of the context `NAME`, instead of the current one"),
-			&cli.StringFlag{Name: "name", Usage: "call the cluster `NAME`, instead of by its context"},
-			&cli.StringSliceFlag{Name: "from", Usage: "read kubectl's output from `FILE`, or - for standard input", TakesFile: true},
+			&cli.StringSliceFlag{Name: "from", Usage: "read kubectl's output in `FILE`, or - for stdin", TakesFile: true},
 			&cli.StringFlag{Name: "output", Usage: "write to `FILE`, or - for standard output", TakesFile: true},
 			switchFlag("check", "write nothing; say what differs, and exit 1 if pools or what bears on pods do"),
 			configFlag(),
@@ -54,14 +53,15 @@ type taken struct {
 
 func checkSnapshotFlags(c *cli.Context) error {
 	areSeveral, output := len(c.StringSlice("context")) > 1, c.String("output")
+	connects, namesFile := c.IsSet("context") || c.IsSet("kubeconfig"), output != "" && output != "-"
 	switch {
 	case c.NArg() > 0:
 		return errors.New("snapshot takes no paths; name a cluster with --context, or a file with --from")
-	case c.IsSet("from") && (c.IsSet("context") || c.IsSet("kubeconfig")):
+	case c.IsSet("from") && connects:
 		return errors.New("--from takes the place of --context and --kubeconfig; name the cluster with --name")
 	case c.IsSet("name") && c.String("name") == "":
 		return errors.New("--name needs a name")
-	case areSeveral && (c.IsSet("name") || output != "" && output != "-"):
+	case areSeveral && c.IsSet("name"), areSeveral && namesFile:
 		return errors.New("--name and --output are for one cluster; run snapshot once for each")
 	case c.Bool("check") && output == "-":
 		return errors.New("--check needs a file to compare with")
@@ -172,6 +172,8 @@ func (t taken) write() error {
 	}
 	if err == nil {
 		fmt.Fprintf(os.Stderr, "Wrote %s, with %s. Commit it.\n", t.path, t.file.Summary())
+	} else if t.old.text == nil {
+		err = errors.Join(err, os.Remove(t.path))
 	}
 	return err
 }

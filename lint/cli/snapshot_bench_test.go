@@ -27,13 +27,15 @@ const (
 	liveNodes, livePods, podsPerOwner, liveGroups = 5000, 150_000, 30, 20
 
 	liveNode = `{apiVersion: v1, kind: Node, spec: {providerID: "aws:///a/i-1"},
-  metadata: {labels: {kubernetes.io/os: linux, kubernetes.io/arch: amd64, node.kubernetes.io/instance-type: m5.4xlarge}},
+  metadata: {labels: {kubernetes.io/os: linux, node.kubernetes.io/instance-type: m5.4xlarge}},
   status: {allocatable: {cpu: "16", memory: 60Gi, pods: "110"}, conditions: [{type: Ready, status: "True"}]}}`
 	livePod = `{apiVersion: v1, kind: Pod, metadata: {annotations: {prometheus.io/scrape: "true"}},
-  spec: {tolerations: [{key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 300}],
+  spec: {tolerations: [{key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute}],
     containers: [{name: app, image: "example.com/app:1.2.3", ports: [{containerPort: 8080}],
-      env: [{name: MODE, value: production}, {name: LEVEL, value: info}], resources: {requests: {cpu: 100m, memory: 128Mi}}}]},
-  status: {phase: Running, podIP: 10.1.2.3, conditions: [{type: PodScheduled, status: "True"}, {type: Ready, status: "True"}],
+      env: [{name: MODE, value: production}, {name: LEVEL, value: info}],
+      resources: {requests: {cpu: 100m, memory: 128Mi}}}]},
+  status: {phase: Running, podIP: 10.1.2.3,
+    conditions: [{type: PodScheduled, status: "True"}, {type: Ready, status: "True"}],
     containerStatuses: [{name: app, ready: true, image: "example.com/app:1.2.3", state: {running: {}}}]}}`
 )
 
@@ -81,16 +83,18 @@ func (s *store) fill() {
 	clitest.Must(s.b, yaml.Unmarshal([]byte(livePod), &pod))
 	for i := range liveNodes {
 		node.Name, node.UID = fmt.Sprint("node-", i), types.UID(fmt.Sprint("n", i))
-		node.Labels["kubernetes.io/hostname"], node.Labels["topology.kubernetes.io/zone"] = node.Name, fmt.Sprint("zone-", i%3)
+		node.Labels["kubernetes.io/hostname"] = node.Name
+		node.Labels["topology.kubernetes.io/zone"] = fmt.Sprint("zone-", i%3)
 		node.Labels["eks.amazonaws.com/nodegroup"] = fmt.Sprint("group-", i%liveGroups)
 		s.put("minions/"+node.Name, "Node", &node)
 	}
 	for i := range livePods {
 		owner := i / podsPerOwner
 		name, group := fmt.Sprint("app-", owner), owner%liveGroups
-		pod.Name, pod.Namespace, pod.UID = fmt.Sprint(name, "-abc-", i), fmt.Sprint("team-", owner%100), types.UID(fmt.Sprint("p", i))
+		pod.Name, pod.Namespace = fmt.Sprint(name, "-abc-", i), fmt.Sprint("team-", owner%100)
+		pod.UID = types.UID(fmt.Sprint("p", i))
 		pod.Labels = map[string]string{"app": name, "pod-template-hash": "abc"}
-		pod.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "ReplicaSet", Name: name + "-abc", UID: "r"}}
+		pod.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "ReplicaSet", Name: name + "-abc"}}
 		pod.Spec.NodeSelector = map[string]string{"eks.amazonaws.com/nodegroup": fmt.Sprint("group-", group)}
 		pod.Spec.NodeName = fmt.Sprint("node-", (i*liveGroups+group)%liveNodes)
 		s.put("pods/"+pod.Namespace+"/"+pod.Name, "Pod", &pod)

@@ -87,7 +87,8 @@ func (p *Pod) Shortage(pool *model.Pool, daemons Daemons) *Shortage {
 
 func startedByKarpenter(pool *model.Pool) bool {
 	has := func(key string) bool { return len(pool.Labels[key].Values) > 0 }
-	return pool.Type != model.Spec && slices.ContainsFunc([]string{platform.KarpenterPoolKey, platform.ProvisionerKey}, has)
+	keys := []string{platform.KarpenterPoolKey, platform.ProvisionerKey}
+	return pool.Type != model.Spec && slices.ContainsFunc(keys, has)
 }
 
 func (s *Shortage) doubt(why string, allows model.Severity) {

@@ -4,8 +4,6 @@ import (
 	"regexp"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -34,12 +32,13 @@ func GroupInAnnotations(annotations map[string]string) string {
 	return owner[:max(0, strings.LastIndexByte(owner, '-'))]
 }
 
-// perNodeKey matches the labels that hold a machine's id, its place in a network, or the release of its image.
-var perNodeKey = regexp.MustCompile(`(?i)/(hostname|(instance|node|host|machine)-?(id|name)|esxi-host|` +
-	`nodegroup-image|node-image-version|sourceLaunchTemplate\w+|version|kernel-version\..*|system-os_release\..*|` +
-	`gfd\.timestamp|network-node-layer-\d|gce-topology-\w+|initialized|registered)$|^plan\.upgrade\.cattle\.io/`)
+// perNodeKey matches the platforms' labels that hold a machine's place in a network, or the release of its image.
+var perNodeKey = regexp.MustCompile(`/(esxi-host|nodegroup-image|node-image-version|sourceLaunchTemplate\w+|version|` +
+	`kernel-version\..*|system-os_release\..*|gfd\.timestamp|network-node-layer-\d|gce-topology-\w+|` +
+	`initialized|registered)$|^plan\.upgrade\.cattle\.io/`)
 
 var (
+	idKey     = regexp.MustCompile(`(?i)\b(hostname|(instance|node|host|machine|vm)-?id)$`)
 	address   = regexp.MustCompile(`(\d{1,3}[.-]){3}\d{1,3}`)
 	machineID = regexp.MustCompile(`^i-[0-9a-f]{8,}$|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 )
@@ -55,11 +54,11 @@ func IsOfOneNode(node *model.Pool, key string) bool {
 	}
 	isItsName := node.IsNode() && value == node.Name
 	isPlatforms := SetAtRunTime(key) && perNodeKey.MatchString(key)
-	return isItsName || isPlatforms || HoldsAddress(value) || machineID.MatchString(value)
+	return isItsName || isPlatforms || idKey.MatchString(key) || HoldsAddress(value) || machineID.MatchString(value)
 }
 
 // IsZone reports whether a label names a node's zone.
 func IsZone(key string) bool {
 	key = CurrentKey(key)
-	return key == corev1.LabelTopologyZone || IsTopology(key) && strings.Contains(key, "/zone")
+	return IsTopology(key) && strings.Contains(key, "/zone")
 }

@@ -37,15 +37,13 @@ func indexAdmission(all []reader.Companion, solved *topology.Topology) admission
 	// The files say what will be.
 	for key, objects := range index.byKey {
 		index.byKey[key] = list.Without(objects, func(seen tiedObject) bool {
-			return seen.isObserved() && slices.ContainsFunc(objects, func(written tiedObject) bool {
-				return !written.isObserved() && written.tie.Grade != model.Ungraded && written.mayMeet(seen.tie)
+			return seen.IsObserved() && slices.ContainsFunc(objects, func(written tiedObject) bool {
+				return !written.IsObserved() && written.tie.Grade != model.Ungraded && written.mayMeet(seen.tie)
 			})
 		})
 	}
 	return index
 }
-
-func (o tiedObject) isObserved() bool { return o.Origin.Site.Kind == topology.Observed }
 
 // admit returns a workload with its clusters, and with what admission does to it there.
 func (x admissionIndex) admit(read reader.Workload, tie model.Tie) *model.Workload {

@@ -107,7 +107,8 @@ func (r *Result) forgetRemoved(earlier *Result) {
 	// The files may still have them, where they can no longer be read or be told to be this cluster's.
 	mayHideThem := func(spec *topology.Spec) bool { return spec.Unreadable }
 	for _, c := range r.Clusters {
-		if len(was) == 0 || slices.ContainsFunc(c.Specs, mayHideThem) || len(c.Specs) == 1 && len(r.Clusters) > len(earlier.Clusters) {
+		hasParted := len(c.Specs) == 1 && len(r.Clusters) > len(earlier.Clusters)
+		if len(was) == 0 || hasParted || slices.ContainsFunc(c.Specs, mayHideThem) {
 			continue
 		}
 		c.Pools = list.Without(c.Pools, func(pool *model.Pool) bool {

@@ -83,10 +83,13 @@ func New(kubeconfig, contextName string) (*Client, error) {
 	return &Client{Context: name, rest: client}, nil
 }
 
-// Version returns the server's, such as v1.34.3.
+// Version returns the server's, such as v1.34.3, or "" if the login may not know it.
 func (c *Client) Version(ctx context.Context) (string, error) {
 	var info struct{ GitVersion string }
 	err := get(ctx, c.rest.Get().AbsPath("/version"), &info)
+	if apierrors.IsForbidden(err) {
+		return "", nil
+	}
 	return info.GitVersion, explained(err)
 }
 

@@ -136,7 +136,8 @@ func MarkGroupLabels(group *model.Pool) {
 	for key, label := range group.Labels {
 		label.NamesPool = key == namingKey
 		isShared := !poolspec.Identifying(key) || platform.DescribesMachine(key)
-		label.Own = label.State == model.LabelListed && (label.NamesPool || !isShared)
+		label.Own = label.State == model.LabelListed && !isShared
+		label.Own = label.Own || label.NamesPool
 		group.Labels[key] = label
 	}
 }

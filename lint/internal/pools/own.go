@@ -31,7 +31,8 @@ func readOwn(r *poolspec.Reading) {
 	}
 	if r.Kind != "NodePools" {
 		refuse(r, r.Root.Get("kind").Scalar().Or(r.Root.Value).Span,
-			fmt.Sprintf("%s has no kind %q", ownVersion, r.Kind), "write kind: NodePools, or ClusterSnapshot if taintlint wrote it")
+			fmt.Sprintf("%s has no kind %q", ownVersion, r.Kind),
+			"write kind: NodePools, or ClusterSnapshot if taintlint wrote it")
 		return
 	}
 	allowOnly(r, r.Root, "apiVersion", "kind", "metadata", "pools")

@@ -81,7 +81,8 @@ func explain(placed Placed, row *placement.Verdicts, pending *snapshot.Pending) 
 	}
 	way, found := placement.NearestWay(placed.Workload, &offered)
 	keepsSelector := len(way.Select)+len(way.Drop) == 0
-	isWorthTelling := row.Best == placement.Blocked || keepsSelector && pending == nil
+	isAnotherChoice := keepsSelector && pending == nil
+	isWorthTelling := row.Best == placement.Blocked || isAnotherChoice
 	if found && isWorthTelling {
 		explanation.Suggestion = &way
 	}

@@ -106,7 +106,8 @@ func guarded(s *inventory.Result) string {
 	if len(s.Inventory.Residents) == 0 {
 		return ""
 	}
-	return " A change of pools is also tried on " + counted(len(s.Inventory.Residents), "running workload") + " in no file."
+	residents := counted(len(s.Inventory.Residents), "running workload")
+	return " A change of pools is also tried on " + residents + " in no file."
 }
 
 func clusterTitle(item coverage.Item) string {

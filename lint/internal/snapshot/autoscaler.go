@@ -48,8 +48,9 @@ func (o *Observation) addStatus(config *corev1.ConfigMap) {
 		groups[path.Base(match[1])] = groupStatus{number(2), number(3), number(4)}
 	}
 	// An autoscaler that is starting lists no group yet, which does not say that there is none.
-	if strings.Contains(text, "Initializing") || len(groups) == 0 && !strings.Contains(text, "Health") {
-		o.Unlisted = append(o.Unlisted, "configmaps")
+	isUnknownFormat := len(groups) == 0 && !strings.Contains(text, "Health")
+	if isUnknownFormat || strings.Contains(text, "Initializing") {
+		o.isStatusUnread = true
 		return
 	}
 	maps.Copy(groups, o.groups) // a cluster may have several autoscalers
@@ -66,11 +67,11 @@ func (o *Observation) mayHaveAutoscaler() bool {
 	for _, node := range o.nodes {
 		// GKE and AKS run theirs out of sight.
 		isHidden := node.Labels[platform.GKEPoolKey]+node.Labels[platform.AKSPoolKey] != ""
-		if o.isDump && (isHidden || len(o.pods) == 0) {
+		if o.isDump && isHidden {
 			return true
 		}
 	}
-	return false
+	return o.isDump && len(o.pods) == 0 && len(o.passing) > 0
 }
 
 // groupNames take a pool's name out of the name that each provider gives its group. Cluster API and OpenShift use the

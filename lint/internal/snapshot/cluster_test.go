@@ -145,7 +145,8 @@ func TestCluster(t *testing.T) {
 		validate(t, written)
 	})
 	t.Run("no secret, address or login is in it", func(t *testing.T) {
-		for _, secret := range []string{"PLANTED", "planted", "10.9.8", "10-9-8", "i-0abc", "127.0.0.1", "111122223333", c.Token(plane.Guest)} {
+		secrets := strings.Fields("PLANTED planted 10.9.8 10-9-8 i-0abc 127.0.0.1 111122223333")
+		for _, secret := range append(secrets, c.Token(plane.Guest)) {
 			if strings.Contains(written, secret) {
 				t.Errorf("it has %s:\n%s", secret, written)
 			}
@@ -170,6 +171,10 @@ func TestCluster(t *testing.T) {
 		const drift = "has the taint team=ml:NoExecute in the files, and team=batch:NoSchedule in the cluster"
 		c.expect(t, infra, 1, "check"+live, drift)
 		c.expect(t, infra, 1, "snapshot --check", drift)
+		edit(t, infra, "main.tf", `["m5.xlarge"], labels = { role = "apps" }`, `["m5.large"], labels = { role = "web" }`)
+		c.expect(t, infra, 1, "check"+live,
+			"instance-type=m5.large in the files, and node.kubernetes.io/instance-type=m5.xlarge in the cluster",
+			"role=web in the files, and role=apps in the cluster")
 	})
 	t.Run("kubectl's output gives the same bytes", func(t *testing.T) {
 		const kinds = "nodes,pods,namespaces,configmaps,limitranges,pv,runtimeclasses,deploy,rs,sts,ds,jobs,cronjobs," +
@@ -193,14 +198,16 @@ func TestCluster(t *testing.T) {
 		c.expect(t, apps, 1, "whatif "+nodeName(1)+" drain:NoExecute"+live,
 			"Deployment shop/web", "no running node takes 1 pod of Deployment shop/web: its pod anti-affinity",
 			"PodDisruptionBudget shop/web covers 1 evicted pod and allows 0 disruptions")
-		got := c.expect(t, apps, 1, "whatif batch drain:NoExecute"+live, "StatefulSet data/etl", "room for 0 of 2 evicted pods")
+		got := c.expect(t, apps, 1, "whatif batch drain:NoExecute"+live, "StatefulSet data/etl",
+			"room for 0 of 2 evicted pods")
 		if strings.Contains(got, "shop/web") {
 			t.Errorf("web has no pod on batch:\n%s", got)
 		}
 	})
 	t.Run("a changed taint fails --check", func(t *testing.T) {
 		node := "/api/v1/nodes/" + nodeName(2)
-		c.Must("PATCH", node, "spec: {unschedulable: true, taints: [{key: node.kubernetes.io/not-ready, effect: NoSchedule}]}")
+		c.Must("PATCH", node,
+			"spec: {unschedulable: true, taints: [{key: node.kubernetes.io/not-ready, effect: NoSchedule}]}")
 		c.expect(t, apps, 0, "snapshot --check", "up to date")
 		c.Must("PATCH", node, "spec: {taints: [{key: gpu, effect: NoSchedule}]}")
 		c.expect(t, apps, 1, "snapshot --check", "pool apps now has", "taint gpu:NoSchedule")
@@ -239,7 +246,8 @@ func TestCluster(t *testing.T) {
 			`rules: [{verbs: [list], apiGroups: [""], resources: [nodes]}]`)
 		dir := t.TempDir()
 		clitest.WriteFile(t, dir, "any.yaml", strings.Replace(c.files["apps/deploy/web.yaml"], "role: apps", "disk: ssd", 1))
-		if got := c.expect(t, dir, 0, "snapshot", "could not list pods, namespaces, configmaps"); strings.Contains(got, "karpenter") {
+		got := c.expect(t, dir, 0, "snapshot", "could not list pods, namespaces, configmaps")
+		if strings.Contains(got, "karpenter") {
 			t.Errorf("it names a kind that the cluster does not have:\n%s", got)
 		}
 		c.expect(t, dir, 0, "--verbose", "the autoscaler's groups are not known", "Judged 0 of 1")
@@ -261,7 +269,8 @@ func TestCluster(t *testing.T) {
 			resource := event.ObjectRef.Resource
 			isPagedList := event.Verb == "list" && strings.Contains(event.RequestURI, "limit=")
 			isDiscovery := event.Verb == "get" && resource == ""
-			if resource == "secrets" || !isPagedList && !isDiscovery {
+			isRead := isPagedList || isDiscovery
+			if resource == "secrets" || !isRead {
 				t.Errorf("it asked for %s %s", event.Verb, event.RequestURI)
 			}
 			listed = append(listed, resource)

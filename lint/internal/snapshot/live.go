@@ -45,7 +45,7 @@ type Pending struct {
 // Pending explains the first pod without a node that an object is or owns. It returns nil if there is none.
 func (o *Observation) Pending(object model.Object) *Pending {
 	isMeant := func(each reference) bool {
-		return each.Kind == object.Kind && each.Name == object.Name && each.Namespace == cmp.Or(object.Namespace, each.Namespace)
+		return each == reference{object.Kind, cmp.Or(object.Namespace, each.Namespace), object.Name}
 	}
 	found := o.sortedPods(func(p *pod) bool { return p.waiting != nil && slices.ContainsFunc(o.chainOf(p), isMeant) })
 	if len(found) == 0 {
@@ -64,7 +64,8 @@ func (o *Observation) causesOfPod(p *pod) (causes []string) {
 	if name := p.waiting.scheduler; name != "" && name != corev1.DefaultSchedulerName && p.waiting.message == "" {
 		causes = append(causes, "its scheduler "+name+" has not looked at it, and may not be running")
 	}
-	areClaimsKnown := len(o.claims) > 0 || !o.isDump && !slices.Contains(o.Unlisted, "persistentvolumeclaims")
+	wereListed := !o.isDump && !slices.Contains(o.Unlisted, "persistentvolumeclaims")
+	areClaimsKnown := wereListed || len(o.claims) > 0
 	for _, claim := range p.claims {
 		switch phase, exists := o.claims[reference{Namespace: p.Namespace, Name: claim}]; {
 		case !exists && areClaimsKnown:
@@ -83,7 +84,8 @@ func (o *Observation) causesOnNodes(p *pod) []string {
 		obstacle
 	}
 	_, poolOf := o.grouped(nil)
-	s := o.newScheduler(list.Map(o.sortedNodes(), func(n node) *corev1.Node { return n.Node }), func(*pod) bool { return true })
+	all := list.Map(o.sortedNodes(), func(n node) *corev1.Node { return n.Node })
+	s := o.newScheduler(all, func(*pod) bool { return true })
 	filter, nodesOf, order := s.filter(p), map[cause][]*liveNode{}, []cause(nil)
 	for _, n := range s.nodes {
 		found := cause{obstacle: filter(n)}
@@ -152,7 +154,10 @@ func (o *Observation) Displace(edit func(node *corev1.Node, pool string) (stays 
 		if poolOf[p.node] == nil || p.Controller.Kind == "Node" {
 			return false
 		}
-		return after[p.node] == nil || p.isEvictedFrom(after[p.node]) && !p.isEvictedFrom(o.nodes[p.node].Node)
+		if after[p.node] == nil {
+			return true
+		}
+		return p.isEvictedFrom(after[p.node]) && !p.isEvictedFrom(o.nodes[p.node].Node)
 	}
 	moved := o.sortedPods(func(p *pod) bool { return goes(p) && p.Controller.Kind != "DaemonSet" })
 	if len(moved) == 0 {
@@ -163,7 +168,8 @@ func (o *Observation) Displace(edit func(node *corev1.Node, pool string) (stays 
 	result.Pods = len(moved)
 	// The largest go first, which packs best.
 	slices.SortStableFunc(moved, func(a, b *pod) int {
-		return cmp.Or(cmp.Compare(b.Requests["cpu"], a.Requests["cpu"]), cmp.Compare(b.Requests["memory"], a.Requests["memory"]))
+		byCPU := cmp.Compare(b.Requests["cpu"], a.Requests["cpu"])
+		return cmp.Or(byCPU, cmp.Compare(b.Requests["memory"], a.Requests["memory"]))
 	})
 	s, homeless := o.newScheduler(nodes, func(p *pod) bool { return !goes(p) }), map[string]Homeless{}
 	failed := map[*podSet]string{}

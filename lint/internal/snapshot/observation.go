@@ -37,7 +37,8 @@ type adder func(o *Observation, head head, text []byte) error
 type head struct{ APIVersion, Kind string }
 
 func listed(group, name, kind, fields string, add adder) Resource {
-	return Resource{GroupResource: schema.GroupResource{Group: group, Resource: name}, Kind: kind, Fields: fields, add: add}
+	resource := schema.GroupResource{Group: group, Resource: name}
+	return Resource{GroupResource: resource, Kind: kind, Fields: fields, add: add}
 }
 
 func onlyLive(r Resource) Resource {
@@ -45,10 +46,12 @@ func onlyLive(r Resource) Resource {
 	return r
 }
 
+const notEnded = "status.phase!=Succeeded,status.phase!=Failed"
+
 // The resources that other code refers to.
 var (
 	Nodes            = listed("", "nodes", "Node", "", addNode)
-	pods             = listed("", "pods", "Pod", "status.phase!=Succeeded,status.phase!=Failed", typed((*Observation).addPod))
+	pods             = listed("", "pods", "Pod", notEnded, typed((*Observation).addPod))
 	namespaces       = listed("", "namespaces", "Namespace", "", typed((*Observation).addNamespace))
 	autoscalerStatus = listed("", "configmaps", "ConfigMap", "metadata.name="+statusName, typed((*Observation).addStatus))
 	poolResources    = []Resource{
@@ -101,9 +104,10 @@ type Observation struct {
 	objects map[reference]map[string]any
 	volumes map[reference]*corev1.PersistentVolume
 	// groups is nil unless the autoscaler's status was seen.
-	groups       map[string]groupStatus
-	repositories map[reference]gitSource
-	deployments  []deployment
+	groups         map[string]groupStatus
+	isStatusUnread bool
+	repositories   map[reference]gitSource
+	deployments    []deployment
 
 	namespaceLabels map[string]map[string]string
 	claims          map[reference]corev1.PersistentVolumeClaimPhase
@@ -229,15 +233,13 @@ func (o *Observation) minorVersion() string {
 
 func (o *Observation) unlisted() []string {
 	names := slices.Clone(o.Unlisted)
-	if o.isDump && len(o.pods) == 0 {
-		names = append(names, pods.String())
-	}
 	for _, n := range o.nodes {
 		if n.Labels[platform.KarpenterPoolKey] != "" && !o.hasSpec(n.pool) && o.isDump {
 			names = append(names, "nodepools.karpenter.sh")
 		}
 	}
-	if o.groups == nil && o.mayHaveAutoscaler() {
+	isUnseen := o.groups == nil && o.mayHaveAutoscaler()
+	if isUnseen || o.isStatusUnread {
 		names = append(names, autoscalerStatus.String())
 	}
 	return list.SortedSet(names)

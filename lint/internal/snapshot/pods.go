@@ -27,7 +27,8 @@ func (m metadata) as(kind string) reference { return reference{kind, m.Namespace
 // controller is zero for an object that has no owner.
 func (m metadata) controller() (found reference) {
 	for _, owner := range m.OwnerReferences {
-		if found.Name == "" || owner.Controller != nil && *owner.Controller {
+		controls := owner.Controller != nil && *owner.Controller
+		if controls || found.Name == "" {
 			found = reference{owner.Kind, m.Namespace, owner.Name}
 		}
 	}

@@ -105,7 +105,8 @@ func (o *Observation) describePools(f, last *File, apart []string) map[string]*m
 }
 
 func (o *Observation) hasSpec(group *model.Pool) bool {
-	for kind, key := range map[string]string{"NodePool": platform.KarpenterPoolKey, "Provisioner": platform.ProvisionerKey} {
+	keys := map[string]string{"NodePool": platform.KarpenterPoolKey, "Provisioner": platform.ProvisionerKey}
+	for kind, key := range keys {
 		if name, has := group.Labels[key].Single(); has && o.objects[reference{Kind: kind, Name: name}] != nil {
 			return true
 		}

@@ -36,12 +36,13 @@ func (o *Observation) residents(poolOf map[string]*model.Pool, options Options) 
 	poolsOf, chains := map[ownedSet][]string{}, map[ownedSet][]reference{}
 	for _, p := range o.pods {
 		chain := o.chainOf(p)
-		if slices.Contains(options.Apart, p.name) {
+		isNamed := slices.Contains(options.Apart, p.name)
+		if isNamed {
 			chain = chain[:1]
 		}
 		key, on := ownedSet{chain[len(chain)-1], p.podSet}, poolOf[p.node]
-		isAsked := options.Waiting && (p.node == "" || slices.Contains(options.Apart, p.name))
-		if !isAsked && (on == nil || o.isPassingPod(key.top, p)) {
+		isWaiting, isLasting := options.Waiting && p.node == "", on != nil && !o.isPassingPod(key.top, p)
+		if !isNamed && !isWaiting && !isLasting {
 			continue
 		}
 		chains[key] = chain
@@ -62,7 +63,8 @@ func (o *Observation) residents(poolOf map[string]*model.Pool, options Options) 
 
 // isPassingPod holds for a one-off Job, a static pod, and a pod that is named after a node that will be replaced.
 func (o *Observation) isPassingPod(top reference, p *pod) bool {
-	return top.Kind == "Job" || top.Kind == "Node" || o.isPassing(p.node) && strings.Contains(top.Name, "-"+p.node)
+	hasNodesName := o.isPassing(p.node) && strings.Contains(top.Name, "-"+p.node)
+	return top.Kind == "Job" || top.Kind == "Node" || hasNodesName
 }
 
 // folded makes one of the residents that have the same owner, and are scheduled alike.
@@ -139,7 +141,8 @@ func (s scheduling) beyond(other scheduling) (extra scheduling) {
 		}
 	}
 	extra.Tolerations = list.Without(s.Tolerations, func(t corev1.Toleration) bool {
-		return slices.ContainsFunc(other.Tolerations, func(theirs corev1.Toleration) bool { return t.MatchToleration(&theirs) })
+		isSame := func(theirs corev1.Toleration) bool { return t.MatchToleration(&theirs) }
+		return slices.ContainsFunc(other.Tolerations, isSame)
 	})
 	if other.requiredNodes() == nil {
 		extra.requireNodes(s.requiredNodes())
@@ -216,7 +219,8 @@ func (o *Observation) rememberResidents(f, last *File, poolOf map[string]*model.
 		now[each.reference] = append(now[each.reference], i)
 	}
 	for _, was := range last.Residents {
-		if now[was.reference] == nil && (exists[was.reference] || o.owners[was.reference] != nil) {
+		isStillThere := exists[was.reference] || o.owners[was.reference] != nil
+		if isStillThere && now[was.reference] == nil {
 			f.Residents = append(f.Residents, was)
 		}
 		for _, i := range now[was.reference] {

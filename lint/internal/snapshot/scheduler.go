@@ -209,10 +209,14 @@ func selectorOf(written *metav1.LabelSelector) labels.Selector {
 	return selector
 }
 
+func isInOwnNamespace(term corev1.PodAffinityTerm) bool {
+	return len(term.Namespaces) == 0 && term.NamespaceSelector == nil
+}
+
 // matching returns a test of whether a term of some pods means others.
 func (s *scheduler) matching(owner *podSet, term corev1.PodAffinityTerm) func(*podSet) bool {
 	pods, namespaces := selectorOf(term.LabelSelector), selectorOf(term.NamespaceSelector)
-	if len(term.Namespaces) == 0 && term.NamespaceSelector == nil {
+	if isInOwnNamespace(term) {
 		term.Namespaces = []string{owner.Namespace}
 	}
 	return func(other *podSet) bool {
@@ -245,7 +249,7 @@ func (s *scheduler) affinityTests(p *pod) (tests []test) {
 		}, len(domains) > 0
 	}
 	meant := func(term corev1.PodAffinityTerm) []*podSet {
-		if len(term.Namespaces) == 0 && term.NamespaceSelector == nil {
+		if isInOwnNamespace(term) {
 			return list.Filter(s.byNamespace[p.Namespace], s.matching(p.podSet, term))
 		}
 		return list.Filter(slices.Collect(maps.Values(s.podSets)), s.matching(p.podSet, term))
@@ -254,7 +258,10 @@ func (s *scheduler) affinityTests(p *pod) (tests []test) {
 	for _, term := range near {
 		hasPod, anywhere := holds(meant(term), term.TopologyKey)
 		isFirst := !anywhere && s.matching(p.podSet, term)(p.podSet)
-		passes := func(n *liveNode) bool { return hasPod(n) || isFirst && n.Labels[term.TopologyKey] != "" }
+		passes := hasPod
+		if isFirst { // it may start the group that it wants to be near
+			passes = func(n *liveNode) bool { return n.Labels[term.TopologyKey] != "" }
+		}
 		tests = append(tests, unless(passes, "its pod affinity finds no pod with %s in the same %s",
 			selectorOf(term.LabelSelector), term.TopologyKey))
 	}
@@ -266,8 +273,8 @@ func (s *scheduler) affinityTests(p *pod) (tests []test) {
 	for _, other := range s.avoiding {
 		_, theirs := other.Scheduling.podTerms()
 		for _, term := range theirs {
-			isOwnNamespace := len(term.Namespaces) == 0 && term.NamespaceSelector == nil
-			if isOwnNamespace && other.Namespace != p.Namespace || !s.matching(other, term)(p.podSet) {
+			isFarAway := isInOwnNamespace(term) && other.Namespace != p.Namespace
+			if isFarAway || !s.matching(other, term)(p.podSet) {
 				continue
 			}
 			hasPod, _ := holds([]*podSet{other}, term.TopologyKey)

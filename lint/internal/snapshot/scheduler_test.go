@@ -61,8 +61,10 @@ func (g generator) nodes() (nodes []corev1.Node) {
 func (g generator) pod(name string) corev1.Pod {
 	pod := corev1.Pod{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}, ObjectMeta: metav1.ObjectMeta{Name: name}}
 	cpu := corev1.ResourceList{"cpu": resource.MustParse(oneOf(g, "0", "0", "0", "3", "3", "2000"))}
-	pod.Spec.Containers = []corev1.Container{{Name: "c", Image: "c", Resources: corev1.ResourceRequirements{Requests: cpu}}}
-	pod.Spec.NodeSelector = oneOf(g, nil, map[string]string{g.key(): g.value()}, map[string]string{corev1.LabelTopologyZone: g.zone()})
+	pod.Spec.Containers = []corev1.Container{{Name: "c", Image: "c"}}
+	pod.Spec.Containers[0].Resources.Requests = cpu
+	pod.Spec.NodeSelector = oneOf(g, nil,
+		map[string]string{g.key(): g.value()}, map[string]string{corev1.LabelTopologyZone: g.zone()})
 	for range g.IntN(4) {
 		pod.Spec.Tolerations = append(pod.Spec.Tolerations, oneOf(g,
 			corev1.Toleration{Key: g.key(), Value: g.value(), Effect: g.effect()},
@@ -71,10 +73,11 @@ func (g generator) pod(name string) corev1.Pod {
 	var terms []corev1.NodeSelectorTerm
 	for range g.IntN(3) {
 		operator := oneOf(g, corev1.NodeSelectorOpIn, corev1.NodeSelectorOpNotIn)
+		presence := oneOf(g, corev1.NodeSelectorOpExists, corev1.NodeSelectorOpDoesNotExist)
 		terms = append(terms, corev1.NodeSelectorTerm{MatchExpressions: []corev1.NodeSelectorRequirement{oneOf(g,
 			corev1.NodeSelectorRequirement{Key: g.key(), Operator: operator, Values: []string{g.value()}},
 			corev1.NodeSelectorRequirement{Key: corev1.LabelTopologyZone, Operator: operator, Values: []string{g.zone()}},
-			corev1.NodeSelectorRequirement{Key: g.key(), Operator: oneOf(g, corev1.NodeSelectorOpExists, corev1.NodeSelectorOpDoesNotExist)},
+			corev1.NodeSelectorRequirement{Key: g.key(), Operator: presence},
 		)}})
 	}
 	if terms != nil {
@@ -124,15 +127,18 @@ func TestVerdictsAreTheSchedulers(t *testing.T) {
 		}
 		for _, row := range matrix.Workloads {
 			node := nodeOf[row.Object]
-			lands, landsThere := false, false
+			agrees := node == ""
 			for _, cell := range row.Pools {
-				fits := cell.Verdict == "fits" || cell.Verdict == "avoids"
-				lands, landsThere = lands || cell.Verdict != "blocked", landsThere || fits && strings.HasPrefix(node, cell.Pool)
+				if node == "" {
+					agrees = agrees && cell.Verdict == "blocked"
+				} else if strings.HasPrefix(node, cell.Pool) {
+					agrees = agrees || cell.Verdict == "fits" || cell.Verdict == "avoids"
+				}
 			}
 			if node != "" {
 				placed++
 			}
-			if node == "" && lands || node != "" && !landsThere {
+			if !agrees {
 				t.Errorf("seed %d: the scheduler put %s on %q, and the verdicts are %v", seed, row.Object, node, row.Pools)
 			}
 		}

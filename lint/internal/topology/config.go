@@ -54,6 +54,9 @@ func (s *solver) ofCluster(name string, specs []*Spec, found []*Cluster) []*Spec
 	if len(own) == 0 {
 		own = list.Filter(found, func(c *Cluster) bool { return c.isCalled(name) })
 	}
+	if len(own) == 0 && len(list.Filter(specs, (*Spec).isSnapshot)) > 1 { // they cannot all be meant
+		return list.Without(specs, (*Spec).isSnapshot)
+	}
 	if len(own) == 0 {
 		return specs
 	}

@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	listPools    = "run taintlint snapshot for each cluster, or list each cluster's pools in .taintlint.yaml, which taintlint init starts"
+	listPools = "run taintlint snapshot for each cluster, " +
+		"or list each cluster's pools in .taintlint.yaml, which taintlint init starts"
 	nameItsPools = "name the module with --pools"
 )
 
@@ -60,7 +61,8 @@ func (t *Topology) narrow(tie *model.Tie, c candidates, origin Origin, w *model.
 		hint(named, "it selects or tolerates one of its pools")
 	case neighbours != nil:
 		hint(clustersOf(neighbours), "the workloads beside it were seen to run there")
-		tie.Doubt, tie.Otherwise = likely("only the workloads beside it show where it runs", model.RemedyListWorkloads), unseen
+		tie.Doubt = likely("only the workloads beside it show where it runs", model.RemedyListWorkloads)
+		tie.Otherwise = unseen
 	case sample != "":
 		tie.Grade, tie.IsSample, tie.Otherwise = model.Ungraded, true, unseen
 		tie.Doubt = unproven("it lies in "+sample+", and nothing deploys it", model.RemedyListWorkloads)

@@ -30,46 +30,57 @@ func (f *forming) namingEntries() (edges []*edge) {
 	return edges
 }
 
-// sharingPools joins a snapshot to the specs that describe its pools, since a context seldom has its cluster's name.
-// Of several, each side takes the most alike in name, and then in pools.
+// likeSnapshot is how much some specs are like a snapshot: in the words of its name, and then in its pools.
+type likeSnapshot [2]int
+
+func (l likeSnapshot) or(other likeSnapshot) likeSnapshot {
+	if slices.Compare(other[:], l[:]) > 0 {
+		return other
+	}
+	return l
+}
+
+// sharingPools joins specs to the snapshot that has their pools, since a context seldom has its cluster's name. Of
+// several they take the most alike, and so does a snapshot among the specs of whole clusters.
 func (f *forming) sharingPools() (edges []*edge) {
 	snapshots := list.Filter(f.specs, func(n *node) bool { return n.spec.isSnapshot() })
 	if len(snapshots) == 0 {
 		return nil
 	}
-	type score [2]int
-	scores, best := map[*edge]score{}, map[*group]score{}
-	// A snapshot has one spec of its whole cluster, and any number of loose ones.
-	isWhole := func(g *group) bool { return slices.ContainsFunc(g.specs(), (*Spec).describesCluster) }
+	scores, best, isWhole := map[*edge]likeSnapshot{}, map[*group]likeSnapshot{}, map[*group]bool{}
 	for _, g := range f.groups() {
 		specs := g.specs()
-		if slices.ContainsFunc(specs, (*Spec).isSnapshot) {
-			continue
-		}
-		own := aliasOf(g, specs[0].Cluster, specs)
-		if site, found := g.site(func(site Site) bool { return site.Kind != Made }); found {
-			own.words = append(own.words, words.Of(site.Name)...)
-		}
+		isWhole[g] = slices.ContainsFunc(specs, (*Spec).describesCluster)
 		for _, n := range snapshots {
-			name := words.Of(n.spec.Cluster)
-			shared := sharedPools(specs, n.spec)
-			if shared == 0 || own.isRuledOutBy([]segment{{words: name, isClusterFolder: true}}) ||
-				areDistinct(model.Hinted, g, n.group) {
+			score, mayBe := compareWithSnapshot(g, specs, n)
+			if !mayBe {
 				continue
 			}
 			e := &edge{g.nodes[0], n, sharesPools, specs[0].says("describes pools that were seen in " + n.spec.Cluster)}
-			mine := score{len(list.Filter(name, func(word string) bool { return slices.Contains(own.words, word) })), shared}
-			scores[e], edges = mine, append(edges, e)
-			for _, end := range []*group{g, n.group} {
-				if known := best[end]; slices.Compare(mine[:], known[:]) > 0 && (end == g || isWhole(g)) {
-					best[end] = mine
-				}
+			scores[e], best[g], edges = score, best[g].or(score), append(edges, e)
+			if isWhole[g] {
+				best[n.group] = best[n.group].or(score)
 			}
 		}
 	}
-	return list.Filter(edges, func(e *edge) bool {
-		return scores[e] == best[e.from.group] && (!isWhole(e.from.group) || scores[e] == best[e.to.group])
+	return list.Without(edges, func(e *edge) bool {
+		hasBetterRival := isWhole[e.from.group] && scores[e] != best[e.to.group]
+		return hasBetterRival || scores[e] != best[e.from.group]
 	})
+}
+
+func compareWithSnapshot(g *group, specs []*Spec, snapshot *node) (score likeSnapshot, mayBe bool) {
+	if slices.ContainsFunc(specs, (*Spec).isSnapshot) || areDistinct(model.Hinted, g, snapshot.group) {
+		return score, false
+	}
+	own, name := aliasOf(g, specs[0].Cluster, specs), words.Of(snapshot.spec.Cluster)
+	if site, found := g.site(func(site Site) bool { return site.Kind != Made }); found {
+		own.words = append(own.words, words.Of(site.Name)...)
+	}
+	sharedWords := list.Filter(name, func(word string) bool { return slices.Contains(own.words, word) })
+	shared := sharedPools(specs, snapshot.spec)
+	isRuledOut := own.isRuledOutBy([]segment{{words: name, isClusterFolder: true}})
+	return likeSnapshot{len(sharedWords), shared}, shared > 0 && !isRuledOut
 }
 
 func sharedPools(specs []*Spec, snapshot *Spec) (count int) {
@@ -84,10 +95,11 @@ func sharedPools(specs []*Spec, snapshot *Spec) (count int) {
 // whySnapshotIsIncomplete names a group that the autoscaler may start, and that neither was seen nor is in the files.
 func (c *Cluster) whySnapshotIsIncomplete(snapshot *Spec) string {
 	for _, name := range snapshot.Snapshot.AtZero {
+		unseen := &model.Pool{Object: model.Object{Name: name}}
 		// GKE puts the cluster's name first.
 		isIt := func(pool *model.Pool) bool {
-			return pool.Seen == model.NotSeen &&
-				(strings.HasSuffix("-"+name, "-"+pool.Name) || pools.Describes(pool, &model.Pool{Object: model.Object{Name: name}}))
+			isNamedSo := strings.HasSuffix("-"+name, "-"+pool.Name) || pools.Describes(pool, unseen)
+			return isNamedSo && pool.Seen == model.NotSeen
 		}
 		if !slices.ContainsFunc(c.Pools, isIt) {
 			return "the autoscaler may start " + name + ", which no snapshot has seen with a node"

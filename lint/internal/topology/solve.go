@@ -70,7 +70,9 @@ func Solve(facts Facts) *Topology {
 	if len(s.Entries) > 0 {
 		claims := s.claim(specs, clusters)
 		// The config has chosen other specs at the same path.
-		isPassedOver := func(spec *Spec) bool { return len(s.listings[spec]) > 0 && claims[spec] == nil && !s.isGiven(spec) }
+		isPassedOver := func(spec *Spec) bool {
+			return len(s.listings[spec]) > 0 && claims[spec] == nil && !s.isGiven(spec) && !spec.isSnapshot()
+		}
 		f = s.form(list.Without(specs, isPassedOver), s.Entries, claims)
 		clusters = f.clusters()
 	}

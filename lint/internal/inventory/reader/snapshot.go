@@ -35,6 +35,9 @@ func (r Request) addSnapshot(into *Contents, doc document.Document) {
 	}
 }
 
+// IsObserved reports whether it is from a snapshot.
+func (c Companion) IsObserved() bool { return c.Origin.Site.Kind == topology.Observed }
+
 // Live reads a snapshot that was taken for this run.
 func (r Request) Live(name string, text []byte) *Contents {
 	r.sighting = model.Now
