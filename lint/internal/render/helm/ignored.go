@@ -63,7 +63,13 @@ func (r *rendering) ignoredValues(outputs []worker.File) (losses []render.Loss) 
 	})
 	suspects = slices.DeleteFunc(suspects, func(v schedulingValue) bool { return r.isSwitchedOff(v, outputs) })
 	suspects = r.prober.withoutEffect(r.Try, suspects, outputs)
-	for _, v := range r.prober.withoutFallbacks(r.Try, suspects, written) {
+	others := slices.DeleteFunc(written, func(other schedulingValue) bool {
+		return slices.ContainsFunc(suspects, func(v schedulingValue) bool { return v.key.equal(other.key) })
+	})
+	for _, v := range suspects {
+		if r.prober.isFallback(r.Try, v, others) {
+			continue
+		}
 		loss := render.Loss{Loss: model.Loss{
 			Span: v.Key.Span, Field: v.key.String(), Ignored: true, Instead: r.keysInstead(v),
 			Remote: r.holderOf(v.key).isRemote(),

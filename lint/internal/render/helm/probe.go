@@ -221,18 +221,17 @@ func (p *prober) withoutEffect(try tryFunc, values []schedulingValue, before []w
 	return slices.Concat(p.withoutEffect(try, values[:half], before), p.withoutEffect(try, values[half:], before))
 }
 
-// withoutFallbacks drops the values that are printed once the user's other values for the same field are gone.
-func (p *prober) withoutFallbacks(try tryFunc, values, written []schedulingValue) []schedulingValue {
+// isFallback reports whether a value may be printed once the user's other values for the same field are gone.
+func (p *prober) isFallback(try tryFunc, v schedulingValue, others []schedulingValue) bool {
 	var removed *document.Node
-	for _, other := range written {
-		isItself := func(v schedulingValue) bool { return v.key.equal(other.key) }
-		isAlike := func(v schedulingValue) bool { return v.meant == other.meant }
-		if other.Value.Filled() && slices.ContainsFunc(values, isAlike) && !slices.ContainsFunc(values, isItself) {
+	for _, other := range others {
+		if other.meant == v.meant && other.Value.Filled() {
 			removed = mergeValues(removed, other.key.layer(document.NewScalar(model.Null, "", model.Span{})))
 		}
 	}
-	if removed == nil {
-		return values
+	if removed == nil || !sets(v.Key.Text, v.meant) {
+		return false
 	}
-	return unmarked(values, p.render(try, mergeValues(removed, changed(values))))
+	outputs := p.render(try, mergeValues(removed, changed([]schedulingValue{v})))
+	return len(outputs) == 0 || hasMark(outputs, 0)
 }

@@ -21,7 +21,7 @@ import (
 func (r *rendering) isLoaded(k key) bool {
 	for _, each := range r.dependencies {
 		isForIt := k.isUnder(each.keys)
-		reachesAbsent := each.isAbsent() && k[0] == "global"
+		reachesAbsent := each.isAbsent() && slices.Contains(k, "global")
 		switch {
 		case isForIt && !each.enabled, isForIt && each.isAbsent(), reachesAbsent && each.enabled:
 			return false
@@ -32,7 +32,7 @@ func (r *rendering) isLoaded(k key) bool {
 
 // isOn reports whether the values leave on the part of the chart that a key is for.
 func (r *rendering) isOn(k key) bool {
-	for i := range k {
+	for i := range len(k) + 1 {
 		above := r.prober.values.Get(k[:i]...)
 		if enabled := cmp.Or(above.Get("enabled"), above.Get("create")); enabled.Present() && !enabled.True() {
 			return false
@@ -45,6 +45,12 @@ func (r *rendering) isOn(k key) bool {
 func (r *rendering) isSwitchedOff(v schedulingValue, outputs []worker.File) bool {
 	isOff, isNamed := false, false
 	isSpelledRight := sets(v.Key.Text, v.meant)
+	if isSpelledRight && !r.isOn(v.key) {
+		return true
+	}
+	if at := slices.Index(v.key, "global"); at > 0 { // a subchart's global values are read as any others
+		v.key = v.key[at:]
+	}
 	r.chart.eachTemplate(nil, func(prefix key, t *template) {
 		named := t.keysNamed(prefix)
 		namesIt := slices.ContainsFunc(named, v.key.equal)
@@ -66,11 +72,8 @@ func (r *rendering) isSwitchedOff(v schedulingValue, outputs []worker.File) bool
 			isNamed = true
 		}
 	})
-	switch {
-	case isOff, isSpelledRight && !r.isOn(v.key):
-		return true
-	case isNamed:
-		return false
+	if isOff || isNamed {
+		return isOff
 	}
 	// A remote chart offers the key, and reads it in a way that its text does not show.
 	return slices.ContainsFunc(r.defaults(), func(layer *document.Node) bool {
