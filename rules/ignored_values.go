@@ -13,6 +13,9 @@ var ignoredValues = rule{name: "ignored-values", severity: model.Warning, aboutL
 				Message: fmt.Sprintf("the chart never reads %s, so these values move no pod", loss.Field),
 				Subject: loss.Field,
 			}
+			if loss.Module != "" {
+				finding.Message = fmt.Sprintf("%s drops %s, so no node gets it", loss.Module, loss.Field)
+			}
 			pointAtLoss(&finding, loss)
 			p.report(finding)
 		}
@@ -33,6 +36,8 @@ func pointAtLoss(finding *model.Finding, loss model.Loss) {
 			}
 			finding.Related = append(finding.Related, dropped)
 		}
+	case loss.Module != "":
+		finding.Label, finding.Help = "has no effect", "it reads "+someOf(loss.Instead)
 	case len(loss.Instead) > 0:
 		finding.Label = "no template reads this"
 		finding.Help = "the chart reads " + someOf(loss.Instead) + "; rename or move it"

@@ -19,6 +19,8 @@ type Cluster struct {
 	Releases     []Release
 	Open         *bool
 	FeatureGates []string
+	// Workspace is that of its Terraform, or "".
+	Workspace string
 	// Environment is the helmfile environment that is deployed there.
 	Environment string
 	// KubeVersion is the version of Kubernetes that charts are rendered for, or "".
@@ -54,6 +56,7 @@ func (d *decoder) clusters(config *Config, node *document.Node) {
 			"workloads":   func(n *document.Node) { cluster.Workloads, cluster.Checkouts = d.workloads(n) },
 			"releases":    func(n *document.Node) { cluster.Releases = d.releases(n) },
 			"varFiles":    func(n *document.Node) { cluster.VarFiles = d.paths(n, "varFiles") },
+			"workspace":   func(n *document.Node) { cluster.Workspace = d.text(n, "workspace").Text },
 			"open":        func(n *document.Node) { cluster.Open = new(d.flag(n, "open")) },
 			"environment": func(n *document.Node) { cluster.Environment = d.text(n, "environment").Text },
 			"kubeVersion": func(n *document.Node) { cluster.KubeVersion = d.kubeVersion(n) },

@@ -99,7 +99,7 @@ func (c Cluster) For(name string) Cluster {
 		}
 		return filled
 	}
-	c.Name.Text, c.Environment = fill(c.Name.Text), fill(c.Environment)
+	c.Name.Text, c.Environment, c.Workspace = fill(c.Name.Text), fill(c.Environment), fill(c.Workspace)
 	c.Pools, c.Workloads, c.VarFiles = sources(c.Pools), values(c.Workloads), values(c.VarFiles)
 	c.Checkouts, c.Releases = sources(c.Checkouts), slices.Clone(c.Releases)
 	for i := range c.Releases {

@@ -20,8 +20,9 @@ type place struct {
 	topology.Listing
 	from config.PoolSource
 	// name is its path in the run.
-	name     string
-	varFiles []terraform.VarFile
+	name      string
+	varFiles  []terraform.VarFile
+	workspace string
 	// optional is set for a match of an each.
 	optional bool
 }
@@ -39,13 +40,13 @@ func (p *plan) findPlaces() error {
 			}
 			varFiles = append(varFiles, file)
 		}
-		if len(each.Pools) == 0 && len(varFiles) > 0 {
+		if isTerraform := len(varFiles) > 0 || each.Workspace != ""; isTerraform && len(each.Pools) == 0 {
 			each.Pools = []config.PoolSource{{Path: ".", Span: each.Name.Span}}
 		}
 		for i, from := range each.Pools {
 			p.places = append(p.places, &place{
 				Listing: topology.Listing{Cluster: each.Name.Text, Index: i}, from: from, name: path.Join(from.Repo, from.Path),
-				varFiles: varFiles, optional: each.IsMatch(),
+				varFiles: varFiles, workspace: each.Workspace, optional: each.IsMatch(),
 			})
 		}
 	}
@@ -91,7 +92,7 @@ func (p *plan) placesAt(name string) []*place {
 
 // inTree returns the place as a reader takes it, by its path in a tree.
 func (p *place) inTree(name string) reader.Place {
-	return reader.Place{Listing: p.Listing, Path: name, VarFiles: p.varFiles}
+	return reader.Place{Listing: p.Listing, Path: name, VarFiles: p.varFiles, Workspace: p.workspace}
 }
 
 func (p *place) errorf(format string, args ...any) error {

@@ -17,7 +17,7 @@ func TestAllocatable(t *testing.T) {
 		{"g5.xlarge", Karpenter, 3920, 14162},
 		{"inf2.48xlarge", Karpenter, 191450, 718987},
 		{"m5.large", EKS, 1930, 8192 - 208 - 574 - 100},
-		{"e2-medium", GKE, 1000, 4096 - 144 - 1024 - 100},
+		{"e2-medium", GKE, 940, 4096 - 144 - 1024 - 100},
 		{"standard_d4s_v3", AKS, 3860, 16384 - 336 - 619 - 100},
 	} {
 		got := Lookup(want.name).Machine(Setup{Reserver: want.by}).Allocatable

@@ -26,7 +26,7 @@ const (
 )
 
 // allocatable returns what a platform's defaults leave for pods, or nil. Where the defaults differ by version or by
-// network, it takes the smallest reservation, but for GKE's memory. maxPods is zero if it is not set.
+// network, it takes the smallest reservation, but on GKE. maxPods is zero if it is not set.
 func allocatable(t *Type, by Reserver, maxPods int) model.Resources {
 	cpu, memory := ladder(t.CPUs*1000, cpuLadder), t.MemoryMiB
 	// This is what the kernel takes on Google Cloud. It takes more on the others.
@@ -49,11 +49,11 @@ func allocatable(t *Type, by Reserver, maxPods int) model.Resources {
 		kernel = (memory*75 + 999) / 1000
 		reserved = 11*min(t.MaxPods, cmp.Or(maxPods, t.MaxPods)) + 255
 	case by == GKE && t.Cloud == GCP:
+		// For memory and shared cores, these are the figures of pools made before 1.37, which nearly all are.
+		cpu, reserved = min(cpu, 1000), ladder(memory, memoryLadder)
 		if sharedCore.MatchString(t.Name) {
 			cpu = 1060
 		}
-		cpu = min(cpu, 1000)
-		reserved = ladder(memory, memoryLadder) // that of pools made before 1.37, which nearly all are
 		if memory < 1024 {
 			reserved = 255
 		}

@@ -54,6 +54,8 @@ type pointer struct {
 	Folder  string   `json:"folder"`
 	Version string   `json:"version"`
 	Hosts   []string `json:"hosts,omitempty"`
+	// Path is the source within the folder, if its server says so.
+	Path string `json:"path,omitempty"`
 	// Absent says what the source's server lacks. There is no Folder then.
 	Absent string `json:"absent,omitempty"`
 }
@@ -86,7 +88,7 @@ func (c Cache) Lookup(ref Ref) (Entry, bool) {
 	if !found || stored.Absent != "" {
 		return Entry{}, false
 	}
-	entry := Entry{Dir: filepath.Join(c.Dir, "sources", stored.Folder), Version: stored.Version}
+	entry := Entry{Dir: filepath.Join(c.Dir, "sources", stored.Folder), Path: stored.Path, Version: stored.Version}
 	if ref.Kind == File {
 		return entry, ref.holdsFile(entry.Dir)
 	}
@@ -130,6 +132,12 @@ func (c Cache) Store(ref Ref, version string, fill func(dir string) error, hosts
 	return c.store(ref, pointer{Version: version, Hosts: hosts}, fill)
 }
 
+// Point makes a ref lead to files that are in the cache already.
+func (c Cache) Point(ref Ref, to Entry, hosts []string) error {
+	stored := pointer{Folder: filepath.Base(to.Dir), Path: to.Path, Version: to.Version, Hosts: hosts}
+	return c.store(ref, stored, os.Remove)
+}
+
 func (c Cache) store(ref Ref, stored pointer, fill func(dir string) error) error {
 	sources, refs := filepath.Join(c.Dir, "sources"), filepath.Join(c.Dir, "refs")
 	if err := errors.Join(os.MkdirAll(sources, 0o700), os.MkdirAll(refs, 0o700)); err != nil {
@@ -139,7 +147,7 @@ func (c Cache) store(ref Ref, stored pointer, fill func(dir string) error) error
 	if err != nil {
 		return err
 	}
-	if stored.Absent == "" {
+	if stored.Absent == "" && stored.Folder == "" {
 		stored.Folder = filepath.Base(dir)
 	}
 	data, _ := json.Marshal(stored) // strings always have an encoding

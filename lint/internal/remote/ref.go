@@ -32,6 +32,8 @@ const (
 	Archive
 	// File is one file at URL.
 	File
+	// ModuleRegistry is the Terraform module whose address is URL. Revision is a constraint of Terraform's.
+	ModuleRegistry
 )
 
 // ChartLayer is the media type of a packed chart in a registry.

@@ -46,6 +46,10 @@ func Config(s *inventory.Result) string {
 		if files := s.Clusters[i].VarFiles(); len(files) > 0 {
 			line("    varFiles: %s", flowList(files))
 		}
+		hasWorkspace := func(spec *topology.Spec) bool { return spec.Root.Workspace != "" }
+		if at := slices.IndexFunc(s.Clusters[i].Specs, hasWorkspace); at >= 0 {
+			line("    workspace: %s", strconv.Quote(s.Clusters[i].Specs[at].Root.Workspace))
+		}
 		switch {
 		case len(guessed[each]) > 0:
 			line("    workloads: %s # by their names; check that they run here", flowList(guessed[each]))

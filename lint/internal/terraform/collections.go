@@ -81,11 +81,22 @@ func (c call) lookup() value {
 	if c.args[0].Is(model.List) || c.args[1].Is(model.Null) {
 		return failure(c.at)
 	}
-	found := c.index(c.args[0], c.args[1], c.at)
-	if isFailure(found) && c.args[0].Is(model.Map) && c.args[1].Known() && len(c.args) > 2 {
+	index := func() value { return c.index(c.args[0], c.args[1], c.at) }
+	if len(c.args) == 2 || !c.args[0].Is(model.Map) {
+		return index()
+	}
+	found := c.workspaces.withFallback(index)
+	if isFailure(found) {
 		return c.args[2]
 	}
 	return found
+}
+
+func (c call) contains() value {
+	if names := c.args[0]; isWorkspace(c.args[1]) && !names.Incomplete() && c.workspaces.differsFrom(names.Items...) {
+		return boolean(false, c.at)
+	}
+	return c.apply(stdlib.ContainsFunc, c.at, c.args...)
 }
 
 func (c call) element() value {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/words"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // environment is the tfvars files that a root is given together.
@@ -115,6 +116,9 @@ func nameEnvironments(environments []*environment) {
 type evaluation struct {
 	dir, environment string
 	varFiles         []VarFile
+	workspace        string
+	// isOtherWorkspace is set if it stands for every workspace that the root does not name.
+	isOtherWorkspace bool
 	// found is set if the user did not name the files.
 	found bool
 	// unchosen is a file that may replace the root's own values.
@@ -125,45 +129,50 @@ type evaluation struct {
 	chosenBy []string
 }
 
-// evaluations returns one for each environment of each root, or for the root as it stands if it has none.
-func (f *files) evaluations(dirs []string, request Request) (all []evaluation) {
-	var optional []optionalFile
-	if len(request.VarFiles) == 0 && len(dirs) > 0 {
-		optional = f.optionalFiles()
+// evaluationsOf returns one for each environment of a root, or for the root as it stands if it has none.
+func (f *files) evaluationsOf(dir string) (all []evaluation) {
+	if planned := f.planned[dir]; planned != nil || !slices.ContainsFunc(f.in(dir), MarksFolder) {
+		return planned
 	}
-	for _, dir := range dirs {
-		environments := environmentsOf(dir, optional)
-		isOther := func(e *environment) bool {
-			return !slices.Contains(request.Chosen, path.Join(f.prefix, e.lead.name))
+	plain := evaluation{dir: dir, varFiles: f.request.VarFiles, workspace: f.request.Workspace}
+	if len(plain.varFiles) > 0 {
+		return []evaluation{plain}
+	}
+	environments := environmentsOf(dir, f.optional())
+	isChosen := func(e *environment) bool { return slices.Contains(f.request.Chosen, f.shown(e.lead.name)) }
+	switch chosen := list.Filter(environments, isChosen); {
+	case len(chosen) > 0:
+		environments = chosen
+	case len(environments) == 0:
+		return []evaluation{plain}
+	case len(environments) == 1 && f.module(dir).setsAutomatically(environments[0].lead.variables):
+		plain.unchosen = environments[0].lead.name
+		return []evaluation{plain}
+	}
+	for _, e := range environments {
+		each := plain
+		each.environment, each.found = e.name, true
+		for _, file := range e.files {
+			shown, data, _ := f.read(file.name) // it has been parsed
+			each.varFiles = append(each.varFiles, VarFile{Name: shown, Data: data})
 		}
-		chosen := slices.DeleteFunc(slices.Clone(environments), isOther)
-		switch {
-		case len(chosen) > 0:
-			environments = chosen
-		case len(environments) == 0:
-			all = append(all, evaluation{dir: dir, varFiles: request.VarFiles})
-		case len(environments) == 1 && f.setsAutomatically(dir, environments[0].lead.variables):
-			all = append(all, evaluation{dir: dir, unchosen: environments[0].lead.name})
-			continue
-		}
-		for _, e := range environments {
-			each := evaluation{dir: dir, environment: e.name, found: true}
-			for _, file := range e.files {
-				shown, data, _ := f.read(file.name) // it has been parsed
-				each.varFiles = append(each.varFiles, VarFile{Name: shown, Data: data})
-			}
-			all = append(all, each)
-		}
+		all = append(all, each)
 	}
 	return all
 }
 
-func (of evaluation) emptyRoot(prefix string) *Root {
-	dir := path.Join(prefix, of.dir)
-	root := &Root{Name: dir, Origin: Origin{Dir: dir, Environment: of.environment, ChosenBy: of.chosenBy}}
-	root.Unchosen = of.leftOut
-	if of.environment != "" {
-		root.Name = strings.TrimPrefix(dir+"@"+of.environment, ".@")
+func (f *files) nameOf(of evaluation) string {
+	if of.environment == "" {
+		return f.shown(of.dir)
+	}
+	return strings.TrimPrefix(f.shown(of.dir)+"@"+of.environment, ".@")
+}
+
+func (f *files) emptyRoot(of evaluation) *Root {
+	root := &Root{Name: f.nameOf(of), Unchosen: of.leftOut, of: of}
+	root.Origin = Origin{Dir: f.shown(of.dir), Environment: of.environment, ChosenBy: of.chosenBy}
+	if !of.isOtherWorkspace {
+		root.Workspace = of.workspace
 	}
 	for _, file := range of.varFiles {
 		if of.found {

@@ -2,14 +2,10 @@ package terraform
 
 import (
 	"cmp"
-	"context"
 	"maps"
-	"path"
-	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/taintlint/taintlint/lint/internal/cputime"
 	"github.com/taintlint/taintlint/lint/model"
@@ -24,10 +20,7 @@ const (
 
 // evaluator holds what the modules of one root share.
 type evaluator struct {
-	files *files
-	// dir is the root's folder.
-	dir          string
-	ctx          context.Context
+	files        *files
 	steps, depth int
 	// limit is the root's CPU time, which is spent when that of the process reaches deadline.
 	limit, deadline time.Duration
@@ -37,12 +30,27 @@ type evaluator struct {
 	keyIndexes map[value]*keyIndex
 	// instantiated holds the folders of the modules so far. Only one of them can be calling itself.
 	instantiated map[string]bool
+	// readKeys holds the places of the keys that an expression has asked for.
+	readKeys   map[model.Span]bool
+	workspaces workspaceNames
+	// upstream holds the other roots whose outputs were read, by folder and workspace. A probe reads none.
+	upstream map[[2]string]*upstream
+	isProbe  bool
+	// generated holds the contents of the files that Terragrunt writes, and texts what was parsed of them.
+	generated map[string]value
+	texts     map[string][]byte
+	// hasForeign is set once a value may have a position in a fetched or generated file.
+	hasForeign bool
 }
 
-func (f *files) newEvaluator(ctx context.Context, dir string) *evaluator {
+// newEvaluator returns one of atOnce that share the process, and so its CPU time.
+func (f *files) newEvaluator(atOnce int) *evaluator {
+	limit := cmp.Or(f.request.Limit, cputime.DefaultLimit)
 	return &evaluator{
-		files: f, dir: dir, ctx: ctx, sets: map[value]bool{}, lazy: map[value]func(string, model.Span) value{},
-		keyIndexes: map[value]*keyIndex{}, instantiated: map[string]bool{},
+		files: f, limit: limit, deadline: cputime.Used() + limit*time.Duration(atOnce),
+		sets: map[value]bool{}, lazy: map[value]func(string, model.Span) value{}, keyIndexes: map[value]*keyIndex{},
+		instantiated: map[string]bool{}, readKeys: map[model.Span]bool{}, upstream: map[[2]string]*upstream{},
+		generated: map[string]value{}, texts: map[string][]byte{},
 	}
 }
 
@@ -55,97 +63,62 @@ func (e *evaluator) tick(steps int) {
 	if e.steps > maxSteps {
 		panic(pastLimit("its values grow past the limit of 5,000,000 parts"))
 	}
-	if e.steps%1024 < steps && (e.ctx.Err() != nil || cputime.Used() > e.deadline) {
+	if e.steps%1024 < steps && (e.files.ctx.Err() != nil || cputime.Used() > e.deadline) {
 		panic(pastLimit(cputime.Exceeded(e.limit)))
 	}
 }
 
-// evaluate evaluates one of atOnce roots that share the process, and so its CPU time.
-func (f *files) evaluate(ctx context.Context, of evaluation, request Request, atOnce int) (root *Root) {
-	dir := of.dir
-	root = of.emptyRoot(f.prefix)
+// withinLimits returns the limit at which some work was stopped, or "".
+func withinLimits(work func()) (stopped pastLimit) {
 	defer func() {
 		switch stop := recover().(type) {
 		case nil:
 		case pastLimit:
-			first := f.in(dir)[slices.IndexFunc(f.in(dir), IsFile)]
-			root.Blocks = nil
-			root.Stopped = &model.Unread{Broken: true, Stopped: true, Inputs: f.digest(dir, of.varFiles), Doubt: model.Doubt{
-				Span:   model.Span{File: path.Join(f.prefix, first), Line: 1, Column: 1},
-				Why:    "this Terraform root: " + string(stop),
-				Remedy: model.RemedyShowJSON.After("exclude it, and "),
-			}}
+			stopped = stop
 		default:
 			panic(stop)
 		}
 	}()
-	e := f.newEvaluator(ctx, dir)
-	e.limit = cmp.Or(request.Limit, cputime.DefaultLimit)
-	e.deadline = cputime.Used() + e.limit*time.Duration(atOnce)
-	m, inputs, remote := e.terragrunt(root)
-	if remote != nil {
-		root.Blocks = []Block{*remote}
-		return root
-	}
-	given := e.variableFiles(root, of.varFiles)
-	top := e.instantiate(m, func(name string) value { return cmp.Or(given[name], inputs(name)) })
-	top.emit(root, request.Wants, "")
-	root.Library = len(root.VarFiles)+len(root.ChosenBy) == 0 && f.isLibrary(dir, given)
-	if len(root.VarFiles) == 0 {
-		root.looseDefaults = top.looseDefaults()
-	}
-	root.Providers = m.pinnedProviders()
-	root.Modules = slices.Sorted(maps.Keys(e.instantiated))
-	if of.unchosen != "" && top.mayChangeBlocks(of.unchosen) {
-		root.Unchosen = path.Join(f.prefix, of.unchosen)
+	work()
+	return ""
+}
+
+// probe asks something of a root by itself. A root that is past a limit says so when it is evaluated.
+func (f *files) probe(dir string, ask func(*run)) {
+	e := f.newEvaluator(runtime.GOMAXPROCS(0))
+	e.isProbe = true
+	withinLimits(func() { ask(e.newRun(evaluation{dir: dir})) })
+}
+
+func (f *files) evaluate(of evaluation, atOnce int) *Root {
+	root, e := f.emptyRoot(of), f.newEvaluator(atOnce)
+	e.workspaces.isOther = of.isOtherWorkspace
+	stopped := withinLimits(func() {
+		r := e.newRun(of).start()
+		r.emit(root)
+		r.describe(root)
+	})
+	if stopped != "" {
+		first := f.in(of.dir)[slices.IndexFunc(f.in(of.dir), MarksFolder)]
+		at, remedy := f.start(first), model.RemedyShowJSON.After("exclude it, and ")
+		root.Blocks, root.Stopped = nil, new(model.Broken(at, "this Terraform root: "+string(stopped), remedy))
+		root.Stopped.Stopped, root.Stopped.Inputs = true, f.digest(of.dir, of.varFiles)
 	}
 	return root
 }
 
-func (in *instance) emit(root *Root, wants func(string) bool, through string) {
-	root.Broken, root.files = append(root.Broken, in.module.broken...), in.files
-	for _, block := range in.module.blocks {
-		isCall := block.Type == "module" && len(block.Labels) == 1
-		isWanted := resourceType(block) != "" && wants(resourceType(block))
-		if !isCall && !isWanted {
-			continue
-		}
-		from := cmp.Or(through, block.TypeRange.Filename)
-		for _, o := range in.occurrences(block) {
-			if o.called != nil {
-				o.called.emit(root, wants, from)
-				continue
-			}
-			result := Block{
-				Type: resourceType(block), Address: o.address(), Body: in.forReaders(o.arguments(block)),
-				Uncertain: cmp.Or(o.uncertain, in.uncertain).Scalar(), Source: from, Dir: in.dir,
-				Server: in.serverOf(block), ignored: ignoredChanges(block),
-			}
-			if isCall {
-				result.Type = "module"
-				_, result.Missing = in.files.localModule(in.module.dir, sourceOf(block))
-			}
-			root.Blocks = append(root.Blocks, result)
-		}
+// describe adds what the evaluation has shown about the root, beside its blocks.
+func (r *run) describe(root *Root) {
+	root.Library = len(root.VarFiles)+len(root.ChosenBy) == 0 && r.isLibrary()
+	if len(root.VarFiles) == 0 {
+		root.looseDefaults = r.top.looseDefaults()
 	}
-}
-
-// resourceType returns the type of a resource or a data source, or else "".
-func resourceType(block *hclsyntax.Block) string {
-	switch {
-	case len(block.Labels) != 2:
-	case block.Type == "resource":
-		return block.Labels[0]
-	case block.Type == "data":
-		return "data." + block.Labels[0]
+	if r.of.unchosen != "" && r.top.mayChangeBlocks(r.of.unchosen) {
+		root.Unchosen = r.files.shown(r.of.unchosen)
 	}
-	return ""
-}
-
-func relativeTo(dir, name string) string {
-	relative, err := filepath.Rel(dir, name)
-	if err != nil {
-		return name
+	root.Providers, root.Modules = r.top.module.pinnedProviders(), slices.Sorted(maps.Keys(r.instantiated))
+	root.readKeys, root.inWorkspaces = r.readKeys, r.workspaces.evaluations(r.of)
+	for _, other := range r.upstream {
+		root.upstream = append(root.upstream, readRoot{other.of, other.workspace.Text, other.prefix, other.taken, nil})
 	}
-	return filepath.ToSlash(relative)
 }

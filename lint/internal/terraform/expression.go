@@ -125,12 +125,15 @@ func (e *evaluator) index(collection, key value, at model.Span) value {
 	switch {
 	case !collection.Known():
 		return unknownAs(collection)
+	case isWorkspace(key):
+		return e.workspaces.index(collection, key, at)
 	case !key.Known():
 		return unknownAs(key)
 	case e.lazy[collection] != nil:
 		return e.lazy[collection](key.Text, at)
 	}
 	if field := e.field(collection, key.Text); field != nil {
+		e.readKeys[field.Key.Span] = true
 		return field.Value
 	}
 	if collection.Partial {
@@ -167,7 +170,9 @@ func (s scope) conditional(x *hclsyntax.ConditionalExpr) value {
 	case isFailure(condition):
 		return condition
 	case !condition.Known():
-		return s.either(s.eval(x.TrueResult), s.eval(x.FalseResult), condition)
+		return s.workspaces.withFallback(func() value {
+			return s.either(s.eval(x.TrueResult), s.eval(x.FalseResult), condition)
+		})
 	case condition.True():
 		return s.eval(x.TrueResult)
 	}
@@ -186,6 +191,8 @@ func (s scope) operate(x *hclsyntax.BinaryOpExpr) value {
 		switch {
 		case side.Is(model.Bool) && decides:
 			return side
+		case compares && isWorkspace(side) && s.workspaces.differsFrom(other):
+			return boolean(x.Op == hclsyntax.OpNotEqual, at)
 		case side.Is(model.Null) && other.Known() && compares:
 			return boolean(other.Is(model.Null) == (x.Op == hclsyntax.OpEqual), at)
 		}

@@ -10,19 +10,21 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
+	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// inTree makes a path relative to the tree. Terraform resolves paths from the root module's folder.
+// inTree makes a path relative to the tree. Terraform starts from the root's folder, and Terragrunt from the file's.
 func (c call) inTree(v value) string {
-	if path.IsAbs(v.Text) || strings.HasPrefix(v.Text, "~") {
-		return ".."
+	if c.config != nil {
+		return c.files.inTree(c.module.dir, v.Text)
 	}
-	return path.Join(c.dir, v.Text)
+	return c.dirs.find(v.Text)
 }
 
 func (c call) file() value {
 	if !c.args[0].Known() {
+		c.expectFiles(c.args[0])
 		return unknownAs(c.args[0])
 	}
 	name, data, err := c.files.read(c.inTree(c.args[0]))
@@ -39,14 +41,17 @@ func fileText(name string, data []byte) value {
 	return result
 }
 
-// File returns the text of a file that a block names, or nil if it is not here.
-func (r *Root) File(block Block, name model.Value) *document.Node {
-	if r.files == nil || !name.Known() || path.IsAbs(name.Text) {
+// File returns the text of a file that the block names, or nil if it is not here.
+func (b Block) File(name model.Value) *document.Node {
+	if b.dirs.files == nil || !name.Known() {
 		return nil
 	}
-	shown, data, err := r.files.read(path.Join(block.Dir, name.Text))
-	if err != nil {
+	shown, data, err := b.dirs.files.read(b.Path(name.Text))
+	switch {
+	case err != nil:
 		return nil
+	case source.IsRemote(shown):
+		return text(string(data), name.Span)
 	}
 	return fileText(shown, data)
 }
@@ -120,12 +125,15 @@ func parseTemplate(source value) hclsyntax.Expression {
 	return template
 }
 
-// dataSource adds what the data sources that only read local files would compute.
+// dataSource adds what the data sources that read local files or a state would compute.
 func (s scope) dataSource(kind string, body value) {
 	c := call{scope: s, at: body.Span}
 	put := func(key string, v value) { body.Put(model.Literal(key), v) }
 	var sources []value
 	switch pattern := body.Get("pattern"); {
+	case kind == "terraform_remote_state" || kind == "tfe_outputs":
+		s.readState(kind, body)
+		return
 	case kind == "local_file" && body.Get("filename") != nil:
 		c.args = []value{body.Get("filename")}
 		put("content", c.file())

@@ -23,7 +23,7 @@ var stockFunctions = map[string]function.Function{
 	"lower": stdlib.LowerFunc, "upper": stdlib.UpperFunc, "title": stdlib.TitleFunc, "substr": stdlib.SubstrFunc, "strrev": stdlib.ReverseFunc,
 	"trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc, "trimsuffix": stdlib.TrimSuffixFunc,
 	"format": stdlib.FormatFunc, "formatlist": stdlib.FormatListFunc, "regex": stdlib.RegexFunc, "regexall": stdlib.RegexAllFunc,
-	"chunklist": stdlib.ChunklistFunc, "contains": stdlib.ContainsFunc, "reverse": stdlib.ReverseListFunc, "slice": stdlib.SliceFunc,
+	"chunklist": stdlib.ChunklistFunc, "reverse": stdlib.ReverseListFunc, "slice": stdlib.SliceFunc,
 	"sort": stdlib.SortFunc, "csvdecode": stdlib.CSVDecodeFunc,
 	"setintersection": stdlib.SetIntersectionFunc, "setproduct": stdlib.SetProductFunc, "setsubtract": stdlib.SetSubtractFunc,
 	"setunion": stdlib.SetUnionFunc, "tonumber": stdlib.MakeToFunc(cty.Number), "tobool": stdlib.MakeToFunc(cty.Bool),
@@ -59,8 +59,9 @@ func init() {
 		"trimspace":  {1, func(c call) value { return c.trimmed(strings.TrimSpace(c.args[0].Text)) }},
 		"chomp":      {1, func(c call) value { return c.trimmed(strings.TrimRight(c.args[0].Text, "\r\n")) }},
 		"startswith": predicate(strings.HasPrefix), "endswith": predicate(strings.HasSuffix), "strcontains": predicate(strings.Contains),
-		"index": {2, call.indexOf}, "sum": {1, call.sum}, "base64decode": {1, call.base64Decode},
-		"md5": md5Function, "sha1": sha1Function, "sha256": sha256Function,
+		"index": {2, call.indexOf}, "contains": {2, call.contains}, "sum": {1, call.sum},
+		"base64decode": {1, call.base64Decode},
+		"md5":          md5Function, "sha1": sha1Function, "sha256": sha256Function,
 		"basename": onText(path.Base), "dirname": onText(path.Dir),
 		"yamlencode": {1, call.yamlEncode}, "jsonencode": {1, call.jsonEncode}, "base64encode": {1, call.base64Encode},
 		"yamldecode": {1, call.decode}, "jsondecode": {1, call.decode}, "provider::kubernetes::manifest_decode": {1, call.decode},
@@ -70,7 +71,14 @@ func init() {
 }
 
 func (s scope) call(x *hclsyntax.FunctionCallExpr) value {
-	at, args := computedAt(x.Range()), s.evalAll(x.Args)
+	at := computedAt(x.Range())
+	evaluate := func() value { return document.NewList(at, s.evalAll(x.Args)...) }
+	var args []value
+	if x.Name == "try" || x.Name == "can" {
+		args = s.workspaces.withFallback(evaluate).Items
+	} else {
+		args = evaluate().Items
+	}
 	if x.ExpandFinal {
 		last := args[len(args)-1]
 		if last.Incomplete() {
@@ -82,6 +90,9 @@ func (s scope) call(x *hclsyntax.FunctionCallExpr) value {
 		return s.apply(stock, at, args...)
 	}
 	own, found := ownFunctions[x.Name]
+	if !found && s.config != nil {
+		own, found = terragruntFunction(x.Name)
+	}
 	switch {
 	case !found:
 		return hole(x.Name+"()", at)

@@ -10,12 +10,12 @@ import (
 
 func evaluated(t *testing.T, file, source string) value {
 	t.Helper()
-	body, broken := parseBody(file, []byte(source))
-	if broken != nil {
-		t.Fatal(broken.Why)
+	parsed := parseBody(file, []byte(source))
+	if parsed.broken != nil {
+		t.Fatal(parsed.broken.Why)
 	}
-	e := (&files{}).newEvaluator(t.Context(), ".")
-	return scope{instance: e.instantiate(&module{}, nil)}.eval(body.Attributes["a"].Expr)
+	e := (&files{ctx: t.Context()}).newEvaluator(1)
+	return e.newRun(evaluation{dir: "."}).bareScope().eval(parsed.body.Attributes["a"].Expr)
 }
 
 // The results are those of "tofu console" in OpenTofu 1.11.5.

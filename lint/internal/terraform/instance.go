@@ -14,8 +14,10 @@ import (
 
 // instance is one call of a module. Its values are worked out when they are first needed.
 type instance struct {
-	*evaluator
+	*run
 	module *module
+	// config is set if it holds the locals of one of Terragrunt's files.
+	config *config
 	parent *instance
 	// name is the call's address within its parent, as in `module.pool["a"]`.
 	name string
@@ -25,14 +27,21 @@ type instance struct {
 	input func(name string) value
 	// uncertain is the unknown count or for_each of this call or of a caller, or nil.
 	uncertain value
-	known     map[string]value
-	calls     map[*hclsyntax.Block][]occurrence
+	// entry is the call in the user's own files that leads to it, and doubts are those about the modules on the way.
+	entry  model.Span
+	doubts []model.Doubt
+	known  map[string]value
+	calls  map[*hclsyntax.Block][]occurrence
 }
 
-func (e *evaluator) instantiate(m *module, input func(string) value) *instance {
-	e.instantiated[m.dir] = true
+func (r *run) instantiate(m *module, input func(string) value) *instance {
+	r.instantiated[m.dir] = true
+	return r.newInstance(m, input)
+}
+
+func (r *run) newInstance(m *module, input func(string) value) *instance {
 	return &instance{
-		evaluator: e, module: m, input: input, known: map[string]value{}, calls: map[*hclsyntax.Block][]occurrence{},
+		run: r, module: m, input: input, known: map[string]value{}, calls: map[*hclsyntax.Block][]occurrence{},
 	}
 }
 
@@ -40,7 +49,10 @@ func (e *evaluator) instantiate(m *module, input func(string) value) *instance {
 func (in *instance) once(name string, at model.Span, compute func(scope) value) value {
 	if in.known[name] == nil {
 		in.known[name] = hole("cycle", at)
+		fallbacks := in.workspaces.fallbacks // the first to ask for it may not be the only one
+		in.workspaces.fallbacks = 0
 		in.known[name] = compute(scope{instance: in})
+		in.workspaces.fallbacks = fallbacks
 	}
 	return in.known[name]
 }
@@ -60,6 +72,9 @@ func (s scope) reference(steps hcl.Traversal) (value, hcl.Traversal) {
 	if bound, found := s.names[root]; found {
 		return bound, steps[1:]
 	}
+	if bound := s.config.reference(root, at); bound != nil {
+		return bound, steps[1:]
+	}
 	address, used := root+"."+name, 2
 	if root == "data" {
 		address, used = address+"."+stepName(steps, 2), 3
@@ -70,9 +85,13 @@ func (s scope) reference(steps hcl.Traversal) (value, hcl.Traversal) {
 	switch {
 	case name == "" || used > len(steps):
 	case root == "path":
-		v = text(relativeTo(s.dir, map[string]string{"module": s.module.dir, "root": s.dir, "cwd": s.dir}[name]), at)
+		v = text(relativeTo(s.dirs.work, cmp.Or(map[string]string{"module": s.module.dir}[name], s.dirs.work)), at)
+	case address == workspaceCause:
+		v = document.NewScalar(s.workspace.Type, s.workspace.Text, computedAt(steps.SourceRange()))
 	case root == "local" && s.module.locals[name] != nil:
-		v = s.once(address, at, func(top scope) value { return top.eval(s.module.locals[name].Expr) })
+		v = s.local(name, at)
+	case root == "var" && block == nil && s.input != nil: // a tool may generate the declaration
+		v = s.input(name)
 	case block == nil || (root == "var") != (block.Type == "variable"):
 	case root == "var":
 		v = s.once(address, at, func(top scope) value { return top.variable(block) })
@@ -83,6 +102,19 @@ func (s scope) reference(steps hcl.Traversal) (value, hcl.Traversal) {
 		return hole(address, at), nil
 	}
 	return v, steps[used:]
+}
+
+func (s scope) local(name string, at model.Span) value {
+	return s.once("local."+name, at, func(top scope) value { return top.eval(s.module.locals[name].Expr) })
+}
+
+// output returns the value of one of the module's outputs, or nil.
+func (in *instance) output(name string, at model.Span) value {
+	block := in.module.byAddress["output."+name]
+	if block == nil {
+		return nil
+	}
+	return in.once("output."+name, at, func(top scope) value { return cmp.Or(top.attribute(block, "value"), null(at)) })
 }
 
 func (s scope) attribute(block *hclsyntax.Block, name string) value {

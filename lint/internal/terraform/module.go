@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"bytes"
+	"context"
 	"maps"
 	"path"
 	"slices"
@@ -14,43 +15,50 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// IsFile reports whether a file is a part of a module.
+// IsFile reports whether a file is a part of a module, or may be one of Terragrunt's.
 func IsFile(name string) bool {
-	switch path.Ext(strings.TrimSuffix(name, ".json")) {
-	case ".tf", ".tofu":
-		return true
-	}
-	return path.Base(name) == terragruntFile
+	isConfig := path.Ext(name) == ".hcl" && !strings.HasSuffix(name, ".lock.hcl")
+	return isCode(name) || isConfig
 }
 
-// files reads a tree, and parses each module once. It may be used from several goroutines.
+// MarksFolder reports whether a file makes its folder a module, or a unit of Terragrunt.
+func MarksFolder(name string) bool { return isCode(name) || path.Base(name) == terragruntFile }
+
+func isCode(name string) bool {
+	extension := path.Ext(strings.TrimSuffix(name, ".json"))
+	return extension == ".tf" || extension == ".tofu"
+}
+
+// files reads a tree, and parses each file once. It may be used from several goroutines.
 type files struct {
-	tree *source.Tree
-	// prefix is put before each file name in a position.
-	prefix                    string
-	texts, modules, templates sync.Map
+	ctx     context.Context
+	request Request
+	tree    *source.Tree
+	// top is the tree's absolute path.
+	top                                      string
+	texts, bodies, modules, templates, calls sync.Map
+	// planned holds the evaluations of each root of the request. The three after it are about the whole tree.
+	planned  map[string][]evaluation
+	allRoots func() []string
+	optional func() []optionalFile
+	states   func() map[string][]state
 }
 
 func (f *files) read(name string) (shown string, data []byte, err error) {
 	if target, err := f.tree.Resolve(name); err == nil {
 		name = target
 	}
-	shown = path.Join(f.prefix, name)
+	shown = f.shown(name)
 	data, err = f.tree.ReadFile(name)
 	if err == nil {
 		data = document.Decode(data)
 		f.texts.Store(shown, data)
 	}
 	return shown, data, err
-}
-
-func (f *files) bytesOf(shown string) []byte {
-	stored, _ := f.texts.Load(shown)
-	data, _ := stored.([]byte)
-	return data
 }
 
 // in returns the names of the files directly in a folder.
@@ -67,60 +75,84 @@ type module struct {
 	locals    hclsyntax.Attributes
 	// providers holds its provider blocks, by names such as "helm" and "helm.east".
 	providers map[string]*hclsyntax.Block
+	// automatic holds the tfvars files that Terraform reads by itself, in their order.
+	automatic []parsed
 	broken    []Broken
 }
 
-// Broken is a file that does not parse.
+// Broken is a file that does not parse, or something that cannot be followed. Only the first has a Text.
 type Broken struct {
 	model.Unread
 	Text []byte
 }
 
-func (f *files) module(dir string) *module {
-	return parallel.Once(&f.modules, dir, func() *module { return f.parseModule(dir) })
+// parsed is a file's syntax tree, which must not be changed, or else why it has none.
+type parsed struct {
+	body   *hclsyntax.Body
+	broken *Broken
 }
 
-func (f *files) parseModule(dir string) *module {
+// folder holds the files that Terraform reads in a folder, by their base names.
+type folder map[string]parsed
+
+func (f *files) folder(dir string) folder {
+	all := folder{}
+	for _, name := range f.in(dir) {
+		if isCode(name) || isAutomatic(name) {
+			all[path.Base(name)] = f.parse(name)
+		}
+	}
+	return all
+}
+
+func (f *files) module(dir string) *module {
+	return parallel.Once(&f.modules, dir, func() *module { return newModule(dir, f.folder(dir)) })
+}
+
+func newModule(dir string, all folder) *module {
 	m := &module{dir: dir, byAddress: map[string]*hclsyntax.Block{}, locals: hclsyntax.Attributes{}}
 	m.providers = map[string]*hclsyntax.Block{}
-	names := f.in(dir)
-	for _, overrides := range []bool{false, true} {
-		for _, name := range names {
-			stem, extension, _ := strings.Cut(path.Base(name), ".t")
-			// OpenTofu reads a .tofu file in place of the .tf file of that name.
-			shadowed := strings.HasPrefix(extension, "f") &&
-				slices.Contains(names, path.Join(dir, stem+".tofu"+extension[1:]))
-			isOverride := stem == "override" || strings.HasSuffix(stem, "_override")
-			if !IsFile(name) || path.Base(name) == terragruntFile || shadowed || isOverride != overrides {
-				continue
-			}
-			if body, broken := f.parse(name); broken != nil {
-				m.broken = append(m.broken, *broken)
-			} else {
-				m.add(body, overrides)
-			}
+	var overrides []*hclsyntax.Body
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		stem, extension, _ := strings.Cut(name, ".tf")
+		// OpenTofu reads a .tofu file in place of the .tf file of that name.
+		_, isShadowed := all[stem+".tofu"+extension]
+		stem, _, _ = strings.Cut(name, ".t")
+		switch file := all[name]; {
+		case strings.HasPrefix(name, "terraform.tfvars") && isAutomatic(name):
+			m.automatic = slices.Insert(m.automatic, 0, file)
+		case isAutomatic(name):
+			m.automatic = append(m.automatic, file)
+		case isShadowed:
+		case file.broken != nil:
+			m.broken = append(m.broken, *file.broken)
+		case stem == "override" || strings.HasSuffix(stem, "_override"):
+			overrides = append(overrides, file.body)
+		default:
+			m.add(file.body, false)
 		}
+	}
+	for _, body := range overrides {
+		m.add(body, true)
 	}
 	return m
 }
 
-func (f *files) parse(name string) (*hclsyntax.Body, *Broken) {
-	shown, data, err := f.read(name)
-	if err != nil {
-		return nil, &Broken{
-			Unread: model.NotRead(model.Span{File: shown, Line: 1, Column: 1}, err.Error(), model.Remedy{}),
+func (f *files) parse(name string) parsed {
+	return parallel.Once(&f.bodies, name, func() parsed {
+		shown, data, err := f.read(name)
+		if err != nil {
+			at := model.Span{File: shown, Line: 1, Column: 1}
+			return parsed{broken: &Broken{model.NotRead(at, err.Error(), model.Remedy{}), []byte{}}}
 		}
-	}
-	return parseBody(shown, data)
+		return parseBody(shown, data)
+	})
 }
 
 // Syntax returns a file's syntax tree, or nil if it does not parse.
-func Syntax(name string, data []byte) *hclsyntax.Body {
-	body, _ := parseBody(name, data)
-	return body
-}
+func Syntax(name string, data []byte) *hclsyntax.Body { return parseBody(name, data).body }
 
-func parseBody(name string, data []byte) (*hclsyntax.Body, *Broken) {
+func parseBody(name string, data []byte) parsed {
 	broken := func(at model.Span, reason string) *Broken {
 		if document.HasPlaceholder(data, at.Line) {
 			return &Broken{
@@ -136,12 +168,12 @@ func parseBody(name string, data []byte) (*hclsyntax.Body, *Broken) {
 	if strings.HasSuffix(name, ".json") {
 		body, failure := parseJSON(name, data)
 		if failure != nil {
-			return nil, broken(failure.Span, failure.Reason)
+			return parsed{broken: broken(failure.Span, failure.Reason)}
 		}
-		return body, nil
+		return parsed{body: body}
 	}
 	if nesting(data) > maxNesting {
-		return nil, broken(model.Span{File: name, Line: 1, Column: 1}, document.TooDeep)
+		return parsed{broken: broken(model.Span{File: name, Line: 1, Column: 1}, document.TooDeep)}
 	}
 	file, problems := hclsyntax.ParseConfig(data, name, hcl.InitialPos)
 	if problems.HasErrors() {
@@ -149,10 +181,10 @@ func parseBody(name string, data []byte) (*hclsyntax.Body, *Broken) {
 		if subject := problems[0].Subject; subject != nil {
 			at = spanOf(*subject)
 		}
-		return nil, broken(at, strings.ToLower(problems[0].Summary))
+		return parsed{broken: broken(at, strings.ToLower(problems[0].Summary))}
 	}
 	body, _ := file.Body.(*hclsyntax.Body)
-	return body, nil
+	return parsed{body: body}
 }
 
 // maxNesting is checked before parsing: the parser has no limit of its own, and a stack overflow cannot be recovered from.
@@ -180,18 +212,41 @@ func (m *module) add(body *hclsyntax.Body, overrides bool) {
 		switch original := m.byAddress[address]; {
 		case block.Type == "locals":
 			maps.Copy(m.locals, block.Body.Attributes)
+		case block.Type == "terraform":
+			m.blocks = append(m.blocks, block)
 		case overrides && original != nil:
-			maps.Copy(original.Body.Attributes, block.Body.Attributes)
-			kept := slices.DeleteFunc(original.Body.Blocks, func(old *hclsyntax.Block) bool {
-				return slices.ContainsFunc(block.Body.Blocks,
-					func(other *hclsyntax.Block) bool { return typeOf(other) == typeOf(old) })
-			})
-			original.Body.Blocks = slices.Concat(kept, block.Body.Blocks)
+			m.byAddress[address] = overridden(original, block)
+			m.blocks[slices.Index(m.blocks, original)] = m.byAddress[address]
 		case original == nil:
 			m.blocks = append(m.blocks, block)
 			m.byAddress[address] = block
 		}
 	}
+}
+
+func overridden(original, override *hclsyntax.Block) *hclsyntax.Block {
+	kept := list.Without(original.Body.Blocks, func(old *hclsyntax.Block) bool {
+		replacesIt := func(other *hclsyntax.Block) bool { return typeOf(other) == typeOf(old) }
+		return slices.ContainsFunc(override.Body.Blocks, replacesIt)
+	})
+	merged := *original
+	merged.Body = &hclsyntax.Body{Attributes: hclsyntax.Attributes{}, Blocks: slices.Concat(kept, override.Body.Blocks)}
+	maps.Copy(merged.Body.Attributes, original.Body.Attributes)
+	maps.Copy(merged.Body.Attributes, override.Body.Attributes)
+	return &merged
+}
+
+// backend returns the block that says where the module keeps its state, or nil.
+func (m *module) backend() (last *hclsyntax.Block) {
+	for _, settings := range m.blocks {
+		for _, block := range settings.Body.Blocks {
+			keepsState := block.Type == "backend" || block.Type == "cloud"
+			if keepsState && settings.Type == "terraform" {
+				last = block
+			}
+		}
+	}
+	return last
 }
 
 // typeOf returns the type of a nested block, or of those that a dynamic block makes.
@@ -202,8 +257,6 @@ func typeOf(block *hclsyntax.Block) string {
 	return block.Type
 }
 
-func sourceOf(block *hclsyntax.Block) string { return literalOf(block, "source") }
-
 func literalOf(block *hclsyntax.Block, name string) string {
 	if attribute := block.Body.Attributes[name]; attribute != nil {
 		if template, isText := attribute.Expr.(*hclsyntax.TemplateExpr); isText && template.IsStringLiteral() {
@@ -212,16 +265,4 @@ func literalOf(block *hclsyntax.Block, name string) string {
 		}
 	}
 	return ""
-}
-
-// localModule returns the folder that a module's source names, if it is a local path.
-func (f *files) localModule(from, source string) (dir string, isLocal bool) {
-	if !strings.HasPrefix(source, "./") && !strings.HasPrefix(source, "../") && source != "." && source != ".." {
-		return "", false
-	}
-	dir, err := f.tree.Resolve(path.Join(from, source))
-	if err != nil {
-		return "..", true
-	}
-	return dir, true
 }

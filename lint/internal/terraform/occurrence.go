@@ -20,8 +20,9 @@ type occurrence struct {
 	name string
 	// uncertain is the unknown count, for_each or key. Such an occurrence stands in for the instances that cannot be listed.
 	uncertain value
-	// called is the local module, if it could be read.
-	called *instance
+	// called is the module, if it could be read, and resolved where its source leads.
+	called   *instance
+	resolved Resolved
 }
 
 // address is put together on demand, since keeping one for each of many nested calls takes quadratic memory.
@@ -29,6 +30,9 @@ func (o occurrence) address() string {
 	names := []string{o.name}
 	for in := o.instance; in.parent != nil; in = in.parent {
 		names = append(names, in.name)
+	}
+	if o.prefix != "" {
+		names = append(names, o.prefix)
 	}
 	slices.Reverse(names)
 	return strings.Join(names, ".")
@@ -50,7 +54,9 @@ func (in *instance) occurrences(block *hclsyntax.Block) []occurrence {
 		in.tick(10)
 		o.scope = top.with(name, document.NewMap(spanOf(block.TypeRange), fields...))
 		o.name = addressOf(block) + o.name
-		o.called = o.callModule(block)
+		if block.Type == "module" {
+			o.called, o.resolved = o.callModule(block)
+		}
 		found = append(found, o)
 	}
 	field := func(name string, v value) document.Field { return document.Field{Key: model.Literal(name), Value: v} }
@@ -85,21 +91,29 @@ func (in *instance) occurrences(block *hclsyntax.Block) []occurrence {
 	return found
 }
 
-func (o occurrence) callModule(block *hclsyntax.Block) *instance {
-	dir, isLocal := o.files.localModule(o.module.dir, sourceOf(block))
-	if block.Type != "module" || !isLocal || !slices.ContainsFunc(o.files.in(dir), IsFile) {
-		return nil
+func (o occurrence) callModule(block *hclsyntax.Block) (*instance, Resolved) {
+	call := Call{
+		Source: o.attribute(block, "source").Scalar(), Version: o.attribute(block, "version").Scalar(), Root: o.of.dir,
 	}
-	for caller := o.instance; caller != nil && o.instantiated[dir]; caller = caller.parent {
-		if caller.module.dir == dir {
-			return nil
+	resolved := o.files.resolve(o.module.dir, call)
+	if resolved.Dir != "" && resolved.Doubt.Exists() && !o.files.module(resolved.Dir).takes(block) {
+		call.Exact = true
+		resolved = o.files.resolve(o.module.dir, call)
+	}
+	if resolved.Dir == "" {
+		resolved.Doubt.Span = o.visibleAt(resolved.Doubt.Span)
+		return nil, resolved
+	}
+	for caller := o.instance; caller != nil && o.instantiated[resolved.Dir]; caller = caller.parent {
+		if caller.module.dir == resolved.Dir {
+			return nil, missing(call, "calls itself")
 		}
 	}
-	called := o.instantiate(o.files.module(dir), func(name string) value { return o.attribute(block, name) })
-	called.parent = o.instance
-	called.name, called.call = o.name, block
+	called := o.instantiate(o.files.module(resolved.Dir), func(name string) value { return o.attribute(block, name) })
+	called.parent, called.name, called.call = o.instance, o.name, block
 	called.uncertain = cmp.Or(o.uncertain, o.instance.uncertain)
-	return called
+	called.enter(spanOf(block.TypeRange), resolved)
+	return called, resolved
 }
 
 // collect returns a resource or module call as expressions see it: one object, or a list or map of them.
@@ -127,16 +141,12 @@ func (s scope) collect(block *hclsyntax.Block) value {
 // exported returns the block as an object whose attributes are evaluated on demand.
 // An attribute that is known only after apply is a hole that names the block.
 func (o occurrence) exported(block *hclsyntax.Block) value {
-	result := document.NewMap(spanOf(block.TypeRange))
-	mayHoldMore(result, hole(o.address(), result.Span))
-	o.lazy[result] = func(name string, at model.Span) value {
+	return o.lazyObject(o.address(), spanOf(block.TypeRange), func(name string, at model.Span) value {
 		found := o.once(o.name+" "+name, at, func(scope) value {
 			var v value
 			switch {
 			case o.called != nil:
-				if output := o.called.module.byAddress["output."+name]; output != nil {
-					v = scope{instance: o.called}.attribute(output, "value")
-				}
+				v = o.called.output(name, at)
 			case block.Type == "data":
 				body := o.arguments(block)
 				o.dataSource(block.Labels[0], body)
@@ -150,7 +160,14 @@ func (o occurrence) exported(block *hclsyntax.Block) value {
 			return hole(o.address()+"."+name, at)
 		}
 		return found
-	}
+	})
+}
+
+// lazyObject returns an object whose attributes are worked out on demand. As a whole, it is unknown for some cause.
+func (e *evaluator) lazyObject(cause string, at model.Span, attribute func(string, model.Span) value) value {
+	result := document.NewMap(at)
+	mayHoldMore(result, hole(cause, at))
+	e.lazy[result] = attribute
 	return result
 }
 

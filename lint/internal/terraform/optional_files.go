@@ -8,7 +8,9 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/words"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // optionalFile is a tfvars file that Terraform reads only with -var-file.
@@ -51,9 +53,9 @@ func (o optionalFile) overlaps(other optionalFile) bool {
 func (f *files) optionalFiles() (found []optionalFile) {
 	var names, dirs []string
 	for _, name := range f.tree.Files(".") {
-		if IsFile(name) {
+		if MarksFolder(name) {
 			dirs = append(dirs, path.Dir(name))
-		} else if path.Ext(strings.TrimSuffix(name, ".json")) == ".tfvars" {
+		} else if isVarFile(name) {
 			names = append(names, name)
 		}
 	}
@@ -63,14 +65,13 @@ func (f *files) optionalFiles() (found []optionalFile) {
 	if len(names) == 0 {
 		return nil
 	}
-	slices.Sort(dirs)
-	roots := slices.DeleteFunc(f.uncalled(slices.Compact(dirs)), func(dir string) bool {
+	roots := list.Without(f.allRoots(), func(dir string) bool {
 		return !slices.ContainsFunc(f.module(dir).blocks, func(b *hclsyntax.Block) bool {
 			return b.Type == "resource" || b.Type == "module"
 		})
 	})
 	for _, name := range names {
-		if body, broken := f.parse(name); broken == nil {
+		if body := f.parse(name).body; body != nil {
 			file := optionalFile{name: name, variables: slices.Sorted(maps.Keys(body.Attributes))}
 			file.roots = slices.DeleteFunc(f.rootsOf(file, roots), func(dir string) bool {
 				return words.IsSampleInput(relativeTo(dir, name))
@@ -81,7 +82,8 @@ func (f *files) optionalFiles() (found []optionalFile) {
 	return found
 }
 
-// rootsOf returns the nearest root above a file that declares some of its variables, or else those that declare most.
+// rootsOf returns the nearest root above a file that declares some of its variables, with the roots inside that one
+// which declare all. Without one, it returns those that declare most.
 func (f *files) rootsOf(file optionalFile, roots []string) []string {
 	declared, most := map[string]int{}, 0
 	for _, dir := range roots {
@@ -97,7 +99,11 @@ func (f *files) rootsOf(file optionalFile, roots []string) []string {
 		// An empty file beside a root is an environment on the defaults.
 		isEmptyBesideRoot := len(file.variables) == 0 && slices.Contains(roots, dir)
 		if declared[dir] > 0 || isEmptyBesideRoot {
-			return []string{dir}
+			sharesIt := func(other string) bool {
+				isInside := other != dir && source.Under(other, dir)
+				return isInside && declared[other] == len(file.variables) && f.needs(other, file)
+			}
+			return append([]string{dir}, list.Filter(roots, sharesIt)...)
 		}
 	}
 	isNamed := func(dir string) bool {
@@ -112,3 +118,13 @@ func (f *files) rootsOf(file optionalFile, roots []string) []string {
 	}
 	return fitting
 }
+
+// needs reports whether a root has no tfvars file of its own, and cannot do without a variable that a file sets.
+func (f *files) needs(dir string, file optionalFile) bool {
+	isRequired := func(name string) bool {
+		return f.module(dir).byAddress["variable."+name].Body.Attributes["default"] == nil
+	}
+	return slices.ContainsFunc(file.variables, isRequired) && !slices.ContainsFunc(f.tree.Files(dir), isVarFile)
+}
+
+func isVarFile(name string) bool { return path.Ext(strings.TrimSuffix(name, ".json")) == ".tfvars" }

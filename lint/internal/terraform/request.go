@@ -8,10 +8,13 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
+	"github.com/taintlint/taintlint/lint/model"
 )
 
 // VarFile is a tfvars file that the user names.
@@ -32,6 +35,10 @@ type Request struct {
 	Chosen []string
 	// Choices are the places where the user says that a cluster's Terraform is.
 	Choices []Choice
+	// Workspace is that of every root for which no choice names one, or "".
+	Workspace string
+	// Resolve finds a module whose source is no local path.
+	Resolve func(Call) Resolved
 	// Wants picks the resources to evaluate, by type. That of a data source starts with "data.".
 	Wants func(resourceType string) bool
 	// Limit is the CPU time of one root, for work that takes few steps. Zero stands for the default.
@@ -40,26 +47,52 @@ type Request struct {
 
 // Evaluate returns the roots of a request, in the order of their folders.
 func Evaluate(ctx context.Context, request Request) []*Root {
-	f := &files{tree: request.Tree, prefix: request.Prefix}
-	var dirs []string
-	for _, name := range request.Files {
-		dirs = append(dirs, path.Dir(name))
+	if len(request.Files) == 0 {
+		return nil
 	}
-	slices.Sort(dirs)
-	dirs = slices.Compact(dirs)
-	parallel.Each(ctx, len(dirs), func(i int) { f.module(dirs[i]) })
-	evaluations := f.chosenEvaluations(f.rootsAmong(dirs, request.Choices), request)
-	roots := f.evaluateAll(ctx, evaluations, request)
-	roots = append(roots, f.evaluateAll(ctx, f.chooseEnvironments(evaluations, roots, request), request)...)
-	f.keepCalledByAddress(roots)
+	f := &files{ctx: ctx, request: request, tree: request.Tree, planned: map[string][]evaluation{}}
+	f.top = path.Join(repositoryTop, f.tree.PathInRepository())
+	f.allRoots = sync.OnceValue(func() []string { return f.uncalled(foldersOf(f.tree.Files("."))) })
+	f.optional, f.states = sync.OnceValue(f.optionalFiles), sync.OnceValue(f.statesByKey)
+	dirs := foldersOf(request.Files)
+	parallel.Each(ctx, len(dirs), func(i int) { f.calledBy(dirs[i]) })
+	evaluations := f.chosenEvaluations(f.rootsAmong(dirs))
+	for _, each := range evaluations {
+		f.planned[each.dir] = append(f.planned[each.dir], each)
+	}
+	roots := f.inWorkspaces(f.evaluateAll(evaluations))
+	roots = append(roots, f.evaluateAll(f.chooseEnvironments(roots))...)
+	linkUpstream(roots)
 	return roots
 }
 
-func (f *files) evaluateAll(ctx context.Context, evaluations []evaluation, request Request) []*Root {
+func foldersOf(names []string) []string {
+	return list.SortedSet(list.Map(list.Filter(names, MarksFolder), path.Dir))
+}
+
+// evaluateAll leaves out what an interruption has kept from being evaluated.
+func (f *files) evaluateAll(evaluations []evaluation) []*Root {
 	roots := make([]*Root, len(evaluations))
 	atOnce := min(len(roots), runtime.GOMAXPROCS(0))
-	parallel.Each(ctx, len(roots), func(i int) { roots[i] = f.evaluate(ctx, evaluations[i], request, atOnce) })
-	return roots
+	parallel.Each(f.ctx, len(roots), func(i int) { roots[i] = f.evaluate(evaluations[i], atOnce) })
+	return list.Filter(roots, func(root *Root) bool { return root != nil })
+}
+
+// inWorkspaces replaces each root that names workspaces with one for each, but for those that the config has chosen.
+func (f *files) inWorkspaces(roots []*Root) []*Root {
+	kept := list.Filter(roots, func(root *Root) bool { return len(root.inWorkspaces) == 0 })
+	isThere := map[string]bool{}
+	for _, root := range kept {
+		isThere[root.Name] = true
+	}
+	var again []evaluation
+	for _, root := range roots {
+		again = append(again, root.inWorkspaces...)
+	}
+	again = list.Without(again, func(of evaluation) bool { return isThere[f.nameOf(of)] })
+	all := append(kept, f.evaluateAll(again)...)
+	slices.SortStableFunc(all, func(a, b *Root) int { return cmp.Compare(a.of.dir, b.of.dir) })
+	return all
 }
 
 // uncalled leaves out the folders that another of them calls. Of folders that only call each other, the first stays.
@@ -85,20 +118,28 @@ func (f *files) uncalled(dirs []string) []string {
 	return slices.Sorted(slices.Values(slices.DeleteFunc(dirs, func(dir string) bool { return called[dir] })))
 }
 
-// calledBy returns the folders of the local modules that a folder calls.
-func (f *files) calledBy(dir string) (targets []string) {
-	sources := []string{f.terragruntSource(dir)}
-	for _, block := range f.module(dir).blocks {
-		if block.Type == "module" {
-			sources = append(sources, sourceOf(block))
+// calledBy returns the repository's folders that a folder calls as modules, or whose terragrunt.hcl is only included.
+func (f *files) calledBy(dir string) []string {
+	return parallel.Once(&f.calls, dir, func() (targets []string) {
+		for _, block := range f.module(dir).blocks {
+			if block.Type == "module" {
+				targets = append(targets, f.resolve(dir, Call{Source: model.Literal(literalOf(block, "source"))}).Dir)
+			}
 		}
-	}
-	for _, each := range sources {
-		if target, isLocal := f.localModule(dir, each); isLocal {
-			targets = append(targets, target)
-		}
-	}
-	return targets
+		f.probe(dir, func(r *run) {
+			if r.openUnit() == nil {
+				return
+			}
+			for _, each := range r.unit.includes {
+				parent := path.Dir(each.file)
+				if path.Base(each.file) == terragruntFile && len(f.module(parent).blocks) == 0 {
+					targets = append(targets, parent)
+				}
+			}
+			targets = append(targets, cmp.Or(r.resolveSource(""), &Resolved{}).Dir)
+		})
+		return list.Filter(targets, func(target string) bool { return target != "" })
+	})
 }
 
 var readsFiles = regexp.MustCompile(`file\w*\(|_template_(path|file)|kubectl_path_documents|local_file`)

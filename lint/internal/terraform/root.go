@@ -1,8 +1,10 @@
 // Package terraform evaluates Terraform and OpenTofu statically, with no init and no provider.
 //
 // Evaluate parses each folder, and takes those that no other calls for roots. A root is evaluated once for each
-// environment that its tfvars files form. Evaluation is lazy: it starts at the blocks that the caller wants, expands
-// their count and for_each, enters local modules, and works out only the values that those blocks refer to.
+// environment that its tfvars files form, and for each workspace that it names. Where Terragrunt applies it, its module
+// and variables are first put together as Terragrunt would. Evaluation is lazy: it starts at the blocks that the caller
+// wants, expands their count and for_each, enters the modules that can be found, and works out only the values that
+// those blocks refer to. These may be the outputs of another root.
 //
 // Each value keeps the position at which it is written. What only a plan could tell stays a hole, beside the parts
 // that are known. Limits on steps, depth and CPU time stop a root that grows without end. A state or a plan gives the
@@ -30,17 +32,21 @@ type Block struct {
 	Body *document.Node
 	// Uncertain is a hole if the count or for_each of the block, or of a module call above it, is unknown.
 	Uncertain model.Value
-	// Missing is set on a call of a local module that is not there, or that calls itself.
-	Missing bool
+	// Unread says, of a call, why the module's code is not read.
+	Unread Resolved
+	// Doubts say why the module that holds it may not be the one that is applied.
+	Doubts []model.Doubt
 	// Source is the root's file through which the block is deployed.
 	Source string
-	// Dir is the root's folder in the tree, from which paths in the block start.
-	Dir string
 	// Server is the address or context with which its provider reaches a cluster, if the files tell.
 	Server model.Value
 	// ignored holds the last name of each entry of ignore_changes.
 	ignored []string
+	dirs    workDirs
 }
+
+// Path returns the name in the tree of a file or folder that the block names.
+func (b Block) Path(name string) string { return b.dirs.find(name) }
 
 // Ignores reports whether ignore_changes lets a field of this name differ from what is written.
 func (b Block) Ignores(field string) bool {
@@ -65,8 +71,10 @@ func (b Block) Names(v model.Value) bool {
 // Origin is what a root was evaluated from. A state or plan has none.
 type Origin struct {
 	Dir string
-	// Environment tells apart the evaluations of one folder with different tfvars files.
+	// Environment tells apart the evaluations of one folder with different tfvars files or workspaces.
 	Environment string
+	// Workspace is the one that was found for it, if any.
+	Workspace string
 	// VarFiles are the tfvars files that were found for it, and that Terraform reads only with -var-file.
 	VarFiles []string
 	// ChosenBy holds the clusters of the config that take this evaluation of the folder, and no other.
@@ -92,9 +100,16 @@ type Root struct {
 	Stopped *model.Unread
 
 	byType        sync.Map
-	files         *files
+	of            evaluation
 	looseDefaults []model.Span
+	readKeys      map[model.Span]bool
+	upstream      []readRoot
+	// inWorkspaces holds the evaluations that take its place.
+	inWorkspaces []evaluation
 }
+
+// Reads reports whether the root's own code asks a map for one of its keys.
+func (r *Root) Reads(key model.Value) bool { return r.readKeys[key.Span] }
 
 // OfType returns the blocks of one type, which each of many pools may ask for.
 func (r *Root) OfType(blockType string) []Block {

@@ -201,6 +201,12 @@ func IsDownload(unknown model.Value) bool {
 	return strings.HasPrefix(firstHole.FindString(unknown.Text), "${data.http.")
 }
 
+// The causes of the holes that stand for whole files.
+const (
+	unreadVarFile = "tfvars"
+	unreadConfig  = "include"
+)
+
 // Explain says why a hole is unknown, and what the user can do about it.
 func Explain(unknown model.Value) (why string, remedy model.Remedy) {
 	switch cause := strings.Trim(firstHole.FindString(unknown.Text), "${}"); {
@@ -208,6 +214,13 @@ func Explain(unknown model.Value) (why string, remedy model.Remedy) {
 		return cause + " has no value", model.Advice("give it one with --var-file, or varFiles in the config")
 	case cause == isSensitive:
 		return "Terraform marks it as sensitive", model.Advice("if it is no secret, wrap it in nonsensitive()")
+	case cause == workspaceCause || cause == fromWorkspace:
+		return "the workspace is not known",
+			model.Advice("set workspace for the cluster in the config, or TF_WORKSPACE")
+	case cause == unreadVarFile:
+		return "a tfvars file that may set it cannot be read", model.Advice("give the values with --var-file")
+	case cause == unreadConfig:
+		return "a file that Terragrunt needs cannot be found or read", model.RemedyShowJSON.After("mend its path, or ")
 	case cause == untilApply:
 		return "the plan leaves it to apply", model.Advice("pass the state to --pools in place of the plan")
 	case cause == "file()" || cause == "templatefile()":

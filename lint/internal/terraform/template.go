@@ -34,7 +34,10 @@ func (s scope) template(x *hclsyntax.TemplateExpr) value {
 // templateText finds each line of a template's text in its file. The parser has trimmed their indentation, and what "~" removes.
 func (e *evaluator) templateText(literal *hclsyntax.LiteralValueExpr) value {
 	result := text(literal.Val.AsString(), spanOf(literal.SrcRange))
-	source := e.files.bytesOf(literal.SrcRange.Filename)
+	source := e.texts[literal.SrcRange.Filename]
+	if stored, found := e.files.texts.Load(literal.SrcRange.Filename); found && source == nil {
+		source, _ = stored.([]byte)
+	}
 	written := strings.SplitAfter(string(literal.SrcRange.SliceBytes(source)), "\n")
 	at, offset := result.Span, 0
 	result.Origin = &document.Origin{}

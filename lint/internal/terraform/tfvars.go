@@ -2,12 +2,15 @@ package terraform
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -18,14 +21,11 @@ func isAutomatic(name string) bool {
 
 // setsAutomatically reports whether the files that Terraform reads by itself set all of some variables.
 // They then describe an environment of their own.
-func (f *files) setsAutomatically(dir string, variables []string) bool {
+func (m *module) setsAutomatically(variables []string) bool {
 	set := hclsyntax.Attributes{}
-	for _, name := range f.in(dir) {
-		if !isAutomatic(name) {
-			continue
-		}
-		if body, broken := f.parse(name); broken == nil {
-			maps.Copy(set, body.Attributes)
+	for _, file := range m.automatic {
+		if file.body != nil {
+			maps.Copy(set, file.body.Attributes)
 		}
 	}
 	return len(set) > 0 && !slices.ContainsFunc(variables, func(name string) bool { return set[name] == nil })
@@ -34,43 +34,64 @@ func (f *files) setsAutomatically(dir string, variables []string) bool {
 // mayChangeBlocks reports whether a tfvars file may add or remove pools.
 // A string is usually a name or a size. Only a list, a map or a boolean is likely to.
 func (in *instance) mayChangeBlocks(name string) bool {
-	body, broken := in.files.parse(name)
-	return broken == nil && slices.ContainsFunc(slices.Collect(maps.Keys(body.Attributes)), func(variable string) bool {
+	body := in.files.parse(name).body
+	return body != nil && slices.ContainsFunc(slices.Collect(maps.Keys(body.Attributes)), func(variable string) bool {
 		used := in.known["var."+variable]
 		return isCollection(used) || used.Is(model.Bool)
 	})
 }
 
-// variableFiles reads terraform.tfvars, then the .auto.tfvars files, then the named ones. The last value wins.
-func (e *evaluator) variableFiles(root *Root, named []VarFile) map[string]value {
-	values, top := map[string]value{}, scope{instance: e.instantiate(&module{}, nil)}
-	add := func(body *hclsyntax.Body, broken *Broken) {
-		if broken != nil && (document.Chunk{Text: broken.Text}).IsSealed() { // it may set any variable
-			for _, block := range e.files.module(e.dir).blocks {
-				if block.Type == "variable" && len(block.Labels) == 1 {
-					values[block.Labels[0]] = hole("var."+block.Labels[0], spanOf(block.TypeRange))
-				}
-			}
-			return
+// variables returns the names of those that the module declares or uses. A tool may generate the declarations.
+func (m *module) variables() (names []string) {
+	note := func(node hclsyntax.Node) hcl.Diagnostics {
+		if reference, is := node.(*hclsyntax.ScopeTraversalExpr); is && reference.Traversal.RootName() == "var" {
+			names = append(names, stepName(reference.Traversal, 1))
 		}
-		if broken != nil {
-			root.Broken = append(root.Broken, *broken)
-			return
-		}
-		for name, attribute := range body.Attributes {
-			values[name] = top.eval(attribute.Expr)
+		return nil
+	}
+	_ = hclsyntax.VisitAll(m.locals, note)
+	for _, block := range m.blocks {
+		_ = hclsyntax.VisitAll(block, note)
+		if block.Type == "variable" {
+			names = append(names, block.Labels...)
 		}
 	}
-	for _, suffix := range []string{"/terraform.tfvars", ".auto.tfvars"} {
-		for _, name := range e.files.in(e.dir) {
-			if strings.HasSuffix("/"+strings.TrimSuffix(name, ".json"), suffix) {
-				add(e.files.parse(name))
-			}
+	return names
+}
+
+// readVariables reads the automatic files, then Terragrunt's arguments, then the named files. The last value wins.
+func (r *run) readVariables(m *module) value {
+	sets := list.Map(m.automatic, r.variablesIn)
+	if r.unit != nil {
+		sets = append(sets, r.unit.arguments()...)
+	}
+	for _, file := range r.of.varFiles {
+		r.texts[file.Name] = file.Data
+		sets = append(sets, r.variablesIn(parseBody(file.Name, file.Data)))
+	}
+	return r.mergeAll(model.Span{}, sets...)
+}
+
+// variablesAt reads a tfvars file of the tree, which at names.
+func (r *run) variablesAt(name string, at model.Span) value {
+	if !r.files.tree.IsFile(name) {
+		return hole(unreadVarFile, at)
+	}
+	return r.variablesIn(r.files.parse(name))
+}
+
+// variablesIn returns what a tfvars file sets. One that is encrypted or broken may set anything.
+func (r *run) variablesIn(file parsed) value {
+	if file.broken != nil {
+		if !(document.Chunk{Text: file.broken.Text}).IsSealed() {
+			r.addBroken(*file.broken, r.files.start(path.Join(r.of.dir, terragruntFile)))
 		}
+		return hole(unreadVarFile, model.Span{File: file.broken.Span.File, Line: 1, Column: 1})
 	}
-	for _, file := range named {
-		e.files.texts.Store(file.Name, file.Data)
-		add(parseBody(file.Name, file.Data))
+	variables := document.NewMap(spanOf(file.body.SrcRange))
+	for _, name := range slices.Sorted(maps.Keys(file.body.Attributes)) {
+		attribute := file.body.Attributes[name]
+		r.put(variables, text(name, spanOf(attribute.NameRange)).Value, r.bareScope().eval(attribute.Expr))
 	}
-	return values
+	return variables
 }

@@ -47,11 +47,11 @@ func (s scope) conformObject(v value, attributes *hclsyntax.ObjectConsExpr) valu
 	result := document.NewMap(v.Span)
 	for _, attribute := range attributes.Items {
 		key, constraint := s.eval(attribute.KeyExpr), attribute.ValueExpr
-		given := s.index(v, key, v.Span)
+		given := null(v.Span)
 		if field := v.Field(key.Text); field != nil {
-			key.Value = field.Key
-		} else if isFailure(given) {
-			given = null(v.Span)
+			key.Value, given = field.Key, field.Value
+		} else if v.Partial {
+			given = unknownAs(v)
 		}
 		if optional, isCall := constraint.(*hclsyntax.FunctionCallExpr); isCall && optional.Name == "optional" &&
 			len(optional.Args) > 0 {

@@ -28,8 +28,10 @@ func hole(cause string, at model.Span) value {
 // sanitize keeps a cause from breaking the YAML or the taint string that it may end up in.
 func sanitize(cause string) string { return unsafeInHole.ReplaceAllString(cause, "_") }
 
-func failure(at model.Span) value {
-	failed := hole("error", at)
+func failure(at model.Span) value { return failureOf("error", at) }
+
+func failureOf(cause string, at model.Span) value {
+	failed := hole(cause, at)
 	failed.Partial = true
 	return failed
 }
@@ -41,8 +43,11 @@ var firstHole = regexp.MustCompile(`\$\{[^}]*\}`)
 // unknownAs returns a hole with the cause of v, which is a hole or Partial.
 func unknownAs(v value) value {
 	unknown := document.NewScalar(model.Hole, firstHole.FindString(v.Text), v.Span)
-	if unknown.Text == "" {
+	switch unknown.Text {
+	case "":
 		return hole("unknown", v.Span)
+	case workspaceHole:
+		unknown = hole(fromWorkspace, v.Span)
 	}
 	unknown.Partial, unknown.Span.Derived = isFailure(v), true
 	return unknown

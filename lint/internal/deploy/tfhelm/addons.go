@@ -10,9 +10,12 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
+// IsEmulated reports whether a module's releases are read from its inputs, in place of its code.
+func IsEmulated(source string) bool { return strings.Contains(source, "eks-blueprints-addons") }
+
 // addonReleases returns the releases that a call of aws-ia/eks-blueprints-addons makes from its maps of them.
 func addonReleases(to deploy.Destination, call terraform.Block) (releases []deploy.Deployer) {
-	if call.Type != "module" || !strings.Contains(call.Body.Str("source"), "eks-blueprints-addons") {
+	if call.Type != "module" || !IsEmulated(call.Body.Str("source")) {
 		return nil
 	}
 	for _, input := range []string{"pre_helm_releases", "helm_releases"} {

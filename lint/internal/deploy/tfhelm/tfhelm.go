@@ -3,7 +3,6 @@ package tfhelm
 
 import (
 	"cmp"
-	"path"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/deploy"
@@ -44,8 +43,8 @@ func (r helmRelease) source(s *deploy.Step) render.Source {
 	if repository.Text != "" && !strings.Contains(name, "/") {
 		local = repository.Text + "/" + name
 	}
-	if !isURL && !document.HasHole(local) {
-		source.Dir, source.OutOfReach = s.Resolve(r.Dir, local), s.OutOfReach(path.Join(r.Dir, local))
+	if !isURL && local != "" && !document.HasHole(local) {
+		source.Dir, source.OutOfReach = s.Resolve(r.Path(local), "."), s.OutOfReach(r.Path(local))
 		if source.Dir != "" || strings.HasPrefix(local, ".") {
 			return source
 		}
@@ -60,7 +59,7 @@ func (r helmRelease) source(s *deploy.Step) render.Source {
 	}
 	source.Remote = remote.ChartRef(render.RefText(r.Body.Get("repository")), render.RefText(r.Body.Get("chart")),
 		version)
-	if alias, _, _ := strings.Cut(local, "/"); !isURL && s.Resolve(r.Dir, alias) == "" {
+	if alias, _, _ := strings.Cut(local, "/"); !isURL && s.Resolve(r.Path(alias), ".") == "" {
 		source.Remote = cmp.Or(remote.AliasedRef(local, version), source.Remote)
 	}
 	return source
@@ -102,6 +101,9 @@ func (r helmRelease) addOptions(release *helm.Release) {
 	if !r.Uncertain.Known() {
 		release.Doubt(r.Uncertain.Span,
 			"the files do not tell whether it is installed, since a count or for_each is not known")
+	}
+	for _, doubt := range r.Doubts {
+		release.Doubt(doubt.Span, doubt.Why)
 	}
 	if post := r.Body.Get("postrender"); post.Filled() {
 		release.Unplace(post.Span, "the program of postrender is not run")

@@ -114,7 +114,9 @@ func (c *Contents) Add(other *Contents) {
 
 // addPools appends what was found of pools.
 func (c *Contents) addPools(found pools.Found) {
-	c.Add(&Contents{declarations: found.Declarations, TaintLists: found.TaintLists, Unread: found.Unread})
+	c.Add(&Contents{
+		declarations: found.Declarations, TaintLists: found.TaintLists, Unread: found.Unread, Losses: found.Losses,
+	})
 	for _, addon := range found.Addons {
 		request := Request{deployment: deployment{destination: addon.Destination}}
 		request.addWorkloads(c, addon.Values, addon.Object, workloads.ReadShaped(addon.Values, addon.Object))

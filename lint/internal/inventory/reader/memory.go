@@ -173,6 +173,6 @@ func (r Request) evaluateTerraformOnce(ctx context.Context, names []string) []*t
 	if !r.remembers() {
 		return r.evaluateTerraform(ctx, names)
 	}
-	key := rootsKey{r.varFilesKey(), fmt.Sprintf("%q %d", names, r.Memory.configs)}
+	key := rootsKey{r.varFilesKey(), fmt.Sprintf("%q %d %v", names, r.Memory.configs, r.fetchedSources().LastFetch())}
 	return r.Memory.roots.get(ctx, r, key, func(r Request) []*terraform.Root { return r.evaluateTerraform(ctx, names) })
 }

@@ -21,8 +21,9 @@ import (
 type Place struct {
 	topology.Listing
 	Path string
-	// VarFiles are for the Terraform there.
-	VarFiles []terraform.VarFile
+	// VarFiles and Workspace are for the Terraform there.
+	VarFiles  []terraform.VarFile
+	Workspace string
 }
 
 func (r Request) holds(p Place, file string) bool {
@@ -67,7 +68,10 @@ func (r Request) choices() []terraform.Choice {
 		makesIt := func(root *terraform.Root) bool {
 			return slices.ContainsFunc(tf.Read(root).Declarations, func(d *pools.Declaration) bool { return d.Cluster == p.Cluster })
 		}
-		return terraform.Choice{Cluster: p.Cluster, Holds: config.PatternOf(p.Path).Match, VarFiles: p.VarFiles, IsMadeBy: makesIt}
+		return terraform.Choice{
+			Cluster: p.Cluster, Holds: config.PatternOf(p.Path).Match, VarFiles: p.VarFiles, Workspace: p.Workspace,
+			IsMadeBy: makesIt,
+		}
 	})
 }
 

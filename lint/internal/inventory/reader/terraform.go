@@ -2,6 +2,8 @@ package reader
 
 import (
 	"context"
+	"fmt"
+	"os"
 	"path"
 	"slices"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/pools/tf"
 	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/internal/render/tfmodule"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
 	"github.com/taintlint/taintlint/lint/internal/topology"
 	"github.com/taintlint/taintlint/lint/model"
@@ -21,10 +24,27 @@ func wantsResource(resourceType string) bool {
 }
 
 func (r Request) evaluateTerraform(ctx context.Context, names []string) []*terraform.Root {
-	return terraform.Evaluate(ctx, terraform.Request{
+	session := &render.Session{
+		Files: render.Files{Tree: r.Tree, Prefix: r.Prefix}, Context: ctx, Settings: r.Settings,
+		Cache: r.fetchedSources(),
+	}
+	resolve := func(call terraform.Call) terraform.Resolved {
+		switch source := call.Source.Text; {
+		case tf.IsKnownModule(source):
+			return terraform.Resolved{}
+		case tf.MakesNoPools(source), tfhelm.IsEmulated(source):
+			call.Root = "" // it is not worth a download
+		}
+		return tfmodule.Resolve(session, call)
+	}
+	roots := terraform.Evaluate(ctx, terraform.Request{
 		Tree: r.Tree, Prefix: r.Prefix, Files: names, VarFiles: r.VarFiles, Chosen: r.ChosenVarFiles, Choices: r.choices(),
-		Wants: wantsResource, Limit: r.RenderLimit,
+		Workspace: os.Getenv("TF_WORKSPACE"), Resolve: resolve, Wants: wantsResource, Limit: r.RenderLimit,
 	})
+	if r.Wanted != nil {
+		r.Wanted(session.Wanted())
+	}
+	return roots
 }
 
 // readRoot takes the pools and Kubernetes objects out of a Terraform root, a state or a plan.
@@ -44,12 +64,21 @@ func (r Request) readRoot(root *terraform.Root) *Contents {
 	contents.Graph.Links = sites.links()
 	definesPools := len(contents.declarations) > 0 || slices.ContainsFunc(root.Broken, func(b terraform.Broken) bool { return tf.MentionsPools(string(b.Text)) })
 	for _, broken := range root.Broken {
-		if definesPools && broken.Broken {
+		isUnfollowed := broken.Text == nil
+		switch {
+		case definesPools && (broken.Broken || isUnfollowed):
 			contents.unread(broken.Unread)
-		} else {
+		case isUnfollowed:
+			contents.skip(broken.Span.File, fmt.Sprintf("line %d: %s; %s", broken.Span.Line, broken.Why, broken.Remedy))
+		default:
 			contents.skip(broken.Span.File, broken.Why)
 		}
-		if definesPools {
+		switch {
+		case definesPools && isUnfollowed:
+			contents.declarations = append(contents.declarations, &pools.Declaration{
+				Source: broken.Span.File, Destination: deploy.InFolder(root.Name), MorePools: tf.OpenBy(broken.Doubt),
+			})
+		case definesPools:
 			contents.unreadablePools(broken.Span.File, deploy.InFolder(root.Name))
 		}
 	}
@@ -63,7 +92,7 @@ func (r Request) readRoot(root *terraform.Root) *Contents {
 func (r Request) readObjects(root *terraform.Root, block terraform.Block, site topology.Site) *Contents {
 	contents := &Contents{}
 	docs, unknown, broken := block.Objects()
-	r.deployment = deployment{destination: site, Route: render.Route{}.Entering(block.Source)}
+	r.deployment = deployment{destination: site, Route: render.Route{Doubts: block.Doubts}.Entering(block.Source)}
 	for _, doc := range docs {
 		reading := r
 		if doc.Object().Span.File != block.Body.Span.File {
@@ -93,6 +122,7 @@ func (r Request) readObjects(root *terraform.Root, block terraform.Block, site t
 		declaration.Source, declaration.Destination = block.Source, r.deployment.destination
 		for _, pool := range declaration.Pools {
 			explainGaps(pool, block.Uncertain)
+			pool.Doubts = append(pool.Doubts, block.Doubts...)
 		}
 	}
 	return contents

@@ -70,9 +70,22 @@ func (s rootSites) clusterIn(v model.Value) (topology.Site, bool) {
 	if at := slices.IndexFunc(s.clusters, func(each clusterBlock) bool { return each.IsMentionedIn(v) }); at >= 0 {
 		return s.clusters[at].site, true
 	}
+	if made := s.givenClusters(v); len(made) == 1 {
+		return made[0], true
+	}
 	name := words.ClusterOfContext(v.Text)
 	isName := v.Known() && name != "" && !strings.Contains(name, "://")
 	return topology.Site{Kind: topology.Named, Name: name}, isName
+}
+
+// givenClusters returns the clusters of the other roots from whose outputs a value comes.
+func (s rootSites) givenClusters(v model.Value) (made []topology.Site) {
+	for _, other := range s.root.GiversOf(v) {
+		for _, block := range list.Filter(other.Blocks, tf.MakesCluster) {
+			made = append(made, topology.Site{Kind: topology.Made, Name: tf.Instance(other, block)})
+		}
+	}
+	return made
 }
 
 func (s rootSites) of(block terraform.Block) topology.Site {
@@ -95,6 +108,9 @@ func (s rootSites) links() (links []topology.Link) {
 	}
 	for _, block := range s.root.Blocks {
 		add(s.of(block), block.Server)
+		if joined := tf.JoinedCluster(block); len(s.givenClusters(joined)) == 1 && len(s.clusters) <= 1 {
+			add(deploy.InFolder(s.root.Name), joined)
+		}
 	}
 	if len(s.lookups) == 1 {
 		add(deploy.InFolder(s.root.Name), s.lookups[0])

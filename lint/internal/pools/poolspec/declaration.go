@@ -69,7 +69,9 @@ type Found struct {
 	Declarations []*Declaration
 	TaintLists   []model.TaintList
 	Unread       []model.Unread
-	Addons       []Addon
+	// Losses are the inputs that a module drops.
+	Losses []model.Loss
+	Addons []Addon
 }
 
 // SetOnDemand records that the platform makes pools for pods that fit none.

@@ -1,7 +1,6 @@
 package tf
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
@@ -25,18 +24,11 @@ func requireValues(path string) func(*poolspec.Draft, *document.Node) {
 	}
 }
 
-// fromV21 matches a version constraint, or a source's ref, that allows no EKS module before v21.
-var fromV21 = regexp.MustCompile(`^(~>|=|>=)?\s*v?2[1-9]\b|ref=v2[1-9]\b`)
-
-func isFromV21(r *poolspec.Reading) bool {
-	return fromV21.MatchString(r.Root.Str("version")) || fromV21.MatchString(r.Root.Str("source"))
-}
-
 // checkGroupTaints looks at the taints input of one of the EKS module's groups.
 func checkGroupTaints(d *poolspec.Draft, spec *document.Node, managed bool) {
 	switch field := spec.Field("taints"); {
 	case field == nil || !field.Value.Filled() || !field.Value.Known():
-	case managed && field.Value.Is(model.List) && isFromV21(d.Reading):
+	case managed && field.Value.Is(model.List) && pinnedMajors(d.Reading).within(fromV21):
 		d.Reading.RecordTaints(d.Owner, model.Oddity{
 			Kind: model.WrongShape, Field: "taints", Found: field.Value.Value,
 			Want: "a map, from version 21 of the module on",

@@ -1,10 +1,8 @@
 package tf
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
@@ -68,7 +66,7 @@ var knownModules = []knownModule{
 	},
 	{
 		source:   regexp.MustCompile(gkeModule + `.*/modules/gke-node-pool`),
-		resource: resource{consumer: "Terraform", joins: paths{"cluster"}, read: gkeNodePool.Read},
+		resource: resource{consumer: "Terraform", joins: paths{"cluster"}, read: readGKEPoolModule},
 	},
 	{
 		source:   regexp.MustCompile(gkeModule + `(` + topFolder + `|.*/modules/(beta-|private-|safer-)[\w-]*cluster)`),
@@ -83,6 +81,24 @@ var knownModules = []knownModule{
 		resource: resource{consumer: "AKS", creates: paths{"name"}, read: readAVMModule},
 	},
 }
+
+// IsKnownModule reports whether a module is read by its inputs.
+func IsKnownModule(source string) bool {
+	return slices.ContainsFunc(knownModules, func(m knownModule) bool { return m.source.MatchString(source) })
+}
+
+var (
+	publicFamilies  = regexp.MustCompile(`(^|/|:)terraform-(aws|google)-modules/`)
+	clusterFamilies = regexp.MustCompile(eksModule + "|" + gkeModule)
+)
+
+// MakesNoPools reports whether a module is one of the many that the publishers of the known ones have for other things.
+func MakesNoPools(source string) bool {
+	return publicFamilies.MatchString(source) && !clusterFamilies.MatchString(source)
+}
+
+// clusterArguments are those by which a module is told which cluster it adds to.
+var clusterArguments = paths{"cluster", "cluster_name", "cluster_id"}
 
 var (
 	poolArgument = regexp.MustCompile(`taint|node_?pool|node_?group`)
@@ -110,31 +126,37 @@ func holdsKarpenterPools(node *document.Node) bool {
 }
 
 func moduleKind(block terraform.Block) (resource, bool) {
-	source := block.Body.Str("source")
+	source, doubt := block.Body.Get("source").Scalar().Text, block.Unread.Doubt
 	if created := block.Body.Get("create").Scalar(); created.Known() && created.Set() && !created.True() {
 		return resource{}, false
 	}
 	if at := slices.IndexFunc(knownModules, func(m knownModule) bool { return m.source.MatchString(source) }); at >= 0 {
 		return knownModules[at].resource, true
 	}
-	why := "the module " + source + " is not in the repository"
-	if block.Missing {
-		why = "the module " + source + " is missing, or calls itself"
-	}
 	isDataStore := dataStoreSource.MatchString(source) && !poolSource.MatchString(source)
-	return resource{joins: paths{"cluster", "cluster_name", "cluster_id"}, read: func(r *poolspec.Reading) {
+	if wrapper, found := wrapperKind(block); found && !isDataStore {
+		return wrapper, true
+	}
+	return resource{joins: clusterArguments, read: func(r *poolspec.Reading) {
 		r.Declaration.RunsKarpenter = poolspec.MayBeOn(r.Root.Get("enable_karpenter"))
-		isMissingPart := block.Missing && r.Declaration.Instance != ""
+		isMissingPart := block.Unread.Missing && r.Declaration.Instance != ""
 		switch {
 		case slices.ContainsFunc(r.Root.Fields, givesPools) && !isDataStore:
-			r.NewPool(r.FallbackName).UnknownBecause(r.Root.Span, why, model.RemedyShowJSON)
+			r.NewPool(r.FallbackName).UnknownBecause(r.Root.Span, doubt.Why, doubt.Remedy)
 		case poolSource.MatchString(source) || isMissingPart:
-			r.Declaration.MorePools = model.OpenBecause(why)
+			r.Declaration.MorePools = OpenBy(doubt)
 		}
 		if r.Declaration.Instance == "" && len(r.Drafts) == 0 { // a cluster's name alone makes no cluster
 			r.Declaration.Cluster = ""
 		}
 	}}, true
+}
+
+// OpenBy returns the doubt that what is not read may make more pools.
+func OpenBy(unread model.Doubt) model.Doubt {
+	open := model.OpenBecause(unread.Why)
+	open.Span, open.Remedy = unread.Span, unread.Remedy
+	return open
 }
 
 // eachEntry calls read for each pool of a module's input, which is a map or a list. A list's items have no key.
@@ -157,6 +179,10 @@ func eachEntry(r *poolspec.Reading, input string, read func(key model.Value, spe
 	}
 	if pools.Incomplete() {
 		unknown(pools.Value)
+	} else if pools == nil && r.Root.Partial {
+		why, remedy := terraform.Explain(r.Root.Value)
+		why = "not all of its inputs are known: " + why
+		r.Declaration.MorePools = OpenBy(model.Doubt{Span: r.Root.Span, Why: why, Remedy: remedy})
 	}
 }
 
@@ -173,135 +199,4 @@ func valuesOf(node *document.Node) *document.Node {
 		list.Items = append(list.Items, poolspec.Input(node, ""))
 	}
 	return list
-}
-
-func readGKEModule(r *poolspec.Reading) {
-	if poolspec.MayBeOn(r.Root.At("cluster_autoscaling.enabled")) {
-		r.Declaration.SetOnDemand(poolspec.AutoProvisioning)
-	}
-	count, removed := r.Root.Get("initial_node_count"), r.Root.Get("remove_default_node_pool")
-	if count.Present() && !poolspec.IsZero(count) && !removed.Scalar().True() {
-		r.Declaration.MorePools = model.OpenBecause("the module's own default-pool has nodes")
-	}
-	read := func(key model.Value, spec *document.Node) {
-		name, labels := spec.Get("name").Scalar().Or(key), r.Root.Get("node_pools_labels")
-		d := r.NewPool(name, r.FallbackName)
-		for key, value := range map[string]model.Value{"cluster_name": r.Root.Get("name").Scalar(), "node_pool": name} {
-			if added := labels.Get("default_values", key).Scalar(); value.Known() && !added.Is("false") {
-				d.DeclareLabel(model.Literal(key), value)
-			} else if !added.Is("false") {
-				d.LeaveUnknown(key)
-			}
-		}
-		for _, entry := range []model.Value{model.Literal("all"), name} {
-			hasEntries := labels.Filled() || r.Root.Get("node_pools_taints").Filled()
-			if !entry.Known() && hasEntries {
-				d.UnknownNodes(entry)
-			}
-			d.ReadLabels(poolspec.Input(labels, entry.Text))
-			d.ReadTaintsFor("Terraform", poolspec.Input(r.Root.Get("node_pools_taints"), entry.Text), apiBlocks)
-		}
-		if strings.Contains(r.Root.Str("source"), "update-variant") {
-			name = model.Value{}
-		}
-		if accelerator := spec.Get("accelerator_type"); accelerator.Present() && !accelerator.Empty() {
-			d.DefaultLabel(poolspec.AcceleratorKey, poolspec.ListedLabel(accelerator.Value))
-		}
-		if !r.Setting(spec, "node_locations").Set() {
-			gkeModuleZones(d)
-		}
-		d.AddGKE(name, poolspec.Machine{
-			Types: poolspec.Scalars(spec.Get("machine_type")), Image: spec.Get("image_type").Scalar(),
-			Spot: spec.Get("spot").Scalar(),
-			GPU:  spec.Get("accelerator_count"), Sandbox: r.At(spec, "sandbox_enabled", "/sandbox_enabled").Scalar(),
-			Zones:  poolspec.CommaSeparated(spec.Get("node_locations").Scalar()),
-			Queued: spec.Get("queued_provisioning").Scalar(),
-		})
-		gkeModuleSize(d, spec)
-	}
-	if !r.Root.Get("node_pools").Present() {
-		read(model.Literal("default-node-pool"), document.NewMap(r.Root.Span))
-	}
-	eachEntry(r, "node_pools", read)
-	eachEntry(r, "windows_node_pools", func(key model.Value, spec *document.Node) {
-		read(key, document.Overlay(document.NewMap(spec.Span,
-			document.Field{Key: model.Literal("image_type"),
-				Value: document.NewScalar(model.String, "windows", spec.Span)}), spec))
-	})
-	checkTaintKeys(r)
-}
-
-// gkeModuleZones reads the cluster's zones. A zonal cluster is in the first, and its nodes are in all.
-func gkeModuleZones(d *poolspec.Draft) {
-	if zones := poolspec.Scalars(d.Reading.Root.Get("zones")); len(zones) > 0 {
-		d.SetZones(zones, model.Value{})
-	} else {
-		d.ZoneCount = poolspec.GKEDefaultZones
-	}
-}
-
-func gkeModuleSize(d *poolspec.Draft, spec *document.Node) {
-	r := d.Reading
-	size := poolspec.SizeLayout{
-		Total: paths{"total_max_count"}, Most: paths{"max_count"}, PerZone: true,
-		MaxPods: paths{"max_pods_per_node", "/default_max_pods_per_node"},
-		Disk:    paths{"disk_size_gb"}, OtherDisk: paths{"local_ssd_ephemeral_storage_count",
-			"local_ssd_ephemeral_count"},
-		SharedGPUs: paths{"gpu_sharing_strategy", "gpu_partition_size"},
-	}
-	scales := r.Setting(spec, "autoscaling") // on by default
-	if !scales.Known() || scales.Is("false") {
-		size.Total, size.Most = nil, nil
-	}
-	if scales.Is("false") {
-		size.Count = paths{"node_count"}
-	}
-	size.Read(d, spec, "")
-	d.DefaultType(gkeDefaultType, spec, "machine_type")
-	if size.Most != nil && !r.Setting(spec, "total_max_count", "max_count").Set() {
-		d.MaxNodes(model.Value{Text: "100", Type: model.Number, Span: d.Span}, d.ZoneCount)
-	}
-}
-
-func readAKSModule(r *poolspec.Reading) {
-	name := r.Root.Get("agents_pool_name").Scalar().Or(model.Literal("nodepool"))
-	system := poolspec.Layout{
-		Labels: paths{"agents_labels"}, Taints: paths{"agents_taints"}, Shape: poolspec.StringTaints,
-		Platform: (*poolspec.Draft).AddAKS,
-	}
-	system.Machine = poolspec.MachineLayout{
-		Types: paths{"agents_size"}, Critical: paths{"only_critical_addons_enabled"},
-		Zones: paths{"agents_availability_zones"}, Region: paths{"location"},
-	}
-	system.Size = poolspec.SizeLayout{
-		Scales: paths{"auto_scaling_enabled", "enable_auto_scaling"}, Most: paths{"agents_max_count"},
-		Count: paths{"agents_count"}, MaxPods: paths{"agents_max_pods"}, Disk: paths{"os_disk_size_gb"},
-	}
-	system.Fill(r.NewPool(name, r.FallbackName), r.Root, name)
-	r.Declaration.VirtualNodes = poolspec.MayBeOn(r.Root.Get("aci_connector_linux_enabled"))
-	eachEntry(r, "node_pools", func(key model.Value, spec *document.Node) {
-		name := spec.Get("name").Scalar()
-		d := r.NewPool(name, key)
-		if !spec.Get("create_before_destroy").Scalar().Is("false") { // the name gets a random suffix
-			name = model.Value{}
-		}
-		aksNodePool.Fill(d, spec, name)
-	})
-}
-
-func readAVMModule(r *poolspec.Reading) {
-	read := func(key model.Value, spec *document.Node) {
-		name := spec.Get("name").Scalar()
-		d := r.NewPool(name, key)
-		if poolspec.MayBeOn(r.Root.Get("create_agentpools_before_destroy")) { // the name gets a suffix
-			name = model.Value{}
-		}
-		aksNodePool.Fill(d, spec, name)
-	}
-	read(model.Literal("systempool"), cmp.Or(r.At(r.Root, "default_agent_pool", "default_node_pool"),
-		document.NewMap(r.Root.Span)))
-	eachEntry(r, "agent_pools", read)
-	eachEntry(r, "node_pools", read)
-	aksProvisioning(r, r.Root)
-	aksSKU(r, r.Root)
 }

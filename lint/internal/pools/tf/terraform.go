@@ -1,8 +1,9 @@
 // Package tf reads pools from the blocks of an evaluated Terraform root, state or plan.
 //
 // The blocks that make a cluster are read first, so that each pool's block can find its own. A resource is looked up
-// by its type, and a well-known public module by its source: its inputs are read in place of its code. Any other
-// module that seems to take pools gives one of which nothing is known.
+// by its type, and a well-known public module by its source: its inputs are read in place of its code, as the pinned
+// version takes them. A module whose code is not at hand is read as the public one whose inputs it has, with a doubt.
+// Any other that seems to take pools gives one of which nothing is known.
 package tf
 
 import (
@@ -42,8 +43,7 @@ func MentionsPools(text string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(knownModules, func(m knownModule) bool { return m.source.MatchString(text) }) ||
-		strings.Contains(text, "karpenter.sh/")
+	return IsKnownModule(text) || strings.Contains(text, "karpenter.sh/")
 }
 
 // rootCluster is a cluster that a root makes.
@@ -129,6 +129,7 @@ func joinCluster(r *poolspec.Reading, reference model.Value, clusters []rootClus
 // noteUncertain marks the pools of a block whose count or for_each is unknown, and those whose most nodes may be set elsewhere.
 func noteUncertain(r *poolspec.Reading) {
 	for _, d := range r.Drafts {
+		d.Doubts = append(d.Doubts, r.Block.Doubts...)
 		if !r.Block.Uncertain.Known() {
 			d.AddGap("how many there are", r.Block.Uncertain)
 		}
@@ -170,6 +171,12 @@ type paths = poolspec.Paths
 func MakesCluster(block terraform.Block) bool {
 	kind, known := kindOf(block)
 	return known && kind.creates != nil
+}
+
+// JoinedCluster returns how a block names the cluster that it adds to, if it does.
+func JoinedCluster(block terraform.Block) model.Value {
+	kind, _ := kindOf(block)
+	return (&poolspec.Reading{}).At(block.Body, kind.joins...).Scalar()
 }
 
 // Instance returns what tells the cluster that a block makes from all others.

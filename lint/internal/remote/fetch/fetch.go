@@ -126,7 +126,7 @@ func (f *Fetcher) lacking(refs []remote.Ref) (lacking []remote.Ref) {
 // isFixed reports whether a ref always names the same files.
 func isFixed(ref remote.Ref, entry remote.Entry) bool {
 	switch ref.Kind {
-	case remote.HelmRepository:
+	case remote.HelmRepository, remote.ModuleRegistry:
 		return ref.Revision == entry.Version
 	case remote.OCI:
 		return digestOf(ref.Revision) != ""
@@ -175,6 +175,8 @@ func (f *Fetcher) store(ctx context.Context, ref remote.Ref) (string, error) {
 		return f.fromRegistry(ctx, ref, f.mirrored(join(ref.URL, ref.Path)), ref.Revision)
 	case remote.Git:
 		return f.fromGit(ctx, ref)
+	case remote.ModuleRegistry:
+		return f.fromModuleRegistry(ctx, ref)
 	case remote.Archive:
 		return "", f.fromArchive(ctx, ref)
 	case remote.File:

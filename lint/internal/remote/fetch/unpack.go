@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"archive/tar"
+	"archive/zip"
 	"bytes"
 	"compress/gzip"
 	"errors"
@@ -24,6 +25,9 @@ const (
 
 // unpack writes an archive's files into dir. If they are a chart in a folder, the chart's files come to the top.
 func unpack(archive []byte, dir string, mustBeChart bool) error {
+	if zipped, err := zip.NewReader(bytes.NewReader(archive), int64(len(archive))); err == nil && !mustBeChart {
+		return unzip(zipped, dir)
+	}
 	unzipped, err := gzip.NewReader(bytes.NewReader(archive))
 	if err != nil {
 		return errDamaged
@@ -46,6 +50,21 @@ func unpack(archive []byte, dir string, mustBeChart bool) error {
 		chart = ""
 	}
 	return unpackBelow(archive, dir, chart)
+}
+
+// unzip can trust the sizes that an archive states, since its reader holds each file to them.
+func unzip(archive *zip.Reader, dir string) error {
+	left := uint64(maxUnpacked)
+	for i, file := range archive.File {
+		switch {
+		case file.UncompressedSize64 > left || i >= maxFiles:
+			return tooLarge("unpacked, it", maxUnpacked)
+		case !filepath.IsLocal(file.Name):
+			return outside(file.Name)
+		}
+		left -= file.UncompressedSize64
+	}
+	return os.CopyFS(dir, archive)
 }
 
 // unpackBelow writes the files whose names have a prefix, without it.

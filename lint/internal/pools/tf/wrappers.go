@@ -1,0 +1,167 @@
+package tf
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/internal/terraform"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// This file reads a module whose code is not at hand as the public module whose inputs it takes.
+
+// shape is a public module's way of listing pools.
+type shape struct {
+	consumer string
+	// lists matches the inputs that list pools. A pool has a field that mark matches.
+	lists, mark *regexp.Regexp
+	// inputs and fields are the labels and taints that read understands, in the call and in a pool.
+	inputs, fields []string
+	read           func(r *poolspec.Reading, lists []string)
+}
+
+var eksFields = []string{"labels", "k8s_labels", "taints", "k8s_taints"}
+
+var shapes = []shape{
+	{
+		consumer: "Terraform", lists: regexp.MustCompile(`^(eks|self)_managed_node_groups$|^worker_groups`),
+		mark: regexp.MustCompile(``), fields: eksFields, read: readEKSWrapper,
+	},
+	{
+		consumer: "Terraform", lists: regexp.MustCompile(`^(managed_)?node_groups$`),
+		mark: regexp.MustCompile(`^instance_types$`), fields: eksFields, read: readEKSWrapper,
+	},
+	{
+		consumer: "Terraform", lists: regexp.MustCompile(`^node_pools$`), mark: regexp.MustCompile(`^machine_type$`),
+		inputs: []string{"node_pools_labels", "node_pools_taints"},
+		read:   func(r *poolspec.Reading, _ []string) { readGKEModule(r) },
+	},
+	{
+		consumer: "AKS", lists: regexp.MustCompile(`(node|agent)_?pools$`), mark: regexp.MustCompile(`^vm_size$`),
+		inputs: []string{"agents_labels", "agents_taints"}, fields: []string{"node_labels", "node_taints"},
+		read: readAKSWrapper,
+	},
+}
+
+func isWrapper(r *poolspec.Reading) bool { return r.Block.Unread.Doubt.Exists() }
+
+// wrapperKind reports whether a call has the inputs of a public module.
+func wrapperKind(block terraform.Block) (resource, bool) {
+	for _, each := range shapes {
+		var lists []string
+		for _, field := range block.Body.Fields {
+			if each.lists.MatchString(field.Key.Text) && anyField(field.Value, each.mark) != nil {
+				lists = append(lists, field.Key.Text)
+			}
+		}
+		if len(lists) == 0 {
+			continue
+		}
+		kind := resource{consumer: each.consumer, read: func(r *poolspec.Reading) { each.guess(r, lists) }}
+		namesItsCluster := block.Body.Field("cluster") != nil || block.Body.Field("cluster_id") != nil
+		if namesItsCluster || poolSource.MatchString(block.Body.Str("source")) {
+			kind.joins = clusterArguments
+		} else {
+			kind.creates = paths{"cluster_name", "name"}
+		}
+		return kind, true
+	}
+	return resource{}, false
+}
+
+// anyField returns the first field of any pool in a list or map whose name matches, and is not among some.
+func anyField(pools *document.Node, name *regexp.Regexp, except ...string) *document.Field {
+	for _, pool := range valuesOf(pools).List() {
+		for _, field := range pool.Entries() {
+			if name.MatchString(field.Key.Text) && field.Value.Filled() && !slices.Contains(except, field.Key.Text) {
+				return &field
+			}
+		}
+	}
+	return nil
+}
+
+// guess reads the pools, and takes back what only the public module's own code would prove.
+func (s shape) guess(r *poolspec.Reading, lists []string) {
+	earlier, unread := len(r.Found.TaintLists), r.Block.Unread.Doubt
+	r.Root = r.Root.Map(withCloudsEffect)
+	s.read(r, lists)
+	for i := earlier; i < len(r.Found.TaintLists); i++ {
+		r.Found.TaintLists[i].Oddities = nil
+	}
+	other := s.otherSetting(r.Root, lists)
+	for _, d := range r.Drafts {
+		if slices.ContainsFunc(d.Size.Types, func(each model.Value) bool { return each.Span.IsZero() }) {
+			d.Size.Types = nil
+		}
+		if d.Size.MaxNodesAt == d.Span {
+			d.Size.MaxNodes = 0
+		}
+		if other != nil {
+			d.UnknownBecause(other.Key.Span, unread.Why, unread.Remedy)
+		}
+		d.Doubts = append(d.Doubts, model.Doubt{
+			Kind: "wrapper-module", Span: unread.Span, Remedy: unread.Remedy, Allows: model.Warning,
+			Why: unread.Why + ", so it is read as the public module whose inputs it takes",
+		})
+	}
+	for _, field := range r.Root.Fields {
+		isOtherList := otherLists.MatchString(field.Key.Text) && !slices.Contains(lists, field.Key.Text)
+		if isOtherList && field.Value.Filled() && field.Value.Type != model.Bool {
+			r.Declaration.MorePools = OpenBy(unread)
+		}
+	}
+}
+
+var (
+	otherLists = regexp.MustCompile(`(node|agent)_?(pool|group)s$|karpenter.*(pools?|provisioners?)$`)
+	// A call's plain labels, and any resource's, are the cloud's.
+	nodeInputs = regexp.MustCompile(`taint|(node|nodes|pool|pools|k8s|kubernetes)_labels$`)
+	nodeFields = regexp.MustCompile(`taint|^((node|k8s|kubernetes|additional|extra)_)?labels?$`)
+)
+
+// otherSetting returns labels or taints that have a name which the public module does not know, or nil.
+func (s shape) otherSetting(call *document.Node, lists []string) *document.Field {
+	found := anyField(document.NewList(call.Span, call), nodeInputs, s.inputs...)
+	for _, name := range lists {
+		found = cmp.Or(found, anyField(call.Get(name), nodeFields, s.fields...))
+	}
+	return found
+}
+
+var cloudsEffects = map[string]string{
+	"NoSchedule": "NO_SCHEDULE", "PreferNoSchedule": "PREFER_NO_SCHEDULE", "NoExecute": "NO_EXECUTE",
+}
+
+// withCloudsEffect translates the effect of a taint, as a wrapper may.
+func withCloudsEffect(node *document.Node) *document.Node {
+	if effect := node.Field("effect"); effect != nil && cloudsEffects[effect.Value.Text] != "" {
+		effect.Value.Text, effect.Value.Span.Derived = cloudsEffects[effect.Value.Text], true
+	}
+	return node
+}
+
+func readEKSWrapper(r *poolspec.Reading, _ []string) {
+	readEKSModule(r)
+	groupFamily{groups: "managed_node_groups", managed: true}.read(r)
+}
+
+func readAKSWrapper(r *poolspec.Reading, lists []string) {
+	switch {
+	case r.At(r.Root, "agents_size", "agents_pool_name") != nil:
+		readAKSSystemPool(r)
+	case r.Root.Get("default_node_pool").Is(model.Map):
+		aksNodePool.Under("default_node_pool").Read(r)
+	case r.Declaration.Whole:
+		r.Declaration.MorePools = OpenBy(r.Block.Unread.Doubt)
+		r.Declaration.MorePools.Why = "its system pool is not known, since " + r.Block.Unread.Doubt.Why
+	}
+	for _, name := range lists {
+		eachEntry(r, name, func(key model.Value, spec *document.Node) {
+			aksNodePool.Fill(r.NewPool(spec.Get("name").Scalar(), key), spec, model.Value{})
+		})
+	}
+}
