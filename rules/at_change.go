@@ -16,8 +16,8 @@ func groupAt(token model.Span, pool string) string {
 	return token.String()
 }
 
-// EditAt returns the Cause of the findings that follow from an edit to a pool. As with any cause, they are compared with
-// the base one by one, and a suppression counts at both places.
+// EditAt returns the Cause of the findings that follow from an edit to a pool. As with any cause, they are compared
+// with the base one by one, and a suppression counts at both places.
 func EditAt(token model.Span, pool, why string) *model.Finding {
 	return &model.Finding{Span: token, Label: why, Group: groupAt(token, pool), Regressed: true}
 }
@@ -109,53 +109,56 @@ func (x findingIndex) hasNear(f model.Finding, holds func(model.Finding) bool) b
 // mergeGroup words the findings of one token, of which the worst is first. Notes add nothing to one that fails the run.
 func mergeGroup(members []model.Finding) model.Finding {
 	finding := members[0]
-	members = list.Filter(members, func(f model.Finding) bool { return f.Severity >= min(finding.Severity, model.Warning) })
-	isEviction := func(f model.Finding) bool { return f.Rule == evictedByChange.name }
-	evictions, others := list.Filter(members, isEviction), list.Without(members, isEviction)
-	for _, other := range others { // a regression comes after a finding of today's, and tells what the workload had
-		if finding.PerWorkload && other.PerWorkload && other.Object == finding.Object {
-			finding.Message = other.Message
+	least := min(finding.Severity, model.Warning)
+	members = list.Filter(members, func(f model.Finding) bool { return f.Severity >= least })
+	finding.Message = groupMessage(finding, members)
+	isElsewhere := func(edit model.Edit) bool { return edit.At.Span.File != finding.Span.File }
+	if len(workloadsOf(members)) > 1 && slices.ContainsFunc(finding.Fix.Edits, isElsewhere) {
+		finding.Fix = model.Fix{} // it would mend only one
+	}
+	isInOwnFile := func(place model.Related) bool { return place.Span.File == finding.Object.Span.File }
+	isListed := map[model.Span]bool{finding.Object.Span: slices.ContainsFunc(finding.Related, isInOwnFile)}
+	isListed[finding.Span], isListed[model.Span{}] = true, true
+	finding.Group, finding.Clusters, finding.Related = "", nil, slices.Clip(finding.Related)
+	for _, member := range members {
+		finding.Clusters = append(finding.Clusters, member.Clusters...)
+		place := model.Related{Span: member.Object.Span, Message: member.Object.Title() + " is defined here"}
+		// The place of a workload that can no longer be read is one in the earlier revision.
+		if member.Rule != notRendered.name && !isListed[place.Span] {
+			isListed[place.Span], finding.Related = true, append(finding.Related, place)
 		}
 	}
-	if isEviction(finding) {
-		finding.Message = countEvictions(evictions, others)
+	finding.Clusters = list.Distinct(finding.Clusters)
+	return finding
+}
+
+// groupMessage adds to the worst finding's message whom the others are about.
+func groupMessage(worst model.Finding, members []model.Finding) string {
+	isEviction := func(f model.Finding) bool { return f.Rule == evictedByChange.name }
+	evictions, others := list.Filter(members, isEviction), list.Without(members, isEviction)
+	message := worst.Message
+	if isEviction(worst) {
+		message = countEvictions(evictions, others)
 		evicted := indexFindings(evictions)
 		others = list.Without(others, func(f model.Finding) bool { return f.PerWorkload || evicted[f.Object] != nil })
 	}
 	var affected []string
 	for _, other := range others {
-		if other.Object != finding.Object {
+		missesPools := other.Rule == daemonSetMissesPool.name && other.Rule == worst.Rule
+		switch {
+		case other.Object != worst.Object:
 			affected = append(affected, other.Object.ID())
-		} else if other.Rule == daemonSetMissesPool.name && other.Rule == finding.Rule && other.Subject != finding.Subject {
+		case worst.PerWorkload && other.PerWorkload:
+			message = other.Message // the regression comes last, and tells what the workload had
+		case missesPools && other.Subject != worst.Subject:
 			affected = append(affected, "pool "+other.Subject)
 		}
 	}
 	if len(affected) > 0 {
-		finding.Message += "; it also affects " + someOf(affected)
+		message += "; it also affects " + someOf(affected)
 	}
-	if len(evictions) > 0 && !isEviction(finding) {
-		finding.Message += "; " + countEvictions(evictions, nil)
+	if len(evictions) > 0 && !isEviction(worst) {
+		message += "; " + countEvictions(evictions, nil)
 	}
-	isElsewhere := func(edit model.Edit) bool { return edit.At.Span.File != finding.Span.File }
-	if len(workloadsOf(members)) > 1 && slices.ContainsFunc(finding.Fix.Edits, isElsewhere) {
-		finding.Fix = model.Fix{} // it would mend only one
-	}
-	finding.Group, finding.Clusters, finding.Related = "", nil, slices.Clip(finding.Related)
-	isListed := map[model.Span]bool{finding.Span: true, {}: true}
-	for _, place := range finding.Related {
-		isListed[place.Span] = true
-		if place.Span.File == finding.Object.Span.File {
-			isListed[finding.Object.Span] = true
-		}
-	}
-	for _, member := range members {
-		finding.Clusters = append(finding.Clusters, member.Clusters...)
-		// The place of a workload that can no longer be read is one in the earlier revision.
-		if at := member.Object.Span; member.Rule != notRendered.name && !isListed[at] {
-			isListed[at] = true
-			finding.Related = append(finding.Related, model.Related{Span: at, Message: member.Object.Title() + " is defined here"})
-		}
-	}
-	finding.Clusters = list.Distinct(finding.Clusters)
-	return finding
+	return message
 }

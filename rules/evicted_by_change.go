@@ -20,8 +20,8 @@ func wordEviction(finding *model.Finding, r model.Regression) {
 		finding.Message += fmt.Sprintf(" after %d s", r.After)
 	}
 	finding.Subject = r.Pool
-	finding.Help = "use NoSchedule, which lets running pods stay, or first give the toleration to those that are to stay; " +
-		"if the pool is to be emptied, suppress this"
+	finding.Help = "use NoSchedule, which lets running pods stay, or first give the toleration to those that " +
+		"are to stay; if the pool is to be emptied, suppress this"
 	if !r.InPool {
 		finding.Help = "remove tolerationSeconds to let the pods stay"
 	}
@@ -36,8 +36,8 @@ func countEvictions(evictions, others []model.Finding) string {
 		evicts, strands = "may evict", ", and may strand "
 	}
 	if len(evictions) > 1 {
-		names := someOf(list.Map(workloads, model.Object.ID))
-		message = fmt.Sprintf("this change %s %s from %s (%s)", evicts, counted(len(workloads), "workload"), pools, names)
+		count, names := counted(len(workloads), "workload"), someOf(list.Map(workloads, model.Object.ID))
+		message = fmt.Sprintf("this change %s %s from %s (%s)", evicts, count, pools, names)
 	}
 	switch stranded := workloadsOf(list.Filter(others, func(f model.Finding) bool { return f.PerWorkload })); {
 	case len(stranded) == 1:

@@ -31,7 +31,8 @@ func diffCommand() *cli.Command {
 
 func planFlag() cli.Flag {
 	return &cli.StringSliceFlag{
-		Name: "plan", Usage: "compare the pools before and after the Terraform plan in `FILE`, as JSON", TakesFile: true,
+		Name: "plan", TakesFile: true,
+		Usage: "compare the pools before and after the Terraform plan in `FILE`, as JSON",
 	}
 }
 

@@ -11,6 +11,8 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/query"
 	"github.com/taintlint/taintlint/lint/internal/report"
+	"github.com/taintlint/taintlint/lint/list"
+	"github.com/taintlint/taintlint/lint/model"
 )
 
 func whatIfCommand() *cli.Command {
@@ -49,6 +51,12 @@ func isPath(argument string) bool {
 		return argument == "-"
 	}
 	return err == nil
+}
+
+func hasPool(s *inventory.Result, name string) bool {
+	return slices.ContainsFunc(s.Inventory.Clusters, func(cluster *model.Cluster) bool {
+		return slices.ContainsFunc(cluster.Pools, func(pool *model.Pool) bool { return pool.Name == name })
+	})
 }
 
 // whatIfOperands takes the paths from the end, and then the taints. The first operand is a pool, unless none is needed.
@@ -108,7 +116,10 @@ func whatIf(c *cli.Context) error {
 	}
 	j := newJudge(c)
 	return using(c, options, j.Read, func(s *inventory.Result) error {
-		if len(paths) == 0 {
+		// Without a taint between them, a pool that has a folder's name looks like a path.
+		alsoPools := list.Filter(paths, func(path string) bool { return len(taints) == 0 && hasPool(s, path) })
+		target.Pools = slices.Concat(target.Pools, alsoPools)
+		if len(paths) == len(alsoPools) {
 			s.SelectAll()
 		}
 		impact, err := query.WhatIf(c.Context, j, s, target, edit)

@@ -83,7 +83,8 @@ func (c *comparer) change(now side, stranding []model.Finding) Change {
 	if !slices.Contains(w.Tie.Candidates, cluster) { // it is gone
 		return change
 	}
-	old := side{firstIn(c.earlier[cluster], slices.Concat(c.predecessors(w), c.old[identityOf(w.Object)])), c.earlier[cluster]}
+	candidates := slices.Concat(c.predecessors(w), c.old[identityOf(w.Object)])
+	old := side{firstIn(c.earlier[cluster], candidates), c.earlier[cluster]}
 	before, after := c.results(old), c.results(now)
 	change.New = old.workload == nil
 	for _, f := range stranding {

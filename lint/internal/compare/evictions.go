@@ -24,7 +24,8 @@ func (c *comparer) evictions(h history) (found []model.Regression) {
 		}
 		positions := slices.Clip(c.newlyEvicting(now.cluster))
 		if !toleratesAlike(h.was, h.now) {
-			for position := range c.results(now).verdicts.Where(func(r placement.Result) bool { return r.Evicts && r.MayLand() }) {
+			isTimed := func(r placement.Result) bool { return r.Evicts && r.MayLand() }
+			for position := range c.results(now).verdicts.Where(isTimed) {
 				positions = append(positions, position)
 			}
 		}
@@ -79,7 +80,7 @@ func evictingTaint(reasons []placement.Reason, oldPool *model.Pool) (found place
 		if reason.Taint == nil || !mayEvict(oldPool, reason.Taint) {
 			continue
 		}
-		isOld := slices.ContainsFunc(oldPool.Taints, func(old model.Taint) bool { return old.String() == reason.Taint.String() })
+		isOld := slices.Contains(list.Map(oldPool.Taints, model.Taint.String), reason.Taint.String())
 		switch {
 		case !isOld && reason.Evicts:
 			return reason, true

@@ -89,7 +89,8 @@ func lacksCommonLabel(reason placement.Reason, pool *model.Pool, old *model.Clus
 		return len(old.Pools) > 1
 	}
 	// A platform's label goes with the way that nodes are made, as in a migration to Karpenter.
-	picksOnePool := len(old.Pools) == 1 && placement.LabelOf(old.Pools[0], key).Own && len(reason.Requirement.Values) > 0
+	namesPool := placement.LabelOf(old.Pools[0], key).Own && len(reason.Requirement.Values) > 0
+	picksOnePool := len(old.Pools) == 1 && namesPool
 	isMadeAlike := func(other *model.Pool) bool { return other.Format == pool.Format }
 	return !picksOnePool && !slices.ContainsFunc(old.Pools, isMadeAlike)
 }

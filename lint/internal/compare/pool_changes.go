@@ -87,7 +87,8 @@ func poolChanges(old, now *model.Cluster) []PoolChange {
 		}
 		for _, each := range is {
 			if slices.Contains(gained, each.words) && !each.at.IsZero() {
-				change.edits = append(change.edits, Edit{pool.Name, each.at, "pool " + pool.Name + " now has " + each.words})
+				why := "pool " + pool.Name + " now has " + each.words
+				change.edits = append(change.edits, Edit{pool.Name, each.at, why})
 			}
 		}
 		whole := Edit{pool.Name, pool.Span, "pool " + pool.Name + " is " + string(change.State)}
@@ -157,11 +158,12 @@ func traits(pool *model.Pool) (all []trait) {
 }
 
 func sizeTraits(size *model.Size) (all []trait) {
+	add := func(words string, at model.Span) { all = append(all, trait{words, at}) }
 	for _, name := range size.Types {
 		if name.Known() {
-			all = append(all, trait{"machine type " + name.Text, name.Span})
+			add("machine type "+name.Text, name.Span)
 		} else {
-			all = append(all, trait{"a machine type that is not known", name.Span})
+			add("a machine type that is not known", name.Span)
 		}
 	}
 	for _, machine := range size.Machines {
@@ -169,22 +171,22 @@ func sizeTraits(size *model.Size) (all []trait) {
 			continue
 		}
 		for _, resource := range slices.Sorted(maps.Keys(machine.Allocatable)) {
-			all = append(all, trait{"allocatable " + resource + "=" + machine.Allocatable[resource].Quantity(resource), size.Span})
+			add("allocatable "+resource+"="+machine.Allocatable[resource].Quantity(resource), size.Span)
 		}
 	}
 	for _, limit := range size.Limits {
-		all = append(all, trait{"limit " + limit.Resource + "=" + limit.Amount.Quantity(limit.Resource), limit.Written.Span})
+		add("limit "+limit.Resource+"="+limit.Amount.Quantity(limit.Resource), limit.Written.Span)
 	}
 	for _, each := range []model.Need{size.Disk, size.MaxPods} {
 		if each.Amount > 0 {
-			all = append(all, trait{each.Resource + "=" + each.Amount.Quantity(each.Resource) + " for each node", each.Written.Span})
+			add(each.Resource+"="+each.Amount.Quantity(each.Resource)+" for each node", each.Written.Span)
 		}
 	}
 	if gpus := size.AttachedGPUs; gpus.Set() && gpus.Known() {
-		all = append(all, trait{"attached GPUs " + gpus.Text, gpus.Span})
+		add("attached GPUs "+gpus.Text, gpus.Span)
 	}
 	if size.MaxNodes > 0 {
-		all = append(all, trait{fmt.Sprintf("most nodes %d", size.MaxNodes), size.MaxNodesAt})
+		add(fmt.Sprintf("most nodes %d", size.MaxNodes), size.MaxNodesAt)
 	}
 	return all
 }
@@ -210,8 +212,8 @@ func described(requirements []model.Requirement) []string {
 	return words
 }
 
-// outsidePools returns the files that no revision holds, and from which both sides read the same text. A plan has a text
-// for each side.
+// outsidePools returns the files that no revision holds, and from which both sides read the same text.
+// A plan has a text for each side.
 func (c *comparer) outsidePools() []string {
 	isRead := map[model.Span]bool{}
 	for _, cluster := range c.after.Inventory.Clusters {

@@ -25,7 +25,8 @@ func isShown(tie *model.Tie) bool {
 // historyOf prefers the earlier evidence, since the change may take away the very pool that the workload named.
 func (c *comparer) historyOf(was, w *model.Workload) history {
 	h := history{was: was, now: w, tie: &was.Tie}
-	h.clusters = list.Without(was.Tie.Clusters, func(old *model.Cluster) bool { return side{w, c.later[old]}.hasLeft() })
+	hasLeft := func(old *model.Cluster) bool { return side{w, c.later[old]}.hasLeft() }
+	h.clusters = list.Without(was.Tie.Clusters, hasLeft)
 	isInToday := func(old *model.Cluster) bool { return slices.Contains(w.Tie.Clusters, c.later[old]) }
 	if shown := list.Filter(h.clusters, isInToday); !isShown(&was.Tie) && isShown(&w.Tie) && shown != nil {
 		h.clusters, h.tie = shown, &w.Tie
@@ -58,8 +59,9 @@ func (c *comparer) regressionsIn(h history) []model.Regression {
 	for _, each := range found {
 		harmed[each.Cluster] = true
 	}
+	isInAll := len(harmed) == len(h.clusters)
 	for i, each := range found {
-		found[i].Doubts = slices.Concat(each.Doubts, newDoubts(h), c.doubtOfTie(h, each, len(harmed) == len(h.clusters)))
+		found[i].Doubts = slices.Concat(each.Doubts, newDoubts(h), c.doubtOfTie(h, each, isInAll))
 	}
 	return found
 }

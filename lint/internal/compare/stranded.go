@@ -20,7 +20,7 @@ func (f fit) isNamed() bool { return f.pod().Names(f.pool) }
 // stranded returns a regression for each cluster in which the change leaves a workload without the pool that it had.
 func (c *comparer) stranded(h history) (regressions []model.Regression) {
 	w := h.now
-	mayRun := slices.ContainsFunc(w.Tie.Clusters, func(cluster *model.Cluster) bool { return c.lands(side{w, cluster}) })
+	mayRun := slices.ContainsFunc(w.Tie.Clusters, func(in *model.Cluster) bool { return c.lands(side{w, in}) })
 	var lost []fit
 	for _, cluster := range h.clusters {
 		old, now := side{h.was, cluster}, side{w, c.later[cluster]}
@@ -41,7 +41,7 @@ func (c *comparer) stranded(h history) (regressions []model.Regression) {
 	for _, had := range lost {
 		regression := c.blame(had, w)
 		if mayHaveRunElsewhere := !had.cluster.Closed() && w.RunsOn == nil; mayHaveRunElsewhere && !c.lands(had.side) {
-			regression.Doubts = append(regression.Doubts, mayNotRun("its verdict on pool "+had.pool.Name+" was not known"))
+			regression.Doubts = append(regression.Doubts, mayNotRun("its earlier verdict was not known"))
 		}
 		if !mayRun || c.needs(h, had, regression) {
 			regressions = append(regressions, regression)

@@ -67,10 +67,11 @@ func (r *Result) readEarlier(ctx context.Context, rev string, configOf func(*wor
 // Supposing returns the workloads under the paths, with other clusters in the place of some. It shares the root.
 func (r *Result) Supposing(edited map[*model.Cluster]*model.Cluster) *Result {
 	replace := func(clusters []*model.Cluster) []*model.Cluster {
-		return list.Map(clusters, func(cluster *model.Cluster) *model.Cluster { return cmp.Or(edited[cluster], cluster) })
+		return list.Map(clusters, func(c *model.Cluster) *model.Cluster { return cmp.Or(edited[c], c) })
 	}
 	retie := func(tie *model.Tie) {
-		tie.Candidates, tie.Clusters, tie.Otherwise = replace(tie.Candidates), replace(tie.Clusters), replace(tie.Otherwise)
+		tie.Candidates, tie.Clusters = replace(tie.Candidates), replace(tie.Clusters)
+		tie.Otherwise = replace(tie.Otherwise)
 	}
 	other := &Result{
 		Root: r.Root, Inventory: r.Inventory, Clusters: r.Clusters, Skipped: r.Skipped, plan: r.plan,

@@ -65,7 +65,8 @@ func makePlan(root *workspace.Root, request Request) (*plan, error) {
 		p.inputs = append(p.inputs, each)
 	}
 	for i, path := range root.Options.Plans {
-		each := &terraformPlan{plan: p, name: p.NameOf(path), listing: topology.Listing{Index: len(root.Options.Pools) + i}}
+		listing := topology.Listing{Index: len(root.Options.Pools) + i}
+		each := &terraformPlan{plan: p, name: p.NameOf(path), listing: listing}
 		p.AlsoSelect(each.name)
 		p.inputs, p.terraformPlans = append(p.inputs, each), append(p.terraformPlans, each)
 	}

@@ -79,7 +79,8 @@ func (j *Judge) Compare(
 	findings, err := j.all(ctx, after, change)
 	j.dropHarmfulFixes(findings, after.Inventory.Workloads)
 	isRegression := func(f model.Finding) bool { return f.Regressed }
-	return change, append(newSince(old, list.Without(findings, isRegression)), list.Filter(findings, isRegression)...), err
+	fresh := newSince(old, list.Without(findings, isRegression))
+	return change, append(fresh, list.Filter(findings, isRegression)...), err
 }
 
 // blameEdits gives the findings that follow from an edit to a pool that edit as their cause.

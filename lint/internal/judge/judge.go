@@ -4,8 +4,9 @@
 // cluster that it meets; where nothing shows which one it runs in, a finding must hold in all (across_clusters.go).
 // Then come suppressions, the config's severities, and fingerprints.
 //
-// Under --base or --plan the same is done for the earlier side. Each mistake there excuses one of today's, and the regressions
-// that package compare finds are added (base.go). Last, findings about one mistake are merged (duplicates.go).
+// Under --base or --plan the same is done for the earlier side. Each mistake there excuses one of today's, and the
+// regressions that package compare finds are added (base.go). Last, findings about one mistake are merged
+// (duplicates.go).
 package judge
 
 import (
@@ -157,6 +158,8 @@ func (j *Judge) Findings(ctx context.Context, s *inventory.Result) ([]model.Find
 // Reported returns those of some findings that are under the paths, one for each mistake.
 func Reported(s *inventory.Result, findings []model.Finding) []model.Finding {
 	isHidden := func(f model.Finding) bool { return !s.Shows(f) || s.Config.Exclude.Match(f.Span.File) }
-	findings = slices.DeleteFunc(list.Map(findings, rules.AtChange), func(f model.Finding) bool { return f.Regressed && isHidden(f) })
+	// One that is outside the paths must not speak for others.
+	isLeftOut := func(f model.Finding) bool { return f.Regressed && isHidden(f) }
+	findings = slices.DeleteFunc(list.Map(findings, rules.AtChange), isLeftOut)
 	return collapsed(slices.DeleteFunc(inOrderOnce(rules.MergeAtChange(findings)), isHidden))
 }

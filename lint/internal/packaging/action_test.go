@@ -95,7 +95,8 @@ func TestActionSummarizesAPlan(t *testing.T) {
 	workspace := t.TempDir()
 	var pods strings.Builder
 	for i := range 500 {
-		fmt.Fprintf(&pods, "---\n{apiVersion: v1, kind: Pod, metadata: {name: web-%d}, spec: {containers: [{name: a}]}}\n", i)
+		const pod = "---\n{apiVersion: v1, kind: Pod, metadata: {name: web-%d}, spec: {containers: [{name: a}]}}\n"
+		fmt.Fprintf(&pods, pod, i)
 	}
 	clitest.WriteFile(t, workspace, "pods.yaml", pods.String())
 	plan := filepath.Join(clitest.Project, "lint", "internal", "query", "testdata", "plans", "evicts.json")
@@ -107,7 +108,8 @@ func TestActionSummarizesAPlan(t *testing.T) {
 	if !strings.HasPrefix(unfolded, "## What this change does to pods") || strings.Count(unfolded, "\n") > 50 {
 		t.Errorf("the summary is\n%s", unfolded)
 	}
-	clitest.Contains(t, unfolded, "| pool main of cluster prod |", "| 500 evicted | pool main: taint dedicated=web:NoExecute", "and 497 more |")
+	clitest.Contains(t, unfolded, "| pool main of cluster prod |",
+		"| 500 evicted | pool main: taint dedicated=web:NoExecute", "and 497 more |")
 	clitest.Contains(t, got.summary, "| Pod web-499 |")
 }
 

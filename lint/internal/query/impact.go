@@ -20,7 +20,7 @@ import (
 
 // Impact is what a change does to pods, and what could not be judged.
 type Impact struct {
-	// Fails is set when --base would fail for a harm to pods. Findings are those of its findings that no other field tells.
+	// Fails is set when --base would fail for a harm to pods. Findings are those that no other field tells.
 	Fails    bool
 	Findings []model.Finding
 
@@ -69,7 +69,8 @@ func Between(ctx context.Context, j *judge.Judge, before, after *inventory.Resul
 		isTold[each.Workload.Object] = true
 	}
 	harms := list.Filter(judge.Reported(after, findings), rules.HarmsPods)
-	impact.Fails, impact.Findings = len(harms) > 0, list.Without(harms, func(f model.Finding) bool { return isTold[f.Object] })
+	impact.Fails = len(harms) > 0
+	impact.Findings = list.Without(harms, func(f model.Finding) bool { return isTold[f.Object] })
 	return impact, nil
 }
 

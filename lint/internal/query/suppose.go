@@ -83,7 +83,9 @@ var errNoSuch = errors.New("no")
 // splitAtZone returns a pool's nodes in a zone and those outside it. Either is nil if there can be none.
 func splitAtZone(pool *model.Pool, zone string) (inside, outside *model.Pool) {
 	const key = corev1.LabelTopologyZone
-	entry := model.Requirement{Key: model.Literal(key), Operator: model.Literal("In"), Values: []model.Value{model.Literal(zone)}}
+	entry := model.Requirement{
+		Key: model.Literal(key), Operator: model.Literal("In"), Values: []model.Value{model.Literal(zone)},
+	}
 	probe := &model.Workload{Scheduling: model.Scheduling{NodeSelector: []model.Requirement{entry}}}
 	verdict := placement.Admit(probe, model.NoCluster()).On(pool).Selector
 	if verdict == placement.Blocked {
@@ -105,7 +107,10 @@ func splitAtZone(pool *model.Pool, zone string) (inside, outside *model.Pool) {
 	if rest.State != model.LabelListed {
 		entry.Operator = model.Literal("NotIn")
 		rest.State, rest.Limits = model.LabelOpen, append(slices.Clip(rest.Limits), entry)
-	} else if rest.Values = list.Without(rest.Values, func(each string) bool { return each == zone }); rest.Values == nil {
+		return inside, withZones(rest)
+	}
+	rest.Values = list.Without(rest.Values, func(each string) bool { return each == zone })
+	if len(rest.Values) == 0 {
 		return inside, nil
 	}
 	return inside, withZones(rest)

@@ -14,15 +14,16 @@ import (
 // The choices for each field. The first ones are the most likely, and all are valid.
 var (
 	poolFields = [][]string{
-		{"", "", "taints: [{key: team, value: a, effect: NoSchedule}]", "taints: [{key: team, value: a, effect: NoExecute}]",
-			"taints: [{key: spot, effect: NoExecute}]"},
+		{"", "", "taints: [{key: team, value: a, effect: NoSchedule}]",
+			"taints: [{key: team, value: a, effect: NoExecute}]", "taints: [{key: spot, effect: NoExecute}]"},
 		{"labels: {tier: web}", "labels: {tier: batch}", ""},
 		{"instanceType: m5.xlarge", "instanceType: m5.large", "instanceType: t3.nano"},
 		{"maxSize: 9", "maxSize: 2", "maxSize: 1"},
 	}
 	podFields = [][]string{
 		{"", "", "nodeSelector: {tier: web}", "nodeSelector: {tier: batch}"},
-		{"", "tolerations: [{key: team, operator: Exists}]", "tolerations: [{key: team, operator: Exists}, {key: spot, operator: Exists}]",
+		{"", "tolerations: [{key: team, operator: Exists}]",
+			"tolerations: [{key: team, operator: Exists}, {key: spot, operator: Exists}]",
 			"tolerations: [{key: spot, operator: Exists, effect: NoExecute, tolerationSeconds: 30}]"},
 		{"containers: [{name: a}]", "containers: [{name: a, resources: {requests: {cpu: 1, memory: 2Gi}}}]",
 			"containers: [{name: a, resources: {requests: {cpu: 3}}}]"},
@@ -61,7 +62,8 @@ func writeFleet(t *testing.T, dir string, pools, pods []thing) {
 	t.Helper()
 	for i, group := range slices.Collect(slices.Chunk(pools, 3)) {
 		name := []string{"prod", "staging"}[i]
-		text := "apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\nmetadata: {name: " + name + "}\nmanagedNodeGroups:\n"
+		text := "apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\n"
+		text += "metadata: {name: " + name + "}\nmanagedNodeGroups:\n"
 		for number, pool := range group {
 			if pool != nil {
 				text += fmt.Sprintf("  - {name: pool-%d, %s}\n", number, pool)
@@ -75,8 +77,8 @@ func writeFleet(t *testing.T, dir string, pools, pods []thing) {
 			kind, replicas = "DaemonSet", ""
 		}
 		if pod != nil {
-			text = fmt.Sprintf("{apiVersion: apps/v1, kind: %s, metadata: {name: app-%d}, spec: {%stemplate: {spec: {%s}}}}\n",
-				kind, i, replicas, pod)
+			const form = "{apiVersion: apps/v1, kind: %s, metadata: {name: app-%d}, spec: {%stemplate: {spec: {%s}}}}\n"
+			text = fmt.Sprintf(form, kind, i, replicas, pod)
 		}
 		clitest.WriteFile(t, dir, fmt.Sprintf("%s/%d.yaml", podFolders[i%len(podFolders)], i), text)
 	}
@@ -109,9 +111,10 @@ func failTogether(t *testing.T, random *rand.Rand) (fails bool) {
 	}
 	writeFleet(t, dir, pools, pods)
 	clitest.CommitAll(t, dir)
-	for range 1 + random.IntN(3) {
+	edits, editsPods := 1+random.IntN(3), false
+	for range edits {
 		if at := random.IntN(len(pods)); random.IntN(3) == 0 {
-			pods[at] = pods[at].edited(random, podFields)
+			pods[at], editsPods = pods[at].edited(random, podFields), true
 		} else {
 			pools[at%len(pools)] = pools[at%len(pools)].edited(random, poolFields)
 		}
@@ -134,6 +137,10 @@ func failTogether(t *testing.T, random *rand.Rand) (fails bool) {
 	}
 	if gate.Code != diff.Code || showsHarm != (gate.Code == 1) {
 		t.Errorf("%s\n--base: %+v\ndiff: %+v", clitest.Succeed(t, dir, "git", "diff", "-U9"), gate, diff)
+	}
+	failures := strings.Count(gate.Stdout, ": warning: ") + strings.Count(gate.Stdout, ": error: ")
+	if edits == 1 && !editsPods && failures > 1 {
+		t.Errorf("one edit gives several findings:\n%s\n%s", clitest.Succeed(t, dir, "git", "diff", "-U9"), gate.Stdout)
 	}
 	return gate.Code == 1
 }

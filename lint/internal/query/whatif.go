@@ -14,7 +14,7 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// Target says which nodes whatif edits: those of some pools, or else of all. Zone and Cluster narrow it, if they are set.
+// Target says which nodes whatif edits: those of some pools, or else of all. Zone and Cluster may narrow it.
 type Target struct {
 	Pools         []string
 	Zone, Cluster string

@@ -31,7 +31,8 @@ func writeChangesMarkdown(w io.Writer, c Changes, style Style) error {
 	p.section("Each workload", len(c.Changes), func() {
 		p.table([]string{"Workload", "Where", "Effect"}, mapped(c.harmfulFirst(), func(change compare.Change) []string {
 			effects := mapped(effectsOf(change), func(each effect) string { return each.name + ": " + each.text })
-			return []string{c.title(change), repositoryLine(c.Workspace, change.Workload.Span), strings.Join(effects, "; ")}
+			where := repositoryLine(c.Workspace, change.Workload.Span)
+			return []string{c.title(change), where, strings.Join(effects, "; ")}
 		}))
 	})
 	p.section("Not judged", len(c.Unjudged), func() { p.itemTable(c.Workspace, c.unjudgedItems()) })
@@ -113,7 +114,8 @@ func (c Changes) causeRows() [][]string {
 		if len(names) > shown {
 			some += fmt.Sprintf(" and %d more", len(names)-shown)
 		}
-		return []string{fmt.Sprintf("%d %s", len(names), each.harm), each.why, repositoryLine(c.Workspace, places[each]), some}
+		harm := fmt.Sprintf("%d %s", len(names), each.harm)
+		return []string{harm, each.why, repositoryLine(c.Workspace, places[each]), some}
 	})
 	for _, f := range c.Findings {
 		rows = append(rows, []string{f.Rule, f.Message, repositoryLine(c.Workspace, f.Span), ""})
