@@ -108,8 +108,11 @@ func asksAlike(was, w *model.Workload) bool {
 }
 
 // AlignHints gives the earlier workloads the clusters that the hints give them today, so that a finding does not look
-// new only because more or less is known of where they run.
+// new only because more or less is known of where they run. The clusters get today's names, which depend on each other.
 func (c Comparison) AlignHints() {
+	for now, old := range c.earlier {
+		old.Name = now.Name
+	}
 	for _, w := range c.workloads {
 		for _, was := range c.predecessors(w) {
 			if clusters := c.earlierOf(w.Tie.Clusters); c.differsByHints(was, w, clusters) {

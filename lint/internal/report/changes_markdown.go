@@ -82,10 +82,11 @@ var harmNames = map[model.RegressionKind]string{
 	model.Stranded: "stranded", model.Evicted: "evicted", model.MissesPool: "missing from a pool",
 }
 
-// causeRows has a row for each harm of each cause, with the most workloads first.
+// causeRows has a row for each harm of each cause, by the kind of harm and then with the most workloads first.
 func (c Changes) causeRows() [][]string {
 	type cause struct {
-		harm, why string
+		harm model.RegressionKind
+		why  string
 		// at is zero unless a pool is at fault.
 		at model.Span
 	}
@@ -93,7 +94,7 @@ func (c Changes) causeRows() [][]string {
 	workloads, places := map[cause][]string{}, map[cause]model.Span{}
 	for _, change := range c.Changes {
 		for _, r := range change.Causes {
-			key := cause{harm: harmNames[r.Kind], why: r.Why}
+			key := cause{harm: r.Kind, why: r.Why}
 			if r.InPool && r.TooLarge {
 				key.why = "its nodes are too small"
 			}
@@ -106,7 +107,9 @@ func (c Changes) causeRows() [][]string {
 			workloads[key] = append(workloads[key], c.title(change))
 		}
 	}
-	slices.SortStableFunc(causes, func(a, b cause) int { return len(workloads[b]) - len(workloads[a]) })
+	slices.SortStableFunc(causes, func(a, b cause) int {
+		return cmp.Or(cmp.Compare(a.harm, b.harm), len(workloads[b])-len(workloads[a]))
+	})
 	rows := mapped(causes, func(each cause) []string {
 		const shown = 3
 		names := list.Distinct(workloads[each])
@@ -114,7 +117,7 @@ func (c Changes) causeRows() [][]string {
 		if len(names) > shown {
 			some += fmt.Sprintf(" and %d more", len(names)-shown)
 		}
-		harm := fmt.Sprintf("%d %s", len(names), each.harm)
+		harm := fmt.Sprintf("%d %s", len(names), harmNames[each.harm])
 		return []string{harm, each.why, repositoryLine(c.Workspace, places[each]), some}
 	})
 	for _, f := range c.Findings {
