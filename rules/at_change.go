@@ -144,7 +144,7 @@ func groupMessage(worst model.Finding, members []model.Finding) string {
 	}
 	var affected []string
 	for _, other := range others {
-		missesPools := other.Rule == daemonSetMissesPool.name && other.Rule == worst.Rule
+		missesPools := ruleNamed(other.Rule).missesPool && ruleNamed(worst.Rule).missesPool
 		switch {
 		case other.Object != worst.Object:
 			affected = append(affected, other.Object.ID())

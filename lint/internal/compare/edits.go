@@ -73,6 +73,6 @@ func (c *comparer) noteHarms(regressions []model.Regression) {
 	}
 	for i, change := range c.pools {
 		first := blamed[poolIn{change.Cluster, change.Pool.Name}]
-		c.pools[i].edits, c.pools[i].harms = append(first, change.edits...), len(first) > 0
+		c.pools[i].edits, c.pools[i].harms = slices.Concat(first, change.edits), len(first) > 0
 	}
 }
