@@ -5,6 +5,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -24,11 +25,23 @@ func poolTerm(pool *model.Pool) *ast.Term {
 		"name":            ast.StringTerm(pool.Name),
 		"format":          ast.StringTerm(pool.Format),
 		"labels":          stringsTerm(pool.SingleLabels()),
+		"labelValues":     labelValuesTerm(pool),
 		"complete":        ast.BooleanTerm(pool.Complete() && allKnown),
 		"size":            sizeTerm(pool),
 		"taints":          listOf(knownTaints(pool, false), taintTerm),
 		"transientTaints": listOf(knownTaints(pool, true), taintTerm),
 	}.term()
+}
+
+// labelValuesTerm holds all values of each label whose values are known.
+func labelValuesTerm(pool *model.Pool) *ast.Term {
+	byKey := fields{}
+	for key, label := range pool.Labels {
+		if label.State == model.LabelListed && !label.Guessed {
+			byKey[key] = listOf(list.SortedSet(label.Values), ast.StringTerm)
+		}
+	}
+	return byKey.term()
 }
 
 // knownTolerations leaves out those with a hole, so that no policy takes a placeholder for a value.

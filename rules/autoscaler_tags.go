@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 	"github.com/taintlint/taintlint/lint/spelling"
@@ -14,6 +15,7 @@ import (
 var autoscalerTags = rule{name: "autoscaler-tags", severity: model.Warning, cluster: checkAutoscalerTags}
 
 func checkAutoscalerTags(p *pass, cluster *model.Cluster) {
+	untagged := p.untaggedResources(cluster)
 	for _, pool := range cluster.Pools {
 		if pool.NodeTemplate == nil {
 			continue
@@ -26,7 +28,7 @@ func checkAutoscalerTags(p *pass, cluster *model.Cluster) {
 			}
 		}
 		if len(mistakes) == 0 { // a wrong tag is usually the one that seems to be missing
-			mistakes = p.untaggedLabels(pool, cluster)
+			mistakes = append(p.untaggedLabels(pool, cluster), untagged[pool]...)
 		}
 		for _, m := range mistakes {
 			finding := model.Finding{
@@ -132,6 +134,42 @@ func (p *pass) untaggedLabels(pool *model.Pool, cluster *model.Cluster) (mistake
 		}
 	}
 	return mistakes
+}
+
+// untaggedResources returns, by pool, the resources for which a workload gets no node, since each pool that it can use
+// starts from zero and has no tag for them. From a machine type the autoscaler knows only cpu, memory and GPUs:
+// https://github.com/kubernetes/autoscaler/blob/master/cluster-autoscaler/cloudprovider/aws/aws_manager.go
+func (p *pass) untaggedResources(cluster *model.Cluster) map[*model.Pool][]mistake {
+	startsFromZero := func(pool *model.Pool) bool { return pool.NodeTemplate != nil && pool.NodeTemplate.FromZero }
+	if !slices.ContainsFunc(cluster.Pools, startsFromZero) {
+		return nil
+	}
+	found := map[*model.Pool][]mistake{}
+	for _, w := range p.meeting()[cluster] {
+		for _, need := range w.Needs {
+			isKnown := slices.Contains([]string{"cpu", "memory", "nvidia.com/gpu"}, need.Resource)
+			if isKnown || need.Amount == 0 || !isSurelyIn(w, cluster) || !p.needsKnownPools(w, cluster) {
+				continue
+			}
+			want := model.NodeTemplateTag + "resources/" + need.Resource
+			var pools []*model.Pool
+			for i := range p.table.Verdicts(w, cluster).Where(placement.Result.MayLand) {
+				pools = append(pools, cluster.Pools[i])
+			}
+			isBlind := func(pool *model.Pool) bool { return startsFromZero(pool) && !pool.NodeTemplate.MayHave(want) }
+			if len(pools) == 0 || !list.All(pools, isBlind) {
+				continue
+			}
+			if !slices.ContainsFunc(found[pools[0]], func(m mistake) bool { return m.subject == want }) {
+				found[pools[0]] = append(found[pools[0]], mistake{
+					at: pools[0].Span, subject: want, label: "the autoscaler takes its nodes to have none",
+					has:  fmt.Sprintf("no tag for %s, which %s asks for", need.Resource, w.Title()),
+					help: fmt.Sprintf("tag the group %s with what one node has", want),
+				})
+			}
+		}
+	}
+	return found
 }
 
 func selectsLabel(w *model.Workload, key, value string) bool {

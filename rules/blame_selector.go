@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -33,6 +34,7 @@ func (p *workloadPass) blameSelector(finding *model.Finding, stuck stuck) bool {
 	finding.Span, finding.Label = culprit.PodSpan, culprit.String()
 	entry := culprit.Requirement
 	if entry == nil {
+		finding.Help = cmp.Or(culprit.Help, finding.Help)
 		return false
 	}
 	if counts[culprit.PodSpan] < len(p.cluster.Pools) {

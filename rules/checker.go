@@ -13,7 +13,9 @@ type Checker struct {
 	inventory *model.Inventory
 	table     *placement.Table
 	poolNames placement.Names
-	off       func(rule string) bool
+	// rules is the registry, which a rule cannot name.
+	rules []*rule
+	off   func(rule string) bool
 	// scripted holds the taints that kubectl commands set, by key.
 	scripted map[string][]*model.Taint
 	// pooled holds the taints of each cluster.
@@ -39,7 +41,7 @@ type poolTaint struct {
 // NewChecker returns a checker that leaves out the rules for which off holds.
 func NewChecker(inventory *model.Inventory, table *placement.Table, off func(rule string) bool) *Checker {
 	checker := &Checker{
-		inventory: inventory, table: table, off: off,
+		inventory: inventory, table: table, rules: registry, off: off,
 		scripted: map[string][]*model.Taint{}, pooled: map[*model.Cluster]taintIndex{},
 		meeting: sync.OnceValue(func() map[*model.Cluster][]*model.Workload { return workloadsByCluster(inventory) }),
 	}
@@ -79,15 +81,19 @@ func WithAllRules(inventory *model.Inventory, table *placement.Table) *Checker {
 // an editor keeps its findings while the rest change.
 func (c *Checker) Workload(workload *model.Workload, cluster *model.Cluster) []model.Finding {
 	p := c.passOver(workload, cluster)
-	for _, each := range registry {
+	p.run()
+	return slices.DeleteFunc(p.findings, func(finding model.Finding) bool { return c.off(finding.Rule) })
+}
+
+func (p *workloadPass) run() {
+	for _, each := range p.rules {
 		p.rule = each
 		// A rule that is off still runs, so that no later rule reports a symptom of what it found.
-		runs := p.rule.severity == model.Error || !c.off(p.rule.name)
+		runs := p.rule.severity == model.Error || !p.off(p.rule.name)
 		if p.rule.workload != nil && runs {
 			p.rule.workload(p)
 		}
 	}
-	return slices.DeleteFunc(p.findings, func(finding model.Finding) bool { return c.off(finding.Rule) })
 }
 
 // Rest judges all that is no workload: files, written taints and pools.

@@ -95,7 +95,7 @@ func relatedDaemons(daemons placement.Daemons) []model.Related {
 func certainDaemons(inventory *model.Inventory) map[*model.Cluster][]*model.Workload {
 	byCluster := map[*model.Cluster][]*model.Workload{}
 	for _, w := range inventory.Workloads {
-		if w.Kind != "DaemonSet" || w.Tie.IsUndecided() || model.Ceiling(placement.WorkloadDoubts(w)) < model.Warning {
+		if !w.IsDaemonSet() || w.Tie.IsUndecided() || model.Ceiling(placement.WorkloadDoubts(w)) < model.Warning {
 			continue
 		}
 		for _, cluster := range w.Tie.Clusters {

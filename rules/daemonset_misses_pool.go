@@ -18,7 +18,7 @@ var daemonSetMissesPool = rule{
 
 func checkDaemonSet(p *workloadPass) {
 	w := p.workload
-	if w.Kind != "DaemonSet" || !p.placed() || p.alreadyReported(nowhereToRun, model.Note) {
+	if !w.IsDaemonSet() || !p.placed() || p.alreadyReported(nowhereToRun, model.Note) {
 		return
 	}
 	p.checkNarrowed()

@@ -25,6 +25,27 @@ func mayHaveMorePools(cluster *model.Cluster, allows model.Severity) model.Doubt
 // doubtToolSettings says that a file may never reach the API server as it is written.
 const doubtToolSettings model.DoubtKind = "tool-settings"
 
+// doubtAccepted says that the API server may take an object in spite of its mistake.
+const doubtAccepted model.DoubtKind = "accepted"
+
+var (
+	droppedByHelm = model.Doubt{
+		Kind: doubtAccepted, Allows: model.Warning, Why: "Helm 3 does not ask the API server to refuse an unknown field",
+	}
+	mayChangePods = model.Doubt{
+		Kind: doubtAccepted, Allows: model.Warning, Why: "admission may change the pods before they are validated",
+	}
+	mayBeRewritten = model.Doubt{
+		Kind: model.DoubtUnknownKind, Allows: model.Warning, Why: "its operator or chart may rewrite this",
+	}
+)
+
+// comesThroughHelm reports whether a chart makes the workload, or will make it from these values.
+func comesThroughHelm(w *model.Workload) bool {
+	hasChart := w.Maker != nil && w.Maker.Setting != nil
+	return hasChart || w.InValues
+}
+
 // mayBeToolSettings reports whether a workload was found by its shape, in a file that is no object and that
 // nothing deploys.
 func mayBeToolSettings(w *model.Workload) bool {
@@ -50,9 +71,9 @@ func mayBeQuoted(at model.Span) model.Doubt {
 }
 
 // onChartDefaults reports whether the workload comes from a chart that nothing is seen to install.
-func (p *workloadPass) onChartDefaults() bool {
+func onChartDefaults(w *model.Workload) bool {
 	isChart := func(file string) bool { return path.Base(file) == "Chart.yaml" }
-	return len(p.workload.Via) == 0 && slices.ContainsFunc(p.workload.Entries, isChart)
+	return len(w.Via) == 0 && slices.ContainsFunc(w.Entries, isChart)
 }
 
 func mayBeFilledIn(at model.Span) model.Doubt {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 var emptyPool = rule{name: "empty-pool", severity: model.Warning, cluster: func(p *pass, cluster *model.Cluster) {
@@ -20,6 +21,22 @@ var emptyPool = rule{name: "empty-pool", severity: model.Warning, cluster: func(
 		name := conflict.Key[strings.LastIndex(conflict.Key, "/")+1:]
 		var why string
 		switch {
+		case conflict.Impossible != "":
+			why, finding.Label = fmt.Sprintf("no machine has the %s %q", name, conflict.Impossible), "matches no machine"
+			finding.Help = "use " + joinWords(conflict.Offered, "or")
+			if meant, found := platform.MeantValue(conflict.Key, conflict.Impossible); found {
+				written := model.Value{Text: conflict.Impossible, Type: model.String, Span: conflict.Span}
+				finding.Help = fmt.Sprintf("change it to %q", meant)
+				finding.Fix = unsafeFix(model.Edit{Kind: model.Replace, At: written, Text: meant})
+			}
+		case conflict.Declared != "":
+			finding.Message = fmt.Sprintf("%s starts no node for a pod that selects %s: it rules out its own %q",
+				pool.Title(), conflict.Key, conflict.Declared)
+			finding.Label = "contradicts the pool's label"
+			finding.Help = "remove the label or the requirement, or make them agree"
+			finding.Related = []model.Related{{Span: conflict.NamedAt, Message: "its label is set here"}}
+			p.report(finding)
+			continue
 		case conflict.Limit != "":
 			why = fmt.Sprintf("its %s limit is %s, and one %s, its smallest type, has more",
 				conflict.Key, conflict.Limit, conflict.Named[0])

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -10,12 +11,12 @@ import (
 
 var invalidNodeSelector = rule{name: "invalid-node-selector", severity: model.Error, workload: func(p *workloadPass) {
 	w := p.workload
-	found := selectorMistakes(misshapen(w.Oddities, model.InSelector))
+	found := mistakes(misshapen(w.Oddities, model.InSelector))
 	// A wrong shape is the cause of whatever then seems to be missing.
 	if len(found) == 0 {
 		for _, entry := range w.NodeSelector {
-			found.key(entry)
-			found.add(entry, labelValue, "nodeSelector value", entry.Values[0])
+			found.key("node selector", entry)
+			found.add(entry.Key.Text, labelValue, "nodeSelector value", entry.Values[0])
 		}
 		found.affinity(w)
 	}
@@ -24,25 +25,26 @@ var invalidNodeSelector = rule{name: "invalid-node-selector", severity: model.Er
 	}
 }}
 
-type selectorMistakes []mistake
+// mistakes collects what is wrong with selectors of any kind.
+type mistakes []mistake
 
-func (s *selectorMistakes) add(r model.Requirement, form syntax, what string, value model.Value) {
+func (s *mistakes) add(subject string, form syntax, what string, value model.Value) {
 	if m, found := form.check(what, value); found {
-		m.subject = r.Key.Text
+		m.subject = subject
 		*s = append(*s, m)
 	}
 }
 
-func (s *selectorMistakes) key(r model.Requirement) {
+func (s *mistakes) key(noun string, r model.Requirement) {
 	if r.Key.Empty() {
 		*s = append(*s, mistake{
-			at: r.Span, has: "a node selector entry without a key", label: "no key", help: "add the label's key",
+			at: r.Span, has: "a " + noun + " entry without a key", label: "no key", help: "add the label's key",
 		})
 	}
-	s.add(r, labelKey, "label key", r.Key)
+	s.add(r.Key.Text, labelKey, "label key", r.Key)
 }
 
-func (s *selectorMistakes) affinity(w *model.Workload) {
+func (s *mistakes) affinity(w *model.Workload) {
 	mayGainTerms := w.PartialSelector || model.Ceiling(placement.WorkloadDoubts(w)) == model.Off
 	if !w.RequiredAt.IsZero() && len(w.Required) == 0 && !mayGainTerms {
 		*s = append(*s, mistake{
@@ -54,30 +56,26 @@ func (s *selectorMistakes) affinity(w *model.Workload) {
 		s.term(term, labelValue)
 	}
 	for _, term := range w.Preferred {
-		mayGainWeight := term.Partial && !term.Weight.Set()
-		weight, whole := term.Weight.Int()
-		isValid := whole && weight >= 1 && weight <= 100
-		if term.Weight.Known() && !mayGainWeight && !isValid {
-			at := term.Weight.Span
-			if at.IsZero() {
-				at = term.Span
-			}
-			*s = append(*s, mistake{
-				at: at, has: "a preferred term without a weight from 1 to 100", label: "must be a number from 1 to 100",
-				help: "set weight to a whole number from 1 to 100", subject: "weight",
-			})
-		}
+		s.weight(term.Weight, term.Span, term.Partial)
 		s.term(term, anyText) // the API server does not check the values of a preference
 	}
 }
 
-func (s *selectorMistakes) term(term model.Term, values syntax) {
+func (s *mistakes) weight(weight model.Value, term model.Span, mayGain bool) {
+	number, _ := weight.Int()
+	isValid := 1 <= number && number <= 100
+	isLeftOpen := mayGain && !weight.Set()
+	if weight.Known() && !isValid && !isLeftOpen {
+		*s = append(*s, mistake{
+			at: cmp.Or(weight.Span, term), has: "a preferred term without a weight from 1 to 100", subject: "weight",
+			label: "must be a number from 1 to 100", help: "set weight to a whole number from 1 to 100",
+		})
+	}
+}
+
+func (s *mistakes) term(term model.Term, values syntax) {
 	for _, r := range term.Expressions {
-		s.key(r)
-		s.operator(r, "In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt")
-		for _, value := range r.Values {
-			s.add(r, values, "label value", value)
-		}
+		s.expression("node selector", r, values, "In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt")
 	}
 	for _, r := range term.Fields {
 		if r.Key.Known() && r.Key.Text != "metadata.name" {
@@ -86,43 +84,56 @@ func (s *selectorMistakes) term(term model.Term, values syntax) {
 			*s = append(*s, m)
 			continue
 		}
-		s.operator(r, "In", "NotIn")
+		s.comparison("node selector", r, "In", "NotIn")
 		if len(r.Values) > 1 {
-			s.count(r, "exactly one value")
+			s.values(r, "exactly one value")
 		}
 		for _, value := range r.Values {
 			if value.Empty() {
-				s.count(r, "a node's name")
+				s.values(r, "a node's name")
 			}
-			s.add(r, nodeName, "node name", value)
+			s.add(r.Key.Text, nodeName, "node name", value)
 		}
 	}
 }
 
-func (s *selectorMistakes) operator(r model.Requirement, allowed ...string) {
-	count := len(r.Values)
-	switch operator := r.Operator.Text; {
-	case !r.Operator.Known():
-	case !slices.Contains(allowed, operator):
-		m := misspelled("node selector operator", r.Operator, allowed, r.Key.Text)
-		if m.at.IsZero() {
-			m.at = r.Span
-		}
-		if operator == "Equal" || operator == "Equals" {
+func (s *mistakes) expression(noun string, r model.Requirement, values syntax, operators ...string) {
+	s.key(noun, r)
+	s.comparison(noun, r, operators...)
+	for _, value := range r.Values {
+		s.add(r.Key.Text, values, "label value", value)
+	}
+}
+
+// operator reports whether a requirement's operator is known to be one of those allowed.
+func (s *mistakes) operator(noun string, r model.Requirement, allowed ...string) bool {
+	isAllowed := slices.Contains(allowed, r.Operator.Text)
+	if r.Operator.Known() && !isAllowed {
+		m := misspelled(noun+" operator", r.Operator, allowed, r.Key.Text)
+		m.at = cmp.Or(m.at, r.Span)
+		if r.Operator.Is("Equal") || r.Operator.Is("Equals") {
 			m.help = `change it to "In"`
 		}
 		*s = append(*s, m)
+	}
+	return isAllowed
+}
+
+// comparison checks a requirement's operator, and the number of its values.
+func (s *mistakes) comparison(noun string, r model.Requirement, allowed ...string) {
+	switch operator, count := r.Operator.Text, len(r.Values); {
+	case !s.operator(noun, r, allowed...):
 	case count > 0 && !r.Values[count-1].Known():
 	case count == 0 && slices.Contains([]string{"In", "NotIn"}, operator):
-		s.count(r, "at least one value")
+		s.values(r, "at least one value")
 	case count > 0 && slices.Contains([]string{"Exists", "DoesNotExist"}, operator):
-		s.count(r, "no values")
+		s.values(r, "no values")
 	case isComparison(r.Operator) && count != 1:
-		s.count(r, "exactly one value")
+		s.values(r, "exactly one value")
 	}
 }
 
-func (s *selectorMistakes) count(r model.Requirement, want string) {
+func (s *mistakes) values(r model.Requirement, want string) {
 	*s = append(*s, mistake{
 		at: r.Operator.Span, has: fmt.Sprintf("the wrong values for %s on %s", r.Operator.Text, r.Key.Text),
 		label: "takes " + want, help: "give it " + want + ", or change the operator", subject: r.Key.Text,

@@ -38,18 +38,13 @@ var misplacedField = rule{
 				p.report(finding)
 			}
 		}
-		for _, oddity := range list.Oddities {
-			if oddity.Kind == model.Reserved {
-				p.report(reservedLabel(oddity.Found).finding(list.Owner, list.Consumer))
-			}
-		}
 	},
 }
 
 func strays(oddities []model.Oddity) []mistake {
 	var mistakes []mistake
 	for _, oddity := range oddities {
-		m := mistake{at: oddity.Found.Span, subject: oddity.Field, label: "not a field here"}
+		m := mistake{at: oddity.Found.Span, subject: oddity.Field, label: "not a field here", stray: &oddity}
 		switch oddity.Kind {
 		case model.Misplaced:
 			m.has, m.help = oddity.Field+" in the wrong place", "move it to "+oddity.Want
@@ -65,11 +60,4 @@ func strays(oddities []model.Oddity) []mistake {
 		mistakes = append(mistakes, m)
 	}
 	return mistakes
-}
-
-func reservedLabel(key model.Value) mistake {
-	return mistake{
-		at: key.Span, subject: key.Text, has: "the reserved label " + key.Text, label: "a kubelet may not set this",
-		help: "use a prefix of your own, or node.kubernetes.io/",
-	}
 }

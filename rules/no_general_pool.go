@@ -12,7 +12,8 @@ import (
 var noGeneralPool = rule{name: "no-general-pool", severity: model.Warning, cluster: checkNoGeneralPool}
 
 func checkNoGeneralPool(p *pass, cluster *model.Cluster) {
-	if !cluster.Closed() || cluster.CustomDNS || slices.ContainsFunc(cluster.Pools, (*model.Pool).IsNode) {
+	isWhole := cluster.Closed() || cluster.OnlyFargate
+	if !isWhole || cluster.CustomDNS || slices.ContainsFunc(cluster.Pools, (*model.Pool).IsNode) {
 		return
 	}
 	dns := coreDNS()
@@ -24,6 +25,14 @@ func checkNoGeneralPool(p *pass, cluster *model.Cluster) {
 		default:
 			dns.Tolerations = w.Tolerations
 		}
+	}
+	if cluster.OnlyFargate && !placement.NeedsNoPool(dns, cluster) {
+		p.report(model.Finding{
+			Message: fmt.Sprintf("cluster %s has no node group, and no Fargate profile takes CoreDNS", cluster.Name),
+			Span:    cluster.Fargate[0].Span, Label: "no selector matches CoreDNS in kube-system",
+			Help:   "add a selector for the namespace kube-system, or a node group",
+			Object: model.Object{Kind: "Cluster", Name: cluster.Name},
+		})
 	}
 	if placement.NeedsNoPool(dns, cluster) || p.table.Verdicts(dns, cluster).Best != placement.Blocked {
 		return

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"slices"
 	"strconv"
@@ -109,15 +110,31 @@ func (p *workloadPass) alreadyReported(about topic, severity model.Severity) boo
 
 // refuse reports a mistake for which the API server refuses the workload.
 func (p *workloadPass) refuse(about topic, m mistake) {
+	w := p.workload
+	finding := m.finding(w.Object, apiServer)
+	if m.stray != nil && comesThroughHelm(w) {
+		finding.Message = fmt.Sprintf("%s has %s, which Helm drops without a word", w.Title(), m.has)
+		finding.Severity = model.Warning
+		finding.Doubts = append(finding.Doubts, droppedByHelm)
+		// Where it lands without the field is no second mistake.
+		picksNodes := m.stray.Section == model.InTolerations || m.stray.Section == model.InSelector
+		if picksNodes && !isRemote(m.at) {
+			p.refused = true
+		}
+		p.reportOn("", finding, about)
+		return
+	}
 	p.refused = true // a tool's settings are not placed either
-	finding := m.finding(p.workload.Object, apiServer)
 	switch {
-	case m.ofType && mayBeToolSettings(p.workload):
+	case m.ofType && mayBeToolSettings(w):
 		finding.Doubts = append(finding.Doubts, mayTakeAnyType(m.at))
-	case m.ofType && p.workload.InValues:
+	case m.ofType && w.InValues:
 		finding.Doubts = append(finding.Doubts, mayBeQuoted(m.at))
-	case m.unfilled && p.onChartDefaults():
+	case m.unfilled && onChartDefaults(w):
 		finding.Doubts = append(finding.Doubts, mayBeFilledIn(m.at))
+	case m.ofPods && w.Kind != "Pod":
+		finding.Message = fmt.Sprintf("%s has %s, so %s refuses its pods", w.Title(), m.has, apiServer)
+		finding.Doubts = append(finding.Doubts, mayChangePods)
 	default:
 		finding.Refused = true
 	}

@@ -7,21 +7,14 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 	"github.com/taintlint/taintlint/lint/platform"
-	"github.com/taintlint/taintlint/lint/spelling"
 )
 
 // misspelledValue returns the value that a platform gives a label, if an entry asks only for a typo of it.
 func misspelledValue(entry model.Requirement) (string, bool) {
-	values := platform.ValuesOf(entry.Key.Text)
-	asksForOne := entry.Operator.Is("In") && len(entry.Values) == 1 && entry.Values[0].Known()
-	if !asksForOne || slices.Contains(values, entry.Values[0].Text) {
+	if !entry.Operator.Is("In") || len(entry.Values) != 1 || !entry.Values[0].Known() {
 		return "", false
 	}
-	at := slices.IndexFunc(values, func(value string) bool { return spelling.Typo(value, entry.Values[0].Text) })
-	if at < 0 {
-		return "", false
-	}
-	return values[at], true
+	return platform.MeantValue(entry.Key.Text, entry.Values[0].Text)
 }
 
 // certainEntries returns the selector entries that any node of the workload must meet.

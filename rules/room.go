@@ -15,13 +15,10 @@ const noRoom topic = "no room"
 func (p *workloadPass) room(atMost int, inRollout bool) (placement.Room, bool) {
 	w := p.workload
 	isReported := p.alreadyReported(nowhereToRun, model.Warning) || p.alreadyReported(noRoom, model.Note)
-	if w.UnknownKind || !p.placed() || isReported {
+	if w.MayBeRewritten() || !p.placed() || isReported {
 		return placement.Room{}, false
 	}
-	if !p.cluster.Closed() && !p.namesOnlyKnownPools() {
-		return placement.Room{}, false
-	}
-	if !p.poolNames.NeedsKnownPool(w, p.cluster) {
+	if !p.needsKnownPools(w, p.cluster) {
 		return placement.Room{}, false
 	}
 	return p.table.Room(w, p.cluster, atMost, inRollout)
@@ -80,14 +77,17 @@ func relatedRoom(room placement.Room) []model.Related {
 		related = append(related, model.Related{Span: room.Written.Span, Message: "this keeps its pods apart"})
 	}
 	for _, each := range room.Pools[:min(len(room.Pools), shown)] {
-		message := each.Pool.Title() + " can take some of them"
-		switch {
-		case each.Nodes > 0 && !each.Pool.IsNode():
-			message = each.Pool.Title() + " has at most " + counted(each.Nodes, "node")
-		case each.At != each.Pool.Span:
-			message = each.Pool.Title() + " grows no further than this"
-		}
-		related = append(related, model.Related{Span: cmp.Or(each.At, each.Pool.Span), Message: message})
+		related = append(related, model.Related{Span: cmp.Or(each.At, each.Pool.Span), Message: boundOf(each)})
 	}
 	return related
+}
+
+func boundOf(room placement.PoolRoom) string {
+	switch {
+	case room.Nodes > 0 && !room.Pool.IsNode():
+		return room.Pool.Title() + " has at most " + counted(room.Nodes, "node")
+	case room.At != room.Pool.Span:
+		return room.Pool.Title() + " grows no further than this"
+	}
+	return room.Pool.Title() + " can take some of them"
 }

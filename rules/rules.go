@@ -58,7 +58,10 @@ var registry = []*rule{
 	&invalidToleration,
 	&invalidTaint,
 	&invalidNodeSelector,
+	&invalidPodAffinity,
+	&invalidSpread,
 	&invalidQuantity,
+	&invalidPool,
 	&misplacedField,
 	&duplicateKey,
 	&equalWithoutValue,
@@ -68,10 +71,14 @@ var registry = []*rule{
 	&emptyPool,
 	&tooFewNodes,
 	&stuckRollout,
+	&overCapacity,
 	&hostPortClash,
+	&affinityMatchesNoPod,
 	&daemonSetMissesPool,
 	&unmatchedToleration,
+	&missingUsualToleration,
 	&timedEviction,
+	&spreadMissesOwnPods,
 	&catchAllToleration,
 	&toleratesNodeCondition,
 	&deprecatedTaintKey,
@@ -158,7 +165,7 @@ func Collapse(findings []model.Finding) []model.Finding {
 // be its cause.
 func RestsOnPools(f model.Finding) bool {
 	each := ruleNamed(f.Rule)
-	others := []*rule{&tooFewNodes, &stuckRollout, &noGeneralPool, &timedEviction, &evictedByChange}
+	others := []*rule{&tooFewNodes, &stuckRollout, &overCapacity, &noGeneralPool, &timedEviction, &evictedByChange}
 	return f.Lands || each.strands || each.missesPool || slices.Contains(others, each)
 }
 

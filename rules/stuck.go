@@ -122,7 +122,7 @@ func (s stuck) headline(w *model.Workload) string {
 		return "fits no known pool"
 	case model.Ceiling(s.doubts) < model.Error:
 		return "seems to have nowhere to run"
-	case w.Kind == "DaemonSet":
+	case w.IsDaemonSet():
 		return "has nowhere to run, so it makes no pods"
 	case !w.NodeName.Empty():
 		return "cannot run on the node that it names"

@@ -24,6 +24,9 @@ var (
 	labelValue = syntax{
 		content.IsLabelValue, `up to 63 letters, digits, "-", "_" or ".", with a letter or digit at each end`,
 	}
+	namespaceName = syntax{
+		content.IsDNS1123Label, `up to 63 lower-case letters, digits or "-", with a letter or digit at each end`,
+	}
 	nodeName = syntax{
 		content.IsDNS1123Subdomain,
 		`up to 253 lower-case letters, digits, "-" or ".", with a letter or digit at each end`,
@@ -78,7 +81,7 @@ func misshapen(oddities []model.Oddity, section model.Section) []mistake {
 			})
 		case oddity.Kind == model.UnknownField:
 			m := notOneOf("unknown field", oddity.Found, oddity.Allowed, oddity.Found.Text)
-			m.has += " in its " + oddity.Field
+			m.has, m.stray = m.has+" in its "+oddity.Field, &oddity
 			mistakes = append(mistakes, m)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
@@ -15,6 +16,10 @@ var tolerationWithoutSelector = rule{
 }
 
 func checkTolerationWithoutSelector(p *workloadPass) {
+	// A DaemonSet is meant for the other pools too, unless it serves a device that they lack.
+	if p.workload.PerNode && !strings.Contains(p.workload.Name, "device-plugin") {
+		return
+	}
 	for index := range p.workload.Tolerations {
 		t := &p.workload.Tolerations[index]
 		// Only that pool can meet a request for the resource that its taint names.

@@ -27,6 +27,11 @@ type mistake struct {
 	ofType bool
 	// unfilled is set when a list is empty that more values could fill.
 	unfilled bool
+	// ofPods is set when the API server takes a template, and refuses the pods that are made from it.
+	ofPods bool
+	// stray is the field that the API does not know, if that is the mistake.
+	stray  *model.Oddity
+	doubts []model.Doubt
 }
 
 func (m mistake) finding(owner model.Object, consumer string) model.Finding {
@@ -35,7 +40,7 @@ func (m mistake) finding(owner model.Object, consumer string) model.Finding {
 	}
 	return model.Finding{
 		Message: fmt.Sprintf("%s has %s, so %s refuses it", owner.Title(), m.has, consumer),
-		Span:    m.at, Label: m.label, Help: m.help, Object: owner, Subject: m.subject, Fix: m.fix,
+		Span:    m.at, Label: m.label, Help: m.help, Object: owner, Subject: m.subject, Fix: m.fix, Doubts: m.doubts,
 	}
 }
 

@@ -141,6 +141,19 @@ func growDump(r repository, nodes int) {
 	r.add(file, "kind: List\n")
 }
 
+// growAffinities has each workload follow the next one on its pool, and keep its own pods apart.
+func growAffinities(r repository, workloads int) {
+	const term = `        %s:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: w%d}}}
+`
+	r.addPools("pools.yaml", "main", 10)
+	for i := range workloads {
+		affinity := fmt.Sprintf("      affinity:\n"+term+term, "podAffinity", (i+10)%workloads, "podAntiAffinity", i)
+		r.addDeployment(fmt.Sprintf("apps/%d.yaml", i/10), i, onPool(i%10)+affinity)
+	}
+}
+
 func growClusters(r repository, clusters int) {
 	for i := range clusters {
 		r.addPools(fmt.Sprintf("infra/c%d/pools.yaml", i), fmt.Sprint("c", i), 8)

@@ -38,6 +38,7 @@ var axes = []axis{
 	{"stuck", 1000, growMistakes(10, stranded), 1},
 	{"supp", 1000, growIgnoreEntries, 0},
 	{"suppc", 1000, growMistakes(math.MaxInt, ignoredByComment), 0},
+	{"affinity", 1000, growAffinities, 0},
 	{"tols", 200, growLists(onPool, "        - {key: k%dx%d, operator: Exists}\n"), 0},
 	{"terms", 200, growLists(requiredAffinity, "              - matchExpressions: [{key: pool, operator: In, values: [q%dx%d]}]\n"), 1},
 }

@@ -88,6 +88,8 @@ type Finding struct {
 	PerWorkload bool
 	// WholeFile is set when the finding is about a file, so that its Subject changes when the file moves.
 	WholeFile bool
+	// IfNew is the severity that it rises to where a change brings it in. It may be Off.
+	IfNew Severity
 	// Regressed is set when the earlier revision is the evidence, so that none of its findings excuses this one.
 	Regressed bool
 	// Inputs is the digest of what could not be judged. An earlier finding excuses this one only while it stays the same.

@@ -55,6 +55,8 @@ type Inventory struct {
 	MissingSeparators []MissingSeparator
 	// Residents run in a cluster, and no file shows them. They are only guarded against a change of pools.
 	Residents []*Workload
+	// Unseen holds what makes pods that are not among the Workloads, each with the namespace of those if that is known.
+	Unseen []Object
 	// Manifests are kept only when a policy needs them.
 	Manifests []Manifest
 }

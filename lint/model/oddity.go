@@ -9,6 +9,9 @@ const (
 	InSelector
 	InTaints
 	InLabels
+	InPodAffinity
+	InSpread
+	InResources
 )
 
 // OddityKind says how an Oddity differs from what its format expects.
@@ -30,8 +33,6 @@ const (
 	Duplicate
 	// Missing is a map that lacks the field Want.
 	Missing
-	// Reserved is the key of a label that only Kubernetes may set there.
-	Reserved
 )
 
 // Oddity is something written that has no place in the model.

@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Platform is what runs a pool's nodes. It decides which tolerations pods gain.
 type Platform string
 
@@ -100,6 +102,9 @@ type Pool struct {
 	// Cluster is the name that the pool's spec gives its cluster, if any.
 	Cluster string
 	Labels  map[string]Label
+	// Declared and Requirements hold what its spec writes of them, for the checks of their syntax.
+	Declared     []DeclaredLabel
+	Requirements []PoolRequirement
 	// PartialLabels is set when the pool declares more labels than could be read.
 	PartialLabels bool
 	Taints        []Taint
@@ -133,8 +138,15 @@ type NodeTemplate struct {
 	Tags []Tag
 	// Complete is set when the autoscaler manages the group, and the group has no other such tags.
 	Complete bool
+	// Partial is set when the group has tags that cannot be read.
+	Partial bool
 	// FromZero is set when the group may have no node, so that the tags are all that the autoscaler has.
 	FromZero bool
+}
+
+// MayHave reports whether the group may have a tag with this key.
+func (t *NodeTemplate) MayHave(key string) bool {
+	return t.Partial || slices.ContainsFunc(t.Tags, func(tag Tag) bool { return tag.Key.Is(key) })
 }
 
 // Tag is a tag of a cloud's resource.
@@ -161,6 +173,7 @@ func (p *Pool) SingleLabels() map[string]string {
 type FargateSelector struct {
 	Namespace string
 	Labels    map[string]string
+	Span      Span
 }
 
 // Cluster is a set of pools that workloads meet together.
@@ -173,6 +186,8 @@ type Cluster struct {
 	OnDemand bool
 	// VirtualNodes is set when AKS runs the pods that tolerate its virtual node outside every pool.
 	VirtualNodes bool
+	// OnlyFargate is set when a spec makes all of it, with Fargate profiles and no pool.
+	OnlyFargate bool
 	// CustomDNS is set when the cluster's spec moves or replaces CoreDNS.
 	CustomDNS      bool
 	Fargate        []FargateSelector

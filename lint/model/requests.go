@@ -41,15 +41,30 @@ const (
 	// Fractional is a part of a device.
 	Fractional
 	AboveLimit
+	// BelowLimit and NoLimit are requests for devices or huge pages, which must equal their limits.
+	BelowLimit
+	NoLimit
+	UnknownResource
+	// HugePagesAlone is a request or a limit for huge pages, with neither cpu nor memory beside it.
+	HugePagesAlone
+	PartOfPage
+	// NotForPod is a resource that only a container may ask for.
+	NotForPod
+	// BelowContainers is a pod's own request or limit. With BelowDefaults, it is so only once limits stand in for
+	// missing requests.
+	BelowContainers
+	BelowDefaults
+	UnknownClaim
+	RepeatedClaim
 )
 
-// BadQuantity is a request or a limit that the API server refuses.
+// BadQuantity is a request, a limit or a claim that the API server refuses.
 type BadQuantity struct {
 	Fault    QuantityFault
 	Resource string
 	Written  Value
-	// Limit is set with AboveLimit.
-	Limit Value
+	// Other is the limit or the total that it is held against.
+	Other Value
 	// Reader names the application that refuses it, where Kubernetes would not.
 	Reader string
 }

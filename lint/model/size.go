@@ -82,6 +82,8 @@ type Conflict struct {
 	NamedAt Span
 	// Offered are the values of Key on the types that were left.
 	Offered []string
+	// Impossible is a required value that no node anywhere has, and Declared a label's that the requirements rule out.
+	Impossible, Declared string
 }
 
 // MisspelledType is a machine type as it is written, and as it was probably meant.

@@ -143,7 +143,7 @@ type Workload struct {
 	PartialRequests bool
 	// Replicas is the number of pods that it keeps, or an autoscaler's minimum. It is unset where nothing states one.
 	Replicas Value
-	// Strategy is nil unless a Deployment states one, and Spacing unless something keeps its pods apart.
+	// Strategy is nil unless a Deployment states one, and Spacing unless its pods' place depends on other pods.
 	Strategy *Strategy
 	Spacing  *Spacing
 	// Claims are its uses of PersistentVolumeClaims, and Volumes those of them that are proven to be tied to some nodes.
@@ -159,6 +159,10 @@ type Workload struct {
 	Waiting bool
 	// UnknownKind is set when the pod's fields were found by their shape alone.
 	UnknownKind bool
+	// Operated is set when the operator of such a kind is known to take the fields as they are.
+	Operated bool
+	// PartialPodLabels is set when PodLabels hold a hole, or may be more.
+	PartialPodLabels bool
 	// InValues is set when they are among the values of a chart that was not rendered, and may not be taken as they are.
 	InValues bool
 	// Doubts say what may still change where its pods run. They limit findings on its placement, and none on its validity.
@@ -192,6 +196,17 @@ type Residence struct {
 	Added      Addition
 	NoTemplate bool
 	Seen       Sighting
+}
+
+// MayBeRewritten reports whether an operator or a chart makes the pod from these fields, in a way that is not known.
+func (w *Workload) MayBeRewritten() bool { return w.UnknownKind && !w.Operated }
+
+// IsDaemonSet also holds for a custom resource of which its operator makes one.
+func (w *Workload) IsDaemonSet() bool {
+	if w.Operated {
+		return w.PerNode
+	}
+	return w.Kind == "DaemonSet"
 }
 
 // MarkFragment records that it is not deployed as it stands.

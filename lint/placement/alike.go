@@ -29,6 +29,8 @@ type interest struct {
 	labels []string
 	// names holds the node names and hostnames that it mentions.
 	names []string
+	// domains holds the topology keys of its pod affinity, which are among the labels too.
+	domains []string
 	// comparesHostnames is set when it tells hostnames apart without naming them.
 	comparesHostnames bool
 }
@@ -61,6 +63,8 @@ func (x *poolIndex) grouping(reads interest) *grouping {
 	var key keyBuffer
 	key.flags(reads.comparesHostnames)
 	key.texts(reads.labels...)
+	key.flags(true)
+	key.texts(reads.domains...)
 	id := string(key)
 	if known, found := x.groupings[id]; found {
 		return known
@@ -110,6 +114,15 @@ func (p *Pod) interest() interest {
 				reads.addLabel(test)
 			}
 		}
+	}
+	for _, term := range p.workload.RequiredAffinity() {
+		reads.domains = append(reads.domains, term.TopologyKey.Text)
+	}
+	reads.labels = append(reads.labels, reads.domains...)
+	for _, partner := range partnersOf(p.workload) {
+		theirs := Admit(partner, p.cluster).interest()
+		reads.labels, reads.names = append(reads.labels, theirs.labels...), append(reads.names, theirs.names...)
+		reads.comparesHostnames = reads.comparesHostnames || theirs.comparesHostnames
 	}
 	slices.Sort(reads.labels)
 	reads.labels = slices.Compact(reads.labels)

@@ -43,11 +43,12 @@ func recorded[Row any](t *testing.T, name string) []Row {
 }
 
 func TestAgreesWithTheAPIServer(t *testing.T) {
-	rows := recorded[struct {
+	type validation struct {
 		ID, Message string
 		Object      object
 		Accepted    bool
-	}](t, "validation")
+	}
+	rows := slices.Concat(recorded[validation](t, "validation"), recorded[validation](t, "validation-pods"))
 	nodes, others := t.TempDir(), t.TempDir()
 	for _, row := range rows {
 		row.Object.metadata()["name"] = row.ID

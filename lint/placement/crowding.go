@@ -3,6 +3,7 @@ package placement
 import (
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -58,7 +59,8 @@ func (s site) holding(perNode int) int { return min(s.pods, times(s.nodes, min(s
 type counter struct {
 	*Pod
 	verdicts *Verdicts
-	spacing  model.Spacing
+	// spacing holds only what binds.
+	spacing model.Spacing
 	// sites holds the pools that the pods may use, by their position in the cluster.
 	sites map[int]site
 	order []int
@@ -81,6 +83,8 @@ func (t *Table) Room(w *model.Workload, cluster *model.Cluster, atMost int, inRo
 	c := counter{Pod: Admit(w, cluster), verdicts: verdicts, sites: map[int]site{}}
 	if w.Spacing != nil {
 		c.spacing = *w.Spacing
+		c.spacing.Terms = list.Filter(c.spacing.Terms, model.AffinityTerm.Binds)
+		c.spacing.Spread = list.Filter(c.spacing.Spread, model.Spread.Binds)
 	}
 	room := c.count(inRollout)
 	if room.Pods > atMost || room.Pods == many {
@@ -95,11 +99,10 @@ func (t *Table) Room(w *model.Workload, cluster *model.Cluster, atMost int, inRo
 
 // usesDomains reports whether anything but the number of nodes may bound the pods.
 func usesDomains(w *model.Workload) bool {
-	wider := func(term model.AntiAffinity) bool { return !term.TopologyKey.Is(hostnameKey) }
-	if w.Spacing == nil {
-		return false
+	wider := func(term model.AffinityTerm) bool {
+		return term.Binds() && term.Repels && !term.TopologyKey.Is(hostnameKey)
 	}
-	return len(w.Spacing.Spread) > 0 || slices.ContainsFunc(w.Spacing.AntiAffinity, wider)
+	return slices.ContainsFunc(w.Spreads(), model.Spread.Binds) || slices.ContainsFunc(w.AffinityTerms(), wider)
 }
 
 // hasMoreNodes settles the usual workload without a look at every pool: a node that it can use holds at least one pod.
@@ -143,7 +146,7 @@ func (c *counter) count(inRollout bool) Room {
 		tighten(c.sum(1), ByHostPort, c.spacing.HostPorts[0].Port)
 		c.oneOnEachNode()
 	}
-	for _, term := range c.spacing.AntiAffinity {
+	for _, term := range c.spacing.Terms {
 		if repelsOwnPods(c.workload, term, inRollout) {
 			tighten(c.domains(term.TopologyKey.Text).holding(1), ByAntiAffinity, term.TopologyKey)
 			if term.TopologyKey.Is(hostnameKey) {
@@ -190,19 +193,19 @@ func (c *counter) findSites() (missing model.Value) {
 }
 
 // blockedForNow reports whether only taints that pass, such as a cordon, keep the pod from a pool.
-func (c *counter) blockedForNow(pool *model.Pool) bool {
+func (p *Pod) blockedForNow(pool *model.Pool) bool {
 	isTransient := func(t model.Taint) bool { return t.Transient }
 	blocksForGood := func(r Reason) bool {
 		passes := r.Taint != nil && r.Taint.Transient
 		return r.Verdict == Blocked && !passes
 	}
-	return slices.ContainsFunc(pool.Taints, isTransient) && !slices.ContainsFunc(c.Explain(pool), blocksForGood)
+	return slices.ContainsFunc(pool.Taints, isTransient) && !slices.ContainsFunc(p.Explain(pool), blocksForGood)
 }
 
 // lacksKey returns the key of a hard spread that a pool's nodes lack. The scheduler neither uses nor counts such nodes.
 func (c *counter) lacksKey(pool *model.Pool) (model.Value, bool) {
 	for _, spread := range c.spacing.Spread {
-		if namesKey(spread.PodTerm) && LabelOf(pool, spread.TopologyKey.Text).State == model.LabelAbsent {
+		if LabelOf(pool, spread.TopologyKey.Text).State == model.LabelAbsent {
 			return spread.TopologyKey, true
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/platform"
 )
@@ -40,6 +41,39 @@ func topologyOf(pool *model.Pool, key string) (topology, []string) {
 	return maybeInNone, nil
 }
 
+// ValuesOn returns the values of a label on those nodes of a pool that the pod selects, if they are known.
+func (p *Pod) ValuesOn(pool *model.Pool, key string) (values []string, known bool) {
+	kind, offered := topologyOf(pool, key)
+	for _, choice := range p.selector.alternatives {
+		var own []requirement
+		for _, test := range choice.keys {
+			if CurrentKey(test.key) == CurrentKey(key) {
+				own = append(own, test.requirements...)
+			}
+		}
+		candidates := offered
+		if kind != inListedDomains {
+			lists := func(r requirement) bool { return r.matcher != nil && r.written.Operator.Is("In") }
+			at := slices.IndexFunc(own, lists)
+			if at < 0 {
+				return nil, false
+			}
+			candidates = own[at].matcher.ValuesUnsorted()
+		}
+		isSelected := func(value string) bool { return meets(nodeLabel{value, true}, own) != Blocked }
+		values = append(values, list.Filter(candidates, isSelected)...)
+	}
+	return list.SortedSet(values), true
+}
+
+// topologyFor is topologyOf for those nodes of a pool that the pod selects.
+func (p *Pod) topologyFor(pool *model.Pool, key string) (topology, []string) {
+	if values, known := p.ValuesOn(pool, key); known {
+		return inListedDomains, values
+	}
+	return topologyOf(pool, key)
+}
+
 // domains holds how many pods each domain of one key has room for.
 type domains struct {
 	// listed holds the room in each known domain. A pool that spans several counts in full in each.
@@ -52,7 +86,7 @@ func (c *counter) domains(key string) domains {
 	d := domains{listed: map[string]int{}}
 	for _, position := range c.order {
 		s := c.sites[position]
-		kind, values := topologyOf(s.pool, key)
+		kind, values := c.topologyFor(s.pool, key)
 		d.sites[kind] = append(d.sites[kind], s)
 		for _, value := range values {
 			d.listed[value] = plus(d.listed[value], s.holding(many))
@@ -96,10 +130,14 @@ func (c *counter) spreadRoom(spread model.Spread) (int, Crowding) {
 			continue
 		}
 		kind, values := topologyOf(pool, key)
-		for _, value := range values {
+		countedKind, counted := kind, values
+		if spread.NodeAffinityPolicy.Or(model.Literal("Honor")).Is("Honor") {
+			countedKind, counted = c.topologyFor(pool, key)
+		}
+		for _, value := range counted {
 			listed[value] = true
 		}
-		if kind != inListedDomains {
+		if countedKind != inListedDomains {
 			nodes, _ := mostNodes(pool)
 			unlisted = plus(unlisted, nodes)
 		}
@@ -134,7 +172,7 @@ func (c *counter) countsIn(spread model.Spread, position int) Match {
 			answer = min(answer, Maybe)
 		}
 	}
-	honor(spread.NodeAffinityPolicy, "Honor", c.verdicts.On(position).Selector)
+	honor(spread.NodeAffinityPolicy, "Honor", c.selector.judge(pool, func(Reason) {}))
 	if spread.NodeTaintsPolicy.Set() {
 		honor(spread.NodeTaintsPolicy, "Ignore", c.judgeTaints(pool, func(Reason) {}).Verdict)
 	}

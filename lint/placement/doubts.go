@@ -14,6 +14,7 @@ const (
 	doubtGuessed     model.DoubtKind = "guessed-label"
 	doubtRunTime     model.DoubtKind = "run-time-label"
 	doubtNextNode    model.DoubtKind = "next-node"
+	doubtOtherPods   model.DoubtKind = "other-pods"
 	doubtUnknown     model.DoubtKind = "unknown-verdict"
 )
 
@@ -82,6 +83,8 @@ func (p *Pod) doubtOf(reason Reason, pool *model.Pool) (model.Doubt, bool) {
 			return int(a.Allows) - int(b.Allows)
 		})
 		doubt.Span = reason.PoolSpan
+	case reason.doubt != "":
+		doubt.Kind, doubt.Why = doubtOtherPods, reason.doubt
 	case blocks && taint != nil && taint.Presumed:
 		doubt.Kind, doubt.Why = doubtPresumed, taint.AddedBy+" is only believed to add the taint "+taint.Key.Text
 	case blocks && taint != nil && taint.Transient:

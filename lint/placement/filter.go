@@ -22,6 +22,8 @@ var filters = []filter{
 	taintFilter,
 	sizeFilter,
 	volumeFilter,
+	minValuesFilter,
+	podAffinityFilter,
 }
 
 func (p *Pod) judge(pool *model.Pool, record func(Reason)) Result {

@@ -87,12 +87,12 @@ func (c portClaim) clashesWith(other portClaim, pool *model.Pool) bool {
 	ours, theirs := c.port.IP, other.port.IP
 	sameAddress := ours.Known() && theirs.Is(ours.Text)
 	overlap := everyAddress(ours) || everyAddress(theirs) || sameAddress
-	return overlap && selectOneNode(a, b, pool)
+	return overlap && selectOneNode(a, b, pool).Lands()
 }
 
-// selectOneNode reports whether one node of a pool meets both selectors.
+// selectOneNode tells whether one node of a pool meets both selectors.
 // The nodes of a pool may differ, as in their arch.
-func selectOneNode(a, b *model.Workload, pool *model.Pool) bool {
+func selectOneNode(a, b *model.Workload, pool *model.Pool) Verdict {
 	both := model.Workload{PerNode: true}
 	both.NodeSelector = slices.Concat(a.NodeSelector, b.NodeSelector)
 	both.Required = slices.Concat(a.Required, b.Required)
@@ -109,5 +109,5 @@ func selectOneNode(a, b *model.Workload, pool *model.Pool) bool {
 		}
 	}
 	selector := compileSelector(&both, nil)
-	return selector.judge(pool, func(Reason) {}).Lands()
+	return selector.judge(pool, func(Reason) {})
 }

@@ -9,7 +9,7 @@ func HasVerdicts(w *model.Workload) bool { return model.Ceiling(WorkloadDoubts(w
 // since its operator may choose the nodes otherwise.
 func Placed(w *model.Workload) bool {
 	selects := len(w.NodeSelector)+len(w.Required) > 0
-	if w.UnknownKind && !selects {
+	if w.MayBeRewritten() && !selects {
 		return false
 	}
 	return HasVerdicts(w)

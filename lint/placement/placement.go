@@ -1,5 +1,6 @@
 // Package placement knows how Kubernetes matches pods with nodes. It judges selectors, required node affinity,
-// taints, volumes, and whether an empty node is large enough. A verdict is that of one pod, whatever others run.
+// taints, volumes, whether an empty node is large enough, and whether the pods that it must run beside can be there.
+// A verdict is that of one pod, whatever else runs.
 //
 // Admit turns a workload into the Pod that the API server would store: with its RuntimeClass, the default tolerations
 // and what admission adds. Pod.On then runs a list of filters (filter.go) on one pool, as the scheduler does on a node.
@@ -8,10 +9,13 @@
 //
 // A Table remembers results. Each filter also writes a key of all that it reads, so that workloads with equal keys
 // share a row, and pools with equal keys a result. Table.Room counts how many replicas the pools can hold.
+// Table.Overloads holds the requests of all workloads against them. Pods finds the pods that an affinity selects.
 // Names tells which pools a workload is meant for, whether or not it fits them.
 package placement
 
 import (
+	"sync"
+
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -60,6 +64,8 @@ type Pod struct {
 	tolerations []toleration
 	volumes     []reach
 	needs       []model.Need
+	// partners is nil unless its workload has some.
+	partners func() []partner
 	// sizeless is set on a pod that stands for workloads of any size.
 	sizeless bool
 	// mayGainTolerations is set when the pod names a RuntimeClass that is not in the files.
@@ -78,6 +84,9 @@ func Admit(workload *model.Workload, cluster *model.Cluster) *Pod {
 	pod.volumes = compileVolumes(workload)
 	pod.tolerations = admitTolerations(workload, pod.class)
 	pod.needs = admitNeeds(workload, cluster)
+	if len(partnersOf(workload)) > 0 {
+		pod.partners = sync.OnceValue(pod.placedPartners)
+	}
 	return pod
 }
 

@@ -32,8 +32,11 @@ type Reason struct {
 	NotJudged bool
 	// Shortage is set when the pod is too large.
 	Shortage *Shortage
+	// Help says how to pass a test that only its text explains.
+	Help string
 
-	text string
+	// doubt says why a test that blocks the pod may not.
+	text, doubt string
 }
 
 func (r Reason) String() string {

@@ -2,6 +2,7 @@ package document
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -37,7 +38,8 @@ func (s Shapes) List(node *Node, field string) []*Node {
 func (s Shapes) Struct(node *Node, field string, allowed ...string) bool {
 	var unknown []model.Value
 	for _, entry := range node.Entries() {
-		if entry.Key.Known() && !slices.Contains(allowed, entry.Key.Text) {
+		isPatchDirective := strings.HasPrefix(entry.Key.Text, "$")
+		if entry.Key.Known() && !isPatchDirective && !slices.Contains(allowed, entry.Key.Text) {
 			unknown = append(unknown, entry.Key)
 		}
 		s.Once(&entry)

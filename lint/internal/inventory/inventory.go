@@ -141,9 +141,12 @@ func (r *Result) take(all *reader.Contents, solved *topology.Topology) {
 	r.edges = map[*model.Workload]*deploy.Edge{}
 	parts := map[*render.Absent][]*model.Workload{}
 	for i, read := range all.Workloads {
-		w := admit(read, solved.Tie(read.Origin(), read.Workload))
-		all.Workloads[i] = reader.Workload{} // so that only one copy is held
-		r.Inventory.Workloads = append(r.Inventory.Workloads, w)
+		r.Inventory.Workloads = append(r.Inventory.Workloads, admit(read, solved.Tie(read.Origin(), read.Workload)))
+		all.Workloads[i].Workload = nil // so that only one copy is held
+	}
+	r.Inventory.Workloads = placement.WithPartners(r.Inventory)
+	for i, read := range all.Workloads {
+		w := r.Inventory.Workloads[i]
 		if read.Edge != nil {
 			r.edges[w] = read.Edge
 		}
@@ -153,12 +156,18 @@ func (r *Result) take(all *reader.Contents, solved *topology.Topology) {
 	}
 	for _, edge := range all.Graph.Edges {
 		for _, absent := range edge.Absent {
+			unseen := absent.Object
+			unseen.Namespace = edge.Route.Namespace
+			r.Inventory.Unseen = append(r.Inventory.Unseen, unseen)
 			r.Unrendered = append(r.Unrendered, Unrendered{
 				Absent: absent, Edge: edge, Parts: parts[absent], Tie: solved.Tie(edge.OriginOf(absent), nil),
 			})
 		}
 	}
 	r.Inventory.Residents = residentsInNoFile(&r.Inventory)
+	if r.standsAlone || len(r.Streams()) > 0 {
+		r.Inventory.Unseen = append(r.Inventory.Unseen, model.Object{Name: "what this run did not read"})
+	}
 	r.PassedOver = list.Filter(all.PassedOver, func(over reader.PassedOver) bool { return r.Selects(over.File) })
 	r.Skipped = r.skipped(all.Skipped, solved.Unused)
 }

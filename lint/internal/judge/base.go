@@ -80,6 +80,12 @@ func (j *Judge) Compare(
 	j.dropHarmfulFixes(findings, after.Inventory.Workloads)
 	isRegression := func(f model.Finding) bool { return f.Regressed }
 	fresh := newSince(old, list.Without(findings, isRegression))
+	for i, f := range fresh {
+		if _, isSet := j.levels[f.Rule]; !isSet && f.IfNew > f.Severity {
+			fresh[i].Severity = f.IfNew
+			fresh[i].Cap()
+		}
+	}
 	return change, append(fresh, list.Filter(findings, isRegression)...), err
 }
 

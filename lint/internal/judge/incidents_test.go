@@ -16,6 +16,9 @@ func TestFitIncidents(t *testing.T) { testIncidents(t, "testdata/incidents-fit")
 // TestReachIncidents holds mistakes in pods and pools that no plain manifest shows.
 func TestReachIncidents(t *testing.T) { testIncidents(t, "testdata/incidents-reach") }
 
+// TestPodIncidents holds mistakes in pod affinity, spread and what pools start.
+func TestPodIncidents(t *testing.T) { testIncidents(t, "testdata/incidents-pods") }
+
 // incident is a case.json. Bad and Good are the answers on the folders of those names.
 type incident struct {
 	Source  string         `json:"source"`

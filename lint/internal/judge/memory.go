@@ -78,7 +78,7 @@ func (m *Memory) begin(s *inventory.Result) *placement.Table {
 	m.table.Settle(inventory.Workloads)
 	now := surroundings{clusters: inventory.Clusters, classes: inventory.RuntimeClasses, taints: inventory.TaintLists}
 	for _, w := range inventory.Workloads {
-		if w.Kind == "DaemonSet" {
+		if w.IsDaemonSet() {
 			now.daemonSets = append(now.daemonSets, w)
 		}
 	}

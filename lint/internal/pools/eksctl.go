@@ -26,7 +26,7 @@ func readEksctl(r *poolspec.Reading) {
 		d := r.NewPool(name)
 		d.Kind = "node group"
 		d.ReadLabels(nodeGroup.Get("labels"))
-		refuseReservedLabels(d, nodeGroup.Get("labels"))
+		d.PassToKubelet(0, r.Format.Consumer)
 		d.ReadTaints(nodeGroup, "taints", shape)
 		d.UserData(nodeGroup.Get("overrideBootstrapCommand"))
 		d.UserData(nodeGroup.Get("preBootstrapCommands"))
@@ -57,7 +57,9 @@ func readEksctl(r *poolspec.Reading) {
 		addLifecycle(d, nodeGroup, false)
 		eksctlSize(d, nodeGroup)
 		d.ReadMaxSize(nodeGroup.Get("maxSize"))
-		d.SetNodeTemplate(poolspec.TagsOf(nodeGroup.Get("tags")), r.At(nodeGroup, "minSize", "desiredCapacity"), false) // eksctl may add tags of its own
+		// eksctl may add tags of its own for labels and taints.
+		tags, minSize := nodeGroup.Get("tags"), r.At(nodeGroup, "minSize", "desiredCapacity")
+		d.SetNodeTemplate(poolspec.TagsOf(tags), minSize, false, tags.Incomplete() || r.Template)
 	})
 
 	r.Declaration.Whole = !onlyAddsGroups(r)
@@ -150,21 +152,6 @@ func addLifecycle(d *poolspec.Draft, nodeGroup *document.Node, managed bool) {
 		d.DefaultLabel(key, poolspec.FixedLabel("on-demand", family.Span))
 	case runsScript, !family.Known(), !family.Set() && !managed: // older releases default to Amazon Linux 2
 		d.LeaveUnknown(key)
-	}
-}
-
-var kubernetesDomain = regexp.MustCompile(`^([^/]+\.)?(kubernetes|k8s)\.io/`)
-
-// kubeletLabel matches the keys in Kubernetes' own domains that a kubelet may set.
-var kubeletLabel = regexp.MustCompile(`^([^/]+\.)?(kubelet|node)\.kubernetes\.io/|^kubernetes\.io/(hostname|os|arch)$|` +
-	`^beta\.kubernetes\.io/(os|arch|instance-type)$|^(topology|failure-domain\.beta)\.kubernetes\.io/(zone|region)$`)
-
-func refuseReservedLabels(d *poolspec.Draft, labels *document.Node) {
-	for _, field := range labels.Entries() {
-		if key := field.Key; key.Known() && kubernetesDomain.MatchString(key.Text) &&
-			!kubeletLabel.MatchString(key.Text) {
-			d.Reading.RecordTaints(d.Owner, model.Oddity{Kind: model.Reserved, Field: "labels", Found: key})
-		}
 	}
 }
 

@@ -17,7 +17,7 @@ func Total(w *model.Workload) {
 	if len(w.Containers) == 1 && w.Containers[0].Role == model.Main {
 		w.Needs = w.Containers[0].Needs
 	} else if slices.ContainsFunc(w.Containers, func(c model.Container) bool { return len(c.Needs) > 0 }) {
-		w.Needs = effective(w.Containers)
+		w.Needs = Effective(w.Containers)
 	}
 	if len(w.Needs) == 0 {
 		return
@@ -32,7 +32,8 @@ func Total(w *model.Workload) {
 	w.Requests = shared(quantities)
 }
 
-func effective(containers []model.Container) []model.Need {
+// Effective returns the most that some containers ask for at one time.
+func Effective(containers []model.Container) []model.Need {
 	var pod corev1.Pod
 	for _, container := range containers {
 		list := make(corev1.ResourceList, len(container.Needs))

@@ -19,7 +19,7 @@ func TestOneContainerEqualsUpstreamsTotal(t *testing.T) {
 	Sort(container.Needs)
 	w := &model.Workload{Containers: []model.Container{container}}
 	Total(w)
-	if want := effective(w.Containers); !slices.Equal(w.Needs, want) {
+	if want := Effective(w.Containers); !slices.Equal(w.Needs, want) {
 		t.Errorf("got %v, want %v", w.Needs, want)
 	}
 

@@ -31,7 +31,7 @@ func HoldsObjects(resourceType string) bool {
 // Objects returns the Kubernetes objects in a block. unknown is a hole if it may hold others.
 func (b Block) Objects() (docs []document.Document, unknown model.Value, broken *document.Error) {
 	if typed, found := typedResource(b.Type); found {
-		object := asKubernetes(b.Body)
+		object := asKubernetes("", b.Body)
 		object.Put(model.Literal("apiVersion"), text(typed[0], b.Body.Span))
 		object.Put(model.Literal("kind"), text(typed[1], b.Body.Span))
 		return document.New(object), unknown, nil
@@ -60,11 +60,24 @@ var listFields = map[string]string{
 	"toleration": "tolerations", "container": "containers", "init_container": "initContainers",
 	"node_selector_term": "nodeSelectorTerms",
 	"match_expressions":  "matchExpressions", "match_fields": "matchFields", "values": "values",
+	"topology_spread_constraint": "topologySpreadConstraints", "namespaces": "namespaces",
+	"match_label_keys": "matchLabelKeys", "mismatch_label_keys": "mismatchLabelKeys",
 	"preferred_during_scheduling_ignored_during_execution": "preferredDuringSchedulingIgnoredDuringExecution",
 }
 
+var (
+	numberFields = []string{"toleration_seconds", "weight", "max_skew", "min_domains"}
+	mapFields    = []string{"labels", "annotations", "node_selector", "match_labels", "limits", "requests"}
+
+	// spreadDefaults are the provider's. The API server has none.
+	spreadDefaults = document.NewMap(model.Span{},
+		document.Field{Key: model.Literal("maxSkew"), Value: document.NewScalar(model.Number, "1", model.Span{})},
+		document.Field{Key: model.Literal("whenUnsatisfiable"), Value: text("DoNotSchedule", model.Span{})},
+	)
+)
+
 // asKubernetes converts a block of the Kubernetes provider to the object that it makes, with the provider's type conversions.
-func asKubernetes(block value) value {
+func asKubernetes(name string, block value) value {
 	if !block.Is(model.Map) {
 		return asText(block)
 	}
@@ -73,27 +86,30 @@ func asKubernetes(block value) value {
 	for _, field := range block.Fields {
 		key, v := field.Key, field.Value.Copy()
 		plural, isList := listFields[key.Text]
+		if key.Text == "required_during_scheduling_ignored_during_execution" && name != "node_affinity" {
+			plural, isList = camelCase(key.Text), true
+		}
 		switch {
 		case !v.Filled() || v.Empty():
 			continue
 		case isList && v.Is(model.Map):
-			v = document.NewList(v.Span, asKubernetes(v))
+			v = document.NewList(v.Span, asKubernetes(key.Text, v))
 		case isList:
 			for i, item := range v.Items {
-				v.Items[i] = asKubernetes(item)
+				v.Items[i] = asKubernetes(key.Text, item)
 			}
 		case v.Is(model.List):
-			v = asKubernetes(v.Items[0])
-		case key.Text == "toleration_seconds" || key.Text == "weight":
+			v = asKubernetes(key.Text, v.Items[0])
+		case slices.Contains(numberFields, key.Text):
 			if v.Is(model.String) {
 				v.Type = model.Number
 			}
-		case slices.Contains([]string{"labels", "annotations", "node_selector", "limits", "requests"}, key.Text):
+		case slices.Contains(mapFields, key.Text):
 			for i := range v.Fields {
 				v.Fields[i].Value = asText(v.Fields[i].Value)
 			}
 		default:
-			v = asKubernetes(v)
+			v = asKubernetes(key.Text, v)
 		}
 		if isList {
 			key.Text = plural
@@ -101,6 +117,9 @@ func asKubernetes(block value) value {
 			key.Text = camelCase(key.Text)
 		}
 		object.Put(key, v)
+	}
+	if name == "topology_spread_constraint" && !block.Partial {
+		object = document.Overlay(spreadDefaults, object)
 	}
 	return object
 }

@@ -96,3 +96,10 @@ func (c *Cluster) isLabelledByHand() bool {
 		return pools.IsLongLived(pool)
 	})
 }
+
+func (c *Cluster) hasOnlyFargate() bool {
+	isWhole := func(spec *Spec) bool { return spec.Whole }
+	mayHaveMore := func(spec *Spec) bool { return spec.MorePools.Exists() }
+	return len(c.Pools) == 0 && len(c.Fargate) > 0 &&
+		slices.ContainsFunc(c.Specs, isWhole) && !slices.ContainsFunc(c.Specs, mayHaveMore)
+}

@@ -46,7 +46,7 @@ func (c *Cluster) build(facts Facts) {
 	sharePlatform(c.Pools)
 	markUndeclaredRolesAbsent(c.Pools)
 	pools.AddLaterLabels(c.Pools, facts.TaintLists)
-	c.LabelledByHand = c.isLabelledByHand()
+	c.LabelledByHand, c.OnlyFargate = c.isLabelledByHand(), c.hasOnlyFargate()
 }
 
 // markAlternatives flags the pools that repeat a name: only one of them can be applied.

@@ -13,6 +13,8 @@ import (
 type application struct {
 	// key is the key that holds its settings, at any depth.
 	key string
+	// group and kind are set if only the spec of such an object holds them.
+	group, kind string
 	// read returns the pods of the settings. Where it returns any, nothing else is looked for below the key.
 	read func(settings) []pod
 	// passedOn is set if a chart copies such settings from its values to an object, where they are read.
@@ -32,6 +34,10 @@ var applications = []application{
 	{key: kubeSpawner, read: readSpawnerConfig},
 	{key: buildExecutor, read: readBuilds},
 	{key: binderHub, read: readOlderBuilds},
+	{key: "spec", group: "monitoring.coreos.com", kind: "Prometheus", read: prometheusPods("prometheus")},
+	{key: "spec", group: "monitoring.coreos.com", kind: "Alertmanager", read: prometheusPods("alertmanager")},
+	{key: "spec", group: "postgresql.cnpg.io", kind: "Cluster", read: postgresInstances},
+	{key: "spec", group: "opentelemetry.io", kind: "OpenTelemetryCollector", read: collectorDaemons},
 }
 
 // settings is a value in a document.
@@ -60,6 +66,10 @@ func (r Reader) podsOf(key string, s settings) []pod {
 	for _, app := range applications {
 		isReadInOutput := app.passedOn && r.Rendered
 		if app.key != key || isReadInOutput {
+			continue
+		}
+		isOwnSpec := s.at == key && s.doc.Is(app.group, app.kind) && s.node.Is(model.Map)
+		if app.kind != "" && !isOwnSpec {
 			continue
 		}
 		if pods := app.read(s); len(pods) > 0 && !slices.ContainsFunc(pods, r.Shapes.overrule) {

@@ -42,11 +42,9 @@ func ClassOfClaim(claim *document.Node) model.Value {
 
 // ReadTerms reads a list of node selector terms.
 func ReadTerms(list *document.Node) []model.Term {
-	var scheduling model.Scheduling
-	reader := selectorReader{&scheduling, document.Shapes{Oddities: &scheduling.Oddities}}
 	var terms []model.Term
 	for _, item := range list.List() {
-		terms = append(terms, reader.term(item))
+		terms = append(terms, readTerm(item))
 	}
 	if list.Incomplete() {
 		terms = append(terms, model.Term{Partial: true, Span: list.Span})

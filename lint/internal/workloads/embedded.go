@@ -20,7 +20,7 @@ func mayEmbed(node *document.Node) bool {
 	if len(node.Text) < len("nodeSelector:") || !strings.ContainsAny(node.Text, "\n{") {
 		return false
 	}
-	mentionsKey := func(app application) bool { return strings.Contains(node.Text, app.key) }
+	mentionsKey := func(app application) bool { return app.kind == "" && strings.Contains(node.Text, app.key) }
 	return slices.ContainsFunc(applications, mentionsKey) || MentionsScheduling(document.Chunk{Text: []byte(node.Text)})
 }
 

@@ -16,17 +16,22 @@ func readResources(w *model.Workload, spec *document.Node) {
 	if w.UnknownKind && own != nil {
 		// These may be the main container's or the whole pod's. As a first init container's, they are a lower bound of
 		// both.
-		w.Containers = append(w.Containers, readContainer(w, model.Init, own, isDevice))
+		w.Containers = append(w.Containers, blockOf(w, model.Init, own).read(isDevice))
 	}
+	var blocks []resourceBlock
 	for _, container := range spec.Get("initContainers").List() {
 		role := model.Init
 		if container.Get("restartPolicy").Scalar().Is("Always") {
 			role = model.Sidecar
 		}
-		w.Containers = append(w.Containers, readContainer(w, role, container.Get("resources"), always))
+		blocks = append(blocks, blockOf(w, role, container.Get("resources")))
 	}
 	for _, container := range spec.Get("containers").List() {
-		w.Containers = append(w.Containers, readContainer(w, model.Main, container.Get("resources"), always))
+		blocks = append(blocks, blockOf(w, model.Main, container.Get("resources")))
+	}
+	for _, block := range blocks {
+		w.Containers = append(w.Containers, block.read(always))
+		block.check(spec)
 	}
 	if !w.UnknownKind && own != nil {
 		// The pod's limit is its request only where no container asks for the resource.
@@ -35,7 +40,10 @@ func readResources(w *model.Workload, spec *document.Node) {
 				return c.Partial || requests.Has(c.Needs, name)
 			})
 		}
-		w.Containers = append(w.Containers, readContainer(w, model.WholePod, own, unasked))
+		block := blockOf(w, model.WholePod, own)
+		w.Containers = append(w.Containers, block.read(unasked))
+		block.check(spec)
+		block.checkWholePod(blocks)
 	}
 	if overhead := readAmounts(spec.Get("overhead")); len(overhead) > 0 {
 		w.Containers = append(w.Containers, model.Container{Role: model.Overhead, Needs: overhead})
@@ -50,25 +58,15 @@ func isDevice(name string) bool {
 	return strings.Contains(name, "/") && !strings.Contains(name, "kubernetes.io/")
 }
 
-// readContainer reads one map of requests and limits. implies says of a resource whether its limit stands in for a
-// missing request.
-func readContainer(
-	w *model.Workload, role model.Role, resources *document.Node, implies func(string) bool,
-) model.Container {
-	asked, limits := resources.Get("requests"), resources.Get("limits")
-	container := model.Container{
-		Role: role, Partial: resources.Incomplete() || asked.Incomplete() || limits.Incomplete(),
-	}
+// read takes a function that says of a resource whether its limit stands in for a missing request.
+func (b resourceBlock) read(implies func(string) bool) model.Container {
+	w, asked, limits := b.workload, b.requests, b.limits
+	container := model.Container{Role: b.role, Partial: b.isPartial()}
 	w.PartialRequests = w.PartialRequests || container.Partial
 	container.Needs = slices.Grow(container.Needs, len(asked.Entries()))
 	for _, field := range asked.Entries() {
 		need := readNeed(w, field)
-		written := limits.Get(need.Resource).Scalar()
-		if limit, valid := requests.Parse(written); valid && limit >= 0 && need.Amount > limit && !container.Partial {
-			w.BadQuantities = append(w.BadQuantities, model.BadQuantity{
-				Fault: model.AboveLimit, Resource: need.Resource, Written: need.Written, Limit: written,
-			})
-		}
+		b.checkLimit(need)
 		container.Needs = append(container.Needs, need)
 	}
 	for _, field := range limits.Entries() {
@@ -76,7 +74,7 @@ func readContainer(
 		if asked.Field(need.Resource) != nil {
 			continue
 		}
-		if resources.Incomplete() || asked.Incomplete() || !implies(need.Resource) {
+		if b.node.Incomplete() || asked.Incomplete() || !implies(need.Resource) {
 			need.Amount = 0
 		}
 		container.Needs = append(container.Needs, need)

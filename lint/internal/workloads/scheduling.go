@@ -8,50 +8,49 @@ import (
 )
 
 const (
-	required  = "requiredDuringSchedulingIgnoredDuringExecution"
-	preferred = "preferredDuringSchedulingIgnoredDuringExecution"
+	required        = "requiredDuringSchedulingIgnoredDuringExecution"
+	preferred       = "preferredDuringSchedulingIgnoredDuringExecution"
+	podAffinity     = "podAffinity"
+	podAntiAffinity = "podAntiAffinity"
+	spreads         = "topologySpreadConstraints"
 	// patchDirective is how a strategic merge patch says that a list or map replaces the old one.
 	patchDirective = "$patch"
 )
 
-var (
-	tolerationFields = []string{"key", "operator", "value", "effect", "tolerationSeconds"}
-	affinityFields   = []string{"nodeAffinity", "podAffinity", "podAntiAffinity"}
-)
-
-// readScheduling reads the tolerations, nodeSelector and affinity of a pod spec.
+// readScheduling reads the tolerations, nodeSelector and node affinity of a pod spec, and checks their shapes.
 func readScheduling(spec *document.Node) model.Scheduling {
 	var scheduling model.Scheduling
-	selector := selectorReader{&scheduling, document.Shapes{Section: model.InSelector, Oddities: &scheduling.Oddities}}
-	for _, key := range []string{"tolerations", "nodeSelector", "affinity", "nodeName", "runtimeClassName"} {
-		selector.Once(spec.Field(key))
+	in := func(section model.Section) document.Shapes {
+		return document.Shapes{Section: section, Oddities: &scheduling.Oddities}
 	}
-	scheduling.Tolerations = readTolerations(spec.Get("tolerations"), &scheduling.Oddities)
-	selector.nodeSelector(spec.Get("nodeSelector"))
-	if affinity := spec.Get("affinity"); selector.isStruct(affinity, "affinity", affinityFields...) {
-		selector.nodeAffinity(affinity.Get("nodeAffinity"))
+	for _, key := range []string{"tolerations", "nodeSelector", "affinity", spreads, "nodeName", "runtimeClassName"} {
+		in(model.InSelector).Once(spec.Field(key))
 	}
+	tolerationsType.check(spec.Get("tolerations"), "tolerations", in(model.InTolerations))
+	labelsType.check(spec.Get("nodeSelector"), "nodeSelector", in(model.InSelector))
+	affinityType.check(spec.Get("affinity"), "affinity", in(model.InSelector))
+
+	scheduling.Tolerations = readTolerations(spec.Get("tolerations"))
+	scheduling.NodeSelector, scheduling.PartialSelector = readLabels(spec.Get("nodeSelector"))
+	readNodeAffinity(&scheduling, spec.Get("affinity"))
 	return scheduling
 }
 
 // ReadTolerations reads the items of a list of tolerations.
 func ReadTolerations(items []*document.Node) []model.Toleration {
-	return readTolerations(document.NewList(model.Span{}, items...), new([]model.Oddity))
+	return readTolerations(document.NewList(model.Span{}, items...))
 }
 
-func readTolerations(list *document.Node, oddities *[]model.Oddity) []model.Toleration {
-	shapes := document.Shapes{Section: model.InTolerations, Oddities: oddities}
-	if list.Is(model.Hole) {
-		return []model.Toleration{UnknownToleration(list.Span)}
-	}
-	items := shapes.List(list, "tolerations")
-	tolerations := slices.Grow([]model.Toleration(nil), len(items))
-	for _, item := range items {
+// isStruct holds for null too, which the API server takes for a struct without fields.
+func isStruct(node *document.Node) bool { return node.Is(model.Map) || node.Is(model.Null) }
+
+func readTolerations(list *document.Node) []model.Toleration {
+	tolerations := slices.Grow([]model.Toleration(nil), len(list.List()))
+	for _, item := range list.List() {
 		switch {
 		case item.Is(model.Hole):
 			tolerations = append(tolerations, UnknownToleration(item.Span))
-		case item.Field(patchDirective) != nil:
-		case shapes.Struct(item, "toleration", tolerationFields...) || item.Is(model.Null):
+		case isStruct(item) && item.Field(patchDirective) == nil:
 			tolerations = append(tolerations, model.Toleration{
 				Key:         item.Get("key").Scalar(),
 				Operator:    item.Get("operator").Scalar(),
@@ -60,7 +59,7 @@ func readTolerations(list *document.Node, oddities *[]model.Oddity) []model.Tole
 				Seconds:     item.Get("tolerationSeconds").Scalar(),
 				Conditional: item.Conditional,
 				// An unknown field is probably a misspelled one, whose absence must not be judged.
-				Span: item.Span, Partial: item.Partial || slices.ContainsFunc(item.Fields, isUnknownInToleration),
+				Span: item.Span, Partial: item.Partial || tolerationsType.item.hasUnknown(item),
 			})
 		}
 	}
@@ -76,31 +75,15 @@ func UnknownToleration(at model.Span) model.Toleration {
 	return model.Toleration{Key: hole, Operator: hole, Value: hole, Effect: hole, Span: at}
 }
 
-type selectorReader struct {
-	into *model.Scheduling
-	document.Shapes
-}
-
-func (r selectorReader) noteHole(node *document.Node) {
-	r.into.PartialSelector = r.into.PartialSelector || node.Incomplete()
-}
-
-func (r selectorReader) isStruct(node *document.Node, field string, allowed ...string) bool {
-	r.noteHole(node)
-	return r.Struct(node, field, allowed...)
-}
-
-func (r selectorReader) nodeSelector(labels *document.Node) {
-	r.noteHole(labels)
-	r.Expect(labels, "nodeSelector", model.Map)
+// readLabels turns a map of labels into requirements with In.
+func readLabels(labels *document.Node) (entries []model.Requirement, partial bool) {
 	for _, field := range labels.Entries() {
-		r.Once(&field)
 		value := field.Value.Value
 		// kubectl apply drops an entry whose value is null, and kubectl create keeps it as "".
 		if value.Type == model.Null {
-			r.into.PartialSelector = true
+			partial = true
 		} else if field.Key.Text != patchDirective && !swallowed(field) {
-			r.into.NodeSelector = append(r.into.NodeSelector, model.Requirement{
+			entries = append(entries, model.Requirement{
 				Key:      field.Key,
 				Operator: model.Literal("In"),
 				Values:   []model.Value{value},
@@ -108,6 +91,7 @@ func (r selectorReader) nodeSelector(labels *document.Node) {
 			})
 		}
 	}
+	return entries, partial || labels.Incomplete()
 }
 
 // swallowed reports a field of the pod that was indented under nodeSelector, which findStrays records.
@@ -124,52 +108,40 @@ func joinSpans(key, value model.Span) model.Span {
 	return key
 }
 
-func (r selectorReader) nodeAffinity(affinity *document.Node) {
-	if !r.isStruct(affinity, "nodeAffinity", required, preferred) {
-		return
+func readNodeAffinity(into *model.Scheduling, affinity *document.Node) {
+	own := affinity.Get("nodeAffinity")
+	selector := own.Get(required)
+	into.PartialSelector = into.PartialSelector || affinity.Incomplete() || own.Incomplete() || selector.Incomplete()
+	if selector.Is(model.Map) {
+		into.Required = ReadTerms(selector.Get("nodeSelectorTerms"))
+		into.RequiredAt = own.Field(required).Key.Span
 	}
-	if selector := affinity.Get(required); r.isStruct(selector, required, "nodeSelectorTerms") {
-		terms := selector.Get("nodeSelectorTerms")
-		for _, term := range r.List(terms, "nodeSelectorTerms") {
-			r.into.Required = append(r.into.Required, r.term(term))
-		}
-		if terms.Incomplete() {
-			r.into.Required = append(r.into.Required, model.Term{Partial: true, Span: terms.Span})
-		}
-		r.into.RequiredAt = affinity.Field(required).Key.Span
-	}
-	for _, item := range r.List(affinity.Get(preferred), preferred) {
-		if r.Struct(item, "preferred term", "weight", "preference") || item.Is(model.Null) {
-			term := r.term(item.Get("preference"))
+	for _, item := range own.Get(preferred).List() {
+		if isStruct(item) {
+			term := readTerm(item.Get("preference"))
 			term.Weight, term.Span = item.Get("weight").Scalar(), item.Span
 			term.Partial = term.Partial || item.Partial
-			r.into.Preferred = append(r.into.Preferred, term)
+			into.Preferred = append(into.Preferred, term)
 		}
 	}
 }
 
-func (r selectorReader) term(node *document.Node) model.Term {
-	r.Struct(node, "node selector term", "matchExpressions", "matchFields")
-	term := model.Term{Span: node.Scalar().Span, Partial: node.Incomplete()}
-	term.Expressions = r.requirements(&term, node.Get("matchExpressions"), "matchExpressions")
-	term.Fields = r.requirements(&term, node.Get("matchFields"), "matchFields")
-	return term
+func readTerm(node *document.Node) model.Term {
+	expressions, partialExpressions := readExpressions(node.Get("matchExpressions"))
+	fields, partialFields := readExpressions(node.Get("matchFields"))
+	return model.Term{
+		Expressions: expressions, Fields: fields, Span: node.Scalar().Span,
+		Partial: node.Incomplete() || partialExpressions || partialFields,
+	}
 }
 
-func (r selectorReader) requirements(term *model.Term, list *document.Node, field string) []model.Requirement {
-	term.Partial = term.Partial || list.Incomplete()
-	var requirements []model.Requirement
-	for _, item := range r.List(list, field) {
+func readExpressions(list *document.Node) (expressions []model.Requirement, partial bool) {
+	for _, item := range list.List() {
 		if item.Incomplete() {
-			term.Partial = true
-		} else if r.Struct(item, "match expression", "key", "operator", "values") || item.Is(model.Null) {
-			r.Expect(item.Get("values"), "values", model.List)
-			requirements = append(requirements, item.Requirement())
+			partial = true
+		} else if isStruct(item) {
+			expressions = append(expressions, item.Requirement())
 		}
 	}
-	return requirements
-}
-
-func isUnknownInToleration(f document.Field) bool {
-	return !slices.Contains(tolerationFields, f.Key.Text)
+	return expressions, partial || list.Incomplete()
 }

@@ -131,6 +131,8 @@ func (f *shapeFinder) walk(node *document.Node, at string, above *document.Node)
 		if spec.Get("tolerations") != nil {
 			above = spec
 		}
+	} else if !f.Rendered {
+		f.addPodTerms(node, at)
 	}
 	for _, field := range node.Fields {
 		below := below(at, field.Key.Text)
@@ -252,7 +254,35 @@ func podSpecIn(node *document.Node) *document.Node {
 			spec.Fields = append(spec.Fields, *field)
 		}
 	}
+	return withPodTerms(spec, node)
+}
+
+// withPodTerms gives a spec the pod affinity and the spread of a node, where they have a pod's shape.
+func withPodTerms(spec, node *document.Node) *document.Node {
+	for _, kind := range []string{podAffinity, podAntiAffinity} {
+		terms := cmp.Or(node.Get("affinity"), node).Get(kind)
+		if terms.Get(required).Is(model.List) || terms.Get(preferred).Is(model.List) {
+			spec = cmp.Or(spec, document.NewMap(terms.Span))
+			affinity := cmp.Or(spec.Get("affinity"), document.NewMap(terms.Span))
+			put(affinity, kind, terms)
+			put(spec, "affinity", affinity)
+		}
+	}
+	if list := node.Get(spreads); len(list.List()) > 0 {
+		spec = cmp.Or(spec, document.NewMap(list.Span))
+		put(spec, spreads, list)
+	}
 	return spec
+}
+
+// addPodTerms keeps the pod affinity and the spread of a map that says nothing of nodes, to check their validity.
+func (f *shapeFinder) addPodTerms(node *document.Node, at string) {
+	if spec := withPodTerms(nil, node); spec != nil {
+		f.addPods([]pod{{spec: spec, at: at, adjust: func(w *model.Workload) {
+			w.InValues = true
+			w.MarkFragment()
+		}}})
+	}
 }
 
 func (f *shapeFinder) add(spec *document.Node, at string, inherits, disabled bool) {

@@ -1,13 +1,14 @@
 package workloads
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// readCounts reads how many pods a built-in workload keeps, how it replaces them, and what keeps them apart.
+// readCounts reads how many pods a built-in workload keeps, and how it replaces them.
 func readCounts(workload *model.Workload, root, pod *document.Node) {
 	switch workload.Kind {
 	case "Deployment":
@@ -16,17 +17,24 @@ func readCounts(workload *model.Workload, root, pod *document.Node) {
 	case "StatefulSet", "ReplicaSet", "ReplicationController":
 		workload.Replicas = fieldOrHole(root.Get("spec"), "replicas")
 	}
-	spec := pod.Get("spec")
-	spacing := model.Spacing{
-		AntiAffinity: readAntiAffinity(spec), Spread: readSpread(spec), HostPorts: readHostPorts(spec),
-	}
-	if len(spacing.AntiAffinity)+len(spacing.Spread)+len(spacing.HostPorts) == 0 {
-		return
-	}
 	labels := pod.Get("metadata", "labels")
-	spacing.PartialLabels = pod.Get("metadata").Incomplete() || labels.Incomplete() ||
-		slices.ContainsFunc(labels.Entries(), func(label document.Field) bool { return label.Value.Incomplete() })
-	workload.Spacing = new(spacing)
+	workload.PartialPodLabels = pod.Get("metadata").Incomplete() || labels.Incomplete() ||
+		slices.ContainsFunc(labels.Entries(), func(label document.Field) bool {
+			return !label.Key.Known() || label.Value.Incomplete()
+		})
+}
+
+// readSpacing reads a pod's affinity to other pods, its spread and its host ports.
+func readSpacing(w *model.Workload, spec *document.Node) {
+	spacing := model.Spacing{Terms: readAffinityTerms(spec.Get("affinity")), Spread: readSpread(spec.Get(spreads))}
+	w.PartialPodLabels = w.UnknownKind
+	if !w.UnknownKind { // charts and operators add fields of their own to a spread
+		spreadsType.check(spec.Get(spreads), spreads, document.Shapes{Section: model.InSpread, Oddities: &w.Oddities})
+		spacing.HostPorts = readHostPorts(spec)
+	}
+	if len(spacing.Terms)+len(spacing.Spread)+len(spacing.HostPorts) > 0 {
+		w.Spacing = new(spacing)
+	}
 }
 
 // fieldOrHole returns a hole for a missing field that something may still add.
@@ -67,74 +75,67 @@ func readStrategy(spec *document.Node) *model.Strategy {
 	}
 }
 
-func readAntiAffinity(spec *document.Node) []model.AntiAffinity {
-	var terms []model.AntiAffinity
-	for _, item := range spec.Get("affinity", "podAntiAffinity", required).List() {
-		if item.Incomplete() {
-			continue
+func readAffinityTerms(affinity *document.Node) (terms []model.AffinityTerm) {
+	for _, kind := range []string{podAffinity, podAntiAffinity} {
+		for _, strength := range []string{required, preferred} {
+			for _, item := range affinity.Get(kind, strength).List() {
+				if !isStruct(item) || item.Field(patchDirective) != nil {
+					continue
+				}
+				term, node := model.AffinityTerm{Repels: kind == podAntiAffinity, Preferred: strength == preferred}, item
+				if term.Preferred {
+					term.Weight, node = item.Get("weight").Scalar(), item.Get("podAffinityTerm")
+				}
+				term.PodTerm = readPodTerm(item, node, podTermType)
+				term.MismatchLabelKeys = listOrHole(node, "mismatchLabelKeys")
+				term.Namespaces = listOrHole(node, "namespaces")
+				term.NamespaceSelector = readLabelSelector(node.Field("namespaceSelector"))
+				terms = append(terms, term)
+			}
 		}
-		term := model.AntiAffinity{
-			PodTerm:           readPodTerm(item),
-			MismatchLabelKeys: listOrHole(item, "mismatchLabelKeys"),
-			Namespaces:        listOrHole(item, "namespaces"),
-		}
-		if selector := item.Get("namespaceSelector"); selector.Present() {
-			term.NamespaceSelector = new(readLabelSelector(selector))
-		}
-		terms = append(terms, term)
 	}
 	return terms
 }
 
-func readSpread(spec *document.Node) []model.Spread {
-	var constraints []model.Spread
-	for _, item := range spec.Get("topologySpreadConstraints").List() {
-		if item.Incomplete() || !item.Get("whenUnsatisfiable").Scalar().Is("DoNotSchedule") {
-			continue
+func readSpread(list *document.Node) (constraints []model.Spread) {
+	for _, item := range list.List() {
+		if isStruct(item) && item.Field(patchDirective) == nil {
+			constraints = append(constraints, model.Spread{
+				PodTerm:            readPodTerm(item, item, spreadsType.item),
+				WhenUnsatisfiable:  item.Get("whenUnsatisfiable").Scalar(),
+				MaxSkew:            item.Get("maxSkew").Scalar(),
+				MinDomains:         item.Get("minDomains").Scalar(),
+				NodeAffinityPolicy: item.Get("nodeAffinityPolicy").Scalar(),
+				NodeTaintsPolicy:   item.Get("nodeTaintsPolicy").Scalar(),
+			})
 		}
-		constraints = append(constraints, model.Spread{
-			PodTerm:            readPodTerm(item),
-			MaxSkew:            item.Get("maxSkew").Scalar(),
-			MinDomains:         item.Get("minDomains").Scalar(),
-			NodeAffinityPolicy: item.Get("nodeAffinityPolicy").Scalar(),
-			NodeTaintsPolicy:   item.Get("nodeTaintsPolicy").Scalar(),
-		})
 	}
 	return constraints
 }
 
-func readPodTerm(item *document.Node) model.PodTerm {
+// readPodTerm reads a term, which is a list's item or a field of that.
+func readPodTerm(item, term *document.Node, shape *apiType) model.PodTerm {
+	isMisplaced := term == nil && len(item.Fields) > 1
 	return model.PodTerm{
-		TopologyKey: item.Get("topologyKey").Scalar(), Selector: readLabelSelector(item.Get("labelSelector")),
-		MatchLabelKeys: listOrHole(item, "matchLabelKeys"),
+		TopologyKey: term.Get("topologyKey").Scalar(), Selector: readLabelSelector(term.Field("labelSelector")),
+		MatchLabelKeys: listOrHole(term, "matchLabelKeys"), Span: item.Span,
+		Partial: item.Partial || item.Conditional || term.Incomplete() || shape.hasUnknown(term) || isMisplaced,
 	}
 }
 
-func readLabelSelector(node *document.Node) model.LabelSelector {
-	labels, expressions := node.Get("matchLabels"), node.Get("matchExpressions")
-	isStray := func(field document.Field) bool {
-		return field.Key.Text != "matchLabels" && field.Key.Text != "matchExpressions"
-	}
-	isIncomplete := node.Incomplete() || labels.Incomplete() || expressions.Incomplete()
-	if !node.Is(model.Map) || isIncomplete || slices.ContainsFunc(node.Entries(), isStray) {
+func readLabelSelector(field *document.Field) model.LabelSelector {
+	if field == nil || !field.Value.Present() {
 		return model.LabelSelector{}
 	}
-	selector := model.LabelSelector{Set: true}
-	for _, label := range labels.Entries() {
-		selector.Requirements = append(selector.Requirements, model.Requirement{
-			Key:      label.Key,
-			Operator: model.Literal("In"),
-			Values:   []model.Value{label.Value.Scalar()},
-			Span:     label.Key.Span,
-		})
+	node := field.Value
+	labels, partialLabels := readLabels(node.Get("matchLabels"))
+	expressions, partialExpressions := readExpressions(node.Get("matchExpressions"))
+	var oddities []model.Oddity
+	selectorType.check(node, "", document.Shapes{Oddities: &oddities})
+	return model.LabelSelector{
+		Requirements: append(labels, expressions...), Span: cmp.Or(field.Key.Span, node.Span),
+		Partial: node.Incomplete() || partialLabels || partialExpressions || len(oddities) > 0,
 	}
-	for _, item := range expressions.List() {
-		if !item.Is(model.Map) || item.Incomplete() {
-			return model.LabelSelector{}
-		}
-		selector.Requirements = append(selector.Requirements, item.Requirement())
-	}
-	return selector
 }
 
 // readHostPorts leaves out init containers that end, as the scheduler does.

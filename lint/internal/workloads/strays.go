@@ -23,25 +23,21 @@ func findStrays(workload *model.Workload, root *document.Node, podSpec []string)
 
 // SchedulingField returns the scheduling field of a pod that a key is, or is a misspelling of.
 func SchedulingField(key string) (string, bool) {
-	if len(key) < len("afinity") {
-		return "", false
-	}
-	var candidates []string
-	switch key[0] {
-	case 't', 'T':
-		candidates = []string{"tolerations"}
-	case 'n', 'N':
-		candidates = []string{"nodeSelector", "nodeAffinity"}
-	case 'a', 'A':
-		candidates = []string{"affinity"}
-	}
-	for _, field := range candidates {
-		isNear := max(len(key)-len(field), len(field)-len(key)) <= 2 && spelling.Typo(key, field)
-		if key == field || isNear {
+	for _, field := range []string{"tolerations", "nodeSelector", "nodeAffinity", "affinity"} {
+		if isLike(key, field) {
 			return field, true
 		}
 	}
 	return "", false
+}
+
+// isLike reports whether a key is a field or a misspelling of it. It sees every key, so the cheap tests come first.
+func isLike(key, field string) bool {
+	const lowerCase = 0x20
+	if len(key) < max(len("afinity"), len(field)-2) || len(key) > len(field)+2 || key[0]|lowerCase != field[0] {
+		return false
+	}
+	return key == field || spelling.Typo(key, field)
 }
 
 func isTaintsKey(key string) bool { return key == "taints" || key == "taint" }
@@ -85,6 +81,10 @@ func (f *strayFinder) record(field *document.Field, inPodSpec bool) bool {
 	key := field.Key.Text
 	meant, scheduling := SchedulingField(key)
 	oddity := model.Oddity{Kind: model.Misplaced, Field: key, Found: field.Key}
+	if !scheduling {
+		meant, oddity.Section = f.otherField(key)
+	}
+	inAffinity := slices.Contains(affinityType.names, meant)
 	switch {
 	case inPodSpec && slices.Contains(tolerationFields, key):
 		oddity.Kind = model.Outdented
@@ -96,12 +96,16 @@ func (f *strayFinder) record(field *document.Field, inPodSpec bool) bool {
 		}
 	case isTaintsKey(key):
 		oddity.Kind, oddity.Want = model.Misspelled, "tolerations"
-	case !scheduling:
+	case meant == "":
 		return false
-	case meant == "nodeAffinity" && f.in("affinity"):
-		return true // readScheduling knows the fields of affinity
-	case meant == "nodeAffinity":
-		oddity.Want = strings.Join(f.podSpec, ".") + ".affinity.nodeAffinity"
+	case inAffinity && f.in("affinity"):
+		return key != podAffinity && key != podAntiAffinity // readScheduling knows the fields of affinity
+	case inAffinity:
+		oddity.Want = strings.Join(f.podSpec, ".") + ".affinity." + meant
+	case meant == "resources" && key != meant && f.inContainer():
+		oddity.Kind, oddity.Want = model.Misspelled, meant
+	case oddity.Section == model.InResources:
+		oddity.Want = "a container's " + strings.TrimSuffix("resources."+meant, ".resources")
 	case !inPodSpec:
 		oddity.Want = strings.Join(f.podSpec, ".") + "." + meant
 	case key != meant:
@@ -117,6 +121,35 @@ func (f *strayFinder) record(field *document.Field, inPodSpec bool) bool {
 	return true
 }
 
+// otherField is SchedulingField for the fields that no pool decides on. It returns "" for resources in their place,
+// and for those of anything but a pod.
+func (f *strayFinder) otherField(key string) (string, model.Section) {
+	isAbovePod := len(f.path) < len(f.podSpec) && slices.Equal(f.path, f.podSpec[:len(f.path)])
+	switch {
+	case isLike(key, podAffinity):
+		return podAffinity, model.InPodAffinity
+	case isLike(key, podAntiAffinity):
+		return podAntiAffinity, model.InPodAffinity
+	case isLike(key, spreads):
+		return spreads, model.InSpread
+	case key == "requests" || key == "limits":
+		if f.inContainer() {
+			return key, model.InResources
+		}
+	case key == "resources":
+		if isAbovePod {
+			return key, model.InResources
+		}
+	case isLike(key, "resources") && f.inContainer():
+		return "resources", model.InResources
+	}
+	return "", 0
+}
+
+func (f *strayFinder) inContainer() bool {
+	return len(f.path) == len(f.podSpec)+2 && strings.HasSuffix(f.path[len(f.podSpec)], "ontainers")
+}
+
 // in reports whether the walk is right below one of the pod's fields.
 func (f *strayFinder) in(field string) bool {
 	return len(f.path) == len(f.podSpec)+1 && f.path[len(f.podSpec)] == field
@@ -124,7 +157,7 @@ func (f *strayFinder) in(field string) bool {
 
 // refused reports a map or list that is itself the mistake, whatever it holds.
 func (f *strayFinder) refused(field *document.Field) bool {
-	isUnknownAffinity := f.in("affinity") && !slices.Contains(affinityFields, field.Key.Text)
+	isUnknownAffinity := f.in("affinity") && !slices.Contains(affinityType.names, field.Key.Text)
 	return f.in("nodeSelector") || isUnknownAffinity
 }
 
@@ -136,8 +169,6 @@ func (f *strayFinder) recordLostSpec(field *document.Field) {
 	lost := field.Earlier.Value.Get(f.podSpec[len(f.path):]...)
 	if lost.Get("tolerations").Filled() || lost.Get("nodeSelector").Filled() || lost.Get("affinity").Filled() {
 		document.Shapes{Oddities: &f.workload.Oddities}.Once(field)
-		f.workload.Overridden = append(f.workload.Overridden, readTolerations(
-			lost.Get("tolerations"), new([]model.Oddity),
-		)...)
+		f.workload.Overridden = append(f.workload.Overridden, readTolerations(lost.Get("tolerations"))...)
 	}
 }

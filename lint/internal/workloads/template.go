@@ -35,7 +35,16 @@ func keepCertain(w *model.Workload, doc document.Document, spec *document.Node) 
 		}
 	}
 	// These rest on other objects, which the same rendering need not have.
-	w.Spacing, w.Claims = nil, nil
+	w.Claims = nil
+	if w.Spacing != nil {
+		w.Spacing.HostPorts = nil
+		for i := range w.Spacing.Terms {
+			w.Spacing.Terms[i].Partial = true
+		}
+		for i := range w.Spacing.Spread {
+			w.Spacing.Spread[i].Partial = true
+		}
+	}
 }
 
 func hasCondition(node *document.Node) bool {

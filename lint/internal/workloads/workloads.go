@@ -145,10 +145,11 @@ func readPodSpec(workload *model.Workload, spec *document.Node) {
 	workload.HostNetwork = spec.Get("hostNetwork").Scalar()
 	if field := spec.Field("tolerations"); field != nil {
 		for earlier := field.Earlier; earlier != nil; earlier = earlier.Earlier {
-			workload.Overridden = append(workload.Overridden, readTolerations(earlier.Value, new([]model.Oddity))...)
+			workload.Overridden = append(workload.Overridden, readTolerations(earlier.Value)...)
 		}
 	}
 	readResources(workload, spec)
+	readSpacing(workload, spec)
 }
 
 // ReadRuntimeClass returns the RuntimeClass in a document, or nil.
@@ -169,5 +170,6 @@ func ReadResident(object model.Object, entry *document.Node) *model.Workload {
 		nestedUnder("requests", entry.Get("requests"))))))
 	workload := &model.Workload{Object: object}
 	readPodSpec(workload, spec)
+	workload.PartialPodLabels = true // a snapshot keeps only those that a selector used then
 	return workload
 }

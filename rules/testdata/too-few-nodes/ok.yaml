@@ -24,7 +24,7 @@ spec:
       affinity:
         podAntiAffinity:
           requiredDuringSchedulingIgnoredDuringExecution:
-            - {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: cache}}}
+            - {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {tier: front}}}
 ---
 apiVersion: apps/v1
 kind: Deployment

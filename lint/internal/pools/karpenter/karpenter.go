@@ -5,6 +5,7 @@
 package karpenter
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -19,12 +20,12 @@ import (
 // The formats of Karpenter's pools. A Provisioner is the NodePool of releases before v1beta1.
 var (
 	NodePoolFormat = poolspec.Format{
-		Name: "karpenter", Consumer: "Karpenter", Groups: []string{"karpenter.sh"}, Kinds: []string{"NodePool"},
+		Name: "karpenter", Consumer: model.Karpenter, Groups: []string{"karpenter.sh"}, Kinds: []string{"NodePool"},
 		Read:  readNodePool,
 		Reads: "the template's `labels`, `requirements`, `taints` and `startupTaints`",
 	}
 	ProvisionerFormat = poolspec.Format{
-		Name: "karpenter-provisioner", Consumer: "Karpenter", Groups: []string{"karpenter.sh"},
+		Name: "karpenter-provisioner", Consumer: model.Karpenter, Groups: []string{"karpenter.sh"},
 		Kinds: []string{"Provisioner"}, Read: readProvisioner,
 		Reads: "`labels`, `requirements`, `taints`, `startupTaints`",
 	}
@@ -39,7 +40,7 @@ func readNodePool(r *poolspec.Reading) {
 	d := r.ObjectPool()
 	template := r.Root.At("spec.template")
 	spec := template.Get("spec")
-	d.ReadLabels(template.At("metadata.labels"))
+	readLabels(d, template.Get("metadata", "labels"))
 	d.NameLabel(platform.KarpenterPoolKey, r.Root.At("metadata.name").Scalar())
 	d.FindStrayTaints(r.Root, "spec.template.spec.taints")
 	d.FindStrays(r.Root, model.InLabels, paths{"spec.template.metadata.labels"},
@@ -66,7 +67,7 @@ func readNodePool(r *poolspec.Reading) {
 func readProvisioner(r *poolspec.Reading) {
 	d := r.ObjectPool()
 	spec := r.Root.Get("spec")
-	d.ReadLabels(spec.Get("labels"))
+	readLabels(d, spec.Get("labels"))
 	d.NameLabel(platform.ProvisionerKey, r.Root.At("metadata.name").Scalar())
 	d.FindStrayTaints(r.Root, "spec.taints")
 	d.FindStrays(r.Root, model.InLabels, paths{"spec.labels"},
@@ -83,6 +84,13 @@ func readProvisioner(r *poolspec.Reading) {
 	}
 	chooseTypes(d, poolspec.AWSProvider)
 	addWellKnownLabels(d, poolspec.AWSProvider)
+}
+
+func readLabels(d *poolspec.Draft, labels *document.Node) {
+	written := model.TaintList{Owner: d.Owner, Consumer: model.Karpenter}
+	document.Shapes{Section: model.InLabels, Oddities: &written.Oddities}.Expect(labels, "labels", model.Map)
+	d.Reading.AddTaintList(written)
+	d.ReadLabels(labels)
 }
 
 // karpenterTaints reads taints and startupTaints. Every entry of "taints" is permanent, even one with a well-known start-up key.
@@ -128,6 +136,7 @@ func readRequirements(d *poolspec.Draft, list *document.Node, defaults map[strin
 	if list.Incomplete() {
 		d.UnknownLabels(list.Value)
 	}
+	keepWritten(d, list)
 	byKey := map[string][]model.Requirement{}
 	for _, item := range list.List() {
 		requirement := item.Requirement()
@@ -142,11 +151,58 @@ func readRequirements(d *poolspec.Draft, list *document.Node, defaults map[strin
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(byKey)) {
+		noteContradiction(d, key, byKey[key])
 		d.DefaultLabel(key, requiredLabel(key, byKey[key]))
 	}
 	for key, value := range defaults {
 		if !d.PartialLabels {
 			d.DefaultLabel(key, poolspec.FixedLabel(value, d.Span))
+		}
+	}
+}
+
+// keepWritten keeps the requirements that can be read whole, and their mistakes of shape.
+func keepWritten(d *poolspec.Draft, list *document.Node) {
+	written := model.TaintList{Owner: d.Owner, Consumer: model.Karpenter}
+	shapes := document.Shapes{Section: model.InLabels, Oddities: &written.Oddities}
+	for _, item := range shapes.List(list, "requirements") {
+		earlier := len(written.Oddities)
+		shapes.Struct(item, "requirement", "key", "operator", "values", "minValues")
+		shapes.Expect(item.Get("values"), "values", model.List)
+		r := model.PoolRequirement{Requirement: item.Requirement(), MinValues: item.Get("minValues").Scalar()}
+		for i, value := range r.Values {
+			r.Values[i] = d.AsConsumed(value)
+		}
+		if len(written.Oddities) == earlier && !item.Incomplete() && !slices.ContainsFunc(r.Values, poolspec.IsHole) {
+			d.Requirements = append(d.Requirements, r)
+		}
+	}
+	d.Reading.AddTaintList(written)
+}
+
+// noteContradiction records the requirements on a key that no node meets, whatever its type. Karpenter intersects
+// them with the pool's labels:
+// https://github.com/kubernetes-sigs/karpenter/blob/main/pkg/controllers/provisioning/scheduling/nodeclaimtemplate.go
+func noteContradiction(d *poolspec.Draft, key string, requirements []model.Requirement) {
+	if d.Reading.Template || d.Size.Conflict != nil {
+		return
+	}
+	declared := d.Labels[key]
+	if value, single := declared.Single(); single && len(platform.Allowed(key, declared.Values, requirements)) == 0 {
+		d.Size.Conflict = &model.Conflict{Key: key, Span: requirements[0].Span, Declared: value, NamedAt: declared.Span}
+		d.Labels[key] = model.Label{Refused: true, Span: declared.Span}
+		return
+	}
+	_, isKnownCloud := karpenterProviders[cmp.Or(d.Reading.Declaration.Cloud, poolspec.AWSProvider)]
+	mayExist := func(value model.Value) bool { return !value.Known() || slices.Contains(finiteValues[key], value.Text) }
+	for _, r := range requirements {
+		asksForSome := r.Operator.Is("In") && len(r.Values) > 0
+		if isKnownCloud && finiteValues[key] != nil && asksForSome && !slices.ContainsFunc(r.Values, mayExist) {
+			first := r.Values[0]
+			d.Size.Conflict = &model.Conflict{
+				Key: key, Span: first.Span, Impossible: first.Text, Offered: finiteValues[key],
+			}
+			d.LeaveUnknown(key) // so that no pod is told to copy the mistake
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // This file holds the labels that each of Karpenter's providers gives its nodes.
@@ -30,16 +31,9 @@ type karpenterProvider struct {
 	refuses []string
 }
 
-// https://github.com/aws/karpenter-provider-aws/blob/main/pkg/apis/v1/labels.go
 var karpenterProviders = map[string]karpenterProvider{
-	poolspec.AWSProvider: {platform: model.EKS, hardware: strings.Fields(`
-		instance-category instance-family instance-generation instance-size instance-hypervisor instance-tenancy
-		instance-cpu instance-cpu-manufacturer instance-cpu-sustained-clock-speed-mhz instance-memory instance-local-nvme
-		instance-ebs-bandwidth instance-network-bandwidth instance-encryption-in-transit-supported instance-capability-flex
-		instance-gpu-name instance-gpu-manufacturer instance-gpu-count instance-gpu-memory
-		instance-accelerator-name instance-accelerator-manufacturer instance-accelerator-count
-		capacity-reservation-id capacity-reservation-type capacity-reservation-interruptible
-		placement-group-id placement-group-partition`),
+	poolspec.AWSProvider: {
+		platform: model.EKS, hardware: platform.KarpenterAWSHardware,
 		refuses: []string{poolspec.EKSCapacityKey, poolspec.ComputeTypeKey, poolspec.AutoModeHardware},
 	},
 	autoModeProvider: {

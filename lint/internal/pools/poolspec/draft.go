@@ -1,6 +1,7 @@
 package poolspec
 
 import (
+	"path"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
@@ -118,6 +119,11 @@ func (d *Draft) UnknownBecause(at model.Span, why string, remedy model.Remedy) {
 
 // DeclareLabel sets a label that the spec states.
 func (d *Draft) DeclareLabel(key, value model.Value) {
+	if key.Known() && !key.Span.IsZero() {
+		d.Declared = append(d.Declared, model.DeclaredLabel{
+			Key: key, Value: d.AsConsumed(value), Consumer: d.Reading.Format.Consumer,
+		})
+	}
 	switch {
 	case !key.Known():
 		d.UnknownLabels(key)
@@ -130,6 +136,16 @@ func (d *Draft) DeclareLabel(key, value model.Value) {
 		label.Own = Identifying(key.Text)
 		d.Labels[key.Text] = label
 	}
+}
+
+// AsConsumed returns a value that should be a string, as the spec's consumer gets it. All convert it, but
+// for the API server.
+func (d *Draft) AsConsumed(value model.Value) model.Value {
+	isObject := d.Reading.Format.Consumer == APIServer || d.Reading.Format.Consumer == model.Karpenter
+	if isObject && path.Ext(value.Span.File) != ".tf" {
+		return value
+	}
+	return AsString(value)
 }
 
 // Identifying reports whether a label can single out a pool. Many pools share an os, arch, zone or region.
@@ -223,6 +239,12 @@ func Scalars(nodes ...*document.Node) []model.Value {
 func (d *Draft) finish() {
 	if !d.IsNode() {
 		d.fillPlatformLabels()
+	}
+	switch {
+	case d.Type != model.Spec && d.Type != model.TypedNode:
+		d.Declared = nil // a cluster took them
+	case d.Reading.Block != nil && platform.IsManaged(d.Platform):
+		d.presumeRolesByKubelet()
 	}
 }
 

@@ -44,9 +44,31 @@ func (d *Draft) kubeletList(flag string, holder *document.Node, start, end int) 
 	}
 	switch flag {
 	case "node-labels":
+		earlier := len(d.Declared)
 		d.LabelStrings(entries.Items)
+		d.PassToKubelet(earlier, "the kubelet")
 	case "register-with-taints":
 		d.ReadTaintsFor("the kubelet", entries, StringTaints)
+	}
+}
+
+// PassToKubelet records that the declared labels from an index on reach the node by the kubelet's flag.
+func (d *Draft) PassToKubelet(first int, consumer string) {
+	for i := range d.Declared[first:] {
+		d.Declared[first+i].ByKubelet, d.Declared[first+i].Consumer = true, consumer
+	}
+}
+
+// presumeRolesByKubelet is for a managed group. Its service may set other reserved labels through the API.
+func (d *Draft) presumeRolesByKubelet() {
+	for i, label := range d.Declared {
+		if !label.ByKubelet && strings.HasPrefix(label.Key.Text, "node-role.kubernetes.io/") {
+			d.Declared[i].ByKubelet, d.Declared[i].Consumer = true, "the kubelet"
+			d.Declared[i].Doubts = []model.Doubt{{
+				Kind: "presumed-flag", Allows: model.Warning,
+				Why: string(d.Platform) + " is only believed to pass a group's labels to the kubelet",
+			}}
+		}
 	}
 }
 

@@ -90,7 +90,9 @@ func (decl *Declaration) AddFargate(selectors []*document.Node) {
 				labels[field.Key.Text] = field.Value.Text
 			}
 		}
-		decl.Fargate = append(decl.Fargate, model.FargateSelector{Namespace: namespace, Labels: labels})
+		decl.Fargate = append(decl.Fargate, model.FargateSelector{
+			Namespace: namespace, Labels: labels, Span: selector.Scalar().Span,
+		})
 	}
 }
 
@@ -103,12 +105,12 @@ func TagsOf(byKey *document.Node) (tags []model.Tag) {
 }
 
 // SetNodeTemplate records the tags from which the cluster autoscaler pictures a node of the group.
-func (d *Draft) SetNodeTemplate(tags []model.Tag, minSize *document.Node, complete bool) {
+func (d *Draft) SetNodeTemplate(tags []model.Tag, minSize *document.Node, complete, partial bool) {
 	tags = slices.DeleteFunc(tags, func(tag model.Tag) bool {
 		return !tag.Key.Known() || !strings.HasPrefix(tag.Key.Text, model.NodeTemplateTag)
 	})
 	if len(tags) > 0 || complete {
-		d.NodeTemplate = &model.NodeTemplate{Tags: tags, Complete: complete, FromZero: IsZero(minSize)}
+		d.NodeTemplate = &model.NodeTemplate{Tags: tags, Complete: complete, Partial: partial, FromZero: IsZero(minSize)}
 	}
 }
 
@@ -119,4 +121,4 @@ const DiscoveryKey = "karpenter.sh/discovery"
 const CapacityTypeKey = "karpenter.sh/capacity-type"
 
 // AWSProvider is the API group and the label domain of Karpenter on AWS.
-const AWSProvider = "karpenter.k8s.aws"
+const AWSProvider = platform.KarpenterAWS

@@ -66,8 +66,8 @@ func readAutoscalingGroup(r *poolspec.Reading) {
 		return tag.Key.Is("k8s.io/cluster-autoscaler/enabled")
 	})
 	// Those resources may add tags to any group.
-	complete := managed && allKnown && len(r.TerraformRoot.OfType(groupTagType)) == 0
-	d.SetNodeTemplate(tags, r.Root.Get("min_size"), complete)
+	partial := !allKnown || len(r.TerraformRoot.OfType(groupTagType)) > 0
+	d.SetNodeTemplate(tags, r.Root.Get("min_size"), managed && !partial, partial)
 }
 
 const groupTagType = "aws_autoscaling_group_tag"

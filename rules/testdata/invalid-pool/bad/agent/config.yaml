@@ -1,0 +1,1 @@
+node-label: ["node-role.kubernetes.io/worker=true"] # want error "so the kubelet refuses it"
