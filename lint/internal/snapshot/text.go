@@ -25,16 +25,29 @@ var (
 
 // Marshal returns the file's text.
 func (f File) Marshal() ([]byte, error) {
-	f.Digest = digest(plain(f))
+	sum, residents := digest(plain(f)), f.Residents
+	f.Residents, f.Digest = nil, ""
+	text := bytes.NewBufferString(header)
+	err := encode(text, f)
+	if len(residents) > 0 {
+		text.WriteString("residents:\n")
+	}
+	// One at a time, since the encoder takes a hundred times the size of a document.
+	for each := range slices.Chunk(residents, 1) {
+		err = errors.Join(err, encode(text, each))
+	}
+	text.WriteString("digest: " + sum + "\n")
+	return text.Bytes(), err
+}
+
+func encode(text *bytes.Buffer, value any) error {
 	var root yaml.Node // by way of JSON, which keeps the order of the fields
-	if err := yaml.Unmarshal([]byte(asJSON(f)), &root); err != nil {
-		return nil, err
+	if err := yaml.Unmarshal([]byte(asJSON(value)), &root); err != nil {
+		return err
 	}
 	setStyle(&root, "")
-	text := bytes.NewBufferString(header)
 	encoder := yaml.NewEncoder(text)
-	err := errors.Join(encoder.Encode(&root), encoder.Close())
-	return text.Bytes(), err
+	return errors.Join(encoder.Encode(&root), encoder.Close())
 }
 
 // digest is of the data and not the text, so that a formatter may rewrite the file.
