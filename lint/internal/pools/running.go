@@ -81,9 +81,9 @@ func fill(spec, seen *model.Pool) {
 	known := list.Filter(spec.Taints, model.Taint.Known)
 	isPatch := spec.IsNode() && len(known) == 0
 	if isPatch || len(known) < len(spec.Taints) {
-		spec.Taints = append(known, list.Without(seen.Taints, func(theirs model.Taint) bool {
+		spec.Taints = slices.Concat(known, list.Without(seen.Taints, func(theirs model.Taint) bool {
 			return slices.ContainsFunc(known, func(ours model.Taint) bool { return ours.Key.Text == theirs.Key.Text })
-		})...)
+		}))
 	}
 	if !choosesMachines && len(spec.Size.Machines) == 0 {
 		spec.Size.Types, spec.Size.Span = nil, seen.Size.Span

@@ -44,7 +44,8 @@ func FindPool(s *inventory.Result, name, cluster string) (pool *model.Pool, in *
 			known = append(known, candidate.Name)
 			isSeenAsIt := slices.ContainsFunc(candidate.Running, func(seen *model.Pool) bool { return seen.Name == name })
 			isAnotherPart := in == each && candidate.Type == model.NodeGroup
-			if (candidate.Name == name || isSeenAsIt) && !isAnotherPart {
+			isNamed := candidate.Name == name || isSeenAsIt
+			if isNamed && !isAnotherPart {
 				pool, in = candidate, each
 				places = append(places, withPlace(s, "cluster "+each.Name, pool.Span))
 			}

@@ -14,7 +14,9 @@ import (
 )
 
 // observationOf returns where a cluster's pods are, from --context or from a dump that has a wanted pod. It may be nil.
-func observationOf(s *inventory.Result, cluster *model.Cluster, isWanted func(*model.Workload) bool) *snapshot.Observation {
+func observationOf(
+	s *inventory.Result, cluster *model.Cluster, isWanted func(*model.Workload) bool,
+) *snapshot.Observation {
 	at := slices.Index(s.Inventory.Clusters, cluster)
 	var files []string
 	for i := 0; at >= 0 && i < len(s.Clusters[at].Specs); i++ {
@@ -27,14 +29,16 @@ func observationOf(s *inventory.Result, cluster *model.Cluster, isWanted func(*m
 		}
 	}
 	pods := list.Filter(s.Inventory.Workloads, func(w *model.Workload) bool {
-		isFromCluster := w.Waiting || w.Kind == "Pod" && !w.NodeName.Empty()
-		return isFromCluster && (at < 0 || slices.Contains(w.Tie.Candidates, cluster))
+		isBound := w.Kind == "Pod" && !w.NodeName.Empty()
+		isFromCluster, isThere := w.Waiting || isBound, at < 0 || slices.Contains(w.Tie.Candidates, cluster)
+		return isFromCluster && isThere
 	})
 	if !slices.ContainsFunc(pods, isWanted) {
 		return nil
 	}
 	observation := snapshot.NewObservation()
-	for _, file := range list.SortedSet(append(files, list.Map(pods, func(w *model.Workload) string { return w.Span.File })...)) {
+	files = append(files, list.Map(pods, func(w *model.Workload) string { return w.Span.File })...)
+	for _, file := range list.SortedSet(files) {
 		text, err := s.ReadFile(file)
 		if err != nil || observation.AddDump(bytes.NewReader(document.Decode(text))) != nil {
 			return nil // it is not as kubectl wrote it, so its pods are only judged as manifests

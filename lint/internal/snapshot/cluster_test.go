@@ -225,7 +225,8 @@ func TestCluster(t *testing.T) {
 		c.addNode("batch", 6, "a", "{key: team, value: batch, effect: NoSchedule}")
 		c.waitForPods(8, 0)
 		c.expect(t, apps, 0, "snapshot", "is up to date")
-		c.expect(t, t.TempDir(), 0, "snapshot --output -", written[:strings.Index(written, "deployers:")])
+		pools, _, _ := strings.Cut(written, "deployers:")
+		c.expect(t, t.TempDir(), 0, "snapshot --output -", pools) // also with no file to remember
 	})
 	t.Run("why explains a Pending pod", func(t *testing.T) {
 		c.Create(c.files["pending.yaml"])

@@ -125,7 +125,7 @@ func (c *Contents) ofPools() *Contents {
 	}
 	return &Contents{
 		Files: c.Files, Specs: c.Specs, declarations: c.declarations, RuntimeClasses: c.RuntimeClasses,
-		Companions: list.Filter(c.Companions, func(each Companion) bool { return each.Origin.Site.Kind == topology.Observed }),
+		Companions: list.Filter(c.Companions, Companion.IsObserved),
 		TaintLists: c.TaintLists, Unread: c.Unread, Skipped: c.Skipped,
 		Suppressions: list.Filter(c.Suppressions, func(each model.Suppression) bool { return hasPools[each.Rule.Span.File] }),
 	}
