@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/gob"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -63,7 +64,7 @@ var schemas sync.Map
 
 func violationsIn(c *v2.Chart, values map[string]any, prefix key) (found []violation) {
 	if schema := parallel.Once(&schemas, string(c.Schema), func() *schema { return compile(c.Schema) }); schema != nil {
-		if refusal, refused := schema.Validate(values).(*jsonschema.ValidationError); refused {
+		if refusal, refused := errors.AsType[*jsonschema.ValidationError](schema.Validate(values)); refused {
 			found = schema.violations(refusal, prefix)
 		}
 	}
