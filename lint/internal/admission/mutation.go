@@ -174,22 +174,32 @@ func (e edit) editSelector(w *model.Workload, added *model.Addition) {
 
 func (e edit) editAffinity(w *model.Workload, added *model.Addition) {
 	shared := min(len(e.path), len(termsPath))
-	isAlreadySet := e.operation == setIfAbsent && len(w.Required) > 0
+	isAlreadySet := e.operation == setIfAbsent && hasAffinity(w, len(e.path))
 	if isAlreadySet || !slices.Equal(e.path[:shared], termsPath[:shared]) {
 		return
 	}
 	terms := e.value.Get(termsPath[shared:]...)
 	plain := len(e.path) <= len(termsPath) && !terms.Incomplete() && e.operation != extend
-	// The workload's other kinds of affinity are not kept, so it is not known whether the whole field is absent.
-	mayBeSet := e.operation == setIfAbsent && len(e.path) <= 2
 	switch {
-	case plain && !added.Uncertain && !mayBeSet:
+	case plain && !added.Uncertain:
 		w.Required, w.RequiredAt, added.Required = nil, model.Span{}, workloads.ReadTerms(terms)
+		if e.operation == setIfAbsent && len(e.path) <= 2 { // an empty map would keep it out, and is not seen
+			mayChange(w, added.By, "node affinity", model.Warning)
+		}
 	case len(w.Required) > 0:
 		mayChange(w, added.By, "node affinity", model.Note)
 	case !plain || terms.Filled():
 		added.NodeSelector, added.Uncertain = []model.Requirement{unknownEntry(added.By.Span)}, true
 	}
+}
+
+// hasAffinity reports whether a workload has the field at a depth of termsPath.
+func hasAffinity(w *model.Workload, depth int) bool {
+	switch {
+	case depth <= 1 && len(w.AffinityTerms()) > 0, depth <= 2 && len(w.Preferred) > 0:
+		return true
+	}
+	return len(w.Required) > 0
 }
 
 // mayChange raises a doubt on a workload that may lose what it has written.
