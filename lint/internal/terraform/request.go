@@ -90,7 +90,7 @@ func (f *files) inWorkspaces(roots []*Root) []*Root {
 		again = append(again, root.inWorkspaces...)
 	}
 	again = list.Without(again, func(of evaluation) bool { return isThere[f.nameOf(of)] })
-	all := append(kept, f.evaluateAll(again)...)
+	all := slices.Concat(kept, f.evaluateAll(again))
 	slices.SortStableFunc(all, func(a, b *Root) int { return cmp.Compare(a.of.dir, b.of.dir) })
 	return all
 }

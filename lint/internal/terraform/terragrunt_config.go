@@ -65,7 +65,7 @@ func (r *run) parseConfig(file string, at model.Span) *config {
 	locals := newModule(path.Dir(file), nil)
 	locals.add(&hclsyntax.Body{Blocks: c.blocks("locals")}, false)
 	c.instance, c.child = r.newInstance(locals, nil), c
-	c.instance.config = c
+	c.config = c
 	return c
 }
 

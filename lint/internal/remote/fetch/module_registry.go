@@ -67,11 +67,11 @@ func (f *Fetcher) discoverModule(ctx context.Context, address string) (*url.URL,
 	var services struct {
 		Modules string `json:"modules.v1"`
 	}
-	answer, err := f.askRegistry(ctx, discovery, &services)
+	got, err := f.askRegistry(ctx, discovery, &services)
 	if err != nil {
 		return nil, err
 	}
-	base, err := answer.Request.URL.Parse(services.Modules)
+	base, err := got.from.Parse(services.Modules)
 	if err != nil || services.Modules == "" {
 		return nil, errNoRegistry
 	}
@@ -105,11 +105,11 @@ var relativeLocation = regexp.MustCompile(`^\.{0,2}/`)
 
 func (f *Fetcher) moduleLocation(ctx context.Context, download *url.URL) (string, error) {
 	var body struct{ Location string }
-	answer, err := f.askRegistry(ctx, download, &body)
+	got, err := f.askRegistry(ctx, download, &body)
 	if err != nil {
 		return "", err
 	}
-	location := cmp.Or(body.Location, answer.Header.Get("X-Terraform-Get"))
+	location := cmp.Or(body.Location, got.header.Get("X-Terraform-Get"))
 	if !relativeLocation.MatchString(location) {
 		return location, nil
 	}
@@ -120,13 +120,19 @@ func (f *Fetcher) moduleLocation(ctx context.Context, download *url.URL) (string
 	return absolute.String(), nil
 }
 
+// answer is what is left of a response once its body is read.
+type answer struct {
+	from   *url.URL
+	header http.Header
+}
+
 // askRegistry decodes the body of an answer, if it has one.
-func (f *Fetcher) askRegistry(ctx context.Context, address *url.URL, into any) (*http.Response, error) {
+func (f *Fetcher) askRegistry(ctx context.Context, address *url.URL, into any) (*answer, error) {
 	client, err := f.clientFor(tlsFiles{})
 	if err != nil {
 		return nil, err
 	}
-	return retrying(ctx, func() (*http.Response, error) {
+	return retrying(ctx, func() (*answer, error) {
 		request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 		if err != nil {
 			return nil, err
@@ -134,18 +140,18 @@ func (f *Fetcher) askRegistry(ctx context.Context, address *url.URL, into any) (
 		if token := registryToken(address); token != "" {
 			request.Header.Set("Authorization", "Bearer "+token)
 		}
-		answer, err := client.Do(request)
+		response, err := client.Do(request)
 		if err != nil {
 			return nil, err
 		}
-		defer answer.Body.Close()
-		if answer.StatusCode != http.StatusOK && answer.StatusCode != http.StatusNoContent {
-			return nil, statusError{address: answer.Request.URL, code: answer.StatusCode}
+		defer response.Body.Close()
+		if response.StatusCode != http.StatusOK && response.StatusCode != http.StatusNoContent {
+			return nil, statusError{address: response.Request.URL, code: response.StatusCode}
 		}
-		err = json.NewDecoder(io.LimitReader(answer.Body, maxIndex)).Decode(into)
+		err = json.NewDecoder(io.LimitReader(response.Body, maxIndex)).Decode(into)
 		switch {
 		case err == nil, errors.Is(err, io.EOF):
-			return answer, nil
+			return &answer{response.Request.URL, response.Header}, nil
 		case mayPass(err):
 			return nil, err
 		}
