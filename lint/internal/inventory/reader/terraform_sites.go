@@ -108,7 +108,7 @@ func (s rootSites) links() (links []topology.Link) {
 	}
 	for _, block := range s.root.Blocks {
 		add(s.of(block), block.Server)
-		if joined := tf.JoinedCluster(block); len(s.givenClusters(joined)) == 1 && len(s.clusters) <= 1 {
+		if joined := tf.JoinedCluster(block); len(s.givenClusters(joined)) == 1 && !s.hasSeveral {
 			add(deploy.InFolder(s.root.Name), joined)
 		}
 	}

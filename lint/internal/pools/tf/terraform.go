@@ -56,30 +56,37 @@ type rootCluster struct {
 func Read(root *terraform.Root) poolspec.Found {
 	var found poolspec.Found
 	var clusters []rootCluster
-	// Clusters go first, so that pools can find theirs.
-	for _, creating := range []bool{true, false} {
-		for _, block := range root.Blocks {
-			kind, known := kindOf(block)
-			if !known || (kind.creates != nil) != creating {
-				continue
-			}
-			r := &poolspec.Reading{
-				Document: document.Document{Root: block.Body},
-				Format:   &poolspec.Format{Name: "terraform", Consumer: kind.consumer}, Found: &found,
-				Declaration: &poolspec.Declaration{Source: block.Source, Destination: model.InFolder(root.Name),
-					Root: root.Origin}, Block: &block, TerraformRoot: root,
-				FallbackName: model.Value{Text: block.Address, Type: model.String, Span: block.Body.Span},
-			}
-			if creating {
-				startCluster(r, kind, len(clusters))
-				clusters = append(clusters, rootCluster{block, r.Declaration})
-			} else {
-				joinCluster(r, r.At(block.Body, kind.joins...).Scalar(), clusters)
-			}
-			kind.read(r)
-			noteUncertain(r)
-			r.Finish()
+	// Clusters go first, so that pools can find theirs. A wrapper may be either.
+	var makers, wrappers, others []terraform.Block
+	for _, block := range root.Blocks {
+		switch kind, known := kindOf(block); {
+		case !known:
+		case kind.creates == nil:
+			others = append(others, block)
+		case block.Unread.Doubt.Exists():
+			wrappers = append(wrappers, block)
+		default:
+			makers = append(makers, block)
 		}
+	}
+	for _, block := range slices.Concat(makers, wrappers, others) {
+		kind, _ := kindOf(block)
+		r := &poolspec.Reading{
+			Document: document.Document{Root: block.Body},
+			Format:   &poolspec.Format{Name: "terraform", Consumer: kind.consumer}, Found: &found,
+			Declaration: &poolspec.Declaration{Source: block.Source, Destination: model.InFolder(root.Name),
+				Root: root.Origin}, Block: &block, TerraformRoot: root,
+			FallbackName: model.Value{Text: block.Address, Type: model.String, Span: block.Body.Span},
+		}
+		if kind.creates != nil && !addsToAnother(r, clusters) {
+			startCluster(r, kind, len(clusters))
+			clusters = append(clusters, rootCluster{block, r.Declaration})
+		} else {
+			joinCluster(r, r.At(block.Body, kind.joins...).Scalar(), clusters)
+		}
+		kind.read(r)
+		noteUncertain(r)
+		r.Finish()
 	}
 	dropDuplicatePools(clusters, found.Declarations)
 	return found

@@ -61,15 +61,25 @@ func wrapperKind(block terraform.Block) (resource, bool) {
 			continue
 		}
 		kind := resource{consumer: each.consumer, read: func(r *poolspec.Reading) { each.guess(r, lists) }}
+		kind.joins = clusterArguments
 		namesItsCluster := block.Body.Field("cluster") != nil || block.Body.Field("cluster_id") != nil
-		if namesItsCluster || poolSource.MatchString(block.Body.Str("source")) {
-			kind.joins = clusterArguments
-		} else {
+		if !namesItsCluster && !poolSource.MatchString(block.Body.Str("source")) {
 			kind.creates = paths{"cluster_name", "name"}
 		}
 		return kind, true
 	}
 	return resource{}, false
+}
+
+// addsToAnother reports whether a wrapper is given the name of a cluster that something else makes.
+func addsToAnother(r *poolspec.Reading, clusters []rootCluster) bool {
+	if !isWrapper(r) {
+		return false
+	}
+	name := r.Root.Get("cluster_name").Scalar()
+	isNamed := func(c rootCluster) bool { return c.block.Names(name) || name.Is(c.declaration.Cluster) }
+	makesOne := func(other *terraform.Root) bool { return slices.ContainsFunc(other.Blocks, MakesCluster) }
+	return slices.ContainsFunc(clusters, isNamed) || slices.ContainsFunc(r.TerraformRoot.GiversOf(name), makesOne)
 }
 
 // anyField returns the first field of any pool in a list or map whose name matches, and is not among some.
