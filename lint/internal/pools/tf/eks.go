@@ -148,7 +148,7 @@ func eksGroup(r *poolspec.Reading, key model.Value, spec *document.Node, managed
 		return
 	}
 	d.AddManagedEKS(model.Value{}, hardware)
-	namedOtherwise := isUpToV17(r) || isWrapper(r) || name == r.FallbackName // the last has no name at all
+	namedOtherwise := isUpToV17(r) || name == r.FallbackName // by version 17, or not at all
 	if prefixed.Known() && name.Known() && !namedOtherwise {
 		d.GeneratedName(name.Text+"-", d.Span)
 	}
