@@ -62,13 +62,13 @@ func (p *workloadPass) stuck() (stuck, bool) {
 	for _, pool := range p.cluster.Pools {
 		result = result.with(pool, slices.DeleteFunc(pod.Explain(pool), passes))
 	}
-	observed := p.runsAllTheSame()
+	own := slices.Concat(p.runsAllTheSame(), p.doubts)
 	result.elsewhere = !p.cluster.Closed() && p.mayUseUnknownPool(result)
 	if result.elsewhere {
-		result.doubts = append([]model.Doubt{mayHaveMorePools(p.cluster, model.Warning)}, slices.Concat(observed, p.doubts)...)
+		result.doubts = append([]model.Doubt{mayHaveMorePools(p.cluster, model.Warning)}, own...)
 		return result, true
 	}
-	result.doubts = slices.Concat(observed, p.doubts)
+	result.doubts = own
 	if !p.cluster.Closed() && p.namesUnknownPool(spelling.Typo) {
 		result.doubts = append(result.doubts, mayHaveMorePools(p.cluster, model.Warning))
 	}
