@@ -123,6 +123,9 @@ func idleAntiAffinity(w *model.Workload, term model.AffinityTerm, pods *placemen
 		Label: "without a labelSelector it matches no pod",
 		Help:  "select its own pods: labelSelector: {matchLabels: " + ownLabels(w) + "}",
 	}
+	if w.Replicas.Is("1") {
+		finding.Doubts = []model.Doubt{mayBeIntended("it has only one pod")}
+	}
 	isSlip := blameMissedLabel(&finding, term.Selector, w)
 	other := firstSelected(w, pods, term)
 	hasKey := func(r model.Requirement) bool { return w.PodLabels[r.Key.Text] != "" }

@@ -29,9 +29,6 @@ const doubtToolSettings model.DoubtKind = "tool-settings"
 const doubtAccepted model.DoubtKind = "accepted"
 
 var (
-	droppedByHelm = model.Doubt{
-		Kind: doubtAccepted, Allows: model.Warning, Why: "Helm 3 does not ask the API server to refuse an unknown field",
-	}
 	mayChangePods = model.Doubt{
 		Kind: doubtAccepted, Allows: model.Warning, Why: "admission may change the pods before they are validated",
 	}
@@ -39,12 +36,6 @@ var (
 		Kind: model.DoubtUnknownKind, Allows: model.Warning, Why: "its operator or chart may rewrite this",
 	}
 )
-
-// comesThroughHelm reports whether a chart makes the workload, or will make it from these values.
-func comesThroughHelm(w *model.Workload) bool {
-	hasChart := w.Maker != nil && w.Maker.Setting != nil
-	return hasChart || w.InValues
-}
 
 // mayBeToolSettings reports whether a workload was found by its shape, in a file that is no object and that
 // nothing deploys.

@@ -21,12 +21,12 @@ var invalidPool = rule{
 	cluster: func(p *pass, cluster *model.Cluster) {
 		for _, pool := range cluster.Pools {
 			for _, label := range pool.Declared {
-				for _, m := range labelMistakes(pool, label) {
+				for _, m := range labelMistakes(label) {
 					p.report(m.finding(pool.Object, label.Consumer))
 				}
 			}
 			for _, requirement := range pool.Requirements {
-				for _, m := range requirementMistakes(pool, requirement) {
+				for _, m := range requirementMistakes(requirement) {
 					p.report(m.finding(pool.Object, model.Karpenter))
 				}
 				p.reportIgnoredValues(pool, requirement)
@@ -40,7 +40,7 @@ var onlyNotReady = model.Doubt{
 	Kind: doubtAccepted, Allows: model.Warning, Why: "the API server takes the pool, and Karpenter then sets it aside",
 }
 
-func labelMistakes(pool *model.Pool, label model.DeclaredLabel) (found mistakes) {
+func labelMistakes(label model.DeclaredLabel) (found mistakes) {
 	key, ofKarpenter := label.Key, label.Consumer == model.Karpenter
 	found.add(key.Text, labelKey, "label key", key)
 	if ofKarpenter && len(found) > 0 {
@@ -50,7 +50,7 @@ func labelMistakes(pool *model.Pool, label model.DeclaredLabel) (found mistakes)
 	switch {
 	case len(found) > 0:
 	case ofKarpenter:
-		found.restrictedKey(pool, key)
+		found.restrictedKey(key)
 	case label.ByKubelet && !platform.KubeletMaySet(key.Text):
 		found = append(found, mistake{
 			at: key.Span, subject: key.Text, has: "the reserved label " + key.Text, label: "a kubelet may not set this",
@@ -63,9 +63,9 @@ func labelMistakes(pool *model.Pool, label model.DeclaredLabel) (found mistakes)
 // requirementMistakes follows the CRD, and ValidateRequirement for what that lets pass:
 // https://github.com/aws/karpenter-provider-aws/blob/main/pkg/apis/crds/karpenter.sh_nodepools.yaml
 // https://github.com/kubernetes-sigs/karpenter/blob/main/pkg/apis/v1/nodeclaim_validation.go
-func requirementMistakes(pool *model.Pool, r model.PoolRequirement) (found mistakes) {
+func requirementMistakes(r model.PoolRequirement) (found mistakes) {
 	found.key("requirement", r.Requirement)
-	found.restrictedKey(pool, r.Key)
+	found.restrictedKey(r.Key)
 	comparisons := []string{"Gt", "Lt", "Gte", "Lte"}
 	compares, form := slices.Contains(comparisons, r.Operator.Text), labelValue
 	if compares {
@@ -109,7 +109,7 @@ func isOneCount(values []model.Value) bool {
 }
 
 // restrictedKey refuses what Karpenter keeps to itself. Older releases keep Kubernetes' own domains too.
-func (s *mistakes) restrictedKey(pool *model.Pool, key model.Value) {
+func (s *mistakes) restrictedKey(key model.Value) {
 	domain, _, _ := strings.Cut(key.Text, "/")
 	m := mistake{
 		at: key.Span, has: "the restricted label " + key.Text, label: "Karpenter keeps this to itself",

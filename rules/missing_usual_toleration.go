@@ -22,6 +22,12 @@ const (
 
 type selectedLabel struct{ key, value string }
 
+func labelOf(entry model.Requirement) selectedLabel {
+	return selectedLabel{entry.Key.Text, entry.Values[0].Text}
+}
+
+func textOf(t model.Toleration) string { return t.Key.Text + "=" + t.Value.Text }
+
 // custom tells how the files that select one label tolerate taints.
 type custom struct {
 	files map[string]bool
@@ -41,7 +47,7 @@ func checkUsualTolerations(p *pass) {
 	customs := map[selectedLabel]*custom{}
 	for _, w := range p.inventory.Workloads {
 		for _, entry := range labelsSelectedBy(w) {
-			label := selectedLabel{entry.Key.Text, entry.Values[0].Text}
+			label := labelOf(entry)
 			if customs[label] == nil {
 				customs[label] = &custom{
 					files: map[string]bool{}, folders: map[string][]string{}, byText: map[string]*customToleration{},
@@ -56,9 +62,16 @@ func checkUsualTolerations(p *pass) {
 		})
 	}
 	for _, w := range p.inventory.Workloads {
-		for _, entry := range labelsSelectedBy(w) {
-			usual := customs[selectedLabel{entry.Key.Text, entry.Values[0].Text}]
-			if t := usual.lackedBy(w, entry.Span.File); t != nil && !isKnownLabel(entry, w.Tie.Clusters) {
+		entries := labelsSelectedBy(w)
+		for _, entry := range entries {
+			usual := customs[labelOf(entry)]
+			t := usual.lackedBy(w, entry.Span.File)
+			if t == nil || isKnownLabel(entry, w.Tie.Clusters) {
+				continue
+			}
+			// With tolerations of its own and a label that the others do not select, it is for another pool.
+			isOwn := func(other model.Requirement) bool { return customs[labelOf(other)].byText[textOf(t.Toleration)] == nil }
+			if len(w.Tolerations) == 0 || !slices.ContainsFunc(entries, isOwn) {
 				p.reportFor(w, "", usual.finding(w, entry, t))
 				break
 			}
@@ -101,7 +114,7 @@ func (c *custom) add(w *model.Workload, file string) {
 		if !mayRepel || isRemote(t.Span) {
 			continue
 		}
-		text := t.Key.Text + "=" + t.Value.Text
+		text := textOf(t)
 		if c.byText[text] == nil {
 			c.byText[text] = &customToleration{t, map[string]bool{}}
 			c.tolerations = append(c.tolerations, c.byText[text])

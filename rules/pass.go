@@ -112,10 +112,10 @@ func (p *workloadPass) alreadyReported(about topic, severity model.Severity) boo
 func (p *workloadPass) refuse(about topic, m mistake) {
 	w := p.workload
 	finding := m.finding(w.Object, apiServer)
-	if m.stray != nil && comesThroughHelm(w) {
+	if throughHelm := w.Maker.IsChart() || w.InValues; throughHelm && m.stray != nil {
 		finding.Message = fmt.Sprintf("%s has %s, which Helm drops without a word", w.Title(), m.has)
 		finding.Severity = model.Warning
-		finding.Doubts = append(finding.Doubts, droppedByHelm)
+		finding.Doubts = append(finding.Doubts, model.DroppedByHelm)
 		// Where it lands without the field is no second mistake.
 		picksNodes := m.stray.Section == model.InTolerations || m.stray.Section == model.InSelector
 		if picksNodes && !isRemote(m.at) {

@@ -81,7 +81,7 @@ func misshapen(oddities []model.Oddity, section model.Section) []mistake {
 			})
 		case oddity.Kind == model.UnknownField:
 			m := notOneOf("unknown field", oddity.Found, oddity.Allowed, oddity.Found.Text)
-			m.has, m.stray = m.has+" in its "+oddity.Field, &oddity
+			m.has, m.stray, m.doubts = m.has+" in its "+oddity.Field, &oddity, oddity.Doubts
 			mistakes = append(mistakes, m)
 		}
 	}

@@ -15,6 +15,14 @@ type Maker struct {
 	Setting func(part, field string) Setting
 }
 
+// IsChart reports whether the maker, which may be nil, is a chart.
+func (m *Maker) IsChart() bool { return m != nil && m.Setting != nil }
+
+// DroppedByHelm is the doubt of a field that the API does not know, in an object that a chart makes.
+var DroppedByHelm = Doubt{
+	Kind: "dropped-field", Allows: Warning, Why: "Helm 3 does not ask the API server to refuse an unknown field",
+}
+
 // Versionless returns the name of an object without the maker's versions. The maker may be nil.
 func (m *Maker) Versionless(name string) string {
 	if m == nil {

@@ -68,6 +68,9 @@ func (r Request) walk(ctx context.Context, files listing, plain []*Contents, roo
 	for _, key := range slices.Sorted(maps.Keys(routes)) {
 		route := routes[key]
 		found := pools.Read(route.specs)
+		if route.Maker.IsChart() {
+			doubtUnknownFields(found.TaintLists)
+		}
 		for _, declaration := range found.Declarations {
 			declaration.Destination, declaration.Entries = route.destination, route.Entries
 			declaration.Synced = slices.ContainsFunc(route.edge.Deployers(), func(owner model.Object) bool { return owner.Kind != "Release" })
@@ -89,6 +92,16 @@ func (r Request) walk(ctx context.Context, files listing, plain []*Contents, roo
 	}
 	into.Add(&Contents{Graph: result.Graph})
 	return result, err
+}
+
+func doubtUnknownFields(lists []model.TaintList) {
+	for _, list := range lists {
+		for i, oddity := range list.Oddities {
+			if oddity.Kind == model.UnknownField || oddity.Kind == model.Misplaced || oddity.Kind == model.Misspelled {
+				list.Oddities[i].Doubts = append(oddity.Doubts, model.DroppedByHelm)
+			}
+		}
+	}
 }
 
 func (r Request) fetchedSources() remote.Cache {
