@@ -42,8 +42,9 @@ func (c Comparison) EditBehind(f model.Finding) (Edit, bool) {
 	}
 	for _, change := range changes {
 		isLost := slices.ContainsFunc(old, func(w *model.Workload) bool { return c.loses(w, change) })
-		mayCrowdOthers := len(old) == 0 && change.harms
-		if isLost || mayCrowdOthers {
+		takesRoom := change.harms || change.State == Removed || change.Pool.Object == f.Object
+		crowdsCluster := takesRoom && len(old) == 0
+		if isLost || crowdsCluster {
 			return change.edits[0], true
 		}
 	}
