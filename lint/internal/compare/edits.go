@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/list"
@@ -41,10 +42,10 @@ func (c Comparison) EditBehind(f model.Finding) (Edit, bool) {
 		}
 	}
 	for _, change := range changes {
-		isLost := slices.ContainsFunc(old, func(w *model.Workload) bool { return c.loses(w, change) })
+		crowdsWorkload := slices.ContainsFunc(old, func(w *model.Workload) bool { return c.takesRoomOf(w, change) })
 		takesRoom := change.harms || change.State == Removed || change.Pool.Object == f.Object
 		crowdsCluster := takesRoom && len(old) == 0
-		if isLost || crowdsCluster {
+		if crowdsWorkload || crowdsCluster {
 			return change.edits[0], true
 		}
 	}
@@ -56,10 +57,21 @@ func pointsAt(f model.Finding, at model.Span) bool {
 	return !at.IsZero() && slices.ContainsFunc(append(slices.Clip(f.Related), model.Related{Span: f.Span}), isThere)
 }
 
-// loses reports whether a change to a pool keeps today's pod from it.
-func (c *comparer) loses(w *model.Workload, change PoolChange) bool {
+// takesRoomOf reports whether a change keeps today's pod from a pool, or gives other machines to one that wants as much
+// as it did.
+func (c *comparer) takesRoomOf(w *model.Workload, change PoolChange) bool {
 	before, after := c.results(side{w, c.earlier[change.Cluster]}), c.results(side{w, change.Cluster})
-	return before.on(change.Pool.Name).MayLand() && !after.on(change.Pool.Name).MayLand()
+	name := change.Pool.Name
+	switch {
+	case !before.on(name).MayLand():
+		return false
+	case !after.on(name).MayLand():
+		return true
+	}
+	isResized := !slices.Equal(wordsOf(sizeTraits(&before.named(name).Size)), wordsOf(sizeTraits(&change.Pool.Size)))
+	return isResized && list.All(c.predecessors(w), func(was *model.Workload) bool {
+		return maps.Equal(was.Requests, w.Requests) && was.Replicas.Text == w.Replicas.Text
+	})
 }
 
 // noteHarms puts first, among a pool's edits, those that a regression blames, so that all findings agree on a token.

@@ -44,11 +44,11 @@ func (c *comparer) evictionsFrom(old, now side, positions []int) (found []model.
 		pool := now.cluster.Pools[position]
 		was, is := before.on(pool.Name), after.verdicts.On(position)
 		runs := runsOn(w, pool.Name, was, is)
-		if runs == placement.No {
+		oldPool := before.named(pool.Name)
+		if runs == placement.No || oldPool == nil {
 			continue
 		}
 		evicts := evictedBy(was, is, onOldPools.on(pool.Name))
-		oldPool := before.pools[before.positions[pool.Name][0]]
 		reason, isNew := evictingTaint(pod.Explain(pool), oldPool)
 		if isNew && !reason.Evicts {
 			evicts = placement.Maybe

@@ -28,8 +28,8 @@ func (c *comparer) missedPools(h history) (regressions []model.Regression) {
 			continue
 		}
 		at := reason.PoolSpan
-		if positions := c.results(side{h.was, old}).positions[change.Pool.Name]; positions != nil {
-			at = changedInPool(old.Pools[positions[0]], change.Pool, reason)
+		if oldPool := c.results(side{h.was, old}).named(change.Pool.Name); oldPool != nil {
+			at = changedInPool(oldPool, change.Pool, reason)
 		}
 		regressions = append(regressions, model.Regression{
 			Kind: model.MissesPool, Workload: w, Cluster: cluster, Pool: change.Pool.Name, InPool: true,

@@ -69,6 +69,14 @@ func (r poolResults) on(name string) placement.Result {
 	return best
 }
 
+// named returns the first pool of a name, or nil.
+func (r poolResults) named(name string) *model.Pool {
+	if positions := r.positions[name]; positions != nil {
+		return r.pools[positions[0]]
+	}
+	return nil
+}
+
 // open returns the names of the pools that do not block the workload.
 func (r poolResults) open() []string {
 	if r.verdicts == nil {
