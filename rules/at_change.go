@@ -146,6 +146,7 @@ func groupMessage(worst model.Finding, members []model.Finding) string {
 	for _, other := range others {
 		missesPools := ruleNamed(other.Rule).missesPool && ruleNamed(worst.Rule).missesPool
 		switch {
+		case ruleNamed(other.Rule).cluster != nil: // it is about no workload
 		case other.Object != worst.Object:
 			affected = append(affected, other.Object.ID())
 		case worst.PerWorkload && other.PerWorkload:
