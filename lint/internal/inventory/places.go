@@ -76,6 +76,8 @@ func (p *plan) sortPlaces() (own []*place, elsewhere []input) {
 		case isLocal && inRoot(p.Root, each.name) && !p.Config.Exclude.Match(each.name):
 			own = append(own, each)
 		case isLocal && p.cameLater(each.name), slices.Contains(p.Streams(), each.name):
+		case isLocal && p.isGenerated(each.name):
+			own = append(own, each)
 		case byPath[key] != nil:
 			byPath[key].places = append(byPath[key].places, each)
 		default:
@@ -84,6 +86,11 @@ func (p *plan) sortPlaces() (own []*place, elsewhere []input) {
 		}
 	}
 	return own, elsewhere
+}
+
+// isGenerated reports whether a name may be that of the kustomization which Flux writes for a folder without one.
+func (p *plan) isGenerated(name string) bool {
+	return path.Base(name) == "kustomization.yaml" && !p.Exists(name) && p.Tree.Lists(path.Dir(name))
 }
 
 func (p *plan) placesAt(name string) []*place {

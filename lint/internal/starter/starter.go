@@ -29,7 +29,7 @@ func Config(s *inventory.Result) string {
 	} else {
 		line("clusters:")
 	}
-	sources := poolSources(s.Clusters)
+	sources := poolSources(s)
 	guessed := likeNamed(s)
 	pattern, followers := commonPattern(s, sources)
 	if pattern != nil {
@@ -85,12 +85,15 @@ func flowList(items []string) string {
 }
 
 // poolSources returns few paths for each cluster that hold its pools and no other's.
-func poolSources(clusters []*topology.Cluster) [][]string {
+func poolSources(s *inventory.Result) [][]string {
+	clusters := s.Clusters
 	sources := make([][]string, len(clusters))
 	for i, cluster := range clusters {
 		for _, spec := range cluster.Specs {
 			switch {
 			case spec.Unreadable || strings.HasPrefix(spec.Source, "<"):
+			case len(spec.Entries) > 0 && !s.Exists(spec.Entries[0]): // Flux writes that kustomization itself
+				sources[i] = append(sources[i], path.Dir(spec.Entries[0]))
 			case len(spec.Entries) > 0:
 				sources[i] = append(sources[i], spec.Entries[0])
 			case spec.Root.Dir != "":

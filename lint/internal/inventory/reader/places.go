@@ -81,7 +81,8 @@ func (r Request) finish(c *Contents, roots []*terraform.Root) *Contents {
 	for _, declaration := range c.declarations {
 		places := list.Filter(r.Places, func(p Place) bool {
 			isThere := func(file string) bool { return r.holds(p, file) }
-			return isThere(declaration.Source) || slices.ContainsFunc(declaration.Entries, isThere)
+			isItsRoot := declaration.Root.Dir != "" && isThere(declaration.Root.Dir)
+			return isItsRoot || isThere(declaration.Source) || slices.ContainsFunc(declaration.Entries, isThere)
 		})
 		spec := &topology.Spec{Declaration: declaration}
 		for _, p := range places {
