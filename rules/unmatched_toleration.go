@@ -190,6 +190,14 @@ func (p *workloadPass) unmetTaints(t *model.Toleration) (selected, others []pool
 	return selected, others
 }
 
+// toleratesAnotherValue holds for one of a list of pools. An entry there that is like no value is left over from a pool
+// that is gone, and was not meant for whichever pool the list lacks.
+func (p *workloadPass) toleratesAnotherValue(t *model.Toleration) bool {
+	return slices.ContainsFunc(p.workload.Tolerations, func(other model.Toleration) bool {
+		return other.Key.Is(t.Key.Text) && p.matchesIn(&other, p.cluster)
+	})
+}
+
 func (p *workloadPass) judgeUnmatched(index int) {
 	t := &p.workload.Tolerations[index]
 	finding := model.Finding{
@@ -207,6 +215,7 @@ func (p *workloadPass) judgeUnmatched(index int) {
 			finding.Doubts = append(finding.Doubts, mayHaveMorePools(p.cluster, model.Note))
 		}
 	}
+	near = near && (miss.isTypo() || !p.toleratesAnotherValue(t))
 	meant := cmp.Or(misspelledManagedKey(t.Key.Text), p.misspelledDeviceKey(t.Key.Text))
 	switch {
 	case near:

@@ -148,7 +148,8 @@ func asksForLabel(r *model.Requirement) bool { return r.Operator.Is("In") || r.O
 // doubt, a selector for that label fails the run, which is what it means that the workload is judged.
 func (n *Names) DoubtOfAbsence(w *model.Workload, cluster *model.Cluster) *model.Doubt {
 	doubt := &model.Doubt{Kind: model.DoubtNoEvidence, Allows: model.Note}
-	isLooseValues := w.Kind == "" && len(w.Entries) == 0 && w.Tie.Grade <= model.Hinted
+	onlyByDefault := w.Tie.Grade <= model.Hinted && w.Tie.Path == ""
+	isLooseValues := w.Kind == "" && len(w.Entries) == 0 && onlyByDefault
 	switch {
 	case isLooseValues && !n.OnlyKnownPools(w, cluster):
 		doubt.Why = "nothing is seen to deploy these values, so they may be for another cluster"

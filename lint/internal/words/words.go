@@ -33,9 +33,10 @@ var (
 	shared    = strings.Fields("all base bases common components default defaults global globals shared")
 	templates = strings.Fields("skeleton template templates tmpl")
 	overrides = strings.Fields("override overrides secret secrets")
-	samples   = strings.Fields("e2e example examples quickstart quickstarts sample samples test tests tutorial tutorials")
+	samples   = strings.Fields(`benchmark benchmarks e2e example examples quickstart quickstarts sample samples test tests
+		tutorial tutorials`)
 	// trials make a cluster a passing one. Workloads of these names are often deployed all the same.
-	trials   = strings.Fields("benchmark benchmarks demo demos")
+	trials   = strings.Fields("demo demos")
 	vendored = strings.Fields("external thirdparty upstream vendor vendored")
 
 	dependencyFolders = strings.Fields("node_modules bower_components site-packages Godeps")
