@@ -51,7 +51,9 @@ func newScope(options Options) (*Scope, error) {
 		}
 	}
 	s.findRoot(absolute)
-	if options.Everything {
+	// A plan is checked in its own folder, and harms pods in any.
+	isInPlansFolder := len(options.Plans) > 0 && slices.Equal(paths, []string{"."})
+	if options.Everything || isInPlansFolder {
 		absolute = []string{s.Top}
 	}
 	if options.Config != "" {
