@@ -199,7 +199,7 @@ func (l *templateLocator) isLiteral(node *document.Node) bool {
 var valuesChain = regexp.MustCompile(`\.Values((?:\.\w+)*)`)
 
 // findValues calls found for each toleration, taint, selector entry and such that came from the values.
-// Requests have no place, since they bear on few findings.
+// Requests and pod terms have no place, since they bear on few findings.
 func (l *templateLocator) findValues(
 	node *document.Node, key string, found func(rendered, from *document.Node, place model.Span),
 ) {
@@ -217,6 +217,12 @@ func (l *templateLocator) findValues(
 		line := l.matches[min(field.Key.Span.Line, len(l.matches)-1)]
 		holdsLabels := key == "nodeSelector" || key == "labels"
 		places := key == "nodeSelector" || key == "tolerations" || key == "taints"
+		if holdsPodTerms(field) && !l.isLiteral(field.Value) {
+			if from := l.values.entry(field, l.template); from.node != nil {
+				found(field.Value, from.node.Fields[0].Value, model.Span{})
+				continue
+			}
+		}
 		if field.Key.Text == "resources" && holdsResources(field.Value) {
 			if from := l.values.resourcesOf(field.Value, l.template); from.node != nil && !l.isLiteral(field.Value) {
 				found(field.Value, from.node, model.Span{})

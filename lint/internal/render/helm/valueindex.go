@@ -14,7 +14,7 @@ import (
 // valueIndex finds a rendered part in a release's values.
 type valueIndex struct {
 	root *document.Node
-	// items holds the maps in lists by their "key", and entries the scalars in maps by their own key.
+	// items holds the maps in lists by their "key", and entries the scalars and pod terms by their own key.
 	items, entries map[string][]written
 	// resources holds the maps of requests and limits.
 	resources []written
@@ -50,7 +50,7 @@ func indexValues(root *document.Node) *valueIndex {
 			if holdsResources(field.Value) {
 				index.resources = append(index.resources, written{field.Value, below, field.Key.Span})
 			}
-			if field.Value.Text != "" || field.Value.Is(model.String) {
+			if field.Value.Text != "" || field.Value.Is(model.String) || holdsPodTerms(field) {
 				index.entries[field.Key.Text] = append(index.entries[field.Key.Text], written{
 					document.NewMap(field.Key.Span, field), path, place,
 				})
@@ -110,6 +110,11 @@ func (index *valueIndex) entry(rendered document.Field, t *template) written {
 	return best(index.entries[rendered.Key.Text], t, func(candidate *document.Node) int {
 		return origin.Likeness(rendered.Value, candidate.Fields[0].Value)
 	})
+}
+
+func holdsPodTerms(field document.Field) bool {
+	keys := []string{"podAffinity", "podAntiAffinity", "topologySpreadConstraints"}
+	return slices.Contains(keys, field.Key.Text) && field.Value.Filled()
 }
 
 func holdsResources(node *document.Node) bool {
