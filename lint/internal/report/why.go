@@ -70,7 +70,7 @@ func (why Why) asJSON(e query.Explanation) jsonWhy {
 		return jsonTest{r.Verdict.String(), r.String(), why.place(r.PodSpan), why.place(r.PoolSpan), r.NotJudged}
 	}
 	result := jsonWhy{
-		Because:   because(why.Workspace, &e.Workload.Tie),
+		Because:   because(why.Workspace, &e.Tie),
 		Object:    e.ID(),
 		Namespace: e.Namespace,
 		Part:      e.Part,

@@ -98,7 +98,7 @@ func doubtUnknownFields(lists []model.TaintList) {
 	for _, list := range lists {
 		for i, oddity := range list.Oddities {
 			if oddity.Kind == model.UnknownField || oddity.Kind == model.Misplaced || oddity.Kind == model.Misspelled {
-				list.Oddities[i].Doubts = append(oddity.Doubts, model.DroppedByHelm)
+				list.Oddities[i].Doubts = slices.Concat(oddity.Doubts, []model.Doubt{model.DroppedByHelm})
 			}
 		}
 	}
