@@ -38,6 +38,13 @@ func pointAtLoss(finding *model.Finding, loss model.Loss) {
 		}
 	case loss.Module != "":
 		finding.Label, finding.Help = "has no effect", "it reads "+someOf(loss.Instead)
+	case loss.NamedAt.File != "":
+		finding.Label = "changing this changes nothing that the chart prints"
+		finding.Help = "check the conditions around the template's use of it"
+		if len(loss.Instead) > 0 {
+			finding.Help += ", or set " + someOf(loss.Instead)
+		}
+		finding.Related = append(finding.Related, model.Related{Span: loss.NamedAt, Message: "named here, to no effect"})
 	case len(loss.Instead) > 0:
 		finding.Label = "no template reads this"
 		finding.Help = "the chart reads " + someOf(loss.Instead) + "; rename or move it"

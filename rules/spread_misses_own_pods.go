@@ -35,7 +35,12 @@ func checkOwnSpread(p *workloadPass) {
 		case len(selector.Requirements)+len(spread.MatchLabelKeys) == 0:
 			finding.Label = "an empty labelSelector counts no pod"
 		case placement.Selects(selector, w) == placement.No:
-			blameMissedLabel(&finding, selector, w)
+			isSlip := blameMissedLabel(&finding, selector, w)
+			hasUnknownNeighbours := w.Namespace == "" && len(w.Entries) == 0
+			if !isSlip && hasUnknownNeighbours {
+				finding.Doubts = append(slices.Clip(finding.Doubts),
+					mayBeIntended("nothing says where it is deployed, and it may keep away from pods that run there"))
+			}
 		default:
 			continue
 		}

@@ -8,6 +8,8 @@ type Loss struct {
 	// Ignored is set when a chart never reads the key. Instead holds the nearest ones that it does read.
 	Ignored bool
 	Instead []string
+	// NamedAt is where a template of the user's own chart names the key all the same.
+	NamedAt Span
 	// Module names the Terraform module that ignores the key, if it is no chart.
 	Module string
 	// Remote is set when that chart is kept elsewhere.

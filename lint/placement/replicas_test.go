@@ -24,7 +24,7 @@ func TestAgreesWithTheDeploymentController(t *testing.T) {
 	}
 	found := map[string]string{}
 	for _, f := range clitest.Findings(t, dir) {
-		if f.Severity != "note" && f.Rule != "spread-misses-own-pods" { // some rows do that on purpose
+		if f.Severity != "note" {
 			found[f.File] += f.Rule
 		}
 	}

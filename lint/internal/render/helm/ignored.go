@@ -74,6 +74,9 @@ func (r *rendering) ignoredValues(outputs []worker.File) (losses []render.Loss) 
 			Span: v.Key.Span, Field: v.key.String(), Ignored: true, Instead: r.keysInstead(v),
 			Remote: r.holderOf(v.key).isRemote(),
 		}}
+		if !loss.Remote {
+			loss.NamedAt = r.chart.placeThatNames(v.key)
+		}
 		if v.meant == "tolerations" {
 			loss.Tolerations = v.Value.Items
 		}

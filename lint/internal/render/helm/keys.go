@@ -84,6 +84,18 @@ func keysInText(text string, prefix key) (keys []key) {
 
 func (t *template) keysNamed(prefix key) []key { return keysInText(string(t.text), prefix) }
 
+// placeThatNames returns the first line of a template that names a key in full, if there is one.
+func (c *chart) placeThatNames(k key) (at model.Span) {
+	c.eachTemplate(nil, func(prefix key, t *template) {
+		for i, text := range strings.Split(string(t.text), "\n") {
+			if at.File == "" && slices.ContainsFunc(keysInText(text, prefix), k.equal) {
+				at = model.Span{File: t.file, Line: i + 1, Column: splitLine(i+1, text).column}
+			}
+		}
+	})
+	return at
+}
+
 // keysFor returns the keys for a field that a template names in full.
 func (t *template) keysFor(prefix key, field string) []key {
 	return slices.DeleteFunc(t.keysNamed(prefix), func(k key) bool { return len(k) == 0 || !sets(k.last(), field) })
