@@ -112,3 +112,14 @@ func Misspells(word, keyword string) bool {
 	otherEnding := strings.HasPrefix(word, stem) && len(word) <= len(keyword)+2
 	return otherEnding || Typo(word, keyword)
 }
+
+// CamelCase respells a name such as node_selector as nodeSelector.
+func CamelCase(name string) string {
+	words := strings.Split(name, "_")
+	for i, word := range words {
+		if i > 0 && word != "" {
+			words[i] = strings.ToUpper(word[:1]) + word[1:]
+		}
+	}
+	return strings.Join(words, "")
+}

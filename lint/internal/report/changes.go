@@ -13,6 +13,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/query"
 	"github.com/taintlint/taintlint/lint/internal/snapshot"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // Changes is the result of "taintlint diff" or "taintlint whatif".
@@ -56,11 +57,11 @@ type jsonEviction struct {
 }
 
 func jsonEvictions(evictions []compare.Eviction) []jsonEviction {
-	return mapped(evictions, func(e compare.Eviction) jsonEviction { return jsonEviction(e) })
+	return list.Map(evictions, func(e compare.Eviction) jsonEviction { return jsonEviction(e) })
 }
 
 func writeChangesJSON(w io.Writer, c Changes, _ Style) error {
-	changes := mapped(c.Changes, func(change compare.Change) jsonChange {
+	changes := list.Map(c.Changes, func(change compare.Change) jsonChange {
 		workload := change.Workload
 		return jsonChange{
 			Object: workload.ID(), Namespace: workload.Namespace, Cluster: change.Cluster.Name,
@@ -72,10 +73,10 @@ func writeChangesJSON(w io.Writer, c Changes, _ Style) error {
 			Misses:        append([]string{}, change.Misses...),
 		}
 	})
-	unjudged := mapped(c.Unjudged, func(each query.Unjudged) jsonUnjudged {
+	unjudged := list.Map(c.Unjudged, func(each query.Unjudged) jsonUnjudged {
 		return jsonUnjudged{
 			jsonItemOf(c.Workspace, each.Item),
-			mapped(each.MayBeEvicted, func(pool string) jsonEviction { return jsonEviction{Pool: pool} }),
+			list.Map(each.MayBeEvicted, func(pool string) jsonEviction { return jsonEviction{Pool: pool} }),
 		}
 	})
 	return JSON(w, struct {
@@ -197,7 +198,7 @@ func (c Changes) totals() string {
 
 // unjudgedItems returns the unjudged items, with the risk of eviction worded into their cause and reason.
 func (c Changes) unjudgedItems() coverage.Items {
-	return mapped(c.Unjudged, func(each query.Unjudged) coverage.Item {
+	return list.Map(c.Unjudged, func(each query.Unjudged) coverage.Item {
 		item := each.Item
 		if len(each.MayBeEvicted) > 0 {
 			risk := "; pods on " + strings.Join(each.MayBeEvicted, ", ") + " may be evicted"

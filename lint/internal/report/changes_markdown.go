@@ -23,14 +23,14 @@ func writeChangesMarkdown(w io.Writer, c Changes, style Style) error {
 	}
 	p.leadingTable("Harms, by cause", []string{"Harm", "Cause", "Where", "Workloads"}, c.causeRows())
 	p.leadingTable("Room for the evicted pods", []string{"Evicted pods", "Effect"},
-		mapped(displacementEffects(c.Displacement), func(e effect) []string { return []string{e.name, e.text} }))
+		list.Map(displacementEffects(c.Displacement), func(e effect) []string { return []string{e.name, e.text} }))
 	p.leadingTable("No longer judged", []string{"Workload", "Where", "Why"},
-		mapped(c.NoLongerJudged, func(each model.Regression) []string {
+		list.Map(c.NoLongerJudged, func(each model.Regression) []string {
 			return []string{each.Workload.Title(), repositoryLine(c.Workspace, each.Span), each.Why}
 		}))
 	p.section("Each workload", len(c.Changes), func() {
-		p.table([]string{"Workload", "Where", "Effect"}, mapped(c.harmfulFirst(), func(change compare.Change) []string {
-			effects := mapped(effectsOf(change), func(each effect) string { return each.name + ": " + each.text })
+		p.table([]string{"Workload", "Where", "Effect"}, list.Map(c.harmfulFirst(), func(change compare.Change) []string {
+			effects := list.Map(effectsOf(change), func(each effect) string { return each.name + ": " + each.text })
 			where := repositoryLine(c.Workspace, change.Workload.Span)
 			return []string{c.title(change), where, strings.Join(effects, "; ")}
 		}))
@@ -68,7 +68,7 @@ func (p page) folded(summary string, body func()) {
 }
 
 func (c Changes) poolRows() [][]string {
-	rows := mapped(c.Pools, func(change compare.PoolChange) []string {
+	rows := list.Map(c.Pools, func(change compare.PoolChange) []string {
 		effect := strings.Join(append([]string{string(change.State)}, poolEdits(change)...), "; ")
 		return []string{poolTitle(change), repositoryLine(c.Workspace, change.Pool.Span), effect}
 	})
@@ -110,7 +110,7 @@ func (c Changes) causeRows() [][]string {
 	slices.SortStableFunc(causes, func(a, b cause) int {
 		return cmp.Or(cmp.Compare(a.harm, b.harm), len(workloads[b])-len(workloads[a]))
 	})
-	rows := mapped(causes, func(each cause) []string {
+	rows := list.Map(causes, func(each cause) []string {
 		const shown = 3
 		names := list.Distinct(workloads[each])
 		some := strings.Join(names[:min(len(names), shown)], ", ")

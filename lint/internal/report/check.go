@@ -14,6 +14,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/fix"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -72,7 +73,7 @@ func NewCheck(s *inventory.Result, rules func() []model.Rule, findings []model.F
 }
 
 func skippedIn(s *inventory.Result, more ...model.Skipped) []model.Skipped {
-	all := mapped(slices.Concat(s.Skipped, more), func(each model.Skipped) model.Skipped {
+	all := list.Map(slices.Concat(s.Skipped, more), func(each model.Skipped) model.Skipped {
 		return model.Skipped{File: s.Display(each.File), Reason: each.Reason}
 	})
 	slices.SortFunc(all, func(a, b model.Skipped) int {
@@ -117,7 +118,7 @@ func (c *Check) worstFirst() []model.Finding {
 // uniqueFingerprints numbers those that repeat, since code hosts show one finding for each fingerprint.
 func (c *Check) uniqueFingerprints() []string {
 	seen := map[string]int{}
-	return mapped(c.Findings, func(f model.Finding) string {
+	return list.Map(c.Findings, func(f model.Finding) string {
 		seen[f.Fingerprint]++
 		if seen[f.Fingerprint] > 1 {
 			return f.Fingerprint + ":" + strconv.Itoa(seen[f.Fingerprint])

@@ -10,6 +10,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -54,7 +55,7 @@ func jsonItemOf(s *inventory.Result, item coverage.Item) jsonItem {
 }
 
 func jsonItems(s *inventory.Result, items coverage.Items) []jsonItem {
-	return mapped(items, func(item coverage.Item) jsonItem { return jsonItemOf(s, item) })
+	return list.Map(items, func(item coverage.Item) jsonItem { return jsonItemOf(s, item) })
 }
 
 func writeCoverageJSON(w io.Writer, c Coverage, _ Style) error {
@@ -93,7 +94,7 @@ func judgedShare(items coverage.Items, style Style) string {
 	if len(groups) == 0 {
 		return text
 	}
-	causes := mapped(groups, causeOf)
+	causes := list.Map(groups, causeOf)
 	if !style.Verbose && len(groups) > shownCauses+1 {
 		others := len(slices.Concat(groups[shownCauses:]...))
 		causes = append(causes[:shownCauses], fmt.Sprintf("%d have other causes", others))
@@ -180,7 +181,7 @@ func writeCoverageMarkdown(w io.Writer, c Coverage, style Style) error {
 		p.itemTable(c.Workspace, c.Items)
 	}
 	if groups := c.Items.ByRemedy(); len(groups) > 0 {
-		p.table([]string{"Items", "To judge them"}, mapped(groups, func(group coverage.Items) []string {
+		p.table([]string{"Items", "To judge them"}, list.Map(groups, func(group coverage.Items) []string {
 			return []string{fmt.Sprint(len(group)), group[0].Remedy.String()}
 		}))
 	}
@@ -190,7 +191,7 @@ func writeCoverageMarkdown(w io.Writer, c Coverage, style Style) error {
 // itemTable prints items as Markdown, by cluster.
 func (p page) itemTable(s *inventory.Result, items coverage.Items) {
 	header := []string{"Cluster", "Item", "Where", "State", "Why"}
-	p.table(header, mapped(slices.Concat(items.ByCluster()...), func(item coverage.Item) []string {
+	p.table(header, list.Map(slices.Concat(items.ByCluster()...), func(item coverage.Item) []string {
 		return []string{item.ClusterName(), item.Title(), repositoryLine(s, item.Span), string(item.State), item.Why}
 	}))
 }
@@ -213,7 +214,7 @@ func placesOf(s *inventory.Result, items coverage.Items) []string {
 	for _, item := range items {
 		uses[item.Object]++
 	}
-	return mapped(items, func(item coverage.Item) string {
+	return list.Map(items, func(item coverage.Item) string {
 		if entries := item.Entries(); uses[item.Object] > 1 && len(entries) > 0 {
 			return fileLine(s, item.Span) + ", through " + s.Display(entries[0])
 		}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/taintlint/taintlint/lint/internal/coverage"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -58,7 +59,7 @@ type jsonSummary struct {
 }
 
 func jsonSkips(all []model.Skipped) []jsonSkipped {
-	return mapped(all, func(each model.Skipped) jsonSkipped { return jsonSkipped(each) })
+	return list.Map(all, func(each model.Skipped) jsonSkipped { return jsonSkipped(each) })
 }
 
 type jsonSkipped struct {
@@ -67,15 +68,6 @@ type jsonSkipped struct {
 }
 
 func placeOf(span model.Span) jsonPlace { return jsonPlace{span.File, span.Line, span.Column} }
-
-// mapped converts a list, and never returns nil, which JSON would show as null.
-func mapped[From, To any](items []From, convert func(From) To) []To {
-	converted := make([]To, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}
 
 // JSON prints a value as indented JSON.
 func JSON(w io.Writer, value any) error {
@@ -111,7 +103,7 @@ var jsonEscaper = sync.OnceValue(func() *strings.Replacer {
 func writeJSON(w io.Writer, c *Check, _ Style) error {
 	result := jsonCheck{
 		Version: jsonVersion,
-		Findings: mapped(c.Findings, func(f model.Finding) jsonFinding {
+		Findings: list.Map(c.Findings, func(f model.Finding) jsonFinding {
 			return jsonFinding{
 				Rule:        f.Rule,
 				Severity:    f.Severity.String(),
@@ -122,7 +114,7 @@ func writeJSON(w io.Writer, c *Check, _ Style) error {
 				Namespace:   f.Object.Namespace,
 				Clusters:    append([]string{}, f.Clusters...),
 				Fingerprint: f.Fingerprint,
-				Related: mapped(f.Related, func(r model.Related) jsonRelated {
+				Related: list.Map(f.Related, func(r model.Related) jsonRelated {
 					return jsonRelated{placeOf(r.Span), r.Message}
 				}),
 			}

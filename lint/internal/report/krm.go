@@ -10,23 +10,24 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/taintlint/taintlint/lint/internal/krm"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
 // KRMResults returns findings as the results of a KRM function.
-func KRMResults(c *Check, list *krm.ResourceList) framework.Results {
+func KRMResults(c *Check, resources *krm.ResourceList) framework.Results {
 	severities := map[model.Severity]framework.Severity{
 		model.Error:   framework.Error,
 		model.Warning: framework.Warning,
 		model.Note:    framework.Info,
 	}
-	return mapped(c.Findings, func(f model.Finding) *framework.Result {
+	return list.Map(c.Findings, func(f model.Finding) *framework.Result {
 		result := &framework.Result{
 			Message:  withHelp(f) + " [" + f.Rule + "]",
 			Severity: severities[f.Severity],
 			Tags:     map[string]string{"rule": f.Rule},
 		}
-		item, field, found := list.Locate(f.Span)
+		item, field, found := resources.Locate(f.Span)
 		if !found {
 			result.File = &framework.File{Path: f.Span.File}
 			return result
@@ -47,9 +48,9 @@ func KRMResults(c *Check, list *krm.ResourceList) framework.Results {
 }
 
 // KRMText prints findings with fields in place of lines, since a host passes on no line numbers.
-func KRMText(w io.Writer, c *Check, list *krm.ResourceList) error {
+func KRMText(w io.Writer, c *Check, resources *krm.ResourceList) error {
 	where := func(span model.Span) string {
-		item, field, found := list.Locate(span)
+		item, field, found := resources.Locate(span)
 		if !found {
 			return span.String()
 		}

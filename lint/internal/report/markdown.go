@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // markdownBudget leaves room for a diff beside the report in GitHub's job summary, which takes 1 MiB.
@@ -45,7 +47,7 @@ func (p page) table(header []string, rows [][]string) {
 
 // streamTable asks for each row as it prints it.
 func (p page) streamTable(header []string, rows int, row func(int) []string) {
-	line := func(cells []string) string { return "| " + strings.Join(mapped(cells, plain), " | ") + " |\n" }
+	line := func(cells []string) string { return "| " + strings.Join(list.Map(cells, plain), " | ") + " |\n" }
 	p.printf("%s|%s\n", line(header), strings.Repeat("---|", len(header)))
 	for i := range rows {
 		text := line(row(i))

@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"github.com/taintlint/taintlint/lint/internal/query"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/placement"
 )
 
@@ -81,7 +82,7 @@ func jsonRows(m *query.Matrix) iter.Seq[jsonRow] {
 				return
 			}
 			for _, cluster := range w.Tie.Candidates {
-				row.Cluster, row.Pools = cluster.Name, mapped(m.Cells(w, cluster), jsonCellOf)
+				row.Cluster, row.Pools = cluster.Name, list.Map(m.Cells(w, cluster), jsonCellOf)
 				if !yield(row) {
 					return
 				}

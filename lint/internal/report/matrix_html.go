@@ -9,6 +9,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/query"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -46,19 +47,19 @@ type htmlItem struct {
 
 func writeMatrixHTML(w io.Writer, m *query.Matrix, _ Style) error {
 	s := m.Workspace
-	unjudged := mapped(m.Unjudged, func(item coverage.Item) htmlItem {
+	unjudged := list.Map(m.Unjudged, func(item coverage.Item) htmlItem {
 		return htmlItem{titleIn(s, item.Object, item.Cluster), fileLine(s, item.Span), item.State, item.Why}
 	})
-	clusters := mapped(s.Inventory.Clusters, func(cluster *model.Cluster) htmlCluster {
+	clusters := list.Map(s.Inventory.Clusters, func(cluster *model.Cluster) htmlCluster {
 		result, rows := htmlCluster{Name: cluster.Name, OpenBecause: cluster.MorePools.Why}, map[query.Likeness]int{}
-		result.Pools = mapped(cluster.Pools, func(pool *model.Pool) htmlPool {
+		result.Pools = list.Map(cluster.Pools, func(pool *model.Pool) htmlPool {
 			return htmlPool{pool.Name, fileLine(s, pool.Span), taintTexts(pool, false)}
 		})
-		result.Workloads = mapped(m.In(cluster), func(workload *model.Workload) htmlWorkload {
+		result.Workloads = list.Map(m.In(cluster), func(workload *model.Workload) htmlWorkload {
 			row := m.LikenessOf(workload, cluster)
 			if _, seen := rows[row]; !seen {
 				rows[row] = len(result.Rows)
-				result.Rows = append(result.Rows, mapped(m.Cells(workload, cluster), jsonCellOf))
+				result.Rows = append(result.Rows, list.Map(m.Cells(workload, cluster), jsonCellOf))
 			}
 			return htmlWorkload{workload.Title(), fileLine(s, workload.Span), rows[row]}
 		})
@@ -82,7 +83,7 @@ func writeMatrixMarkdown(w io.Writer, m *query.Matrix, style Style) error {
 		if !cluster.Closed() {
 			p.printf("It is open: %s.\n\n", plain(cluster.MorePools.Why))
 		}
-		names := mapped(cluster.Pools, func(pool *model.Pool) string { return pool.Name })
+		names := list.Map(cluster.Pools, func(pool *model.Pool) string { return pool.Name })
 		header := append([]string{"Workload"}, names...)
 		workloads := m.In(cluster)
 		p.streamTable(header, len(workloads), func(i int) []string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/inventory/reader"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // passedOver counts the files of one sort that were not read.
@@ -27,7 +28,7 @@ func passedOverIn(s *inventory.Result) []passedOver {
 		}
 		if files := len(folders); files > 0 {
 			slices.Sort(folders)
-			all = append(all, passedOver{holds, files, mapped(slices.Compact(folders), s.Display)})
+			all = append(all, passedOver{holds, files, list.Map(slices.Compact(folders), s.Display)})
 		}
 	}
 	return all
@@ -38,7 +39,7 @@ func (c *Check) passedOverLine() string {
 	if len(c.passedOver) == 0 {
 		return ""
 	}
-	parts := mapped(c.passedOver, func(each passedOver) string {
+	parts := list.Map(c.passedOver, func(each passedOver) string {
 		where := each.Folders[0]
 		if len(each.Folders) > 1 {
 			where = fmt.Sprintf("%s and %d more", where, len(each.Folders)-1)

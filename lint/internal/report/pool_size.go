@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -41,7 +42,7 @@ func jsonSizeOf(size *model.Size) jsonSize {
 		result.Disk = quantityText(size.Disk.Amount)
 	}
 	if size.Listed {
-		result.Machines = mapped(size.Machines, func(m *model.Machine) jsonMachine {
+		result.Machines = list.Map(size.Machines, func(m *model.Machine) jsonMachine {
 			machine := jsonMachine{m.Type, amountTexts(m.Nominal), amountTexts(m.Allocatable)}
 			if m.GPUs > 0 {
 				machine.Nominal[m.GPUResource] = fmt.Sprint(m.GPUs)
@@ -83,7 +84,7 @@ func sizeTexts(size *model.Size) (texts []string) {
 	case size.Conflict != nil:
 		texts = append(texts, "no machine type")
 	case size.Listed && len(size.Machines) <= mostShown:
-		texts = mapped(size.Machines, machineText)
+		texts = list.Map(size.Machines, machineText)
 	case size.Listed:
 		largest := slices.MaxFunc(size.Machines, func(a, b *model.Machine) int {
 			return int((a.Nominal["cpu"] - b.Nominal["cpu"]) / model.Whole)

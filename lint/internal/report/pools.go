@@ -10,6 +10,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/taintlint/taintlint/lint/internal/inventory"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -79,7 +80,7 @@ func writePoolsJSON(w io.Writer, s *inventory.Result, _ Style) error {
 				Taints:          taintTexts(pool, false),
 				TransientTaints: taintTexts(pool, true),
 				Size:            jsonSizeOf(&pool.Size),
-				Unknown: mapped(pool.Gaps, func(gap model.Gap) jsonGap {
+				Unknown: list.Map(pool.Gaps, func(gap model.Gap) jsonGap {
 					return jsonGap{gap.Part, gap.Why, gap.Remedy.String(), s.Display(gap.Span.File), gap.Span.Line}
 				}),
 			})

@@ -7,6 +7,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/taintlint/taintlint/lint/internal/compare"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -46,18 +47,18 @@ type jsonNoLongerJudged struct {
 
 func (c Changes) jsonRevisions() jsonRevisions {
 	return jsonRevisions{
-		Pools: mapped(c.Pools, func(each compare.PoolChange) jsonPoolChange {
+		Pools: list.Map(c.Pools, func(each compare.PoolChange) jsonPoolChange {
 			return jsonPoolChange{
 				Name: each.Pool.Name, Cluster: each.Cluster.Name, Change: each.State,
 				File: c.Workspace.Display(each.Pool.Span.File), Line: each.Pool.Span.Line,
 				Gained: append([]string{}, each.Gained...), Lost: append([]string{}, each.Lost...),
 			}
 		}),
-		OtherHarms: mapped(c.Findings, func(f model.Finding) jsonHarm {
+		OtherHarms: list.Map(c.Findings, func(f model.Finding) jsonHarm {
 			return jsonHarm{f.Rule, f.Message, c.Workspace.Display(f.Span.File), f.Span.Line}
 		}),
-		OutsidePools: mapped(c.OutsidePools, c.Workspace.Display),
-		NoLongerJudged: mapped(c.NoLongerJudged, func(each model.Regression) jsonNoLongerJudged {
+		OutsidePools: list.Map(c.OutsidePools, c.Workspace.Display),
+		NoLongerJudged: list.Map(c.NoLongerJudged, func(each model.Regression) jsonNoLongerJudged {
 			return jsonNoLongerJudged{
 				Object: each.Workload.ID(), Namespace: each.Workload.Namespace, File: c.Workspace.Display(each.Span.File), Line: each.Span.Line,
 				Why: each.Why, Unreadable: each.Kind == model.Unreadable,
@@ -72,13 +73,13 @@ func poolTitle(change compare.PoolChange) string {
 
 func poolEdits(change compare.PoolChange) []string {
 	return slices.Concat(
-		mapped(change.Lost, func(trait string) string { return "- " + trait }),
-		mapped(change.Gained, func(trait string) string { return "+ " + trait }),
+		list.Map(change.Lost, func(trait string) string { return "- " + trait }),
+		list.Map(change.Gained, func(trait string) string { return "+ " + trait }),
 	)
 }
 
 func (c Changes) outsidePools() string {
-	files := strings.Join(mapped(c.OutsidePools, c.Workspace.Display), ", ")
+	files := strings.Join(list.Map(c.OutsidePools, c.Workspace.Display), ", ")
 	return "The pools of " + files + " are outside these revisions, so they are the same on both sides."
 }
 

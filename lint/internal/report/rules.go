@@ -4,6 +4,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -32,7 +33,7 @@ func writeRulesJSON(w io.Writer, rules []model.Rule, _ Style) error {
 	return JSON(w, struct {
 		Version int        `json:"version"`
 		Rules   []jsonRule `json:"rules"`
-	}{jsonVersion, mapped(rules, func(r model.Rule) jsonRule {
+	}{jsonVersion, list.Map(rules, func(r model.Rule) jsonRule {
 		return jsonRule{r.Name, r.Severity.String(), r.Summary, r.Page}
 	})})
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -115,7 +116,7 @@ func (c *Check) sarifRelated(all []model.Related) (locations []sarifLocation) {
 func writeSARIF(w io.Writer, c *Check, _ Style) error {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	rules := c.Rules()
-	run.Tool.Driver = sarifDriver{"taintlint", c.Version, mapped(rules, func(r model.Rule) sarifRule {
+	run.Tool.Driver = sarifDriver{"taintlint", c.Version, list.Map(rules, func(r model.Rule) sarifRule {
 		// The page stays as it is, so that its examples can be copied.
 		summary := sarifText{Text: doubledBraces.Replace(r.Summary)}
 		return sarifRule{r.Name, summary, summary, sarifText{r.Page, r.Page}, sarifLevel{r.Severity.String()}}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -58,7 +59,7 @@ func (why Why) yaml(w *model.Workload, way placement.Way) string {
 			}
 		}
 		lines = append(lines, "tolerations:")
-		for _, item := range mapped(way.Tolerate, placement.TolerationFor) {
+		for _, item := range list.Map(way.Tolerate, placement.TolerationFor) {
 			lines = append(lines, "  - "+item)
 		}
 		for _, t := range w.Tolerations {
@@ -69,7 +70,7 @@ func (why Why) yaml(w *model.Workload, way placement.Way) string {
 			}
 		}
 	}
-	return strings.Join(mapped(lines, Clean), "\n") + "\n"
+	return strings.Join(list.Map(lines, Clean), "\n") + "\n"
 }
 
 func (why Why) isConfidential(key, value model.Value) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/query"
 	"github.com/taintlint/taintlint/lint/internal/snapshot"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -77,10 +78,10 @@ func (why Why) asJSON(e query.Explanation) jsonWhy {
 		Cluster:   e.Cluster.Name,
 		File:      why.Workspace.Display(e.Span.File),
 		Line:      e.Span.Line,
-		Pools: mapped(e.Pools, func(pool query.PoolTests) jsonWhyPool {
-			return jsonWhyPool{jsonCellOf(pool.Cell), mapped(pool.Tests, test)}
+		Pools: list.Map(e.Pools, func(pool query.PoolTests) jsonWhyPool {
+			return jsonWhyPool{jsonCellOf(pool.Cell), list.Map(pool.Tests, test)}
 		}),
-		Refused: mapped(e.Refusals, why.refusal), Pending: e.Pending,
+		Refused: list.Map(e.Refusals, why.refusal), Pending: e.Pending,
 	}
 	if way := e.Suggestion; way != nil {
 		result.Suggestion = &jsonWay{way.Pool.Name, why.yaml(e.Workload, *way)}
@@ -99,7 +100,7 @@ func writeWhyJSON(w io.Writer, why Why, _ Style) error {
 		Version   int        `json:"version"`
 		Workloads []jsonWhy  `json:"workloads"`
 		Unjudged  []jsonItem `json:"unjudged"`
-	}{jsonVersion, mapped(explanations, why.asJSON), jsonItems(why.Workspace, items.Unjudged())})
+	}{jsonVersion, list.Map(explanations, why.asJSON), jsonItems(why.Workspace, items.Unjudged())})
 }
 
 func writeWhyText(w io.Writer, why Why, style Style) error {
@@ -182,7 +183,7 @@ func alikeNodes(pools []query.PoolTests) (groups [][]query.PoolTests) {
 	const mostToList = 10
 	at := map[string]int{}
 	for _, pool := range pools {
-		key := strings.Join(mapped(pool.Tests, placement.Reason.String), "\n")
+		key := strings.Join(list.Map(pool.Tests, placement.Reason.String), "\n")
 		if i, seen := at[key]; seen && pool.Pool.IsNode() && len(pools) > mostToList {
 			groups[i] = append(groups[i], pool)
 			continue

@@ -6,6 +6,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/spelling"
 )
 
 // typedResources maps the Kubernetes provider's resources, without "kubernetes_" and a version, to their apiVersion and kind.
@@ -87,7 +88,7 @@ func asKubernetes(name string, block value) value {
 		key, v := field.Key, field.Value.Copy()
 		plural, isList := listFields[key.Text]
 		if key.Text == "required_during_scheduling_ignored_during_execution" && name != "node_affinity" {
-			plural, isList = camelCase(key.Text), true
+			plural, isList = spelling.CamelCase(key.Text), true
 		}
 		switch {
 		case !v.Filled() || v.Empty():
@@ -114,7 +115,7 @@ func asKubernetes(name string, block value) value {
 		if isList {
 			key.Text = plural
 		} else {
-			key.Text = camelCase(key.Text)
+			key.Text = spelling.CamelCase(key.Text)
 		}
 		object.Put(key, v)
 	}
@@ -122,14 +123,4 @@ func asKubernetes(name string, block value) value {
 		object = document.Overlay(spreadDefaults, object)
 	}
 	return object
-}
-
-func camelCase(name string) string {
-	words := strings.Split(name, "_")
-	for i, word := range words {
-		if i > 0 && word != "" {
-			words[i] = strings.ToUpper(word[:1]) + word[1:]
-		}
-	}
-	return strings.Join(words, "")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/spelling"
 )
 
 // The traits of KubeSpawner that decide where a server runs.
@@ -87,7 +88,7 @@ func (s spawner) podSpec(at model.Span) *document.Node {
 		putPresent(spec, "affinity", document.MapOf("nodeAffinity", affinity))
 	}
 	for _, field := range s[traitPodConfig].Entries() {
-		switch key := camelCased(field.Key.Text); key {
+		switch key := spelling.CamelCase(field.Key.Text); key {
 		case "nodeSelector", "tolerations", "affinity", "nodeName", "runtimeClassName":
 			putPresent(spec, key, field.Value)
 		}
@@ -106,7 +107,7 @@ func asSpawnerReads(node *document.Node) *document.Node {
 		node.Type = model.Hole
 	}
 	for i, field := range node.Fields {
-		switch key := camelCased(field.Key.Text); key {
+		switch key := spelling.CamelCase(field.Key.Text); key {
 		case "matchExpressions", "matchFields", "tolerationSeconds":
 			node.Fields[i].Key.Text = key
 		}
@@ -244,13 +245,3 @@ func putPresent(into *document.Node, key string, value *document.Node) {
 }
 
 func holeAt(at model.Span) *document.Node { return document.NewScalar(model.Hole, "", at) }
-
-func camelCased(name string) string {
-	words := strings.Split(name, "_")
-	for i, word := range words {
-		if i > 0 && word != "" {
-			words[i] = strings.ToUpper(word[:1]) + word[1:]
-		}
-	}
-	return strings.Join(words, "")
-}

@@ -87,9 +87,13 @@ func (t *template) keysNamed(prefix key) []key { return keysInText(string(t.text
 // placeThatNames returns the first line of a template that names a key in full, if there is one.
 func (c *chart) placeThatNames(k key) (at model.Span) {
 	c.eachTemplate(nil, func(prefix key, t *template) {
+		if at.File != "" {
+			return
+		}
 		for i, text := range strings.Split(string(t.text), "\n") {
-			if at.File == "" && slices.ContainsFunc(keysInText(text, prefix), k.equal) {
+			if slices.ContainsFunc(keysInText(text, prefix), k.equal) {
 				at = model.Span{File: t.file, Line: i + 1, Column: splitLine(i+1, text).column}
+				return
 			}
 		}
 	})
