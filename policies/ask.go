@@ -9,6 +9,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -29,9 +30,7 @@ func (s *Set) Workload(
 	own, ownErr := s.own.ask(ctx, eachWorkload, input)
 	findings := asFindings(builtIn, own, w.Object, func(r result) (model.Span, string) { return r.inWorkload(w) })
 	// The input tells a user's policy whether the kind is built in, so that doubt is the policy's to weigh.
-	notInInput := slices.DeleteFunc(slices.Clone(doubts), func(d model.Doubt) bool {
-		return d.Kind == model.DoubtUnknownKind
-	})
+	notInInput := list.Without(doubts, func(d model.Doubt) bool { return d.Kind == model.DoubtUnknownKind })
 	for i, each := range slices.Concat(builtIn, own) {
 		ofWorkload := doubts
 		if i >= len(builtIn) {

@@ -13,6 +13,7 @@ import (
 	"github.com/gobwas/glob"
 	"github.com/open-policy-agent/opa/v1/ast"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -47,11 +48,7 @@ func parseBundled(names []string) (modules []*ast.Module, found []*policy) {
 
 func bundledRules() []model.Rule {
 	_, found := parseBundled(bundledNames())
-	rules := make([]model.Rule, len(found))
-	for i, each := range found {
-		rules[i] = each.Rule
-	}
-	return rules
+	return list.Map(found, func(each *policy) model.Rule { return each.Rule })
 }
 
 // bundle is the bundled policies that are on. They are compiled when first asked.
@@ -72,7 +69,7 @@ type labelPattern struct {
 
 func newBundle(ctx context.Context, options Options) *bundle {
 	b := &bundle{}
-	names := slices.DeleteFunc(slices.Clone(onByDefault), options.off)
+	names := list.Without(onByDefault, options.off)
 	for _, name := range withSettings {
 		entries, _ := options.Settings[name].([]any)
 		if len(entries) > 0 && !options.off(name) {

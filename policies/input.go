@@ -9,6 +9,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/util"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -61,11 +62,7 @@ func (f fields) term() *ast.Term {
 }
 
 func listOf[T any](items []T, convert func(T) *ast.Term) *ast.Term {
-	terms := make([]*ast.Term, len(items))
-	for i, item := range items {
-		terms[i] = convert(item)
-	}
-	return ast.ArrayTerm(terms...)
+	return ast.ArrayTerm(list.Map(items, convert)...)
 }
 
 func stringsTerm(texts map[string]string) *ast.Term {

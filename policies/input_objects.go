@@ -10,9 +10,7 @@ import (
 )
 
 func knownTaints(pool *model.Pool, transient bool) []model.Taint {
-	return slices.DeleteFunc(slices.Clone(pool.Taints), func(t model.Taint) bool {
-		return t.Transient != transient || !t.Known()
-	})
+	return list.Filter(pool.Taints, func(t model.Taint) bool { return t.Known() && t.Transient == transient })
 }
 
 func taintTerm(t model.Taint) *ast.Term {
@@ -46,7 +44,7 @@ func labelValuesTerm(pool *model.Pool) *ast.Term {
 
 // knownTolerations leaves out those with a hole, so that no policy takes a placeholder for a value.
 func knownTolerations(w *model.Workload) []model.Toleration {
-	return slices.DeleteFunc(slices.Clone(w.Tolerations), func(t model.Toleration) bool { return !t.Known() })
+	return list.Filter(w.Tolerations, model.Toleration.Known)
 }
 
 func tolerationFields(t model.Toleration) map[string]model.Value {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
@@ -65,10 +66,7 @@ func firstError(file string, err error) error {
 		message = name + " is not available: a policy cannot reach the network, files or the environment"
 	}
 	if detail, isRef := all[0].Details.(*ast.RefErrInvalidDetail); isRef && detail.Pos < len(detail.Ref) {
-		var names []string
-		for _, name := range detail.OneOf {
-			names = append(names, textOf(ast.NewTerm(name)))
-		}
+		names := list.Map(detail.OneOf, func(name ast.Value) string { return textOf(ast.NewTerm(name)) })
 		if nearest, found := spelling.Nearest(textOf(detail.Ref[detail.Pos]), names); found {
 			message += fmt.Sprintf("; did you mean %q?", nearest)
 		}

@@ -15,6 +15,8 @@ import (
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/topdown"
 	"github.com/open-policy-agent/opa/v1/topdown/print"
+
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // removedBuiltIns reach outside the input. AllowNet alone would leave file:// schemas readable.
@@ -26,7 +28,7 @@ var capabilities = sync.OnceValue(func() *ast.Capabilities {
 	allowed := ast.CapabilitiesForThisVersion(ast.CapabilitiesRegoVersion(ast.RegoV0))
 	allowed.AllowNet = []string{}
 	allowed.Features = append(allowed.Features, ast.FeatureRegoV1)
-	allowed.Builtins = slices.DeleteFunc(slices.Clone(allowed.Builtins), func(b *ast.Builtin) bool {
+	allowed.Builtins = list.Without(allowed.Builtins, func(b *ast.Builtin) bool {
 		return slices.Contains(removedBuiltIns, b.Name)
 	})
 	return allowed

@@ -9,6 +9,7 @@ import (
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/platform"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
 
@@ -77,7 +78,7 @@ func wrongLabelTag(pool *model.Pool, key string, tag model.Tag) (mistake, bool) 
 	// An agent may add a label with a prefix once the node runs, and a tag is the only way to announce that.
 	isTypoOf := func(own string) bool { return pool.Labels[own].Own && spelling.Typo(key, own) }
 	mayBeAdded := strings.Contains(key, "/") && !slices.ContainsFunc(slices.Collect(maps.Keys(pool.Labels)), isTypoOf)
-	mayBeUnseen := pool.PartialLabels || mayBeAdded || placement.SetAtRunTime(key)
+	mayBeUnseen := pool.PartialLabels || mayBeAdded || platform.SetAtRunTime(key)
 	return mistake{
 		at: tag.Key.Span, has: "a tag for the label " + key + ", which its nodes do not get", label: "no such label",
 		help: "give the nodes this label, or correct the tag",

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -153,9 +154,6 @@ func (p *workloadPass) lossOf(loss model.Loss) (model.Loss, bool) {
 }
 
 func tolerationsFor(taints []poolTaint) string {
-	var entries []string
-	for _, taint := range taints {
-		entries = append(entries, placement.TolerationFor(taint.Taint))
-	}
+	entries := list.Map(taints, func(taint poolTaint) string { return placement.TolerationFor(taint.Taint) })
 	return someOf(entries)
 }

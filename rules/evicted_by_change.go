@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -36,14 +37,14 @@ func countEvictions(evictions, others []model.Finding) string {
 		evicts, strands = "may evict", ", and may strand "
 	}
 	if len(evictions) > 1 {
-		count, names := counted(len(workloads), "workload"), someOf(list.Map(workloads, model.Object.ID))
+		count, names := english.Count(len(workloads), "workload"), someOf(list.Map(workloads, model.Object.ID))
 		message = fmt.Sprintf("this change %s %s from %s (%s)", evicts, count, pools, names)
 	}
 	switch stranded := workloadsOf(list.Filter(others, func(f model.Finding) bool { return f.PerWorkload })); {
 	case len(stranded) == 1:
 		message += strands + stranded[0].ID()
 	case len(stranded) > 1:
-		message += strands + counted(len(stranded), "workload")
+		message += strands + english.Count(len(stranded), "workload")
 	}
 	return message
 }

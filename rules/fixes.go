@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
@@ -39,7 +40,8 @@ func tolerating(w *model.Workload, taints []poolTaint) model.Fix {
 // misspelled is notOneOf for a keyword, with a fix if it can only be meant as one of the allowed ones.
 func misspelled(what string, value model.Value, allowed []string, subject string) mistake {
 	m := notOneOf(what, value, allowed, subject)
-	if meant := slices.DeleteFunc(slices.Clone(allowed), func(word string) bool { return !spelling.Misspells(value.Text, word) }); len(meant) == 1 {
+	meant := list.Filter(allowed, func(word string) bool { return spelling.Misspells(value.Text, word) })
+	if len(meant) == 1 {
 		m.fix.Edits = []model.Edit{{Kind: model.Replace, At: value, Text: meant[0]}}
 	}
 	return m

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/platform"
 	"github.com/taintlint/taintlint/lint/spelling"
@@ -91,7 +92,8 @@ func requirementMistakes(r model.PoolRequirement) (found mistakes) {
 		found.values(r.Requirement, "at least one value")
 	case r.Operator.Is("In") && int64(len(r.Values)) < least:
 		found = append(found, mistake{
-			at: r.MinValues.Span, has: fmt.Sprintf("minValues %d and only %s", least, counted(len(r.Values), "value")),
+			at:    r.MinValues.Span,
+			has:   fmt.Sprintf("minValues %d and only %s", least, english.Count(len(r.Values), "value")),
 			label: "more than are listed", help: "lower minValues, or list more values", subject: r.Key.Text,
 		})
 	case compares && !isOneCount(r.Values):

@@ -8,6 +8,7 @@ import (
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 var missingUsualToleration = rule{
@@ -110,7 +111,7 @@ func (c *custom) add(w *model.Workload, file string) {
 		c.files[file], c.folders[path.Dir(file)] = true, append(c.folders[path.Dir(file)], file)
 	}
 	for _, t := range w.Tolerations {
-		mayRepel := placement.LifetimeOf(t.Key.Text) == placement.Lasting && !t.Effect.Is(model.PreferNoSchedule)
+		mayRepel := platform.LifetimeOf(t.Key.Text) == platform.Lasting && !t.Effect.Is(model.PreferNoSchedule)
 		if !mayRepel || isRemote(t.Span) {
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
@@ -95,7 +96,7 @@ func overCapacityFinding(overload placement.Overload) model.Finding {
 	finding := model.Finding{
 		Object: largest.Pool.Object, Subject: overload.Resource, Span: largest.At,
 		Message: fmt.Sprintf("%s can run only on %s and ask for %s, where there can be %s, so some pods stay Pending",
-			counted(len(overload.Workloads), "workload"), poolsNamed(names), asked, has),
+			english.Count(len(overload.Workloads), "workload"), poolsNamed(names), asked, has),
 		Label: boundOf(largest), Help: "allow more or larger nodes, or lower the requests or the replicas",
 	}
 	for i, each := range overload.Pools {
@@ -107,7 +108,8 @@ func overCapacityFinding(overload placement.Overload) model.Finding {
 	for _, w := range overload.Workloads[:min(len(overload.Workloads), shown)] {
 		finding.Related = append(finding.Related, model.Related{
 			Span: w.Span, Message: fmt.Sprintf("%s wants %s with %s %s each",
-				w.Title(), counted(placement.PodsWanted(w), "pod"), overload.Resource, w.Requests[overload.Resource]),
+				w.Title(), english.Count(placement.PodsWanted(w), "pod"),
+				overload.Resource, w.Requests[overload.Resource]),
 		})
 	}
 	return finding

@@ -6,6 +6,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 var oversizedPod = rule{
@@ -73,7 +74,7 @@ func (p *workloadPass) namesMachineTypes(shortages []poolShortage) bool {
 		})
 	}
 	return placement.AlwaysSelects(p.workload, func(r model.Requirement) bool {
-		return placement.CurrentKey(r.Key.Text) == typeKey && r.Operator.Is("In") &&
+		return platform.CurrentKey(r.Key.Text) == typeKey && r.Operator.Is("In") &&
 			!slices.ContainsFunc(r.Values, unjudged)
 	})
 }

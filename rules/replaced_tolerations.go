@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -15,10 +16,7 @@ func checkReplacedTolerations(p *pass) {
 		if loss.Ignored {
 			continue
 		}
-		var lost []string
-		for _, t := range loss.Tolerations {
-			lost = append(lost, t.String())
-		}
+		lost := list.Map(loss.Tolerations, model.Toleration.String)
 		finding := model.Finding{
 			Object: loss.Owner, Subject: lost[0],
 			Message: fmt.Sprintf("%s loses the toleration of %s that a lower layer set",

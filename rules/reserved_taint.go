@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/model"
-	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 var reservedTaint = rule{name: "reserved-taint", severity: model.Warning, cluster: checkReservedTaint}
@@ -17,13 +17,13 @@ func checkReservedTaint(p *pass, cluster *model.Cluster) {
 			continue
 		}
 		finding := model.Finding{Span: taint.Anchor(), Object: taint.pool.Object, Subject: taint.String()}
-		switch lifetime := placement.LifetimeOf(taint.Key.Text); {
-		case lifetime == placement.Condition:
+		switch lifetime := platform.LifetimeOf(taint.Key.Text); {
+		case lifetime == platform.Condition:
 			finding.Message = fmt.Sprintf("%s declares %s, which Kubernetes sets and removes by itself",
 				taint.pool.Title(), taint.Key.Text)
 			finding.Label = "mirrors a node condition"
 			finding.Help = "use a key of your own, such as example.com/dedicated"
-		case lifetime == placement.StartUp && !taint.Transient:
+		case lifetime == platform.StartUp && !taint.Transient:
 			finding.Message = fmt.Sprintf(
 				"%s lists the start-up taint %s as lasting, "+
 					"so Karpenter starts no node for pods that do not tolerate it",

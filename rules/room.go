@@ -2,8 +2,8 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -40,18 +40,11 @@ func whyFull(room placement.Room) string {
 	case placement.ByMinDomains:
 		return key + " has fewer values than minDomains, so each takes only maxSkew pods"
 	default:
-		return "the requests of " + counted(room.Pods, "pod") + " fill all the nodes that it can have"
+		return "the requests of " + english.Count(room.Pods, "pod") + " fill all the nodes that it can have"
 	}
 }
 
-func nodesOf(room placement.Room) string { return "it can use " + counted(room.Pods, "node") }
-
-func counted(number int, noun string) string {
-	if number == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", number, noun)
-}
+func nodesOf(room placement.Room) string { return "it can use " + english.Count(room.Pods, "node") }
 
 // howToMakeRoom completes "..., or ...".
 func howToMakeRoom(room placement.Room) string {
@@ -85,7 +78,7 @@ func relatedRoom(room placement.Room) []model.Related {
 func boundOf(room placement.PoolRoom) string {
 	switch {
 	case room.Nodes > 0 && !room.Pool.IsNode():
-		return room.Pool.Title() + " has at most " + counted(room.Nodes, "node")
+		return room.Pool.Title() + " has at most " + english.Count(room.Nodes, "node")
 	case room.At != room.Pool.Span:
 		return room.Pool.Title() + " grows no further than this"
 	}

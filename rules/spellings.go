@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/taintlint/taintlint/lint/model"
-	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // deviceKeys are the taints that the vendors' device plug-ins tolerate.
@@ -102,7 +102,7 @@ func (s spellings) confirm(taint poolTaint, field string) bool {
 // knownKey reports whether Kubernetes, an add-on or a requested resource settles how a key is spelled.
 func (s spellings) knownKey(key string) bool {
 	isListed := isSystemKey(key) || slices.Contains(managedKeys, key) || slices.Contains(deviceKeys, key)
-	return isListed || placement.LifetimeOf(key) != placement.Lasting || s.requested()[key]
+	return isListed || platform.LifetimeOf(key) != platform.Lasting || s.requested()[key]
 }
 
 // poolSpells reports whether a word of a taint is also a part of its pool's name, or in one of its labels.

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -21,7 +22,7 @@ func checkStuckRollout(p *workloadPass) {
 	}
 	finding := model.Finding{
 		Message: fmt.Sprintf("%s has room for %s and runs %d, so a rollout waits forever for its first new pod",
-			w.Title(), counted(room.Pods, "pod"), wanted),
+			w.Title(), english.Count(room.Pods, "pod"), wanted),
 		Span: w.Span, Related: relatedRoom(room), Lack: true,
 		Help: "set strategy.rollingUpdate.maxUnavailable to 1, so that an old pod goes first",
 	}

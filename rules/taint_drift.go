@@ -10,6 +10,7 @@ import (
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 var taintDrift = rule{name: "taint-drift", severity: model.Warning, cluster: func(p *pass, cluster *model.Cluster) {
@@ -67,7 +68,7 @@ func (p *pass) compareWithCluster(pool, running *model.Pool) {
 		isAllowed := func(value string) bool { return slices.Contains(ours.Values, value) }
 		written, seen := key+"="+strings.Join(ours.Values, "|"), key+"="+strings.Join(theirs.Values, "|")
 		switch isFilledIn := ours.State == model.LabelAbsent || ours.Span == theirs.Span; {
-		case isFilledIn && theirs.Own && !placement.SetAtRunTime(key):
+		case isFilledIn && theirs.Own && !platform.SetAtRunTime(key):
 			report(pool.Span, key, "no label "+key, seen, mayBeIntended("an agent may set it"))
 		case isFilledIn || !isStated:
 		case theirs.State == model.LabelAbsent && ours.Own:

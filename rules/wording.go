@@ -87,9 +87,5 @@ func addTolerations(taints []poolTaint) string {
 }
 
 func relatedTaints(taints []poolTaint) []model.Related {
-	related := make([]model.Related, len(taints))
-	for i, taint := range taints {
-		related[i] = taint.related()
-	}
-	return related
+	return list.Map(taints, poolTaint.related)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/taintlint/taintlint/lint/internal/config"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
 
@@ -58,11 +59,7 @@ func allFlags(commands []*cli.Command) []cli.Flag {
 }
 
 func commandNames(commands []*cli.Command) []string {
-	names := make([]string, len(commands))
-	for i, command := range commands {
-		names[i] = command.Name
-	}
-	return names
+	return list.Map(commands, func(command *cli.Command) string { return command.Name })
 }
 
 // split separates the flags and their values from the operands.
@@ -95,11 +92,7 @@ func split(args []string, known []cli.Flag) (flags, operands []string, err error
 }
 
 func flagNames(flags []cli.Flag) []string {
-	names := make([]string, len(flags))
-	for i, flag := range flags {
-		names[i] = "--" + flag.Names()[0]
-	}
-	return names
+	return list.Map(flags, func(flag cli.Flag) string { return "--" + flag.Names()[0] })
 }
 
 func mistypedCommand(app *cli.App, word string) error {

@@ -17,6 +17,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/report"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -162,10 +163,7 @@ func (f *fixing) sift(r *round, candidates []int) error {
 // try makes some fixes of a stage, and keeps the result unless they do harm, which it returns.
 func (f *fixing) try(from stage, planned map[int][]fix.Change) (harm *model.Harm, err error) {
 	draft := from.With(planned, f.snapshot.Original)
-	var fixed []model.Finding
-	for _, i := range draft.Latest {
-		fixed = append(fixed, from.findings[i])
-	}
+	fixed := list.Map(draft.Latest, func(i int) model.Finding { return from.findings[i] })
 	f.options.Unsaved = source.Unsaved{}
 	for name, text := range draft.Files {
 		f.options.Unsaved[f.scope.OnDisk(name)] = text

@@ -13,6 +13,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/report"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // choiceFlag is a flag with a fixed set of values, of which the first is the default.
@@ -29,11 +30,7 @@ func choiceFlag(name, usage string, choices ...string) cli.Flag {
 }
 
 func formatNames[T any](formats []report.Format[T]) []string {
-	names := make([]string, len(formats))
-	for i, format := range formats {
-		names[i] = format.Name
-	}
-	return names
+	return list.Map(formats, func(format report.Format[T]) string { return format.Name })
 }
 
 func outputFlags[T any](formats []report.Format[T]) []cli.Flag {

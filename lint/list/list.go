@@ -1,7 +1,10 @@
-// Package list has the few operations on slices that package slices lacks. None changes its argument.
+// Package list has the few operations on slices and maps that the standard library lacks. None changes its argument.
 package list
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // Filter returns the items for which keep holds, or nil.
 func Filter[S ~[]T, T any](items S, keep func(T) bool) S {
@@ -33,6 +36,15 @@ func Map[From, To any](items []From, convert func(From) To) []To {
 	return converted
 }
 
+// FlatMap joins what each item gives. It returns nil if none gives anything.
+func FlatMap[From, To any](items []From, expand func(From) []To) []To {
+	var all []To
+	for _, item := range items {
+		all = append(all, expand(item)...)
+	}
+	return all
+}
+
 // Distinct returns the first of each set of equal items, in their order, or nil.
 func Distinct[S ~[]T, T comparable](items S) S {
 	seen := make(map[T]bool, len(items))
@@ -45,3 +57,17 @@ func Distinct[S ~[]T, T comparable](items S) S {
 
 // SortedSet returns some names in order, each once.
 func SortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
+// Keys returns the keys of each map in turn, sorted. The result is never nil.
+func Keys[V any](all ...map[string]V) []string {
+	keys := []string{}
+	for _, each := range all {
+		keys = append(keys, slices.Sorted(maps.Keys(each))...)
+	}
+	return keys
+}
+
+// Values returns a map's values in the order of its keys. The result is never nil.
+func Values[V any](byKey map[string]V) []V {
+	return Map(Keys(byKey), func(key string) V { return byKey[key] })
+}

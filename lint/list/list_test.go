@@ -18,3 +18,12 @@ func Example() {
 	// false true [false true false true]
 	// [spot gpu-b gpu-a] [gpu-a gpu-b spot] [spot gpu-b spot gpu-a]
 }
+
+func ExampleValues() {
+	taints := map[string][]string{"spot": {"c"}, "gpu": {"a", "b"}}
+	fmt.Println(list.Keys(taints), list.Values(taints))
+	fmt.Println(list.FlatMap(list.Keys(taints), func(pool string) []string { return taints[pool] }))
+	// Output:
+	// [gpu spot] [[a b] [c]]
+	// [a b c]
+}

@@ -54,7 +54,7 @@ func readKueue(doc document.Document) []Companion {
 		read.Namespace = ""
 	}
 	for _, item := range spec.Get("resourceGroups").List() {
-		group := resourceGroup{resources: texts(item.Get("coveredResources"))}
+		group := resourceGroup{resources: item.Get("coveredResources").Texts()}
 		for _, flavor := range item.Get("flavors").List() {
 			group.flavors = append(group.flavors, flavor.Str("name"))
 		}

@@ -5,12 +5,11 @@ package assist
 
 import (
 	"bytes"
-	"fmt"
-	"slices"
-	"strings"
 	"unicode/utf8"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // offsetOf returns the byte offset of a position. A column past the end of its line stands for that end.
@@ -54,20 +53,5 @@ func (g *groups) add(key, name string) {
 const mostNames = 5
 
 func firstFew(names []string, format func(string) string) string {
-	shown := slices.Clone(names[:min(len(names), mostNames)])
-	for i, name := range shown {
-		shown[i] = format(name)
-	}
-	list := strings.Join(shown, ", ")
-	if len(names) > len(shown) {
-		list += fmt.Sprintf(" and %d more", len(names)-len(shown))
-	}
-	return list
-}
-
-func plural(count int, noun string) string {
-	if count == 1 {
-		return noun
-	}
-	return noun + "s"
+	return english.FirstFew(list.Map(names, format), mostNames)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/fix"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/report"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -67,9 +68,7 @@ func clustersOf(ws *inventory.Result, file string) []*model.Cluster {
 			}
 		}
 	}
-	return clustersOr(ws, slices.DeleteFunc(slices.Clone(ws.Inventory.Clusters), func(cluster *model.Cluster) bool {
-		return !met[cluster]
-	}))
+	return clustersOr(ws, list.Filter(ws.Inventory.Clusters, func(cluster *model.Cluster) bool { return met[cluster] }))
 }
 
 // offers collects completions by their labels, with the pools that they come from.

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/report"
 	"github.com/taintlint/taintlint/lint/model"
@@ -50,7 +51,7 @@ func (s site) name(ws *inventory.Result) string {
 }
 
 func poolList(names []string, format func(string) string) string {
-	return plural(len(names), "pool") + " " + firstFew(names, format)
+	return english.Plural(len(names), "pool") + " " + firstFew(names, format)
 }
 
 // hoverToleration never repeats the toleration, which may be written in a secret.
@@ -174,7 +175,7 @@ func tolerators(ws *inventory.Result, holders []heldTaint) string {
 		if len(lines) == 0 {
 			return ""
 		}
-		heading := fmt.Sprintf("%s by %d %s:", words, len(lines), plural(len(lines), "workload"))
+		heading := fmt.Sprintf("%s by %s:", words, english.Count(len(lines), "workload"))
 		return paragraphs(heading, bullets(lines))
 	}
 	return paragraphs(list("Tolerated", sure), list("Perhaps tolerated", unsure))

@@ -7,6 +7,7 @@ import (
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // missedPools returns the new and changed pools that a DaemonSet misses, in the clusters that it covered.
@@ -58,7 +59,7 @@ func rulesOut(reason placement.Reason) bool {
 	if reason.Requirement == nil {
 		return true
 	}
-	key := placement.CurrentKey(reason.Requirement.Key.Text)
+	key := platform.CurrentKey(reason.Requirement.Key.Text)
 	return key == "kubernetes.io/os" || key == "kubernetes.io/arch"
 }
 
@@ -85,7 +86,7 @@ func lacksCommonLabel(reason placement.Reason, pool *model.Pool, old *model.Clus
 	switch {
 	case reason.Label.State != model.LabelAbsent:
 		return false
-	case !placement.SetAtRunTime(key):
+	case !platform.SetAtRunTime(key):
 		return len(old.Pools) > 1
 	}
 	// A platform's label goes with the way that nodes are made, as in a migration to Karpenter.

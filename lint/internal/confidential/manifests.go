@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // largestParsed bounds the memory that printing takes. A larger document with a Secret is confidential as a whole.
@@ -96,11 +97,7 @@ func inYAML(text []byte, picks func(keys []string, node *yaml.Node) bool) []exte
 	w := walker{text: text, lineStarts: lineStarts(text), picks: picks, extents: map[*yaml.Node]extent{}}
 	w.walk(root.Content[0], nil, false)
 	w.closeAt(len(text))
-	var parts []extent
-	for _, node := range w.picked {
-		parts = append(parts, w.extents[node])
-	}
-	return parts
+	return list.Map(w.picked, func(node *yaml.Node) extent { return w.extents[node] })
 }
 
 // walker visits nodes in the order of the text. The parser tells no ends, so a node reaches to the start of the next.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -82,10 +83,7 @@ func Parse(name string, data []byte, locate func(string) string) (*Config, error
 
 // RuleNames returns each name of a rule that is written in the config.
 func (c *Config) RuleNames() []model.Value {
-	var names []model.Value
-	for _, level := range c.Rules {
-		names = append(names, level.Rule)
-	}
+	names := list.Map(c.Rules, func(level RuleLevel) model.Value { return level.Rule })
 	for _, entry := range c.Ignore {
 		names = append(names, entry.Rule)
 	}

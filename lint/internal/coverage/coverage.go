@@ -107,13 +107,7 @@ func selected(s *inventory.Result, release *inventory.Unrendered) bool {
 
 // Unjudged returns the items that were not judged.
 func (items Items) Unjudged() Items {
-	var unjudged Items
-	for _, item := range items {
-		if item.State != Judged {
-			unjudged = append(unjudged, item)
-		}
-	}
-	return unjudged
+	return list.Filter(items, func(item Item) bool { return item.State != Judged })
 }
 
 // Summary counts the items.

@@ -13,8 +13,10 @@
 package document
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -137,6 +139,11 @@ func (n *Node) Entries() []Field {
 	return n.Fields
 }
 
+// Texts returns the text of each item of a list, holes included.
+func (n *Node) Texts() []string {
+	return list.Map(n.List(), func(item *Node) string { return item.Text })
+}
+
 // Strings returns a map's entries as text, or nil if it has none.
 func (n *Node) Strings() map[string]string {
 	if len(n.Entries()) == 0 {
@@ -159,11 +166,7 @@ func (n *Node) Plain() any {
 		}
 		return fields
 	case model.List:
-		items := make([]any, len(n.Items))
-		for i, item := range n.Items {
-			items[i] = item.Plain()
-		}
-		return items
+		return list.Map(n.Items, (*Node).Plain)
 	case model.Bool:
 		return n.True()
 	case model.Number:
@@ -173,4 +176,11 @@ func (n *Node) Plain() any {
 	default:
 		return nil
 	}
+}
+
+// Without returns a copy of a map that lacks some keys.
+func (n *Node) Without(keys ...string) *Node {
+	rest := n.Copy()
+	rest.Fields = slices.DeleteFunc(rest.Fields, func(f Field) bool { return slices.Contains(keys, f.Key.Text) })
+	return rest
 }

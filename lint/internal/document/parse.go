@@ -13,6 +13,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -91,10 +92,7 @@ func (c Chunk) ParseVerbatim(file string) []Document {
 
 func (c Chunk) parse(file string, text []byte, codeLines map[int]codeLine) ([]Document, *Error) {
 	roots, failure := c.roots(file, text, codeLines)
-	var docs []Document
-	for _, root := range roots {
-		docs = append(docs, objectsIn(root)...)
-	}
+	docs := list.FlatMap(roots, objectsIn)
 	for i := range docs {
 		docs[i].Template = codeLines != nil
 	}

@@ -2,11 +2,11 @@ package judge
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
@@ -58,10 +58,7 @@ func blamePools(s *inventory.Result, findings []model.Finding) {
 		f.Cause, f.Related = causes[key], append(slices.Clip(f.Related), places[0])
 	}
 	for key, others := range affected {
-		causes[key].Message += "; it also affects " + others[0]
-		if len(others) > 1 {
-			causes[key].Message += fmt.Sprintf(" and %d more", len(others)-1)
-		}
+		causes[key].Message += "; it also affects " + english.FirstFew(others, 1)
 	}
 }
 

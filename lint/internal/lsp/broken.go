@@ -11,6 +11,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/live"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -40,7 +41,7 @@ func (s *session) diagnose(ctx context.Context, buffers map[string]*buffer) (dia
 	v := newView(s, result, buffers, broken)
 	halfTyped := s.halfTyped(v)
 	for _, path := range halfTyped {
-		broken[path] = v.diagnosticsIn(path)
+		broken[path] = list.Map(v.findings[path], v.diagnostic)
 		s.fallBack(texts, path)
 	}
 	s.rememberReadable(v, configPath)
@@ -52,7 +53,7 @@ func (s *session) diagnose(ctx context.Context, buffers map[string]*buffer) (dia
 	}
 	found := diagnostics{}
 	for path := range v.findings {
-		found[path] = v.diagnosticsIn(path)
+		found[path] = list.Map(v.findings[path], v.diagnostic)
 	}
 	maps.Copy(found, broken)
 	s.view = v

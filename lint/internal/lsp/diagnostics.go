@@ -25,13 +25,6 @@ var severities = [...]protocol.DiagnosticSeverity{
 	model.Error:   protocol.DiagnosticSeverityError,
 }
 
-func (v *view) diagnosticsIn(path string) (found []protocol.Diagnostic) {
-	for _, f := range v.findings[path] {
-		found = append(found, v.diagnostic(f))
-	}
-	return found
-}
-
 func (v *view) diagnostic(f *model.Finding) protocol.Diagnostic {
 	message := report.Clean(f.Message)
 	if f.Help != "" {

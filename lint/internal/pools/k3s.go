@@ -9,6 +9,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -97,7 +98,7 @@ func setsK3sPlacement(doc document.Document) bool {
 
 func readK3s(r *poolspec.Reading) {
 	config := k3sConfigOf(r.File())
-	parts := slices.DeleteFunc(slices.Clone(r.All), func(doc document.Document) bool {
+	parts := list.Without(r.All, func(doc document.Document) bool {
 		return k3sConfigOf(doc.File()) != config || !isK3s(doc)
 	})
 	// A plain node matters only beside one that is set apart.

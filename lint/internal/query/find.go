@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
@@ -196,32 +197,20 @@ func FindWorkloads(s *inventory.Result, search Search) ([]Placed, error) {
 	if err != nil {
 		return nil, err
 	}
-	var placed []Placed
-	for _, item := range items {
-		placed = append(placed, placementsOf(item)...)
-	}
+	placed := list.FlatMap(items, placementsOf)
 	if len(placed) == 0 {
 		return nil, fmt.Errorf("%s is not placed: %s", search.Reference, items[0].Why)
 	}
 	return placed, nil
 }
 
+const shownMatches = 8
+
 func listed(s *inventory.Result, found []match) string {
-	var names []string
-	for _, each := range found {
-		names = append(names, withPlace(s, each.Title(), each.Span))
-	}
-	return firstFew(slices.Compact(names))
+	names := list.Map(found, func(each match) string { return withPlace(s, each.Title(), each.Span) })
+	return english.FirstFew(slices.Compact(names), shownMatches)
 }
 
 func withPlace(s *inventory.Result, name string, at model.Span) string {
 	return fmt.Sprintf("%s (%s:%d)", name, s.Display(at.File), at.Line)
-}
-
-func firstFew(names []string) string {
-	const shown = 8
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
 }

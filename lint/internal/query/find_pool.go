@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/list"
@@ -57,5 +58,6 @@ func FindPool(s *inventory.Result, name, cluster string) (pool *model.Pool, in *
 	case 1:
 		return pool, in, nil
 	}
-	return nil, nil, fmt.Errorf("pool %s is ambiguous; choose with --cluster or --pools: %s", name, firstFew(places))
+	return nil, nil, fmt.Errorf("pool %s is ambiguous; choose with --cluster or --pools: %s",
+		name, english.FirstFew(places, shownMatches))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -26,13 +27,8 @@ type Files struct {
 // Confidential tells, by shown names, which text of the tree no message may quote.
 func (s *Session) Confidential() *confidential.Files {
 	return parallel.Once(&s.Memo, "confidential", func() *confidential.Files {
-		list := func() (names []string) {
-			for _, name := range s.Tree.FilesWithSubmodules(".") {
-				names = append(names, s.Shown(name))
-			}
-			return names
-		}
-		return confidential.New(list, func(shown string) ([]byte, error) {
+		names := func() []string { return list.Map(s.Tree.FilesWithSubmodules("."), s.Shown) }
+		return confidential.New(names, func(shown string) ([]byte, error) {
 			return s.Tree.ReadFile(s.InTree(shown))
 		}, nil)
 	})

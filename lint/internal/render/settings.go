@@ -6,6 +6,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // Settings are what the config says about deploying.
@@ -65,11 +66,8 @@ const (
 
 // WhoseURL tells whether a git URL, in any spelling, is one of the repository's remotes or repoURLs.
 func (s *Session) WhoseURL(url string) Whose {
-	own := parallel.Once(&s.Memo, "own URLs", func() (own []string) {
-		for _, each := range slices.Concat(s.Tree.Spec.Remotes(s.Context), s.Settings.RepoURLs) {
-			own = append(own, source.CanonicalURL(each))
-		}
-		return own
+	own := parallel.Once(&s.Memo, "own URLs", func() []string {
+		return list.Map(slices.Concat(s.Tree.Spec.Remotes(s.Context), s.Settings.RepoURLs), source.CanonicalURL)
 	})
 	canonical := source.CanonicalURL(url)
 	switch {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -59,7 +60,7 @@ func localEntries(entries []string) []string {
 	if !slices.ContainsFunc(entries, source.IsRemote) {
 		return entries
 	}
-	return slices.DeleteFunc(slices.Clone(entries), source.IsRemote)
+	return list.Without(entries, source.IsRemote)
 }
 
 // mount matches the folder of a fetched source: its name, its version, and a hash.

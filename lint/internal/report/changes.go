@@ -8,6 +8,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/internal/compare"
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
@@ -149,21 +150,20 @@ func displacementEffects(d *snapshot.Displacement) (effects []effect) {
 	fitting := d.Pods
 	for _, each := range d.Homeless {
 		fitting -= each.Pods
-		text := fmt.Sprintf("no running node takes %s of %s: %s", counted(each.Pods, "pod"), each.Owner, each.Why)
+		text := fmt.Sprintf("no running node takes %s of %s: %s", english.Count(each.Pods, "pod"), each.Owner, each.Why)
 		effects = append(effects, effect{"no room", text, color.FgRed})
 	}
 	for _, each := range d.Budgets {
 		text := fmt.Sprintf("PodDisruptionBudget %s covers %s and allows %s; a drain waits for it, and a taint does not",
-			each.Name, counted(each.Pods, "evicted pod"), counted(each.Allows, "disruption"))
+			each.Name, english.Count(each.Pods, "evicted pod"), english.Count(each.Allows, "disruption"))
 		effects = append(effects, effect{"budget", text, color.FgYellow})
 	}
-	text := fmt.Sprintf("the other running nodes have room for %d of %s", fitting, counted(d.Pods, "evicted pod"))
+	text := fmt.Sprintf("the other running nodes have room for %d of %s", fitting, english.Count(d.Pods, "evicted pod"))
 	return append(effects, effect{"room", text, color.FgGreen})
 }
 
 func (c Changes) harmfulFirst() []compare.Change {
-	return slices.Concat(filtered(c.Changes, compare.Change.Harms, true),
-		filtered(c.Changes, compare.Change.Harms, false))
+	return slices.Concat(list.Filter(c.Changes, compare.Change.Harms), list.Without(c.Changes, compare.Change.Harms))
 }
 
 func (c Changes) title(change compare.Change) string {
@@ -174,15 +174,15 @@ func (c Changes) totals() string {
 	if len(c.Workspace.Inventory.Clusters)+len(c.Changes)+len(c.NoLongerJudged)+len(c.Findings) == 0 {
 		return "No pools: " + noPools
 	}
-	stranded := filtered(c.Changes, func(change compare.Change) bool { return change.Stranded }, true)
-	evicted := filtered(c.Changes, func(change compare.Change) bool { return len(change.Evicted) > 0 }, true)
+	stranded := list.Filter(c.Changes, func(change compare.Change) bool { return change.Stranded })
+	evicted := list.Filter(c.Changes, func(change compare.Change) bool { return len(change.Evicted) > 0 })
 	text := fmt.Sprintf("Placement changes for %s: %d stranded, %d evicted.",
-		counted(len(c.Changes), "workload"), len(stranded), len(evicted))
+		english.Count(len(c.Changes), "workload"), len(stranded), len(evicted))
 	if atRisk := c.MayBeEvicted(); atRisk > 0 {
 		text += fmt.Sprintf(" %d may be evicted.", atRisk)
 	}
 	if len(c.Findings) > 0 {
-		text += fmt.Sprintf(" %s.", counted(len(c.Findings), "other harm"))
+		text += fmt.Sprintf(" %s.", english.Count(len(c.Findings), "other harm"))
 	}
 	if len(c.NoLongerJudged) > 0 {
 		text += fmt.Sprintf(" %d no longer judged.", len(c.NoLongerJudged))

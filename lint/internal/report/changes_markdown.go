@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/internal/compare"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
@@ -46,7 +47,7 @@ func (p page) section(heading string, rows int, table func()) {
 	}
 	p.printf("### %s\n\n", heading)
 	if rows > shownRows {
-		p.folded(counted(rows, "row"), table)
+		p.folded(english.Count(rows, "row"), table)
 	} else {
 		table()
 	}
@@ -113,12 +114,8 @@ func (c Changes) causeRows() [][]string {
 	rows := list.Map(causes, func(each cause) []string {
 		const shown = 3
 		names := list.Distinct(workloads[each])
-		some := strings.Join(names[:min(len(names), shown)], ", ")
-		if len(names) > shown {
-			some += fmt.Sprintf(" and %d more", len(names)-shown)
-		}
 		harm := fmt.Sprintf("%d %s", len(names), harmNames[each.harm])
-		return []string{harm, each.why, repositoryLine(c.Workspace, places[each]), some}
+		return []string{harm, each.why, repositoryLine(c.Workspace, places[each]), english.FirstFew(names, shown)}
 	})
 	for _, f := range c.Findings {
 		rows = append(rows, []string{f.Rule, f.Message, repositoryLine(c.Workspace, f.Span), ""})

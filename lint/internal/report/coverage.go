@@ -8,6 +8,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/list"
@@ -107,7 +108,7 @@ func guarded(s *inventory.Result) string {
 	if len(s.Inventory.Residents) == 0 {
 		return ""
 	}
-	residents := counted(len(s.Inventory.Residents), "running workload")
+	residents := english.Count(len(s.Inventory.Residents), "running workload")
 	return " A change of pools is also tried on " + residents + " in no file."
 }
 

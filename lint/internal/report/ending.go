@@ -7,6 +7,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -20,8 +21,8 @@ func (c *Check) shows(f model.Finding, style Style) bool {
 // totals counts the findings and skips. short is set in a report that only counts notes and skips.
 func (c *Check) totals(short bool) string {
 	notes := c.Count(model.Note)
-	text := fmt.Sprintf("%s, %s, %s",
-		counted(c.Count(model.Error), "error"), counted(c.Count(model.Warning), "warning"), counted(notes, "note"))
+	text := fmt.Sprintf("%s, %s, %s", english.Count(c.Count(model.Error), "error"),
+		english.Count(c.Count(model.Warning), "warning"), english.Count(notes, "note"))
 	hidesNotes := short && notes > 0 && !c.FailsOnNotes
 	if hidesNotes {
 		text += verboseShows(notes)
@@ -34,9 +35,9 @@ func (c *Check) totals(short bool) string {
 	}
 	if !short {
 		text += fmt.Sprintf(". Read %s: %s, %s",
-			counted(c.Files, "file"), counted(c.Workloads, "workload"), counted(c.Pools, "pool"))
+			english.Count(c.Files, "file"), english.Count(c.Workloads, "workload"), english.Count(c.Pools, "pool"))
 		if len(c.Clusters) > 1 {
-			text += " in " + counted(len(c.Clusters), "cluster")
+			text += " in " + english.Count(len(c.Clusters), "cluster")
 		}
 	}
 	return text + "." + c.fixHint()

@@ -9,6 +9,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/fatih/color"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/internal/confidential"
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
@@ -16,7 +17,7 @@ import (
 
 // Fixed says what --fix did, or would do.
 func Fixed(verb string, findings, files int) string {
-	return fmt.Sprintf("%s %s in %s.", verb, counted(findings, "finding"), counted(files, "file"))
+	return fmt.Sprintf("%s %s in %s.", verb, english.Count(findings, "finding"), english.Count(files, "file"))
 }
 
 // Dropped says why the fix of a finding was not made. display gives a file's name as the user sees it.

@@ -4,6 +4,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -41,7 +42,7 @@ func writeGitHub(w io.Writer, c *Check, _ Style) error {
 	}
 	if len(rest) > 0 {
 		p.printf("%s left out of the annotations, since GitHub shows %d of each level:\n",
-			counted(len(rest), "finding"), annotationsPerLevel)
+			english.Count(len(rest), "finding"), annotationsPerLevel)
 	}
 	for _, f := range rest {
 		p.printf("%s\n", oneLine(f))

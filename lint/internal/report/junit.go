@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"io"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -39,7 +40,7 @@ func writeJUnit(w io.Writer, c *Check, _ Style) error {
 	// The first case passes. Some hosts refuse a report without one.
 	suite := junitSuite{
 		Name:  "taintlint",
-		Cases: []junitCase{{Name: "read " + counted(c.Files, "file"), Class: "taintlint"}},
+		Cases: []junitCase{{Name: "read " + english.Count(c.Files, "file"), Class: "taintlint"}},
 	}
 	for _, f := range c.Findings {
 		test := junitCase{

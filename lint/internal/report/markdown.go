@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/list"
 )
 
@@ -53,7 +54,7 @@ func (p page) streamTable(header []string, rows int, row func(int) []string) {
 		text := line(row(i))
 		*p.tableBytes += len(text)
 		if *p.tableBytes > markdownBudget && !p.Verbose {
-			p.printf("\n%s left out for length; --verbose shows all.\n", counted(rows-i, "row"))
+			p.printf("\n%s left out for length; --verbose shows all.\n", english.Count(rows-i, "row"))
 			break
 		}
 		p.printf("%s", text)

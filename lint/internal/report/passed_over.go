@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/inventory/reader"
 	"github.com/taintlint/taintlint/lint/list"
@@ -40,11 +41,8 @@ func (c *Check) passedOverLine() string {
 		return ""
 	}
 	parts := list.Map(c.passedOver, func(each passedOver) string {
-		where := each.Folders[0]
-		if len(each.Folders) > 1 {
-			where = fmt.Sprintf("%s and %d more", where, len(each.Folders)-1)
-		}
-		return fmt.Sprintf("%s of %s (%s)", counted(each.Files, "file"), each.Holds, where)
+		where := english.FirstFew(each.Folders, 1)
+		return fmt.Sprintf("%s of %s (%s)", english.Count(each.Files, "file"), each.Holds, where)
 	})
 	return "Passed over " + strings.Join(parts, " and ") + ". Name a folder to check it."
 }

@@ -112,11 +112,3 @@ func (c cleanLines) Write(line []byte) (int, error) {
 	_, err := fmt.Fprintln(c.Writer, Clean(strings.TrimSuffix(string(line), "\n")))
 	return len(line), err
 }
-
-// counted returns "1 pool" or "2 pools".
-func counted(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
-}

@@ -30,10 +30,6 @@ func writeText(w io.Writer, c *Check, style Style) error {
 	return p.Flush()
 }
 
-func filtered[T any](items []T, test func(T) bool, want bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return test(item) != want })
-}
-
 func (p page) finding(c *Check, f model.Finding) {
 	p.hang(fmt.Sprintf("%s[%s]: ", f.Severity, Clean(f.Rule)), severityColors[f.Severity], f.Message, 2, color.Bold)
 	related := f.Related

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/internal/coverage"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/list"
@@ -51,7 +52,7 @@ func (p page) ties(s *inventory.Result, items coverage.Items) {
 	reasons := slices.SortedFunc(maps.Keys(count), func(a, b string) int { return cmp.Or(count[b]-count[a], cmp.Compare(a, b)) })
 	for i, reason := range reasons {
 		if i == shownCauses && !p.Verbose {
-			p.printf("  ... and %s; --verbose shows all\n", counted(len(reasons)-i, "other reason"))
+			p.printf("  ... and %s; --verbose shows all\n", english.Count(len(reasons)-i, "other reason"))
 			break
 		}
 		p.hang(fmt.Sprintf("  %d here because ", count[reason]), color.Faint, reason, 4, color.Faint)

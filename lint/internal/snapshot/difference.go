@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/english"
 	"github.com/taintlint/taintlint/lint/list"
 )
 
@@ -35,14 +36,8 @@ func (d Difference) String() string {
 
 // Summary counts what a file holds.
 func (f *File) Summary() string {
-	count := func(n int, noun string) string {
-		if n != 1 {
-			noun += "s"
-		}
-		return fmt.Sprint(n, " ", noun)
-	}
-	return count(len(f.Pools)+len(list.Filter(f.Objects, isKarpenters)), "pool") + " and " +
-		count(len(f.Residents), "running workload")
+	pools := len(f.Pools) + len(list.Filter(f.Objects, isKarpenters))
+	return english.Count(pools, "pool") + " and " + english.Count(len(f.Residents), "running workload")
 }
 
 type part struct {

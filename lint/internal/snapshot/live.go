@@ -84,7 +84,7 @@ func (o *Observation) causesOnNodes(p *pod) []string {
 		obstacle
 	}
 	_, poolOf := o.grouped(nil)
-	all := list.Map(o.sortedNodes(), func(n node) *corev1.Node { return n.Node })
+	all := list.Map(list.Values(o.nodes), func(n node) *corev1.Node { return n.Node })
 	s := o.newScheduler(all, func(*pod) bool { return true })
 	filter, nodesOf, order := s.filter(p), map[cause][]*liveNode{}, []cause(nil)
 	for _, n := range s.nodes {
@@ -145,7 +145,7 @@ func (o *Observation) Displace(edit func(node *corev1.Node, pool string) (stays 
 	_, poolOf := o.grouped(nil)
 	var nodes []*corev1.Node
 	after := map[string]*corev1.Node{}
-	for _, n := range list.Without(o.sortedNodes(), node.isFargate) {
+	for _, n := range list.Without(list.Values(o.nodes), node.isFargate) {
 		if edited := n.DeepCopy(); edit(edited, poolOf[n.Name].Name) {
 			nodes, after[n.Name] = append(nodes, edited), edited
 		}
@@ -184,9 +184,7 @@ func (o *Observation) Displace(edit func(node *corev1.Node, pool string) (stays 
 			homeless[owner] = Homeless{owner, homeless[owner].Pods + 1, why}
 		}
 	}
-	for _, owner := range slices.Sorted(maps.Keys(homeless)) {
-		result.Homeless = append(result.Homeless, homeless[owner])
-	}
+	result.Homeless = list.Values(homeless)
 	return result
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
@@ -218,7 +217,7 @@ func (o *Observation) minorVersion() string {
 	var newest *version.Version
 	texts := []string{o.Version}
 	if o.Version == "" {
-		texts = list.Map(o.sortedNodes(), func(n node) string { return n.Status.NodeInfo.KubeletVersion })
+		texts = list.Map(list.Values(o.nodes), func(n node) string { return n.Status.NodeInfo.KubeletVersion })
 	}
 	for _, text := range texts {
 		if parsed, err := version.ParseMajorMinor(text); err == nil && parsed.AtLeast(cmp.Or(newest, parsed)) {
@@ -243,8 +242,4 @@ func (o *Observation) unlisted() []string {
 		names = append(names, autoscalerStatus.String())
 	}
 	return list.SortedSet(names)
-}
-
-func (o *Observation) sortedNodes() []node {
-	return list.Map(slices.Sorted(maps.Keys(o.nodes)), func(name string) node { return o.nodes[name] })
 }

@@ -56,7 +56,7 @@ func (n node) isFargate() bool { return n.Labels[poolspec.ComputeTypeKey] == "fa
 
 // grouped returns the pools, and that of each node. Fargate's nodes are in none.
 func (o *Observation) grouped(apart []string) (all []*model.Pool, poolOf map[string]*model.Pool) {
-	all = list.Map(list.Without(o.sortedNodes(), node.isFargate), func(n node) *model.Pool { return n.pool })
+	all = list.Map(list.Without(list.Values(o.nodes), node.isFargate), func(n node) *model.Pool { return n.pool })
 	all, poolOf = pools.Group(all, apart), map[string]*model.Pool{}
 	for _, each := range all {
 		if each.IsNode() {

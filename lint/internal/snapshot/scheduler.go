@@ -45,8 +45,7 @@ func (o *Observation) newScheduler(nodes []*corev1.Node, stays func(*pod) bool) 
 		byName[each.Name] = &liveNode{Node: each, free: resourcesOf(each.Status.Allocatable)}
 		s.nodes = append(s.nodes, byName[each.Name])
 	}
-	for _, key := range slices.Sorted(maps.Keys(o.podSets)) {
-		set := o.podSets[key]
+	for _, set := range list.Values(o.podSets) {
 		s.byNamespace[set.Namespace] = append(s.byNamespace[set.Namespace], set)
 		if set.Scheduling.Affinity.PodAntiAffinity != nil {
 			s.avoiding = append(s.avoiding, set)

@@ -48,7 +48,7 @@ func environmentsOf(dir string, all []optionalFile) (environments []*environment
 		}
 	}
 	if len(own) == 0 { // then the innermost base files are the environments
-		own = slices.DeleteFunc(slices.Clone(bases), func(outer optionalFile) bool {
+		own = list.Without(bases, func(outer optionalFile) bool {
 			return slices.ContainsFunc(bases, func(inner optionalFile) bool {
 				return inner.home() != outer.home() && source.Under(inner.home(), outer.home())
 			})
@@ -56,9 +56,9 @@ func environmentsOf(dir string, all []optionalFile) (environments []*environment
 	}
 	slices.SortStableFunc(own, func(a, b optionalFile) int { return cmp.Compare(layerOrder(a), layerOrder(b)) })
 	for _, file := range own {
-		takers := slices.DeleteFunc(slices.Clone(environments), func(e *environment) bool { return !e.takes(file) })
+		takers := list.Filter(environments, func(e *environment) bool { return e.takes(file) })
 		isStranger := func(e *environment) bool { return !strings.HasPrefix(file.stem(), e.lead.stem()) }
-		if namesakes := slices.DeleteFunc(slices.Clone(takers), isStranger); len(namesakes) > 0 {
+		if namesakes := list.Without(takers, isStranger); len(namesakes) > 0 {
 			takers = namesakes
 		}
 		for _, e := range takers {
@@ -70,7 +70,7 @@ func environmentsOf(dir string, all []optionalFile) (environments []*environment
 	}
 	slices.SortStableFunc(bases, func(a, b optionalFile) int { return cmp.Compare(len(a.home()), len(b.home())) })
 	for _, e := range environments {
-		e.files = append(slices.DeleteFunc(slices.Clone(bases), func(base optionalFile) bool {
+		e.files = append(list.Without(bases, func(base optionalFile) bool {
 			return !source.Under(e.lead.name, base.home()) || e.has(base.name)
 		}), e.files...)
 	}

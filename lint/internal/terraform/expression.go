@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -89,11 +90,7 @@ func (s scope) eval(expression hclsyntax.Expression) value {
 }
 
 func (s scope) evalAll(expressions []hclsyntax.Expression) []value {
-	values := make([]value, len(expressions))
-	for i, each := range expressions {
-		values[i] = s.eval(each)
-	}
-	return values
+	return list.Map(expressions, s.eval)
 }
 
 func (s scope) object(x *hclsyntax.ObjectConsExpr) value {

@@ -109,7 +109,7 @@ func (f *files) rootsOf(file optionalFile, roots []string) []string {
 	isNamed := func(dir string) bool {
 		return slices.Contains(strings.Split(file.withoutExtension(), "/"), path.Base(dir))
 	}
-	fitting := slices.DeleteFunc(slices.Clone(roots), func(dir string) bool {
+	fitting := list.Without(roots, func(dir string) bool {
 		anotherFitsBetter := declared[dir] < most && !file.isBase()
 		return declared[dir]*2 <= len(file.variables) || anotherFitsBetter
 	})

@@ -9,12 +9,13 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
 // Expand returns a config with the clusters that its templates give in this root's files, and the entries that gave less than they say.
 func (r *Root) Expand(from *config.Config) (*config.Config, []model.Skipped) {
-	written := slices.DeleteFunc(slices.Clone(from.Clusters), config.Cluster.IsMatch)
+	written := list.Without(from.Clusters, config.Cluster.IsMatch)
 	expanded := *from
 	expanded.Clusters = slices.Clone(written)
 	var skipped []model.Skipped

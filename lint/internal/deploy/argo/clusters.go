@@ -10,6 +10,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -67,16 +68,14 @@ func destination(written *document.Node, clusters []cluster, own deploy.Target) 
 	if name == localName || hasLocalServer {
 		return own
 	}
-	matching := slices.DeleteFunc(slices.Clone(clusters), func(c cluster) bool {
+	matching := list.Without(clusters, func(c cluster) bool {
 		if name != "" {
 			return c.entry("name").Text != name
 		}
 		return strings.TrimRight(c.entry("server").Text, "/") != server
 	})
 	// Where a repository feeds several Argo CDs, each is local to itself.
-	locals := slices.DeleteFunc(slices.Clone(clusters), func(c cluster) bool {
-		return !isLocal(c.entry("server").Text)
-	})
+	locals := list.Filter(clusters, func(c cluster) bool { return isLocal(c.entry("server").Text) })
 	if len(matching) > 0 && name+server != "" {
 		if len(locals) == 1 && matching[0].Root == locals[0].Root {
 			return own
@@ -97,7 +96,7 @@ func destination(written *document.Node, clusters []cluster, own deploy.Target) 
 func (a *applicationSet) fromClusters(generator *document.Node) (sets []parameters) {
 	selector, at := generator.Get("selector"), generator.Span
 	selects := !isZero(selector)
-	clusters := slices.DeleteFunc(slices.Clone(a.clusters), func(c cluster) bool {
+	clusters := list.Without(a.clusters, func(c cluster) bool {
 		own, theirs := a.deployer.Document.Object().Namespace, c.Object().Namespace
 		return own != "" && theirs != "" && own != theirs
 	})

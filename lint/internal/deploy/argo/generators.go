@@ -75,7 +75,7 @@ func (a *applicationSet) run(field document.Field, outer *parameters) (sets []pa
 // interpolated fills the second generator of a matrix with the first's parameters.
 // What they cannot fill waits for its own.
 func (a *applicationSet) interpolated(generator *document.Node, outer parameters) *document.Node {
-	result := a.fill(without(generator, "values", "generators", "template"), []parameters{outer})[0].Node
+	result := a.fill(generator.Without("values", "generators", "template"), []parameters{outer})[0].Node
 	outer.open = true
 	for _, key := range []string{"values", "generators"} {
 		if part := generator.Get(key); part != nil {
@@ -154,7 +154,7 @@ func (a *applicationSet) fromMatrix(generator *document.Node) (sets []parameters
 }
 
 func (a *applicationSet) fromMerge(generator *document.Node) []parameters {
-	entries, keys := generator.Get("generators").List(), texts(generator.Get("mergeKeys"))
+	entries, keys := generator.Get("generators").List(), generator.Get("mergeKeys").Texts()
 	if len(entries) < 2 || len(keys) == 0 {
 		return a.refuse(generator, "a merge needs mergeKeys and at least two generators", "add what it lacks")
 	}

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // The outcomes of a template, which name its file in the result.
@@ -120,20 +121,9 @@ var functions = sync.OnceValue(func() template.FuncMap {
 			all[name] = func(...any) (string, error) { return "", errors.ErrUnsupported }
 		}
 	}
-	keys := func(dicts ...map[string]any) (names []string) {
-		for _, dict := range dicts {
-			names = append(names, slices.Sorted(maps.Keys(dict))...)
-		}
-		return names
-	}
 	maps.Copy(all, template.FuncMap{
-		"keys": keys, // sprig's come in any order
-		"values": func(dict map[string]any) (values []any) {
-			for _, key := range keys(dict) {
-				values = append(values, dict[key])
-			}
-			return values
-		},
+		"keys":          list.Keys[any], // sprig's come in any order
+		"values":        list.Values[any],
 		"normalize":     normalize,
 		"slugify":       slugify,
 		"fromYaml":      fromYAML[map[string]any],

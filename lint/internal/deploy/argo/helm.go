@@ -22,7 +22,7 @@ func (d *deployment) addRelease(src source) {
 	route.Namespace = cmp.Or(settings.Str("namespace"), route.Namespace)
 	name := cmp.Or(text(settings, "releaseName"), src.job.Owner.Name)
 	release := helm.NewRelease(d.Step.Step, name, src.job.Source, src.job.Owner, route)
-	release.ForKubernetes(settings.Str("kubeVersion"), texts(settings.Get("apiVersions")))
+	release.ForKubernetes(settings.Str("kubeVersion"), settings.Get("apiVersions").Texts())
 	if isTrue(settings, "skipTests") { // else the sync decides, and an annotation of Argo CD's may run a test
 		release.SkipTestHooks()
 	}

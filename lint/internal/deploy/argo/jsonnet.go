@@ -19,7 +19,7 @@ func (d *deployment) jsonnetSettings(src source) jsonnet.Settings {
 		ExtVars: d.jsonnetVariables(src, written.Get("extVars")), TLAs: d.jsonnetVariables(src, written.Get("tlas")),
 		Libraries: []string{dir},
 	}
-	for _, lib := range texts(written.Get("libs")) {
+	for _, lib := range written.Get("libs").Texts() {
 		lib = cmp.Or(strings.TrimLeft(lib, "/"), ".")
 		found := d.FromTop(d.deployer.File(), lib)
 		if tree.IsRemote(dir) {

@@ -14,13 +14,6 @@ func text(node *document.Node, key string) string { return node.Get(key).Scalar(
 
 func isTrue(node *document.Node, key string) bool { return node.Get(key).Scalar().True() }
 
-func texts(list *document.Node) (all []string) {
-	for _, item := range list.List() {
-		all = append(all, item.Text)
-	}
-	return all
-}
-
 // computed returns a string that is not written as such.
 func computed(text string, at model.Span) *document.Node {
 	at.Derived = true
@@ -31,15 +24,6 @@ func computed(text string, at model.Span) *document.Node {
 }
 
 func put(node *document.Node, key string, value *document.Node) { node.Put(model.Literal(key), value) }
-
-// without returns a map that lacks some keys.
-func without(node *document.Node, keys ...string) *document.Node {
-	node = node.Copy()
-	node.Fields = slices.DeleteFunc(node.Fields, func(f document.Field) bool {
-		return slices.Contains(keys, f.Key.Text)
-	})
-	return node
-}
 
 // isZero reports whether a setting would leave its Go value empty.
 func isZero(node *document.Node) bool {

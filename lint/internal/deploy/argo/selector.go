@@ -37,7 +37,7 @@ func (a *applicationSet) selects(selector, labels *document.Node, set *parameter
 		}
 	}
 	for _, expression := range selector.Get("matchExpressions").List() {
-		if !holds(text(expression, "key"), text(expression, "operator"), texts(expression.Get("values"))) {
+		if !holds(text(expression, "key"), text(expression, "operator"), expression.Get("values").Texts()) {
 			return false
 		}
 	}

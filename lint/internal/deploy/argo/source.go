@@ -148,7 +148,7 @@ func (d *deployment) withOverrides(src *source) *document.Node {
 			d.NoteWithRemedy(doubt)
 			src.job.Route = src.job.Route.Doubting(doubt)
 		} else if patch := d.Root(file); patch.Is(model.Map) {
-			merged = mergePatch(merged, without(patch, "chart", "path", "repoURL", "targetRevision"))
+			merged = mergePatch(merged, patch.Without("chart", "path", "repoURL", "targetRevision"))
 			unapplied := sourceFields.Doubts(patch)
 			d.NoteWithRemedy(unapplied...)
 			src.job.Route = src.job.Route.Doubting(unapplied...)

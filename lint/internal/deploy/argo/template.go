@@ -125,7 +125,7 @@ func (a *applicationSet) execute(template *document.Node, sets []parameters) map
 		return node
 	})
 	templates = slices.DeleteFunc(templates, func(text string) bool { return !strings.Contains(text, "{{") })
-	task := templateTask{Options: texts(a.spec.Get("goTemplateOptions"))}
+	task := templateTask{Options: a.spec.Get("goTemplateOptions").Texts()}
 	var uses []use
 	for i, set := range sets {
 		run := templateRun{Open: set.open}

@@ -11,6 +11,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/remote"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -165,9 +166,7 @@ func (at location) fetched(s *deploy.Step) location {
 		at.doubts = slices.Concat(at.doubts, sourceFields[at.Kind].Doubts(at.spec))
 	}
 	if at.found != "" { // the copy is of the very revision that is pinned
-		at.doubts = slices.DeleteFunc(slices.Clone(at.doubts), func(doubt model.Doubt) bool {
-			return doubt.Span == at.pin().Span
-		})
+		at.doubts = list.Without(at.doubts, func(doubt model.Doubt) bool { return doubt.Span == at.pin().Span })
 	}
 	return at
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/kustomize"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -116,12 +117,7 @@ func (v variables) fill(hole []byte) []byte {
 }
 
 // Values implements kustomize.PostBuild.
-func (v variables) Values() (values []*document.Node) {
-	for _, name := range slices.Sorted(maps.Keys(v.values)) {
-		values = append(values, v.values[name])
-	}
-	return values
-}
+func (v variables) Values() []*document.Node { return list.Values(v.values) }
 
 // substituted is a build with variables. It says where they leave a scheduling field unset or in doubt.
 type substituted struct {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"hash/maphash"
 	"regexp"
-	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -13,6 +12,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/origin"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -172,7 +172,7 @@ func (g guess) doubt(values ...*document.Node) model.Doubt {
 	const why = "the files do not tell this condition: it rests on a program, a secret or an environment variable"
 	places := g.places
 	isAbsent := func(node *document.Node) bool { return node == nil }
-	for _, node := range slices.DeleteFunc(slices.Clone(values), isAbsent) {
+	for _, node := range list.Without(values, isAbsent) {
 		node.Walk(func(path string, at model.Span) {
 			if g.holds(at) && render.MayPlacePods([]byte(path)) {
 				places = true

@@ -63,10 +63,7 @@ func (r *releaseSpec) job(s *render.Step) render.Job {
 			r.given = mergeValues(r.given, layer)
 		}
 	}
-	var apiVersions []string
-	for _, each := range cmp.Or(r.entry.Get("apiVersions"), r.spec.Get("apiVersions")).List() {
-		apiVersions = append(apiVersions, each.Text)
-	}
+	apiVersions := cmp.Or(r.entry.Get("apiVersions"), r.spec.Get("apiVersions")).Texts()
 	release.ForKubernetes(cmp.Or(r.entry.Str("kubeVersion"), r.spec.Str("kubeVersion")), apiVersions)
 	r.addSecrets(s, release)
 	r.addSettings(s, release)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/machines"
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/platform"
 )
@@ -143,7 +144,7 @@ func (c *typeChoice) start() {
 	}
 	c.types = machines.Of(machines.AWS)
 	if label := c.Labels[c.prefix+"family"]; label.State == model.LabelListed {
-		c.types = keep(c.types, func(t *machines.Type) bool { return slices.Contains(label.Values, t.Family()) })
+		c.types = list.Filter(c.types, func(t *machines.Type) bool { return slices.Contains(label.Values, t.Family()) })
 		c.named, c.namedKey, c.Size.Span = label, c.prefix+"family", label.Span
 		c.allKnown = len(distinct(c.types, (*machines.Type).Family)) == len(label.Values)
 		c.noteConflict(c.namedKey, nil)
@@ -165,7 +166,7 @@ func (c *typeChoice) narrow(key string, valueOf func(*machines.Type) string) {
 		allowed[value] = true
 	}
 	before := c.types
-	c.types = keep(before, func(t *machines.Type) bool { return allowed[valueOf(t)] })
+	c.types = list.Filter(before, func(t *machines.Type) bool { return allowed[valueOf(t)] })
 	if len(c.types) == 0 {
 		c.noteConflict(key, distinct(before, valueOf))
 	}
@@ -190,7 +191,9 @@ func (c *typeChoice) noteConflict(key string, offered []string) {
 func (c *typeChoice) applyLimits() {
 	for _, limit := range c.Size.Limits {
 		before := c.types
-		c.types = keep(before, func(t *machines.Type) bool { return leastCapacity(t, limit.Resource) <= limit.Amount })
+		c.types = list.Filter(before, func(t *machines.Type) bool {
+			return leastCapacity(t, limit.Resource) <= limit.Amount
+		})
 		mayHaveOthers := !c.allKnown && c.namedKey != ""
 		if len(c.types) > 0 || len(before) == 0 || limit.Amount == 0 || mayHaveOthers {
 			continue
@@ -224,7 +227,7 @@ func leastCapacity(t *machines.Type, resource string) model.Amount {
 func (c *typeChoice) noSizeToGain() bool {
 	sizes := c.Labels[c.prefix+"size"]
 	for _, family := range c.named.Values {
-		all := keep(machines.Of(c.cloud), func(t *machines.Type) bool { return t.Family() == family })
+		all := list.Filter(machines.Of(c.cloud), func(t *machines.Type) bool { return t.Family() == family })
 		largest := slices.MaxFunc(all, func(a, b *machines.Type) int { return a.CPUs - b.CPUs })
 		nominal := largest.Machine(machines.Setup{}).Nominal
 		capped := slices.ContainsFunc(c.Size.Ceiling, func(most model.Need) bool {
@@ -273,15 +276,6 @@ func (c *typeChoice) settleLabels() {
 	if c.Size.Listed {
 		settle(poolspec.InstanceTypeKey, func(t *machines.Type) string { return t.Name })
 	}
-}
-
-func keep(types []*machines.Type, wanted func(*machines.Type) bool) (kept []*machines.Type) {
-	for _, t := range types {
-		if wanted(t) {
-			kept = append(kept, t)
-		}
-	}
-	return kept
 }
 
 // distinct returns the values that the types have, each once.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -118,9 +119,6 @@ func (l Layout) With(spec string, name, cluster Paths) Layout {
 
 // Describe lists the paths to labels and taints, for the manual.
 func (l Layout) Describe() string {
-	var quoted []string
-	for _, path := range slices.Concat(l.Labels, l.Taints) {
-		quoted = append(quoted, "`"+string(path)+"`")
-	}
+	quoted := list.Map(slices.Concat(l.Labels, l.Taints), func(path Path) string { return "`" + string(path) + "`" })
 	return strings.Join(quoted, ", ")
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -68,11 +69,8 @@ func (r *Reading) Setting(spec *document.Node, candidates ...Path) model.Value {
 }
 
 // below returns the paths to some fields of a map.
-func below(holder Path, fields ...Path) (all Paths) {
-	for _, field := range fields {
-		all = append(all, holder+"."+field)
-	}
-	return all
+func below(holder Path, fields ...Path) Paths {
+	return list.Map(fields, func(field Path) Path { return holder + "." + field })
 }
 
 var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)

@@ -15,6 +15,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -86,10 +87,7 @@ func (s *script) parse(start, end int) bool {
 	}
 	syntax.Walk(parsed, func(node syntax.Node) bool {
 		if call, ok := node.(*syntax.CallExpr); ok && slices.ContainsFunc(call.Args, isVerb) {
-			words := make([]model.Value, len(call.Args))
-			for i, word := range call.Args {
-				words[i] = s.word(word, start)
-			}
+			words := list.Map(call.Args, func(word *syntax.Word) model.Value { return s.word(word, start) })
 			s.kubectlTaint(words)
 			s.kubectlLabel(words)
 			s.creation(words)

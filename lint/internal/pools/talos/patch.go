@@ -7,6 +7,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -71,10 +72,10 @@ var mergeTalos = document.Merger{
 
 func appendTalos(base, patch *document.Node) *document.Node {
 	merged := patch.Copy()
-	merged.Items = slices.DeleteFunc(slices.Clone(base.List()), func(item *document.Node) bool {
+	merged.Items = list.Without(base.List(), func(item *document.Node) bool {
 		return slices.ContainsFunc(patch.Items, func(later *document.Node) bool { return supersedes(later, item) })
 	})
-	merged.Items = append(merged.Items, slices.DeleteFunc(slices.Clone(patch.Items), isDeletion)...)
+	merged.Items = append(merged.Items, list.Without(patch.Items, isDeletion)...)
 	merged.Partial = patch.Partial || base.Incomplete()
 	return merged
 }

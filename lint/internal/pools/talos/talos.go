@@ -13,6 +13,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -123,7 +124,7 @@ func talosPatchesNearby(r *poolspec.Reading) []document.Document {
 	for _, doc := range r.All {
 		configs[doc.File()] = configs[doc.File()] || isTalosConfig(doc)
 	}
-	patches := slices.DeleteFunc(slices.Clone(r.All), func(doc document.Document) bool {
+	patches := list.Without(r.All, func(doc document.Document) bool {
 		near := source.Under(doc.File(), dir) || source.Under(doc.File(), path.Join(path.Dir(dir), "patches"))
 		return !near || configs[doc.File()] || !mayBePatch(doc)
 	})

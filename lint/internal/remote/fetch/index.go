@@ -7,13 +7,13 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"net/url"
-	"slices"
 	"strings"
 	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/taintlint/taintlint/lint/internal/remote"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 const theIndex = "the index"
@@ -94,14 +94,11 @@ func (f *Fetcher) findRelease(ctx context.Context, ref remote.Ref, address *url.
 	if err != nil {
 		return release{}, err
 	}
-	releases = slices.DeleteFunc(slices.Clone(releases), func(each release) bool { return len(each.URLs) == 0 })
+	releases = list.Without(releases, func(each release) bool { return len(each.URLs) == 0 })
 	if len(releases) == 0 {
 		return release{}, absence("the index has no such chart")
 	}
-	versions := make([]string, len(releases))
-	for i, each := range releases {
-		versions[i] = each.Version
-	}
+	versions := list.Map(releases, func(each release) string { return each.Version })
 	at, err := pick(versions, ref.Revision)
 	return releases[at], err
 }

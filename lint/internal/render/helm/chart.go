@@ -181,7 +181,7 @@ func keyOf(dependency *document.Node) string {
 
 // lacking returns the dependencies for which there is no subchart yet.
 func (c *chart) lacking() []*document.Node {
-	return slices.DeleteFunc(slices.Clone(c.dependencies), func(dependency *document.Node) bool {
+	return list.Without(c.dependencies, func(dependency *document.Node) bool {
 		return slices.ContainsFunc(c.subcharts, func(sub subchart) bool { return sub.key == keyOf(dependency) })
 	})
 }

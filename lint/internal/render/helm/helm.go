@@ -19,6 +19,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -121,9 +122,7 @@ func (r *rendering) task() chartTask {
 		KnowsAPIs: r.build == nil, HasCluster: !r.withoutCluster,
 	}
 	if r.replacesChartValues {
-		task.Files = slices.DeleteFunc(slices.Clone(c.files), func(file worker.File) bool {
-			return file.Name == "values.yaml"
-		})
+		task.Files = list.Without(c.files, func(file worker.File) bool { return file.Name == "values.yaml" })
 		task.Files = append(task.Files, worker.File{Name: "values.yaml", Data: render.JSON(merged(r.chartValues))})
 	}
 	if r.Name == "" || document.HasHole(r.Name) {
@@ -230,10 +229,7 @@ func (r *rendering) renderChart() {
 
 // absentSubchart leaves the values of a remote dependency to be found by their shape.
 func (r *rendering) absentSubchart(d dependency, layers []*document.Node) {
-	var own []*document.Node
-	for _, layer := range layers {
-		own = append(own, only(layer, d.keys))
-	}
+	own := list.Map(layers, func(layer *document.Node) *document.Node { return only(layer, d.keys) })
 	absent := r.lacksSubchart(d)
 	r.noteUnfetched(absent.Doubt, absent.Remote)
 	r.emitValues(own, absent)

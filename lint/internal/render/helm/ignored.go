@@ -8,6 +8,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
@@ -57,7 +58,7 @@ func schedulingValues(values *document.Node) (found []schedulingValue) {
 // Any output counts, since an application may start pods from a ConfigMap or a Secret.
 func (r *rendering) ignoredValues(outputs []worker.File) (losses []render.Loss) {
 	written := schedulingValues(r.own)
-	suspects := slices.DeleteFunc(slices.Clone(written), func(v schedulingValue) bool {
+	suspects := list.Without(written, func(v schedulingValue) bool {
 		isSet := v.Value.Known() && len(scalarsIn(v.Value)) > 0
 		return !isSet || !r.isLoaded(v.key) || r.isPlainlyPrinted(v, outputs) || r.holdsAnchor(v)
 	})

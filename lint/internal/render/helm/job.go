@@ -173,7 +173,7 @@ func functions(result *worker.Result) texttemplate.FuncMap {
 	return texttemplate.FuncMap{
 		"randAlpha": filler, "randAlphaNum": filler, "randAscii": filler, "randBytes": filler, "randNumeric": digits,
 		"randInt": func(least, _ int) int { return least }, "shuffle": func(text string) string { return text },
-		"keys": sortedKeys, "values": sortedValues,
+		"keys": list.Keys[any], "values": list.Values[any],
 		"uuidv4":        func() string { return "00000000-0000-4000-8000-000000000000" },
 		"now":           func() time.Time { return time.Unix(0, 0).UTC() },
 		"genPrivateKey": secret, "htpasswd": secret, "bcrypt": secret, "derivePassword": secret,
@@ -187,16 +187,4 @@ func functions(result *worker.Result) texttemplate.FuncMap {
 			return value
 		},
 	}
-}
-
-func sortedKeys(dicts ...map[string]any) []string {
-	names := []string{}
-	for _, dict := range dicts {
-		names = append(names, slices.Sorted(maps.Keys(dict))...)
-	}
-	return names
-}
-
-func sortedValues(dict map[string]any) []any {
-	return list.Map(sortedKeys(dict), func(name string) any { return dict[name] })
 }

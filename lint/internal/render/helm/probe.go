@@ -13,6 +13,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -111,10 +112,7 @@ func (wanted pod) in(outputs []worker.File) *model.Workload {
 
 // marksOn returns the keys whose marks a workload has.
 func marksOn(w *model.Workload, keys []key) (reached []key) {
-	var texts []string
-	for _, toleration := range w.Tolerations {
-		texts = append(texts, toleration.Key.Text)
-	}
+	texts := list.Map(w.Tolerations, func(toleration model.Toleration) string { return toleration.Key.Text })
 	entries := slices.Clone(w.NodeSelector)
 	for _, term := range w.Required {
 		entries = append(entries, term.Expressions...)
@@ -134,7 +132,7 @@ func marksOn(w *model.Workload, keys []key) (reached []key) {
 // The keys in use come first, since another one may replace what they give.
 func (p *prober) keyOf(wanted pod, field string) (found key, searched bool) {
 	all := distinctKeys(slices.Concat(p.declared[field], keysIn(p.given, nil, field)))
-	inUse := slices.DeleteFunc(slices.Clone(all), func(each key) bool { return !p.values.Get(each...).Filled() })
+	inUse := list.Filter(all, func(each key) bool { return p.values.Get(each...).Filled() })
 	searched = true
 	for _, keys := range [][]key{inUse, all, guessedKeys(p.values, p.subcharts, field)} {
 		if len(keys) == 0 {
@@ -146,7 +144,7 @@ func (p *prober) keyOf(wanted pod, field string) (found key, searched bool) {
 			continue
 		}
 		reached := marksOn(w, keys)
-		written := slices.DeleteFunc(slices.Clone(reached), func(each key) bool { return p.given.Get(each...) == nil })
+		written := list.Without(reached, func(each key) bool { return p.given.Get(each...) == nil })
 		if len(written) > 0 {
 			return narrowest(written), true
 		}

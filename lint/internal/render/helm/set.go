@@ -11,6 +11,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/origin"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -141,10 +142,7 @@ func (a assignment) text(value *document.Node, mode SetMode) string {
 	case value.Is(model.Map), mode == SetJSON && value.Is(model.List):
 		return string(render.JSON(value))
 	case value.Is(model.List):
-		var items []string
-		for _, item := range value.Items {
-			items = append(items, a.text(item, mode))
-		}
+		items := list.Map(value.Items, func(item *document.Node) string { return a.text(item, mode) })
 		return "{" + strings.Join(items, ",") + "}"
 	}
 	return value.Text

@@ -8,6 +8,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -53,9 +54,7 @@ func (r *rendering) holderOf(k key) *chart {
 
 // ownValues returns what the user wrote of some layers of values.
 func ownValues(layers []*document.Node) []*document.Node {
-	return slices.DeleteFunc(slices.Clone(layers), func(layer *document.Node) bool {
-		return source.IsRemote(layer.Span.File)
-	})
+	return list.Without(layers, func(layer *document.Node) bool { return source.IsRemote(layer.Span.File) })
 }
 
 // where says how the deployer takes a key that is not written yet.

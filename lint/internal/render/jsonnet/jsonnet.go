@@ -19,6 +19,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -103,7 +104,7 @@ func (in Inputs) Render(s *render.Step, job render.Job) {
 // dataAmong returns the imports that are the user's YAML or JSON, and may hold a value that matters.
 func dataAmong(s *render.Session, imports []string) []string {
 	const small = 64 << 10 // a larger file without signs is most likely a dashboard
-	return slices.DeleteFunc(slices.Clone(imports), func(name string) bool {
+	return list.Without(imports, func(name string) bool {
 		isData := render.IsYAML(name) || path.Ext(name) == ".json"
 		if !isData || isVendored(name) {
 			return true
@@ -116,22 +117,16 @@ func dataAmong(s *render.Session, imports []string) []string {
 func (in Inputs) evaluate(s *render.Step, imports []string) (output any, written literals, doubt *model.Doubt) {
 	at := s.Start(in.File)
 	inputs := append([]string{in.File}, imports...)
-	secrets := func() (values []string) {
-		for _, name := range inputs {
-			values = append(values, s.Confidential().Text(s.Shown(name)).Values()...)
-		}
-		return values
+	secrets := func() []string {
+		return list.FlatMap(inputs, func(name string) []string { return s.Confidential().Text(s.Shown(name)).Values() })
 	}
 	task := evaluateTask{in.File, in.Settings}
 	files, failed := s.Attempt(task, in.reader(s.Session), secrets, at, path.Base(in.File))
 	if failed != nil {
 		doubt = &failed.Doubt
 		in.explain(s, doubt)
-		var digests []byte
-		for _, name := range inputs {
-			digests = append(digests, source.Digest(s.Text(name))...)
-		}
-		failed.Inputs = source.Digest(digests)
+		digests := list.Map(inputs, func(name string) string { return source.Digest(s.Text(name)) })
+		failed.Inputs = source.Digest([]byte(strings.Join(digests, "")))
 		s.Unread = append(s.Unread, *failed)
 	}
 	if len(files) == 0 {

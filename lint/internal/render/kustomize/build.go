@@ -25,6 +25,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -165,10 +166,7 @@ func (all *sources) run(s *render.Step, top *kustomization, at model.Span, what 
 }
 
 func joined(objects []worker.File) []byte {
-	texts := make([][]byte, len(objects))
-	for i, object := range objects {
-		texts[i] = object.Data
-	}
+	texts := list.Map(objects, func(object worker.File) []byte { return object.Data })
 	return bytes.Join(texts, []byte("---\n"))
 }
 

@@ -82,11 +82,7 @@ func (k *kustomization) release(s *render.Step, entry *document.Node, entries []
 	owner := model.Object{Kind: "Release", Name: name, Span: source.At}
 	release := helm.NewRelease(s, cmp.Or(entry.Str("nameTemplate"), name), source, owner, route)
 	release.InBuild(entries)
-	var apiVersions []string
-	for _, each := range entry.Get("apiVersions").List() {
-		apiVersions = append(apiVersions, each.Text)
-	}
-	release.ForKubernetes(entry.Str("kubeVersion"), apiVersions)
+	release.ForKubernetes(entry.Str("kubeVersion"), entry.Get("apiVersions").Texts())
 	if entry.Get("skipTests").Scalar().True() {
 		release.SkipTestHooks()
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/origin"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -21,9 +22,7 @@ func (all *sources) locate(r *render.Session, built document.Document, b build, 
 		return object
 	}
 	object.Route = object.Doubting(base.Doubts...)
-	further := slices.DeleteFunc(slices.Clone(base.Via), func(via model.Related) bool {
-		return slices.Contains(object.Via, via)
-	})
+	further := list.Without(base.Via, func(via model.Related) bool { return slices.Contains(object.Via, via) })
 	object.Via, object.Losses, object.Maker = slices.Concat(object.Via, further), base.Losses, base.Maker
 	layers := []*document.Node{base.Root}
 	for _, each := range patches {

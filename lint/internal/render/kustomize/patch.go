@@ -11,6 +11,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -37,11 +38,7 @@ func (k *kustomization) patches(r *render.Session) []*patch {
 			}
 		}
 	}
-	var patches []*patch
-	for _, entry := range entries {
-		patches = append(patches, k.patchesOf(r, entry)...)
-	}
-	return patches
+	return list.FlatMap(entries, func(entry *document.Node) []*patch { return k.patchesOf(r, entry) })
 }
 
 func (k *kustomization) patchesOf(r *render.Session, entry *document.Node) []*patch {
@@ -81,16 +78,9 @@ func (k *kustomization) patchesOf(r *render.Session, entry *document.Node) []*pa
 
 // withoutName leaves out what only picks a patch's target.
 func withoutName(root *document.Node) *document.Node {
-	without := func(node *document.Node, keys ...string) *document.Node {
-		node = node.Copy()
-		node.Fields = slices.DeleteFunc(node.Fields, func(f document.Field) bool {
-			return slices.Contains(keys, f.Key.Text)
-		})
-		return node
-	}
-	root = without(root, "apiVersion", "kind")
+	root = root.Without("apiVersion", "kind")
 	if metadata := root.Field("metadata"); metadata != nil {
-		metadata.Value = without(metadata.Value, "name")
+		metadata.Value = metadata.Value.Without("name")
 	}
 	return root
 }

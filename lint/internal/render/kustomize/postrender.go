@@ -9,6 +9,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -24,8 +25,8 @@ type postRendered struct {
 // PostRender returns a job whose output goes through each overlay in turn. An overlay is a map of a kustomization's
 // fields, with inline patches. Patches that meet no object are left to the validity rules.
 func PostRender(job render.Job, overlays ...*document.Node) render.Job {
-	overlays = slices.DeleteFunc(slices.Clone(overlays), func(overlay *document.Node) bool {
-		return !slices.ContainsFunc(overlay.Entries(), func(f document.Field) bool {
+	overlays = list.Filter(overlays, func(overlay *document.Node) bool {
+		return slices.ContainsFunc(overlay.Entries(), func(f document.Field) bool {
 			return f.Key.Text != "images" && f.Value.Filled()
 		})
 	})

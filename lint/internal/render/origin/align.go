@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -77,10 +78,7 @@ func (a aligner) alignScalar(node *document.Node, candidates []*document.Node, h
 // likeItems returns the written items that a rendered one may come from: the most alike, after any patch of its single
 // fields.
 func likeItems(item *document.Node, lists []*document.Node) []*document.Node {
-	var items []*document.Node
-	for _, list := range lists {
-		items = append(items, list.Items...)
-	}
+	items := list.FlatMap(lists, func(each *document.Node) []*document.Node { return each.Items })
 	if len(items) > 256 {
 		items = items[:256]
 	}

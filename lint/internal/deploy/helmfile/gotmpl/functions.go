@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // unknowable are the functions that run a program, read a secret, the environment, the clock or the network, or are
@@ -41,7 +42,8 @@ var pure = sync.OnceValue(func() template.FuncMap {
 		"getOrNil":         func(name string, from any) (any, error) { return get(name, nil, from) },
 		"expandSecretRefs": func(values any) any { return values },
 		"not":              func(value any) bool { truth, _ := template.IsTrue(value); return !truth },
-		"keys":             sortedKeys, "values": sortedValues,
+		"keys":             list.Keys[any], // sprig's come in any order
+		"values":           list.Values[any],
 	})
 	for _, name := range []string{"eq", "ne", "lt", "le", "gt", "ge"} {
 		all[name] = comparison(name)
@@ -202,19 +204,4 @@ func toYAML(value any) (string, error) {
 func fromYAML(text string) (value any, err error) {
 	err = yaml.Unmarshal([]byte(text), &value)
 	return value, err
-}
-
-// sortedKeys and sortedValues stand in for sprig's, whose order is random.
-func sortedKeys(holders ...map[string]any) (keys []string) {
-	for _, holder := range holders {
-		keys = append(keys, slices.Sorted(maps.Keys(holder))...)
-	}
-	return keys
-}
-
-func sortedValues(holder map[string]any) (values []any) {
-	for _, key := range sortedKeys(holder) {
-		values = append(values, holder[key])
-	}
-	return values
 }
