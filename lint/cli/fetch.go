@@ -174,7 +174,7 @@ func fetching(f *fetch.Fetcher, read reader, findBase baseFinder) reader {
 			})
 			return err
 		}
-		fetched := f.Counts.Fetched
+		stored := f.Stored
 		if len(f.Allowed) == 0 {
 			// The change may be the one that mends the base, which then only allows fewer hosts.
 			if err := f.TrustOnly(func() error { return fetchBase(s.AsCommitted) }); err != nil && ctx.Err() == nil {
@@ -182,7 +182,7 @@ func fetching(f *fetch.Fetcher, read reader, findBase baseFinder) reader {
 			}
 		}
 		fetchWanted(ctx, f, s)
-		if f.Counts.Fetched > fetched {
+		if f.Stored > stored {
 			if s, err = untilComplete(ctx, f, readHead); err != nil {
 				return nil, err
 			}

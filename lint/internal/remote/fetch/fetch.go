@@ -45,6 +45,8 @@ type Fetcher struct {
 
 	// Counts holds the outcome so far.
 	Counts Counts
+	// Stored counts what was written to the cache: a source, or that its server lacks it.
+	Stored int
 
 	// seen holds the sources that were tried, with the mirrors that they were tried through.
 	seen map[string]bool
@@ -67,6 +69,7 @@ type Result struct {
 	Problem string
 	// isLeftOut is set if the files alone do not tell where it is, which is no failure.
 	isLeftOut bool
+	isStored  bool
 }
 
 // All fetches the refs that the cache lacks and that were not tried before. It reports whether the cache has changed.
@@ -74,7 +77,7 @@ func (f *Fetcher) All(ctx context.Context, refs []remote.Ref) bool {
 	if f.inBase {
 		f.trust(refs)
 	}
-	before := f.Counts.Fetched
+	before := f.Stored
 	var workers sync.WaitGroup
 	var reporting sync.Mutex
 	slots := make(chan struct{}, atOnce)
@@ -94,11 +97,14 @@ func (f *Fetcher) All(ctx context.Context, refs []remote.Ref) bool {
 			case !result.isLeftOut:
 				f.Counts.Failed++
 			}
+			if result.isStored {
+				f.Stored++
+			}
 			f.Report(result)
 		})
 	}
 	workers.Wait()
-	return f.Counts.Fetched > before
+	return f.Stored > before
 }
 
 func (f *Fetcher) lacking(refs []remote.Ref) (lacking []remote.Ref) {
@@ -139,11 +145,11 @@ func isFixed(ref remote.Ref, entry remote.Entry) bool {
 func (f *Fetcher) one(ctx context.Context, ref remote.Ref) Result {
 	ctx, cancel := context.WithTimeout(context.WithValue(ctx, contactedKey{}, &hostSet{}), timeLimit)
 	defer cancel()
-	result := Result{Source: ref}
 	version, err := f.store(ctx, ref)
+	result := Result{Source: ref, isStored: err == nil}
 	if why, isAbsent := errors.AsType[absence](err); isAbsent && f.asksOrigin(ref) {
 		// If that cannot be kept, the failure is still told.
-		_ = f.Cache.StoreAbsence(ref, string(why), contactedIn(ctx).list()...)
+		result.isStored = f.Cache.StoreAbsence(ref, string(why), contactedIn(ctx).list()...) == nil
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:

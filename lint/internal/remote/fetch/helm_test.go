@@ -251,6 +251,10 @@ func TestAVersionThatItsRepositoryLacksIsUndeployable(t *testing.T) {
 	p.fetch(0, "", "1 fetched")
 	p.expect(0, "check")
 
+	// The run that finds it out is the one that fails.
+	p.release("web", s.URL, "web", "1.3.0")
+	clitest.Contains(t, p.expect(1, "check", "--fetch"), "undeployable")
+
 	// A mirror may hold less than its origin.
 	p.write(".taintlint.yaml", fmt.Sprintf("mirrors: {'https://charts.example.invalid': %q}", s.URL))
 	p.release("web", "https://charts.example.invalid", "web", "1.2.0")
