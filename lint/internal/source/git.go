@@ -94,9 +94,15 @@ func (s Spec) Tracks(ctx context.Context, name string) bool {
 	return err == nil && listing != ""
 }
 
+// noCommit is the revision before a branch's first commit. It has no files.
+const noCommit = "(no commit)"
+
 // MergeBase returns the merge base of rev and the spec's revision, which defaults to HEAD.
 func (s Spec) MergeBase(ctx context.Context, rev string) (string, error) {
 	other, err := s.commit(ctx, rev)
+	if err != nil && rev == "HEAD" && s.isOnBranch(ctx) { // as in the hook of a first commit
+		return noCommit, nil
+	}
 	if err != nil {
 		return "", err
 	}
@@ -107,6 +113,11 @@ func (s Spec) MergeBase(ctx context.Context, rev string) (string, error) {
 			rev, cmp.Or(s.Rev, "HEAD"))
 	}
 	return strings.TrimSpace(id), err
+}
+
+func (s Spec) isOnBranch(ctx context.Context) bool {
+	_, err := s.git(ctx, "symbolic-ref", "--quiet", "HEAD")
+	return err == nil
 }
 
 // commit returns the id of the commit that a revision names.

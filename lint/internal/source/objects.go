@@ -18,6 +18,9 @@ func (t *Tree) listObjects(ctx context.Context) error {
 	// A record is "mode id stage\tname" from ls-files, and "mode type id\tname" from ls-tree.
 	args, idField := []string{"ls-files", "-z", "--stage"}, 1
 	if t.Spec.Mode == Revision {
+		if t.Spec.Rev == noCommit {
+			return nil
+		}
 		commit, err := t.Spec.commit(ctx, t.Spec.Rev)
 		if err != nil {
 			return err
