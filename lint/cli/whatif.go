@@ -94,8 +94,6 @@ func supposedEdit(c *cli.Context, taints []string) (query.Edit, error) {
 		return edit, errors.New("--remove leaves no nodes to change")
 	case c.Int("max-nodes") < 0:
 		return edit, errors.New("--max-nodes must not be negative")
-	case edit.MaxNodes != nil && c.IsSet("zone"):
-		return edit, errors.New("--max-nodes is for all zones of a pool together, so it cannot be used with --zone")
 	}
 	return edit, nil
 }
