@@ -41,7 +41,7 @@ func writeStarter(s *inventory.Result) error {
 	_, err = file.WriteString(starter.Config(s))
 	err = errors.Join(err, file.Close())
 	if err == nil {
-		fmt.Fprintf(os.Stderr, "Wrote %s. Read its comments: they say what would make it judge more.\n", name)
+		fmt.Fprintf(os.Stderr, "Wrote %s. Read it, and commit it.\n", name)
 	}
 	return err
 }
