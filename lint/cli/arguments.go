@@ -51,11 +51,9 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 }
 
 func allFlags(commands []*cli.Command) []cli.Flag {
-	var flags []cli.Flag
-	for _, command := range commands {
-		flags = slices.Concat(flags, command.Flags, allFlags(command.Subcommands))
-	}
-	return flags
+	return list.FlatMap(commands, func(command *cli.Command) []cli.Flag {
+		return slices.Concat(command.Flags, allFlags(command.Subcommands))
+	})
 }
 
 func commandNames(commands []*cli.Command) []string {

@@ -10,7 +10,9 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -94,3 +96,34 @@ func prepare(commands []*cli.Command) {
 
 // usageError keeps urfave/cli from printing the whole help on standard output.
 func usageError(_ *cli.Context, err error, _ bool) error { return err }
+
+// gracePeriod is how long a command may take to tidy up after Ctrl-C.
+// One that waits for standard input never would end.
+const gracePeriod = time.Second
+
+func await(ctx context.Context, ended <-chan error) error {
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-ended:
+		return err
+	case <-time.After(gracePeriod):
+		return ctx.Err()
+	}
+}
+
+// release is set by the linker in a release build.
+var release string
+
+func version() string {
+	if release != "" {
+		return release
+	}
+	if build, found := debug.ReadBuildInfo(); found && build.Main.Version != "" {
+		return build.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +11,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/taintlint/taintlint/lint/internal/config"
+	"github.com/taintlint/taintlint/lint/list"
+	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/rules"
 )
 
@@ -60,17 +63,12 @@ func completionCommand() *cli.Command {
 
 func wordsAfter(app *cli.App, first string) []string {
 	var words []string
-	command := app.Command(first)
-	if command == nil {
-		command = app.Command("check")
-	}
+	command := cmp.Or(app.Command(first), app.Command("check"))
 	switch first {
 	case "":
 		words = commandNames(app.VisibleCommands())
 	case "rules":
-		for _, rule := range rules.All() {
-			words = append(words, rule.Name)
-		}
+		words = list.Map(rules.All(), func(rule model.Rule) string { return rule.Name })
 	case "completion":
 		words = slices.Sorted(maps.Keys(completionScripts))
 	}

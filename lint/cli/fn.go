@@ -40,7 +40,8 @@ func runFunction(c *cli.Context) (err error) {
 		return err
 	}
 	j := newJudge(c)
-	root, failOn, err := workspace.OpenFunction(c.Context, list, workspace.Options{Pools: c.StringSlice("pools"), NoCache: c.Bool("no-cache")})
+	options := workspace.Options{Pools: c.StringSlice("pools"), NoCache: c.Bool("no-cache")}
+	root, failOn, err := workspace.OpenFunction(c.Context, list, options)
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,9 @@ func matrixCommand() *cli.Command {
 		Description: "taintlint matrix apps\ntaintlint matrix --format html --output matrix.html",
 		Flags:       append(inputFlags(), outputFlags(report.MatrixFormats)...),
 		Action: func(c *cli.Context) error {
-			return withWorkspace(c, c.Args().Slice(), func(s *inventory.Result) error { return show(c, report.MatrixFormats, query.NewMatrix(s)) })
+			return withWorkspace(c, c.Args().Slice(), func(s *inventory.Result) error {
+				return show(c, report.MatrixFormats, query.NewMatrix(s))
+			})
 		},
 	}
 }

@@ -15,7 +15,9 @@ func poolsCommand() *cli.Command {
 		Description: "taintlint pools\nkubectl get nodes -o yaml | taintlint pools -",
 		Flags:       append(inputFlags(), outputFlags(report.PoolFormats)...),
 		Action: func(c *cli.Context) error {
-			return withWorkspace(c, c.Args().Slice(), func(s *inventory.Result) error { return show(c, report.PoolFormats, s) })
+			return withWorkspace(c, c.Args().Slice(), func(s *inventory.Result) error {
+				return show(c, report.PoolFormats, s)
+			})
 		},
 	}
 }

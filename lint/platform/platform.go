@@ -48,21 +48,19 @@ type Row struct {
 	// Scales is set when it can start nodes. They then have one of its Labels or ScalerLabels.
 	Scales       bool
 	ScalerLabels Keys
-	// FromSpecs is set when its nodes get their labels from their pool's spec, and not by hand.
-	FromSpecs bool
 }
 
 // Table holds all platforms. One that runs on top of others comes before them.
 var Table = []Row{
 	// https://github.com/kubernetes-sigs/karpenter/blob/main/pkg/apis/v1/labels.go
 	{
-		Name: "Karpenter", Scales: true, FromSpecs: true,
+		Name: "Karpenter", Scales: true,
 		PoolKeys: []string{KarpenterPoolKey, ProvisionerKey}, OnlyOnOwnPools: true,
 		Labels: domains("karpenter.sh"),
 		Values: map[string][]string{"karpenter.sh/capacity-type": {"spot", "on-demand", "reserved"}},
 	},
 	{
-		Name: "EKS", Managed: true, Scales: true, FromSpecs: true,
+		Name: "EKS", Managed: true, Scales: true,
 		Platform: model.EKS, MarkedBy: []string{"eks.amazonaws.com", "alpha.eksctl.io"},
 		PoolKeys: []string{EKSGroupKey, EksctlGroupKey}, OnlyOnOwnPools: true,
 		Labels: domains("eks.amazonaws.com", "karpenter.k8s.aws", "alpha.eksctl.io", "vpc.amazonaws.com"),
@@ -72,7 +70,7 @@ var Table = []Row{
 		},
 	},
 	{
-		Name: "GKE", Managed: true, Scales: true, FromSpecs: true,
+		Name: "GKE", Managed: true, Scales: true,
 		Platform: model.GKE, MarkedBy: []string{"cloud.google.com"},
 		PoolKeys: []string{GKEPoolKey, ComputeClassKey}, OnlyOnOwnPools: true,
 		Labels: domains("cloud.google.com", "gke.io"),
@@ -87,7 +85,7 @@ var Table = []Row{
 	},
 	// https://github.com/MicrosoftDocs/azure-aks-docs/blob/22cae15294dc/articles/aks/use-labels.md
 	{
-		Name: "AKS", Managed: true, Scales: true, FromSpecs: true,
+		Name: "AKS", Managed: true, Scales: true,
 		Platform: model.AKS, MarkedBy: []string{"kubernetes.azure.com"},
 		PoolKeys: []string{AKSPoolKey, "agentpool"}, OnlyOnOwnPools: true,
 		Labels: domains("kubernetes.azure.com", "karpenter.azure.com"), ScalerLabels: names("agentpool"),
@@ -100,33 +98,24 @@ var Table = []Row{
 		Always: map[string]string{"kubernetes.azure.com/role": "agent", "kubernetes.azure.com/cluster": AnyValue},
 	},
 	{
-		Name: "kOps", Scales: true, FromSpecs: true,
+		Name: "kOps", Scales: true,
 		Platform: model.KOps, MarkedBy: []string{"kops.k8s.io"},
 		PoolKeys: []string{KOpsGroupKey}, Labels: domains("kops.k8s.io"),
 	},
 	{
-		Name: "Gardener", Scales: true, FromSpecs: true,
+		Name: "Gardener", Scales: true,
 		PoolKeys: []string{GardenerPoolKey}, OnlyOnOwnPools: true, Labels: domains("gardener.cloud"),
 	},
-	{
-		Name: "DigitalOcean", Scales: true, FromSpecs: true,
-		PoolKeys: []string{DOKSPoolKey}, Labels: domains("doks.digitalocean.com"),
-	},
-	{
-		Name: "Scaleway", Scales: true, FromSpecs: true,
-		PoolKeys: []string{ScalewayPoolKey}, Labels: domains("k8s.scaleway.com"),
-	},
-	{
-		Name: "Linode", Scales: true, FromSpecs: true,
-		PoolKeys: []string{"lke.linode.com/pool-id"}, Labels: domains("lke.linode.com"),
-	},
-	{Name: "OVHcloud", Scales: true, FromSpecs: true, Labels: domains("k8s.ovh.net"), ScalerLabels: names("nodepool")},
-	{Name: "Yandex Cloud", Scales: true, FromSpecs: true, Labels: domains("yandex.cloud")},
-	{Name: "Civo", Scales: true, FromSpecs: true, Labels: domains("civo.com")},
-	{Name: "Oracle Cloud", Scales: true, FromSpecs: true, Labels: domains("oraclecloud.com")},
-	{Name: "Vultr", Scales: true, FromSpecs: true, Labels: domains("vke.vultr.com")},
-	{Name: "Alibaba Cloud", Scales: true, FromSpecs: true, Labels: domains("alibabacloud.com")},
-	{Name: "IBM Cloud", Scales: true, FromSpecs: true, Labels: domains("ibm-cloud.kubernetes.io")},
+	{Name: "DigitalOcean", Scales: true, PoolKeys: []string{DOKSPoolKey}, Labels: domains("doks.digitalocean.com")},
+	{Name: "Scaleway", Scales: true, PoolKeys: []string{ScalewayPoolKey}, Labels: domains("k8s.scaleway.com")},
+	{Name: "Linode", Scales: true, PoolKeys: []string{"lke.linode.com/pool-id"}, Labels: domains("lke.linode.com")},
+	{Name: "OVHcloud", Scales: true, Labels: domains("k8s.ovh.net"), ScalerLabels: names("nodepool")},
+	{Name: "Yandex Cloud", Scales: true, Labels: domains("yandex.cloud")},
+	{Name: "Civo", Scales: true, Labels: domains("civo.com")},
+	{Name: "Oracle Cloud", Scales: true, Labels: domains("oraclecloud.com")},
+	{Name: "Vultr", Scales: true, Labels: domains("vke.vultr.com")},
+	{Name: "Alibaba Cloud", Scales: true, Labels: domains("alibabacloud.com")},
+	{Name: "IBM Cloud", Scales: true, Labels: domains("ibm-cloud.kubernetes.io")},
 	{Name: "Hetzner", Scales: true, PoolKeys: []string{hetznerGroupKey}, Labels: names(hetznerGroupKey)},
 	{Name: "Cluster API", Scales: true, ScalerLabels: domains("cluster.x-k8s.io")},
 	{
@@ -135,7 +124,7 @@ var Table = []Row{
 		Labels:   domains("machine.openshift.io", "node.openshift.io", "hypershift.openshift.io"),
 	},
 	{Name: "Rancher", Labels: domains("cattle.io")},
-	{Name: "Talos", FromSpecs: true, Labels: domains("extensions.talos.dev")},
+	{Name: "Talos", Labels: domains("extensions.talos.dev")},
 }
 
 // These gather the table's columns, since every label of every node is looked up in them.

@@ -8,7 +8,10 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -16,42 +19,33 @@ import (
 type Files struct {
 	read func(name string) ([]byte, error)
 	// secretFiles and sensitiveVariables are what one file says of another.
-	secretFiles, sensitiveVariables func() map[string]bool
+	secretFiles, sensitiveVariables func() sets.Set[string]
 
 	mutex  sync.Mutex
 	recent map[string]*Text
 }
 
 // New reads nothing yet. varFiles are tfvars files, whatever their names.
-func New(list func() []string, read func(name string) ([]byte, error), varFiles []string) *Files {
+func New(names func() []string, read func(name string) ([]byte, error), varFiles []string) *Files {
 	// gather collects names from the wanted files that hold a word.
-	gather := func(
-		wanted func(string) bool, word string, namesIn func(string, []byte) []string, given []string,
-	) func() map[string]bool {
-		return sync.OnceValue(func() map[string]bool {
-			found := map[string]bool{}
-			add := func(names []string) {
-				for _, name := range names {
-					found[name] = true
-				}
+	gather := func(wanted func(string) bool, word string, namesIn func(string, []byte) []string) sets.Set[string] {
+		found := sets.New[string]()
+		for _, name := range list.Filter(names(), wanted) {
+			data, _ := read(name) // a file that cannot be read names nothing
+			if text := document.Decode(data); bytes.Contains(text, []byte(word)) {
+				found.Insert(namesIn(name, text)...)
 			}
-			add(given)
-			for _, name := range list() {
-				if !wanted(name) {
-					continue
-				}
-				data, _ := read(name) // a file that cannot be read names nothing
-				if text := document.Decode(data); bytes.Contains(text, []byte(word)) {
-					add(namesIn(name, text))
-				}
-			}
-			return found
-		})
+		}
+		return found
 	}
 	return &Files{
-		read:               read,
-		secretFiles:        gather(isKustomization, "secretGenerator", generatorFiles, varFiles),
-		sensitiveVariables: gather(isTerraform, "sensitive", sensitiveVariables, nil),
+		read: read,
+		secretFiles: sync.OnceValue(func() sets.Set[string] {
+			return gather(isKustomization, "secretGenerator", generatorFiles).Insert(varFiles...)
+		}),
+		sensitiveVariables: sync.OnceValue(func() sets.Set[string] {
+			return gather(isTerraform, "sensitive", sensitiveVariables)
+		}),
 	}
 }
 
@@ -79,7 +73,7 @@ func (f *Files) Text(name string) *Text {
 
 // Holds reports whether a span starts in confidential text.
 func (f *Files) Holds(span model.Span) bool {
-	return !span.IsZero() && f.Text(span.File).Holds(span.Line, span.Column)
+	return !span.IsZero() && f.Text(span.File).holds(span.Line, span.Column)
 }
 
 var varFileName = regexp.MustCompile(`\.(tf|tofu)vars(\.|$)`)
@@ -89,7 +83,7 @@ func (f *Files) Version(name string, data []byte) *Text {
 	data = document.Decode(data)
 	var parts []extent
 	switch {
-	case varFileName.MatchString(path.Base(name)) || f.secretFiles()[name]:
+	case varFileName.MatchString(path.Base(name)) || f.secretFiles().Has(name):
 		parts = []extent{{0, len(data)}}
 	case !isTerraform(name):
 		parts = inManifests(data)

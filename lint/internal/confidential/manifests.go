@@ -61,12 +61,7 @@ func isSecret(keys []string, node *yaml.Node) bool {
 }
 
 func endsWith(keys []string, last ...string) bool {
-	for i, key := range last {
-		if at := len(keys) - len(last) + i; at < 0 || keys[at] != key {
-			return false
-		}
-	}
-	return true
+	return len(keys) >= len(last) && slices.Equal(keys[len(keys)-len(last):], last)
 }
 
 // field returns a map's value, or the zero node.
@@ -130,7 +125,7 @@ func (w *walker) walk(node *yaml.Node, keys []string, inPicked bool) {
 		if node.Kind == yaml.MappingNode && i%2 == 1 {
 			below = append(slices.Clip(below), node.Content[i-1].Value)
 		}
-		w.walk(child, below, picked || inPicked)
+		w.walk(child, below, isHidden)
 	}
 	if picked || node.Anchor != "" {
 		w.extents[node] = extent{start, start}

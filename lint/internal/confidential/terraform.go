@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
@@ -24,7 +25,7 @@ func isSensitiveName(name string) bool {
 	}, name)
 }
 
-func mayBeSensitive(data []byte, variables map[string]bool) bool {
+func mayBeSensitive(data []byte, variables sets.Set[string]) bool {
 	for name := range variables {
 		if bytes.Contains(data, []byte(name)) {
 			return true
@@ -58,7 +59,7 @@ func sensitiveVariables(name string, data []byte) (names []string) {
 
 // inHCL also takes what is assigned to the name of a sensitive variable: by a module call, Terragrunt's inputs or an
 // override.
-func inHCL(data []byte, variables map[string]bool) (parts []extent) {
+func inHCL(data []byte, variables sets.Set[string]) (parts []extent) {
 	if !mayBeSensitive(data, variables) {
 		return nil
 	}
@@ -69,7 +70,7 @@ func inHCL(data []byte, variables map[string]bool) (parts []extent) {
 	add := func(at hcl.Range) { parts = append(parts, extent{at.Start.Byte, at.End.Byte}) }
 	assigned := func(name string, value hclsyntax.Expression) {
 		_, isReference := value.(*hclsyntax.ScopeTraversalExpr)
-		isSensitive := variables[name] || isSensitiveName(name) || name == "stringData"
+		isSensitive := variables.Has(name) || isSensitiveName(name) || name == "stringData"
 		if isSensitive && !isReference {
 			add(value.Range())
 		}
@@ -77,7 +78,7 @@ func inHCL(data []byte, variables map[string]bool) (parts []extent) {
 	_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
 		switch node := node.(type) {
 		case *hclsyntax.Block:
-			isVariable := node.Type == "variable" && len(node.Labels) == 1 && variables[node.Labels[0]]
+			isVariable := node.Type == "variable" && len(node.Labels) == 1 && variables.Has(node.Labels[0])
 			isSensitive := isVariable || marksSensitive(node)
 			for _, name := range []string{"default", "value"} {
 				if given := node.Body.Attributes[name]; given != nil && isSensitive {
@@ -113,13 +114,13 @@ func inHCL(data []byte, variables map[string]bool) (parts []extent) {
 	return parts
 }
 
-func inTerraformJSON(data []byte, variables map[string]bool) []extent {
+func inTerraformJSON(data []byte, variables sets.Set[string]) []extent {
 	if !mayBeSensitive(data, variables) {
 		return nil
 	}
 	return inYAML(data, func(keys []string, node *yaml.Node) bool {
 		if len(keys) > 0 {
-			if name := keys[len(keys)-1]; variables[name] || isSensitiveName(name) {
+			if name := keys[len(keys)-1]; variables.Has(name) || isSensitiveName(name) {
 				return true
 			}
 		}

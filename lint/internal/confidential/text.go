@@ -71,8 +71,8 @@ func (t *Text) Columns(number int) []bool {
 	return columns
 }
 
-// Holds reports whether the text at a position is confidential.
-func (t *Text) Holds(line, column int) bool {
+// holds reports whether the text at a position is confidential.
+func (t *Text) holds(line, column int) bool {
 	columns := t.Columns(line)
 	return columns != nil && columns[min(max(column, 1), len(columns))-1]
 }

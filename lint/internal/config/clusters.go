@@ -1,10 +1,13 @@
 package config
 
 import (
+	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -54,7 +57,7 @@ func (d *decoder) clusters(config *Config, node *document.Node) {
 			"each":        func(n *document.Node) { cluster.Each = d.path(n, "each") },
 			"pools":       func(n *document.Node) { cluster.Pools, cluster.Inline = d.poolSources(n) },
 			"workloads":   func(n *document.Node) { cluster.Workloads, cluster.Checkouts = d.workloads(n) },
-			"releases":    func(n *document.Node) { cluster.Releases = d.releases(n) },
+			"releases":    func(n *document.Node) { cluster.Releases = list.Map(d.list(n, "releases"), d.release) },
 			"varFiles":    func(n *document.Node) { cluster.VarFiles = d.paths(n, "varFiles") },
 			"workspace":   func(n *document.Node) { cluster.Workspace = d.text(n, "workspace").Text },
 			"open":        func(n *document.Node) { cluster.Open = new(d.flag(n, "open")) },
@@ -80,27 +83,22 @@ func (d *decoder) kubeVersion(node *document.Node) string {
 	return node.Text
 }
 
-func (d *decoder) releases(node *document.Node) []Release {
-	var releases []Release
-	for _, item := range d.list(node, "releases") {
-		var release Release
-		d.fields(item, "a release", handlers{
-			"chart": func(n *document.Node) {
-				if item.Get("repository").Present() || strings.Contains(n.Text, "://") {
-					release.Chart = d.text(n, "chart")
-				} else {
-					release.Chart = d.path(n, "chart")
-				}
-			},
-			"repository": func(n *document.Node) { release.Repository = d.text(n, "repository").Text },
-			"version":    func(n *document.Node) { release.Version = d.text(n, "version").Text },
-			"values":     func(n *document.Node) { release.Values = d.paths(n, "values") },
-			"name":       func(n *document.Node) { release.Name = d.text(n, "name").Text },
-			"namespace":  func(n *document.Node) { release.Namespace = d.text(n, "namespace").Text },
-		}, "chart")
-		releases = append(releases, release)
-	}
-	return releases
+func (d *decoder) release(item *document.Node) (release Release) {
+	d.fields(item, "a release", handlers{
+		"chart": func(n *document.Node) {
+			if item.Get("repository").Present() || strings.Contains(n.Text, "://") {
+				release.Chart = d.text(n, "chart")
+			} else {
+				release.Chart = d.path(n, "chart")
+			}
+		},
+		"repository": func(n *document.Node) { release.Repository = d.text(n, "repository").Text },
+		"version":    func(n *document.Node) { release.Version = d.text(n, "version").Text },
+		"values":     func(n *document.Node) { release.Values = d.paths(n, "values") },
+		"name":       func(n *document.Node) { release.Name = d.text(n, "name").Text },
+		"namespace":  func(n *document.Node) { release.Namespace = d.text(n, "namespace").Text },
+	}, "chart")
+	return release
 }
 
 func (d *decoder) poolSources(node *document.Node) (sources []PoolSource, inline []*document.Node) {
@@ -113,13 +111,33 @@ func (d *decoder) poolSources(node *document.Node) (sources []PoolSource, inline
 			inline = append(inline, item)
 			continue
 		}
-		pools := PoolSource{Path: ".", Span: item.Span}
 		if item.Is(model.Map) {
-			pools = d.checkout(item, "a pools entry")
+			sources = append(sources, d.checkout(item, "a pools entry"))
 		} else {
-			pools.Path = d.path(item, "a pools entry").Text
+			sources = append(sources, PoolSource{Path: d.path(item, "a pools entry").Text, Span: item.Span})
 		}
-		sources = append(sources, pools)
 	}
 	return sources, inline
+}
+
+// workloads splits the entries of workloads into plain paths, and those that name a checkout.
+func (d *decoder) workloads(node *document.Node) (paths Patterns, checkouts []PoolSource) {
+	for _, item := range d.list(node, "workloads") {
+		if item.Is(model.Map) {
+			checkouts = append(checkouts, d.checkout(item, "a workloads entry"))
+		} else {
+			paths = append(paths, d.path(item, "an entry of workloads"))
+		}
+	}
+	return paths, checkouts
+}
+
+func (d *decoder) checkout(item *document.Node, what string) PoolSource {
+	from := PoolSource{Path: ".", Span: item.Span}
+	d.fields(item, what, handlers{
+		"repo": func(n *document.Node) { from.Repo = d.path(n, "repo").Text },
+		"rev":  func(n *document.Node) { from.Rev = d.text(n, "rev").Text },
+		"path": func(n *document.Node) { from.Path = path.Clean(filepath.ToSlash(d.text(n, "path").Text)) },
+	}, "repo")
+	return from
 }

@@ -112,16 +112,16 @@ func (d *decoder) keys(config *Config) handlers {
 		},
 		"exclude":     func(n *document.Node) { config.Exclude = d.paths(n, "exclude") },
 		"policyPaths": func(n *document.Node) { config.PolicyPaths = d.paths(n, "policyPaths") },
-		"rules":       func(n *document.Node) { config.Rules = d.rules(n) },
+		"rules":       func(n *document.Node) { config.Rules = list.Map(d.entries(n, "rules"), d.rule) },
 		"clusters":    func(n *document.Node) { d.clusters(config, n) },
-		"policies":    func(n *document.Node) { config.Policies = d.policies(n) },
-		"repoURLs":    func(n *document.Node) { config.RepoURLs = d.repoURLs(n) },
+		"policies":    func(n *document.Node) { config.Policies = list.Map(d.entries(n, "policies"), d.policy) },
+		"repoURLs":    func(n *document.Node) { config.RepoURLs = list.Map(d.list(n, "repoURLs"), d.repoURL) },
 		"mirrors":     func(n *document.Node) { config.Mirrors = d.mirrors(n) },
-		"pods":        func(n *document.Node) { config.Pods = d.pods(n) },
+		"pods":        func(n *document.Node) { config.Pods = list.Map(d.list(n, "pods"), d.pod) },
 		"machines":    func(n *document.Node) { config.Machines = d.machines(n) },
 		"minCoverage": func(n *document.Node) { config.MinCoverage = d.percentage(n, "minCoverage") },
 		"limits":      func(n *document.Node) { config.RenderLimit = d.renderLimit(n) },
-		"ignore":      func(n *document.Node) { config.Ignore = d.ignore(n) },
+		"ignore":      func(n *document.Node) { config.Ignore = list.Map(d.list(n, "ignore"), d.ignore) },
 	}
 }
 
@@ -137,15 +137,12 @@ func (d *decoder) renderLimit(limits *document.Node) (limit time.Duration) {
 	return limit
 }
 
-func (d *decoder) repoURLs(node *document.Node) (urls []string) {
-	for _, item := range d.list(node, "repoURLs") {
-		url := d.text(item, "a URL").Text
-		if source.CanonicalURL(url) == "" {
-			d.failf(item.Span, "%q is no URL of a git repository", url)
-		}
-		urls = append(urls, url)
+func (d *decoder) repoURL(item *document.Node) string {
+	url := d.text(item, "a URL").Text
+	if source.CanonicalURL(url) == "" {
+		d.failf(item.Span, "%q is no URL of a git repository", url)
 	}
-	return urls
+	return url
 }
 
 var mirrorURL = regexp.MustCompile(`^((https?|oci|ssh)://|[\w.-]+@)`)
@@ -162,20 +159,16 @@ func (d *decoder) mirrors(node *document.Node) map[string]string {
 	return mirrors
 }
 
-func (d *decoder) rules(node *document.Node) []RuleLevel {
-	var levels []RuleLevel
-	for _, field := range d.entries(node, "rules") {
-		name := field.Value.Text
-		if field.Value.Is(model.Bool) && !field.Value.True() { // YAML reads a bare off as false
-			name = model.Off.String()
-		}
-		severity, valid := model.ParseSeverity(name)
-		if !valid {
-			d.failf(field.Value.Span, "%s must be off, note, warning or error, not %q", field.Key.Text, name)
-		}
-		levels = append(levels, RuleLevel{field.Key, severity})
+func (d *decoder) rule(field document.Field) RuleLevel {
+	name := field.Value.Text
+	if field.Value.Is(model.Bool) && !field.Value.True() { // YAML reads a bare off as false
+		name = model.Off.String()
 	}
-	return levels
+	severity, valid := model.ParseSeverity(name)
+	if !valid {
+		d.failf(field.Value.Span, "%s must be off, note, warning or error, not %q", field.Key.Text, name)
+	}
+	return RuleLevel{field.Key, severity}
 }
 
 // Skip tells of an entry that gave less than it says.

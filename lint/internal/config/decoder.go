@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
-
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
@@ -43,7 +43,7 @@ func Unknown(what, name string, known []string) string {
 		return fmt.Sprintf("unknown %s %q", what, name)
 	}
 	if len(known) > 15 {
-		nearest := slices.Compact(slices.Sorted(slices.Values(known)))
+		nearest := list.SortedSet(known)
 		slices.SortStableFunc(nearest, func(a, b string) int {
 			return levenshtein.ComputeDistance(name, a) - levenshtein.ComputeDistance(name, b)
 		})

@@ -8,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -93,11 +94,9 @@ func (c Cluster) For(name string) Cluster {
 		return filled
 	}
 	sources := func(written []PoolSource) []PoolSource {
-		filled := slices.Clone(written)
-		for i, from := range filled {
-			filled[i] = PoolSource{Path: fill(from.Path), Repo: fill(from.Repo), Rev: fill(from.Rev), Span: from.Span}
-		}
-		return filled
+		return list.Map(written, func(from PoolSource) PoolSource {
+			return PoolSource{Path: fill(from.Path), Repo: fill(from.Repo), Rev: fill(from.Rev), Span: from.Span}
+		})
 	}
 	c.Name.Text, c.Environment, c.Workspace = fill(c.Name.Text), fill(c.Environment), fill(c.Workspace)
 	c.Pools, c.Workloads, c.VarFiles = sources(c.Pools), values(c.Workloads), values(c.VarFiles)
@@ -116,9 +115,7 @@ func (c Cluster) IsMatch() bool { return c.Each.Text != "" }
 // Replaces reports whether a cluster takes the place of a match: it has the match's name, or its file as pools or
 // variables.
 func (c Cluster) Replaces(match Match, name string) bool {
-	return c.Name.Text == name ||
-		slices.ContainsFunc(c.Pools, func(from PoolSource) bool {
-			return path.Join(from.Repo, from.Path) == match.Path
-		}) ||
-		slices.ContainsFunc(c.VarFiles, func(file model.Value) bool { return file.Text == match.Path })
+	isPools := func(from PoolSource) bool { return path.Join(from.Repo, from.Path) == match.Path }
+	isVarFile := func(file model.Value) bool { return file.Text == match.Path }
+	return c.Name.Text == name || slices.ContainsFunc(c.Pools, isPools) || slices.ContainsFunc(c.VarFiles, isVarFile)
 }

@@ -9,32 +9,28 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-func (d *decoder) ignore(node *document.Node) []model.Suppression {
-	var suppressions []model.Suppression
-	for _, item := range d.list(node, "ignore") {
-		var rule model.Value
-		var files Patterns
-		object, namespace := "**", "**"
-		d.fields(item, "an ignore entry", handlers{
-			"rule":      func(n *document.Node) { rule = d.text(n, "rule") },
-			"object":    func(n *document.Node) { object = d.glob(n, "object") },
-			"namespace": func(n *document.Node) { namespace = d.glob(n, "namespace") },
-			"path":      func(n *document.Node) { files = Patterns{d.path(n, "path")} },
-			"reason":    func(n *document.Node) { d.text(n, "reason") },
-		}, "rule")
-		covers := func(f *model.Finding) bool {
-			id := f.Object.ID()
-			if !strings.Contains(object, "/") {
-				id = f.Object.Name
-			}
-			if !doublestar.MatchUnvalidated(object, id) || !doublestar.MatchUnvalidated(namespace, f.Object.Namespace) {
-				return false
-			}
-			return files == nil || files.Match(f.Span.File) || files.Match(f.Object.Span.File)
+func (d *decoder) ignore(item *document.Node) model.Suppression {
+	var rule model.Value
+	var files Patterns
+	object, namespace := "**", "**"
+	d.fields(item, "an ignore entry", handlers{
+		"rule":      func(n *document.Node) { rule = d.text(n, "rule") },
+		"object":    func(n *document.Node) { object = d.glob(n, "object") },
+		"namespace": func(n *document.Node) { namespace = d.glob(n, "namespace") },
+		"path":      func(n *document.Node) { files = Patterns{d.path(n, "path")} },
+		"reason":    func(n *document.Node) { d.text(n, "reason") },
+	}, "rule")
+	covers := func(f *model.Finding) bool {
+		id := f.Object.ID()
+		if !strings.Contains(object, "/") {
+			id = f.Object.Name
 		}
-		suppressions = append(suppressions, model.Suppression{Rule: rule, Object: literal(object), Covers: covers})
+		if !doublestar.MatchUnvalidated(object, id) || !doublestar.MatchUnvalidated(namespace, f.Object.Namespace) {
+			return false
+		}
+		return files == nil || files.Match(f.Span.File) || files.Match(f.Object.Span.File)
 	}
-	return suppressions
+	return model.Suppression{Rule: rule, Object: literal(object), Covers: covers}
 }
 
 // literal returns the only text that a glob matches, or "" if it may match several.

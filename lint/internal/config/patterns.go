@@ -1,6 +1,7 @@
 package config
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -14,13 +15,10 @@ type Patterns []model.Value
 
 // Match reports whether a pattern names the file or a folder above it.
 func (p Patterns) Match(file string) bool {
-	for _, pattern := range p {
-		if source.Under(file, pattern.Text) ||
-			doublestar.MatchUnvalidated(pattern.Text, file) || doublestar.MatchUnvalidated(pattern.Text+"/**", file) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(p, func(pattern model.Value) bool {
+		isNamed := doublestar.MatchUnvalidated(pattern.Text, file)
+		return isNamed || source.Under(file, pattern.Text) || doublestar.MatchUnvalidated(pattern.Text+"/**", file)
+	})
 }
 
 // PatternOf returns the patterns of one file, folder or glob.

@@ -15,23 +15,19 @@ type Pod struct {
 	Span                                           model.Span
 }
 
-func (d *decoder) pods(node *document.Node) []Pod {
-	var pods []Pod
-	for _, item := range d.list(node, "pods") {
-		pod := Pod{Span: item.Span}
-		text := func(into *string, what string) func(*document.Node) {
-			return func(n *document.Node) { *into = d.text(n, what).Text }
-		}
-		d.fields(item, "an entry of pods", handlers{
-			"files":        func(n *document.Node) { pod.Files = Patterns{d.path(n, "files")} },
-			"path":         text(&pod.Path, "path"),
-			"nodeSelector": text(&pod.NodeSelector, "nodeSelector"),
-			"tolerations":  text(&pod.Tolerations, "tolerations"),
-			"affinity":     text(&pod.Affinity, "affinity"),
-			"resources":    text(&pod.Resources, "resources"),
-			"perNode":      func(n *document.Node) { pod.PerNode = d.flag(n, "perNode") },
-		}, "files")
-		pods = append(pods, pod)
+func (d *decoder) pod(item *document.Node) Pod {
+	pod := Pod{Span: item.Span}
+	text := func(into *string, what string) func(*document.Node) {
+		return func(n *document.Node) { *into = d.text(n, what).Text }
 	}
-	return pods
+	d.fields(item, "an entry of pods", handlers{
+		"files":        func(n *document.Node) { pod.Files = Patterns{d.path(n, "files")} },
+		"path":         text(&pod.Path, "path"),
+		"nodeSelector": text(&pod.NodeSelector, "nodeSelector"),
+		"tolerations":  text(&pod.Tolerations, "tolerations"),
+		"affinity":     text(&pod.Affinity, "affinity"),
+		"resources":    text(&pod.Resources, "resources"),
+		"perNode":      func(n *document.Node) { pod.PerNode = d.flag(n, "perNode") },
+	}, "files")
+	return pod
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -44,21 +45,14 @@ var bundledPolicies = map[string]entryShape{
 	"max-toleration-seconds": {required: []string{"key", "seconds"}},
 }
 
-func (d *decoder) policies(node *document.Node) []Policy {
-	var policies []Policy
-	for _, field := range d.entries(node, "policies") {
-		policy := Policy{Name: field.Key, Data: field.Value.Plain()}
-		if shape, bundled := bundledPolicies[field.Key.Text]; bundled && field.Value.Present() {
-			var entries []any
-			for _, item := range d.list(field.Value, field.Key.Text) {
-				entries = append(entries, d.policyEntry(item, shape))
-				policy.Targets = append(policy.Targets, targetOf(item))
-			}
-			policy.Data = entries
-		}
-		policies = append(policies, policy)
+func (d *decoder) policy(field document.Field) Policy {
+	policy := Policy{Name: field.Key, Data: field.Value.Plain()}
+	if shape, bundled := bundledPolicies[field.Key.Text]; bundled && field.Value.Present() {
+		items := d.list(field.Value, field.Key.Text)
+		policy.Data = list.Map(items, func(item *document.Node) any { return d.policyEntry(item, shape) })
+		policy.Targets = list.Map(items, targetOf)
 	}
-	return policies
+	return policy
 }
 
 // NeedsWholePods reports whether a bundled policy passes over the pods that were found by their shape.
@@ -68,15 +62,14 @@ func NeedsWholePods(policy string) bool { return policy == "required-pool" }
 func NeedsPerNodePods(policy string) bool { return policy == "required-everywhere" }
 
 func targetOf(entry *document.Node) Target {
-	target := Target{
-		Cluster: entry.Get("cluster").Scalar(), Pool: entry.Get("pool").Scalar(),
+	return Target{
+		Cluster:    entry.Get("cluster").Scalar(),
+		Pool:       entry.Get("pool").Scalar(),
 		PoolLabels: entry.Get("poolLabels").Strings(),
-		Labels:     entry.Get("labels").Strings(), Span: entry.Span,
+		Namespaces: list.Map(entry.Get("namespaces").List(), (*document.Node).Scalar),
+		Labels:     entry.Get("labels").Strings(),
+		Span:       entry.Span,
 	}
-	for _, namespace := range entry.Get("namespaces").List() {
-		target.Namespaces = append(target.Namespaces, namespace.Scalar())
-	}
-	return target
 }
 
 func (d *decoder) policyEntry(item *document.Node, shape entryShape) map[string]any {
@@ -95,11 +88,7 @@ func (d *decoder) policyEntry(item *document.Node, shape entryShape) map[string]
 func (d *decoder) setting(key string, node *document.Node) any {
 	switch key {
 	case "namespaces", "keys", "exceptPools":
-		globs := []any{}
-		for _, item := range d.list(node, key) {
-			globs = append(globs, d.glob(item, "an entry of "+key))
-		}
-		return globs
+		return list.Map(d.list(node, key), func(item *document.Node) any { return d.glob(item, "an entry of "+key) })
 	case "labels", "poolLabels":
 		labels := map[string]any{}
 		for _, field := range d.entries(node, key) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
 
@@ -31,7 +32,7 @@ var loadDictionary = sync.OnceValue(func() dictionary {
 			}
 		}
 	}
-	d.words = slices.Compact(slices.Sorted(slices.Values(d.words)))
+	d.words = list.SortedSet(d.words)
 	return d
 })
 

@@ -6,6 +6,7 @@
 package machines
 
 import (
+	"cmp"
 	_ "embed"
 	"regexp"
 	"strconv"
@@ -106,10 +107,7 @@ func Lookup(name string) *Type {
 	if parts == nil {
 		return nil
 	}
-	family, cpus := parts[1], number(parts[2])
-	if family == "" {
-		family = "n1"
-	}
+	family, cpus := cmp.Or(parts[1], "n1"), number(parts[2])
 	if family == "e2" && cpus == 0 {
 		cpus = 2 // they share a core
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/query"
 	"github.com/taintlint/taintlint/lint/internal/snapshot"
 	"github.com/taintlint/taintlint/lint/list"
+	"github.com/taintlint/taintlint/lint/model"
 )
 
 // Changes is the result of "taintlint diff" or "taintlint whatif".
@@ -27,9 +28,9 @@ type Changes struct {
 
 // ChangeFormats are the formats of Changes.
 var ChangeFormats = []Format[Changes]{
-	{"text", writeChangesText},
+	{"text", onPage(writeChangesText)},
 	{"json", writeChangesJSON},
-	{"markdown", writeChangesMarkdown},
+	{"markdown", onPage(writeChangesMarkdown)},
 }
 
 type jsonChange struct {
@@ -208,11 +209,10 @@ func (c Changes) unjudgedItems() coverage.Items {
 	})
 }
 
-func writeChangesText(w io.Writer, c Changes, style Style) error {
-	p := newPage(w, style)
+func writeChangesText(p page, c Changes) {
 	c.writePoolsText(p)
 	for _, change := range c.harmfulFirst() {
-		p.hang(notCommand(Clean(c.title(change)))+"  ", color.Reset, fileLine(c.Workspace, change.Workload.Span), 2)
+		p.heading(c.title(change), fileLine(c.Workspace, change.Workload.Span))
 		for _, each := range effectsOf(change) {
 			p.hang("  "+pad(each.name, 10), each.hue, each.text, 12)
 		}
@@ -229,5 +229,106 @@ func writeChangesText(w io.Writer, c Changes, style Style) error {
 	c.writeNoLongerJudgedText(p)
 	p.unjudged(c.Workspace, c.unjudgedItems())
 	p.hang("", color.Reset, c.totals(), 2, color.Bold)
-	return p.Flush()
+}
+
+// jsonRevisions holds what differs between two revisions, beside where pods land.
+type jsonRevisions struct {
+	Pools          []jsonPoolChange     `json:"pools"`
+	OutsidePools   []string             `json:"outsidePools"`
+	NoLongerJudged []jsonNoLongerJudged `json:"noLongerJudged"`
+	OtherHarms     []jsonHarm           `json:"otherHarms"`
+}
+
+type jsonHarm struct {
+	Rule    string `json:"rule"`
+	Message string `json:"message"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+}
+
+type jsonPoolChange struct {
+	Name    string            `json:"name"`
+	Cluster string            `json:"cluster"`
+	Change  compare.PoolState `json:"change"`
+	File    string            `json:"file"`
+	Line    int               `json:"line"`
+	Gained  []string          `json:"gained"`
+	Lost    []string          `json:"lost"`
+}
+
+type jsonNoLongerJudged struct {
+	Object     string `json:"object"`
+	Namespace  string `json:"namespace"`
+	File       string `json:"file"`
+	Line       int    `json:"line"`
+	Why        string `json:"why"`
+	Unreadable bool   `json:"unreadable"`
+}
+
+func (c Changes) jsonRevisions() jsonRevisions {
+	return jsonRevisions{
+		Pools: list.Map(c.Pools, func(each compare.PoolChange) jsonPoolChange {
+			return jsonPoolChange{
+				Name: each.Pool.Name, Cluster: each.Cluster.Name, Change: each.State,
+				File: c.Workspace.Display(each.Pool.Span.File), Line: each.Pool.Span.Line,
+				Gained: append([]string{}, each.Gained...), Lost: append([]string{}, each.Lost...),
+			}
+		}),
+		OtherHarms: list.Map(c.Findings, func(f model.Finding) jsonHarm {
+			return jsonHarm{f.Rule, f.Message, c.Workspace.Display(f.Span.File), f.Span.Line}
+		}),
+		OutsidePools: list.Map(c.OutsidePools, c.Workspace.Display),
+		NoLongerJudged: list.Map(c.NoLongerJudged, func(each model.Regression) jsonNoLongerJudged {
+			return jsonNoLongerJudged{
+				Object: each.Workload.ID(), Namespace: each.Workload.Namespace,
+				File: c.Workspace.Display(each.Span.File), Line: each.Span.Line,
+				Why: each.Why, Unreadable: each.Kind == model.Unreadable,
+			}
+		}),
+	}
+}
+
+func poolTitle(change compare.PoolChange) string {
+	return "pool " + change.Pool.Name + " of cluster " + change.Cluster.Name
+}
+
+func poolEdits(change compare.PoolChange) []string {
+	return slices.Concat(
+		list.Map(change.Lost, func(trait string) string { return "- " + trait }),
+		list.Map(change.Gained, func(trait string) string { return "+ " + trait }),
+	)
+}
+
+func (c Changes) outsidePools() string {
+	files := strings.Join(list.Map(c.OutsidePools, c.Workspace.Display), ", ")
+	return "The pools of " + files + " are outside these revisions, so they are the same on both sides."
+}
+
+func (c Changes) writePoolsText(p page) {
+	if c.Supposed || len(c.Pools)+len(c.OutsidePools) == 0 {
+		return
+	}
+	for _, change := range c.Pools {
+		p.hang(pad(string(change.State), 9), color.FgYellow,
+			poolTitle(change)+"  "+fileLine(c.Workspace, change.Pool.Span), 9)
+		for _, edit := range poolEdits(change) {
+			p.hang("  ", color.Reset, edit, 4)
+		}
+	}
+	if len(c.OutsidePools) > 0 {
+		p.hang("", color.Reset, c.outsidePools(), 2)
+	}
+	p.printf("\n")
+}
+
+func (c Changes) writeNoLongerJudgedText(p page) {
+	for _, each := range c.NoLongerJudged {
+		hue := color.FgYellow
+		if each.Kind == model.Unreadable {
+			hue = color.FgRed
+		}
+		p.heading(each.Workload.Title(), fileLine(c.Workspace, each.Span))
+		p.hang("  "+pad("unjudged", 10), hue, "it was judged before: "+each.Why, 12)
+		p.printf("\n")
+	}
 }

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -16,8 +15,7 @@ import (
 // shownRows is the length from which a table of a summary is folded.
 const shownRows = 10
 
-func writeChangesMarkdown(w io.Writer, c Changes, style Style) error {
-	p := newPage(w, style)
+func writeChangesMarkdown(p page, c Changes) {
 	p.printf("## What this change does to pods\n\n%s\n\n", c.totals())
 	if !c.Supposed {
 		p.leadingTable("Pools", []string{"Pool", "Where", "Change"}, c.poolRows())
@@ -37,7 +35,6 @@ func writeChangesMarkdown(w io.Writer, c Changes, style Style) error {
 		}))
 	})
 	p.section("Not judged", len(c.Unjudged), func() { p.itemTable(c.Workspace, c.unjudgedItems()) })
-	return p.Flush()
 }
 
 // section prints a table under a heading, and folds a long one.

@@ -46,7 +46,9 @@ type Check struct {
 
 // NewCheck prepares findings for printing. skipped adds to what the workspace skipped.
 // The workspace must stay open until they are printed.
-func NewCheck(s *inventory.Result, rules func() []model.Rule, findings []model.Finding, skipped []model.Skipped) *Check {
+func NewCheck(
+	s *inventory.Result, rules func() []model.Rule, findings []model.Finding, skipped []model.Skipped,
+) *Check {
 	c := &Check{
 		Rules:     rules,
 		Clusters:  s.Inventory.Clusters,
@@ -135,15 +137,13 @@ func withHelp(f model.Finding) string {
 	return Clean(f.Message + ". Help: " + f.Help)
 }
 
-// Count returns the number of findings with this severity.
-func (c *Check) Count(severity model.Severity) int {
-	count := 0
-	for _, f := range c.Findings {
-		if f.Severity == severity {
-			count++
-		}
-	}
-	return count
+// firstRelated returns the related places that a format without --verbose shows.
+func firstRelated(f model.Finding) []model.Related {
+	return f.Related[:min(len(f.Related), shownRelated)]
+}
+
+func (c *Check) count(severity model.Severity) int {
+	return len(list.Filter(c.Findings, func(f model.Finding) bool { return f.Severity == severity }))
 }
 
 // Format is one way to print a result of type T.
@@ -154,12 +154,12 @@ type Format[T any] struct {
 
 // CheckFormats are the formats of "taintlint check". The first is the default.
 var CheckFormats = []Format[*Check]{
-	{"text", writeText},
-	{"line", writeLines},
+	{"text", onPage(writeText)},
+	{"line", onPage(writeLines)},
 	{"json", writeJSON},
 	{"sarif", writeSARIF},
 	{"github", writeGitHub},
 	{"gitlab", writeGitLab},
 	{"junit", writeJUnit},
-	{"markdown", writeMarkdown},
+	{"markdown", onPage(writeMarkdown)},
 }

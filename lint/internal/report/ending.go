@@ -8,10 +8,15 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/taintlint/taintlint/lint/english"
+	"github.com/taintlint/taintlint/lint/internal/inventory"
+	"github.com/taintlint/taintlint/lint/internal/inventory/reader"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
 const noPools = "none were found, so placement was not judged. Run taintlint snapshot, or pass them with --pools."
+
+func (p page) noPools() { p.hang("no pools: ", color.FgYellow, noPools, 2) }
 
 // shows reports whether the text and Markdown reports print a finding, or only count it.
 func (c *Check) shows(f model.Finding, style Style) bool {
@@ -20,9 +25,9 @@ func (c *Check) shows(f model.Finding, style Style) bool {
 
 // totals counts the findings and skips. short is set in a report that only counts notes and skips.
 func (c *Check) totals(short bool) string {
-	notes := c.Count(model.Note)
-	text := fmt.Sprintf("%s, %s, %s", english.Count(c.Count(model.Error), "error"),
-		english.Count(c.Count(model.Warning), "warning"), english.Count(notes, "note"))
+	notes := c.count(model.Note)
+	text := fmt.Sprintf("%s, %s, %s", english.Count(c.count(model.Error), "error"),
+		english.Count(c.count(model.Warning), "warning"), english.Count(notes, "note"))
 	hidesNotes := short && notes > 0 && !c.FailsOnNotes
 	if hidesNotes {
 		text += verboseShows(notes)
@@ -82,7 +87,7 @@ func (p page) ending(c *Check, short bool) {
 		p.hang("", color.Reset, line, 2)
 	}
 	if c.Pools == 0 {
-		p.hang("no pools: ", color.FgYellow, noPools, 2)
+		p.noPools()
 	}
 	p.hang("", color.Reset, c.totals(short), 2, color.Bold)
 	p.hang("", color.Reset, c.judged(p.Style), 2, color.Bold)
@@ -99,4 +104,35 @@ func (p page) skipped(all []model.Skipped) {
 		}
 		p.hang("skipped: ", color.FgBlue, skipped.File+": "+skipped.Reason, 2)
 	}
+}
+
+// passedOver counts the files of one sort that were not read.
+type passedOver struct {
+	Holds   string   `json:"holds"`
+	Files   int      `json:"files"`
+	Folders []string `json:"folders"`
+}
+
+func passedOverIn(s *inventory.Result) []passedOver {
+	all := []passedOver{}
+	for _, holds := range []string{reader.Dependencies, reader.TestData} {
+		files := list.Filter(s.PassedOver, func(each reader.PassedOver) bool { return each.Holds == holds })
+		folders := list.Map(files, func(each reader.PassedOver) string { return each.Folder })
+		if len(files) > 0 {
+			all = append(all, passedOver{holds, len(files), list.Map(list.SortedSet(folders), s.Display)})
+		}
+	}
+	return all
+}
+
+// passedOverLine is empty if nothing was passed over.
+func (c *Check) passedOverLine() string {
+	if len(c.passedOver) == 0 {
+		return ""
+	}
+	parts := list.Map(c.passedOver, func(each passedOver) string {
+		where := english.FirstFew(each.Folders, 1)
+		return fmt.Sprintf("%s of %s (%s)", english.Count(each.Files, "file"), each.Holds, where)
+	})
+	return "Passed over " + strings.Join(parts, " and ") + ". Name a folder to check it."
 }

@@ -28,7 +28,7 @@ func writeGitHub(w io.Writer, c *Check, _ Style) error {
 			continue
 		}
 		lines := []string{Clean(f.Message)}
-		for _, related := range f.Related[:min(len(f.Related), shownRelated)] {
+		for _, related := range firstRelated(f) {
 			related.Span.File = c.inRepository(related.Span)
 			lines = append(lines, Clean(related.Span.String()+": "+related.Message))
 		}

@@ -14,12 +14,6 @@ import (
 
 const jsonVersion = 1
 
-type jsonCheck struct {
-	Version  int           `json:"version"`
-	Findings []jsonFinding `json:"findings"`
-	Summary  jsonSummary   `json:"summary"`
-}
-
 type jsonPlace struct {
 	File   string `json:"file"`
 	Line   int    `json:"line"`
@@ -101,39 +95,39 @@ var jsonEscaper = sync.OnceValue(func() *strings.Replacer {
 })
 
 func writeJSON(w io.Writer, c *Check, _ Style) error {
-	result := jsonCheck{
-		Version: jsonVersion,
-		Findings: list.Map(c.Findings, func(f model.Finding) jsonFinding {
-			return jsonFinding{
-				Rule:        f.Rule,
-				Severity:    f.Severity.String(),
-				Message:     f.Message,
-				Help:        f.Help,
-				jsonPlace:   placeOf(f.Span),
-				Object:      f.Object.ID(),
-				Namespace:   f.Object.Namespace,
-				Clusters:    append([]string{}, f.Clusters...),
-				Fingerprint: f.Fingerprint,
-				Related: list.Map(f.Related, func(r model.Related) jsonRelated {
-					return jsonRelated{placeOf(r.Span), r.Message}
-				}),
-			}
-		}),
-		Summary: jsonSummary{
-			Files:      c.Files,
-			Workloads:  c.Workloads,
-			Pools:      c.Pools,
-			Errors:     c.Count(model.Error),
-			Warnings:   c.Count(model.Warning),
-			Notes:      c.Count(model.Note),
-			Fixable:    len(c.fixes),
-			Skipped:    jsonSkips(c.Skipped),
-			PassedOver: c.passedOver,
-			Coverage:   c.Coverage,
-		},
-	}
+	findings := list.Map(c.Findings, func(f model.Finding) jsonFinding {
+		related := func(r model.Related) jsonRelated { return jsonRelated{placeOf(r.Span), r.Message} }
+		return jsonFinding{
+			Rule:        f.Rule,
+			Severity:    f.Severity.String(),
+			Message:     f.Message,
+			Help:        f.Help,
+			jsonPlace:   placeOf(f.Span),
+			Object:      f.Object.ID(),
+			Namespace:   f.Object.Namespace,
+			Clusters:    append([]string{}, f.Clusters...),
+			Fingerprint: f.Fingerprint,
+			Related:     list.Map(f.Related, related),
+		}
+	})
 	for i := range c.fixes {
-		result.Findings[i].Fix = c.fixKind(i)
+		findings[i].Fix = c.fixKind(i)
 	}
-	return JSON(w, result)
+	summary := jsonSummary{
+		Files:      c.Files,
+		Workloads:  c.Workloads,
+		Pools:      c.Pools,
+		Errors:     c.count(model.Error),
+		Warnings:   c.count(model.Warning),
+		Notes:      c.count(model.Note),
+		Fixable:    len(c.fixes),
+		Skipped:    jsonSkips(c.Skipped),
+		PassedOver: c.passedOver,
+		Coverage:   c.Coverage,
+	}
+	return JSON(w, struct {
+		Version  int           `json:"version"`
+		Findings []jsonFinding `json:"findings"`
+		Summary  jsonSummary   `json:"summary"`
+	}{jsonVersion, findings, summary})
 }

@@ -60,7 +60,7 @@ func KRMText(w io.Writer, c *Check, resources *krm.ResourceList) error {
 	for _, f := range c.Findings {
 		p.hang(fmt.Sprintf("%s[%s]: ", f.Severity, Clean(f.Rule)), color.Reset, f.Message, 2)
 		p.hang("  --> ", color.Reset, where(f.Span), 2)
-		for _, related := range f.Related[:min(len(f.Related), shownRelated)] {
+		for _, related := range firstRelated(f) {
 			p.hang("  --> ", color.Reset, where(related.Span)+": "+related.Message, 2)
 		}
 		if f.Help != "" {

@@ -2,18 +2,15 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-func writeLines(w io.Writer, c *Check, style Style) error {
-	p := newPage(w, style)
+func writeLines(p page, c *Check) {
 	for _, f := range c.Findings {
 		p.printf("%s\n", oneLine(f))
 	}
-	return p.Flush()
 }
 
 func oneLine(f model.Finding) string {

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/english"
@@ -30,16 +29,13 @@ var entities = strings.NewReplacer(
 	"://", ":&#8203;//", "www.", "www&#8203;.", "@", "@&#8203;",
 )
 
-// plain returns Markdown that shows the text as it is.
-func plain(text string) string { return entities.Replace(escapeEach(Clean(text), "`*_[]|~$")) }
+// PlainMarkdown returns Markdown that shows the text as it is.
+func PlainMarkdown(text string) string { return entities.Replace(escapeEach(Clean(text), "`*_[]|~$")) }
 
 // InlineCode returns Markdown that shows the text as code.
 func InlineCode(text string) string {
 	return "`" + strings.ReplaceAll(Clean(text), "`", "'") + "`"
 }
-
-// PlainMarkdown returns Markdown that shows the text as it is.
-func PlainMarkdown(text string) string { return plain(text) }
 
 // table prints rows of plain text, as many as the page's budget allows.
 func (p page) table(header []string, rows [][]string) {
@@ -48,7 +44,9 @@ func (p page) table(header []string, rows [][]string) {
 
 // streamTable asks for each row as it prints it.
 func (p page) streamTable(header []string, rows int, row func(int) []string) {
-	line := func(cells []string) string { return "| " + strings.Join(list.Map(cells, plain), " | ") + " |\n" }
+	line := func(cells []string) string {
+		return "| " + strings.Join(list.Map(cells, PlainMarkdown), " | ") + " |\n"
+	}
 	p.printf("%s|%s\n", line(header), strings.Repeat("---|", len(header)))
 	for i := range rows {
 		text := line(row(i))
@@ -62,23 +60,22 @@ func (p page) streamTable(header []string, rows int, row func(int) []string) {
 	p.printf("\n")
 }
 
-func writeMarkdown(w io.Writer, c *Check, style Style) error {
-	p := newPage(w, style)
+func writeMarkdown(p page, c *Check) {
 	p.printf("## taintlint\n\n")
 	var rows [][]string
 	for _, f := range c.worstFirst() {
-		if !c.shows(f, style) {
+		if !c.shows(f, p.Style) {
 			continue
 		}
 		text := withHelp(f)
-		for _, related := range f.Related[:min(len(f.Related), shownRelated)] {
+		for _, related := range firstRelated(f) {
 			text += fmt.Sprintf(". See %s:%d: %s", c.inRepository(related.Span), related.Span.Line, related.Message)
 		}
 		rows = append(rows, []string{
 			f.Severity.String(), f.Rule, fmt.Sprintf("%s:%d", c.inRepository(f.Span), f.Span.Line), text,
 		})
 	}
-	if style.Verbose {
+	if p.Verbose {
 		for _, skipped := range c.Skipped {
 			rows = append(rows, []string{"skipped", "", skipped.File, skipped.Reason})
 		}
@@ -87,14 +84,13 @@ func writeMarkdown(w io.Writer, c *Check, style Style) error {
 		p.table([]string{"Severity", "Rule", "Where", "Finding"}, rows)
 	}
 	if line := c.passedOverLine(); line != "" {
-		p.printf("%s\n\n", plain(line))
+		p.printf("%s\n\n", PlainMarkdown(line))
 	}
 	if c.Pools == 0 {
 		p.printf("**No pools:** %s\n\n", noPools)
 	}
-	p.printf("%s\n\n%s\n\n", c.totals(!style.Verbose), c.judged(style))
+	p.printf("%s\n\n%s\n\n", c.totals(!p.Verbose), c.judged(p.Style))
 	if shortfall := c.Shortfall(); shortfall != "" {
 		p.printf("**%s**\n\n", shortfall)
 	}
-	return p.Flush()
 }

@@ -4,18 +4,18 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"iter"
 
 	"github.com/taintlint/taintlint/lint/internal/query"
 	"github.com/taintlint/taintlint/lint/list"
+	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
 
 // MatrixFormats are the formats of "taintlint matrix".
 var MatrixFormats = []Format[*query.Matrix]{
-	{"text", writeMatrixText},
+	{"text", onPage(writeMatrixText)},
 	{"json", writeMatrixJSON},
-	{"markdown", writeMatrixMarkdown},
+	{"markdown", onPage(writeMatrixMarkdown)},
 	{"html", writeMatrixHTML},
 }
 
@@ -53,12 +53,14 @@ func writeMatrixJSON(w io.Writer, m *query.Matrix, _ Style) error {
 	// Flush returns a failure to write.
 	_, _ = fmt.Fprintf(out, "{\n  \"version\": %d,\n  \"workloads\": [", jsonVersion)
 	separator, end := "", "]"
-	for row := range jsonRows(m) {
-		_, _ = out.WriteString(separator + "\n    ")
-		if err := nestedJSON(out, row, "    "); err != nil {
-			return err
+	for _, workload := range m.Workloads {
+		for _, row := range jsonRows(m, workload) {
+			_, _ = out.WriteString(separator + "\n    ")
+			if err := nestedJSON(out, row, "    "); err != nil {
+				return err
+			}
+			separator, end = ",", "\n  ]"
 		}
-		separator, end = ",", "\n  ]"
 	}
 	_, _ = out.WriteString(end + ",\n  \"unjudged\": ")
 	if err := nestedJSON(out, jsonItems(m.Workspace, m.Unjudged), "  "); err != nil {
@@ -68,25 +70,20 @@ func writeMatrixJSON(w io.Writer, m *query.Matrix, _ Style) error {
 	return out.Flush()
 }
 
-func jsonRows(m *query.Matrix) iter.Seq[jsonRow] {
-	return func(yield func(jsonRow) bool) {
-		for _, w := range m.Workloads {
-			row := jsonRow{
-				Object:    w.ID(),
-				Namespace: w.Namespace,
-				File:      m.Workspace.Display(w.Span.File),
-				Line:      w.Span.Line,
-				Pools:     []jsonCell{},
-			}
-			if len(w.Tie.Candidates) == 0 && !yield(row) {
-				return
-			}
-			for _, cluster := range w.Tie.Candidates {
-				row.Cluster, row.Pools = cluster.Name, list.Map(m.Cells(w, cluster), jsonCellOf)
-				if !yield(row) {
-					return
-				}
-			}
-		}
+// jsonRows returns a workload's row in each of its clusters, or else one without pools.
+func jsonRows(m *query.Matrix, w *model.Workload) []jsonRow {
+	row := jsonRow{
+		Object:    w.ID(),
+		Namespace: w.Namespace,
+		File:      m.Workspace.Display(w.Span.File),
+		Line:      w.Span.Line,
+		Pools:     []jsonCell{},
 	}
+	if len(w.Tie.Candidates) == 0 {
+		return []jsonRow{row}
+	}
+	return list.Map(w.Tie.Candidates, func(cluster *model.Cluster) jsonRow {
+		row.Cluster, row.Pools = cluster.Name, list.Map(m.Cells(w, cluster), jsonCellOf)
+		return row
+	})
 }

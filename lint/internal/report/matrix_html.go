@@ -76,12 +76,12 @@ func writeMatrixHTML(w io.Writer, m *query.Matrix, _ Style) error {
 	return err
 }
 
-func writeMatrixMarkdown(w io.Writer, m *query.Matrix, style Style) error {
-	p, s := newPage(w, style), m.Workspace
+func writeMatrixMarkdown(p page, m *query.Matrix) {
+	s := m.Workspace
 	for _, cluster := range s.Inventory.Clusters {
-		p.printf("## Cluster %s\n\n", plain(cluster.Name))
+		p.printf("## Cluster %s\n\n", PlainMarkdown(cluster.Name))
 		if !cluster.Closed() {
-			p.printf("It is open: %s.\n\n", plain(cluster.MorePools.Why))
+			p.printf("It is open: %s.\n\n", PlainMarkdown(cluster.MorePools.Why))
 		}
 		names := list.Map(cluster.Pools, func(pool *model.Pool) string { return pool.Name })
 		header := append([]string{"Workload"}, names...)
@@ -101,7 +101,6 @@ func writeMatrixMarkdown(w io.Writer, m *query.Matrix, style Style) error {
 	if len(s.Inventory.Clusters) == 0 {
 		p.printf("**No pools:** %s\n", noPools)
 	}
-	return p.Flush()
 }
 
 func resultText(result placement.Result) string {

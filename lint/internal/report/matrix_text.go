@@ -1,13 +1,13 @@
 package report
 
 import (
-	"io"
 	"strings"
 
 	"github.com/fatih/color"
 	"github.com/mattn/go-runewidth"
 
 	"github.com/taintlint/taintlint/lint/internal/query"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -36,27 +36,19 @@ func markOf(result placement.Result) mark {
 	return verdictMarks[result.Verdict]
 }
 
-func legend(paint func(mark) string) string {
-	var entries []string
-	for _, m := range append(verdictMarks[:len(verdictMarks):len(verdictMarks)], evictionMark) {
-		entries = append(entries, paint(m)+" "+m.meaning)
-	}
-	return strings.Join(entries, "   ")
-}
-
-func writeMatrixText(w io.Writer, matrix *query.Matrix, style Style) error {
-	p, s := newPage(w, style), matrix.Workspace
+func writeMatrixText(p page, matrix *query.Matrix) {
+	s := matrix.Workspace
 	for _, cluster := range s.Inventory.Clusters {
 		p.clusterHeading(cluster)
 		p.grid(matrix, cluster)
 	}
 	p.unjudged(s, matrix.Unjudged)
 	if len(s.Inventory.Clusters) == 0 {
-		p.hang("no pools: ", color.FgYellow, noPools, 2)
+		p.noPools()
 	} else {
-		p.printf("%s\n", legend(func(m mark) string { return p.paint(m.sign, m.hue, color.Bold) }))
+		explain := func(m mark) string { return p.paint(m.sign, m.hue, color.Bold) + " " + m.meaning }
+		p.printf("%s   %s\n", strings.Join(list.Map(verdictMarks, explain), "   "), explain(evictionMark))
 	}
-	return p.Flush()
 }
 
 // grid prints a cluster in as many bands of pools as the terminal needs.

@@ -9,10 +9,10 @@ import (
 )
 
 // RuleFormats are the formats of "taintlint rules".
-var RuleFormats = []Format[[]model.Rule]{{"text", writeRulesText}, {"json", writeRulesJSON}}
+var RuleFormats = []Format[[]model.Rule]{{"text", onPage(writeRulesText)}, {"json", writeRulesJSON}}
 
-func writeRulesText(w io.Writer, rules []model.Rule, style Style) error {
-	p, names := newPage(w, style), 0
+func writeRulesText(p page, rules []model.Rule) {
+	names := 0
 	for _, rule := range rules {
 		names = max(names, width(rule.Name))
 	}
@@ -20,7 +20,6 @@ func writeRulesText(w io.Writer, rules []model.Rule, style Style) error {
 		lead := pad(Clean(rule.Name), names+2) + pad(rule.Severity.String(), len("warning  "))
 		p.hang(lead, severityColors[rule.Severity], strings.ReplaceAll(rule.Summary, "`", ""), width(lead))
 	}
-	return p.Flush()
 }
 
 func writeRulesJSON(w io.Writer, rules []model.Rule, _ Style) error {

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
+	"compress/gzip"
 	"fmt"
 	"io"
 	"net/url"
@@ -143,4 +145,93 @@ func writeSARIF(w io.Writer, c *Check, _ Style) error {
 		})
 	}
 	return run.writeWithin(w, len(c.Findings), maxSARIFBytes)
+}
+
+type sarifFix struct {
+	Description sarifText     `json:"description"`
+	Changes     []sarifChange `json:"artifactChanges"`
+}
+
+type sarifChange struct {
+	Artifact     sarifArtifact      `json:"artifactLocation"`
+	Replacements []sarifReplacement `json:"replacements"`
+}
+
+type sarifReplacement struct {
+	Deleted  sarifRegion `json:"deletedRegion"`
+	Inserted sarifText   `json:"insertedContent"`
+}
+
+func (c *Check) sarifFixes(index int, f model.Finding) []sarifFix {
+	if c.fixes[index] == nil {
+		return nil
+	}
+	fix := sarifFix{Description: sarifMessage(f.Help + fixNotes[c.fixKind(index)])}
+	for _, change := range c.fixes[index] {
+		if change.Text != "" && !names(f, change.Text) && c.workspace.Confidential().Holds(change.Span) {
+			return nil
+		}
+		at := c.shown(change.Span)
+		if last := len(fix.Changes) - 1; last < 0 || fix.Changes[last].Artifact != c.sarifArtifact(at) {
+			fix.Changes = append(fix.Changes, sarifChange{Artifact: c.sarifArtifact(at)})
+		}
+		last := &fix.Changes[len(fix.Changes)-1]
+		last.Replacements = append(last.Replacements, sarifReplacement{
+			sarifRegion{at.Line, at.Column, at.Column + at.Width},
+			sarifText{Text: change.Text},
+		})
+	}
+	return []sarifFix{fix}
+}
+
+// GitHub's code scanning refuses a file with more results or more bytes after gzip, and keeps no more locations of a
+// result.
+const (
+	maxSARIFResults   = 25_000
+	maxSARIFBytes     = 10_000_000
+	maxSARIFLocations = 100
+)
+
+type sarifInvocation struct {
+	Successful    bool                `json:"executionSuccessful"`
+	Notifications []sarifNotification `json:"toolExecutionNotifications"`
+}
+
+type sarifNotification struct {
+	Level   string    `json:"level"`
+	Message sarifText `json:"message"`
+}
+
+// writeWithin writes as many of the first results as fit in maxBytes after gzip. total is the number of findings.
+func (run sarifRun) writeWithin(w io.Writer, total, maxBytes int) error {
+	for {
+		if left := total - len(run.Results); left > 0 {
+			text := fmt.Sprintf("%d of %d findings are left out, the least severe, "+
+				"to stay within the limits of GitHub's code scanning. "+
+				"--format json has them all.", left, total)
+			run.Invocations = []sarifInvocation{{true, []sarifNotification{{"warning", sarifText{Text: text}}}}}
+		}
+		var plain bytes.Buffer
+		if err := JSON(&plain, sarifLog{sarifSchema, "2.1.0", []sarifRun{run}}); err != nil {
+			return err
+		}
+		size := plain.Len()
+		if size > maxBytes {
+			size = gzippedSize(plain.Bytes())
+		}
+		if size <= maxBytes || len(run.Results) == 0 {
+			_, err := plain.WriteTo(w)
+			return err
+		}
+		run.Results = run.Results[:int(0.9*float64(len(run.Results))*float64(maxBytes)/float64(size))]
+	}
+}
+
+// gzippedSize packs lightly, so that whoever uploads the file gets it no larger.
+func gzippedSize(data []byte) int {
+	var packed bytes.Buffer
+	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // the level is valid, and a buffer takes every write
+	_, _ = packer.Write(data)
+	_ = packer.Close()
+	return packed.Len()
 }

@@ -32,6 +32,15 @@ type page struct {
 
 func newPage(w io.Writer, style Style) page { return page{bufio.NewWriter(w), style, new(int)} }
 
+// onPage makes a Format's Write of a function that prints on a page.
+func onPage[T any](write func(page, T)) func(io.Writer, T, Style) error {
+	return func(w io.Writer, result T, style Style) error {
+		p := newPage(w, style)
+		write(p, result)
+		return p.Flush()
+	}
+}
+
 func (p page) printf(format string, args ...any) { _, _ = fmt.Fprintf(p, format, args...) }
 
 func (p page) paint(text string, attributes ...color.Attribute) string {
@@ -61,6 +70,11 @@ func (p page) hang(lead string, leadColor color.Attribute, text string, indent i
 		}
 		p.printf("%s\n", line)
 	}
+}
+
+// heading starts the part about one workload.
+func (p page) heading(title, place string) {
+	p.hang(notCommand(Clean(title))+"  ", color.Reset, place, 2)
 }
 
 // wrap breaks text at spaces. The first line has its own limit.

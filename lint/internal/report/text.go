@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,16 +17,14 @@ const (
 	shownSkipped = 5
 )
 
-func writeText(w io.Writer, c *Check, style Style) error {
-	p := newPage(w, style)
+func writeText(p page, c *Check) {
 	for i, f := range c.Findings {
-		if c.shows(f, style) {
+		if c.shows(f, p.Style) {
 			f.Help += fixNotes[c.fixKind(i)]
 			p.finding(c, f)
 		}
 	}
-	p.ending(c, !style.Verbose)
-	return p.Flush()
+	p.ending(c, !p.Verbose)
 }
 
 func (p page) finding(c *Check, f model.Finding) {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -49,7 +48,8 @@ func (p page) ties(s *inventory.Result, items coverage.Items) {
 		count[because(s, item.Tie())]++
 	}
 	delete(count, "")
-	reasons := slices.SortedFunc(maps.Keys(count), func(a, b string) int { return cmp.Or(count[b]-count[a], cmp.Compare(a, b)) })
+	reasons := slices.Sorted(maps.Keys(count))
+	slices.SortStableFunc(reasons, func(a, b string) int { return count[b] - count[a] })
 	for i, reason := range reasons {
 		if i == shownCauses && !p.Verbose {
 			p.printf("  ... and %s; --verbose shows all\n", english.Count(len(reasons)-i, "other reason"))

@@ -23,7 +23,7 @@ type Why struct {
 }
 
 // WhyFormats are the formats of Why.
-var WhyFormats = []Format[Why]{{"text", writeWhyText}, {"json", writeWhyJSON}}
+var WhyFormats = []Format[Why]{{"text", onPage(writeWhyText)}, {"json", writeWhyJSON}}
 
 type jsonWhy struct {
 	Object     string            `json:"object"`
@@ -103,15 +103,13 @@ func writeWhyJSON(w io.Writer, why Why, _ Style) error {
 	}{jsonVersion, list.Map(explanations, why.asJSON), jsonItems(why.Workspace, items.Unjudged())})
 }
 
-func writeWhyText(w io.Writer, why Why, style Style) error {
-	p := newPage(w, style)
+func writeWhyText(p page, why Why) {
 	for i, answer := range why.Answers {
 		if i > 0 {
 			p.printf("\n")
 		}
 		p.answer(why, answer)
 	}
-	return p.Flush()
 }
 
 func (p page) answer(why Why, answer query.Answer) {
@@ -120,7 +118,7 @@ func (p page) answer(why Why, answer query.Answer) {
 	if answer.Unrendered != nil || len(answer.Explanations) == 0 {
 		title = titleIn(s, answer.Object, answer.Cluster) // no cluster's heading follows at once
 	}
-	p.hang(notCommand(Clean(title))+"  ", color.Reset, fileLine(s, answer.Span), 2)
+	p.heading(title, fileLine(s, answer.Span))
 	if answer.Workload != nil {
 		p.route(s, answer.Workload)
 	}
@@ -133,7 +131,7 @@ func (p page) answer(why Why, answer query.Answer) {
 	for i, e := range answer.Explanations {
 		if i > 0 || answer.Unrendered != nil {
 			p.printf("\n")
-			p.hang(notCommand(Clean(e.Title()))+"  ", color.Reset, fileLine(s, e.Span), 2)
+			p.heading(e.Title(), fileLine(s, e.Span))
 			p.route(s, e.Workload)
 		}
 		p.explanation(why, e)
@@ -152,7 +150,7 @@ func (p page) explanation(why Why, e query.Explanation) {
 	}
 	hasCluster := e.Cluster != nil && e.Cluster.Name != ""
 	if len(e.Pools) == 0 && !hasCluster {
-		p.hang("no pools: ", color.FgYellow, noPools, 2)
+		p.noPools()
 		p.pending(e.Pending)
 		return
 	}

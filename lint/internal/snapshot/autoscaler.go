@@ -113,12 +113,14 @@ func (o *Observation) scalingGroups(poolOf map[string]*model.Pool, last *File) (
 			}
 		}
 		pool := cmp.Or(known[name], byStem[guess], known[guess])
-		if was, seen := earlier[name]; pool == "" && seen && status.CloudProviderTarget == 0 {
-			pool = was.Pool
-		} else if pool == "" && status.CloudProviderTarget == 0 {
-			pool = guess
-		} else if pool == "" {
+		switch was, seen := earlier[name]; {
+		case pool != "":
+		case status.CloudProviderTarget != 0:
 			pool = longestSuffix(guess, known)
+		case seen:
+			pool = was.Pool
+		default:
+			pool = guess
 		}
 		groups = append(groups, scalingGroup{name, pool, status.MinSize, status.MaxSize})
 	}

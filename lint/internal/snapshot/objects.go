@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -110,10 +111,7 @@ func (o *Observation) keptObjects() []map[string]any {
 	}
 	slices.SortFunc(objects, func(a, b map[string]any) int {
 		first, second := referenceOf(a), referenceOf(b)
-		if first.Kind != second.Kind {
-			return strings.Compare(first.Kind, second.Kind)
-		}
-		return first.compare(second)
+		return cmp.Or(cmp.Compare(first.Kind, second.Kind), first.compare(second))
 	})
 	return objects
 }

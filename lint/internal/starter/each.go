@@ -50,7 +50,11 @@ func commonPattern(s *inventory.Result, sources [][]string) (*pattern, map[int]b
 				followers[i] = true
 			}
 		}
-		if p.each != "" && len(followers) >= fewestForEach && len(config.Cluster{Each: model.Literal(p.each)}.Matches(s.FilesUnder("."))) == len(followers) {
+		if p.each == "" || len(followers) < fewestForEach {
+			continue
+		}
+		matches := config.Cluster{Each: model.Literal(p.each)}.Matches(s.FilesUnder("."))
+		if len(matches) == len(followers) {
 			return p, followers
 		}
 	}

@@ -20,12 +20,14 @@ func Config(s *inventory.Result) string {
 	var text strings.Builder
 	line := func(format string, args ...any) { fmt.Fprintf(&text, format+"\n", args...) }
 	line("# Paths are relative to this file, and may be files, folders or globs.\nversion: 1\n")
-	if slices.ContainsFunc(s.FilesUnder("."), func(name string) bool { return strings.Contains("/"+name, "/testdata/") }) {
+	isTestData := func(name string) bool { return strings.Contains("/"+name, "/testdata/") }
+	if slices.ContainsFunc(s.FilesUnder("."), isTestData) {
 		line("exclude: [\"**/testdata/**\"]\n")
 	}
 	if len(s.Clusters) == 0 {
 		line("# No pools were found. Name the files that hold them, or write them here:")
-		line("# clusters:\n#   - name: prod\n#     pools:\n#       - {repo: ../infra, path: eks}\n#       - {name: gpu, labels: {pool: gpu}, taints: [\"dedicated=gpu:NoSchedule\"]}")
+		line("# clusters:\n#   - name: prod\n#     pools:\n#       - {repo: ../infra, path: eks}")
+		line("#       - {name: gpu, labels: {pool: gpu}, taints: [\"dedicated=gpu:NoSchedule\"]}")
 	} else {
 		line("clusters:")
 	}
@@ -57,7 +59,8 @@ func Config(s *inventory.Result) string {
 			line("    # workloads: [] # for those whose cluster no file shows")
 		}
 		if !each.Closed() {
-			line("    # It may have more pools: %s.\n    # open: false # if these are all of its pools", strings.Join(strings.Fields(each.MorePools.Why), " "))
+			line("    # It may have more pools: %s.", strings.Join(strings.Fields(each.MorePools.Why), " "))
+			line("    # open: false # if these are all of its pools")
 		}
 	}
 	if values := valuesBesideAChart(s); values != "" {
@@ -72,8 +75,9 @@ func Config(s *inventory.Result) string {
 func valuesBesideAChart(s *inventory.Result) (found string) {
 	files := s.FilesUnder(".")
 	for _, name := range files {
-		if strings.HasPrefix(path.Base(name), "values-") && (found == "" || strings.Count(name, "/") < strings.Count(found, "/")) &&
-			slices.Contains(files, path.Join(path.Dir(name), "Chart.yaml")) {
+		isValues := strings.HasPrefix(path.Base(name), "values-")
+		isOuter := found == "" || strings.Count(name, "/") < strings.Count(found, "/")
+		if isValues && isOuter && slices.Contains(files, path.Join(path.Dir(name), "Chart.yaml")) {
 			found = name
 		}
 	}
@@ -106,7 +110,9 @@ func poolSources(s *inventory.Result) [][]string {
 	}
 	for i, own := range sources {
 		others := slices.Concat(slices.Delete(slices.Clone(sources), i, i+1)...)
-		if dir := commonFolder(own); len(own) > 3 && dir != "." && !slices.ContainsFunc(others, func(other string) bool { return source.Under(other, dir) }) {
+		dir := commonFolder(own)
+		isInDir := func(other string) bool { return source.Under(other, dir) }
+		if len(own) > 3 && dir != "." && !slices.ContainsFunc(others, isInDir) {
 			sources[i] = []string{dir}
 		}
 	}

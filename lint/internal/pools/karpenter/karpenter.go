@@ -97,8 +97,8 @@ func readLabels(d *poolspec.Draft, labels *document.Node) {
 func karpenterTaints(d *poolspec.Draft, spec *document.Node, refusesEmptyValue bool) {
 	d.NoteDuplicate(spec, "taints")
 	d.NoteOpen(spec)
-	lasting, startup := poolspec.WrittenList{Shape: poolspec.KubernetesTaints},
-		poolspec.WrittenList{Shape: poolspec.KubernetesTaints}
+	lasting := poolspec.WrittenList{Shape: poolspec.KubernetesTaints}
+	startup := poolspec.WrittenList{Shape: poolspec.KubernetesTaints}
 	lasting.Read(spec.Get("taints"))
 	startup.Read(spec.Get("startupTaints"))
 	d.AddWrittenTaints(&lasting, func(string) bool { return false })

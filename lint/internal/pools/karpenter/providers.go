@@ -1,10 +1,13 @@
 package karpenter
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/platform"
 )
@@ -14,13 +17,12 @@ import (
 const (
 	autoModeProvider = "eks.amazonaws.com"
 	azureProvider    = "karpenter.azure.com"
-	// NodeClassKind is the kind of AWS's node class.
-	NodeClassKind = "EC2NodeClass"
+	ec2ClassKind     = "EC2NodeClass"
 )
 
 // NodeClassFormat keeps the EC2NodeClasses that pools refer to.
 var NodeClassFormat = poolspec.Format{
-	Groups: []string{poolspec.AWSProvider}, Kinds: []string{NodeClassKind}, Optional: true,
+	Groups: []string{poolspec.AWSProvider}, Kinds: []string{ec2ClassKind}, Optional: true,
 }
 
 type karpenterProvider struct {
@@ -49,7 +51,7 @@ func addNodeClass(d *poolspec.Draft, providerGroup string, name model.Value) {
 		return
 	}
 	d.DefaultLabel(poolspec.AWSProvider+"/ec2nodeclass", poolspec.ListedLabel(name))
-	classes := nodeClasses(d.Reading, poolspec.AWSProvider, NodeClassKind, name.Text)
+	classes := nodeClasses(d.Reading, poolspec.AWSProvider, ec2ClassKind, name.Text)
 	var windows []model.Value
 	for _, class := range classes {
 		images := poolspec.Scalars(class.Root.At("spec.amiFamily"))
@@ -125,11 +127,7 @@ func narrowHardware(d *poolspec.Draft, providerGroup string) {
 		if from.State != model.LabelListed {
 			return
 		}
-		label := poolspec.MatchingLabel(from.Span)
-		for _, value := range from.Values {
-			label.Patterns = append(label.Patterns, pattern(value))
-		}
-		d.DefaultLabel(key, label)
+		d.DefaultLabel(key, poolspec.MatchingLabel(from.Span, list.Map(from.Values, pattern)...))
 	}
 	types, families, categories := d.Labels[poolspec.InstanceTypeKey], d.Labels[familyKey], d.Labels[categoryKey]
 	if types.State == model.LabelListed {
@@ -149,4 +147,26 @@ func narrowHardware(d *poolspec.Draft, providerGroup string) {
 	for _, key := range []string{familyKey, poolspec.InstanceTypeKey} {
 		derive(key, categories, func(category string) string { return category + "*" })
 	}
+}
+
+func discoveryTag(tags *document.Node) string {
+	if tag := tags.Get(poolspec.DiscoveryKey).Scalar(); tag.Known() {
+		return tag.Text
+	}
+	return ""
+}
+
+// ClusterDiscoveryTag returns the tag by which Karpenter finds a cluster's security groups, or "".
+func ClusterDiscoveryTag(cluster *document.Node) string {
+	return cmp.Or(discoveryTag(cluster.Get("node_security_group_tags")), discoveryTag(cluster.Get("tags")))
+}
+
+// classDiscoveryTag returns the tag by which an EC2NodeClass finds its security groups.
+// Subnets tell less, since clusters share them.
+func classDiscoveryTag(r *poolspec.Reading, name string) (tag string) {
+	class := r.Find(poolspec.AWSProvider, ec2ClassKind, name)
+	for _, term := range class.At("spec.securityGroupSelectorTerms").List() {
+		tag = cmp.Or(tag, discoveryTag(term.Get("tags")))
+	}
+	return tag
 }

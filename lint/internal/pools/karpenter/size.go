@@ -8,6 +8,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/machines"
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -73,32 +74,31 @@ func readKarpenterKubelet(d *poolspec.Draft, kubelet *document.Node) {
 }
 
 // nodeClasses returns the classes with a name, or only the one in the pool's file.
-func nodeClasses(r *poolspec.Reading, group, kind, name string) (classes []document.Document) {
-	for _, doc := range r.All {
-		if doc.Is(group, kind) && doc.Object().Name == name {
-			classes = append(classes, doc)
-		}
-	}
-	if beside := slices.IndexFunc(classes,
-		func(doc document.Document) bool { return doc.File() == r.File() }); beside >= 0 {
+func nodeClasses(r *poolspec.Reading, group, kind, name string) []document.Document {
+	isIt := func(doc document.Document) bool { return doc.Is(group, kind) && doc.Object().Name == name }
+	isBeside := func(doc document.Document) bool { return doc.File() == r.File() }
+	classes := list.Filter(r.All, isIt)
+	if beside := slices.IndexFunc(classes, isBeside); beside >= 0 {
 		return classes[beside : beside+1]
 	}
 	return classes
 }
 
 var classKinds = map[string]string{
-	poolspec.AWSProvider: NodeClassKind, autoModeProvider: "NodeClass", azureProvider: "AKSNodeClass",
+	poolspec.AWSProvider: ec2ClassKind, autoModeProvider: "NodeClass", azureProvider: "AKSNodeClass",
 }
 
 // sizeNodePool reads the node class, and then chooses the types.
 func sizeNodePool(d *poolspec.Draft, provider string, className model.Value) {
-	if provider == "" && (limitsHardware(d, poolspec.AWSProvider) ||
-		len(nodeClasses(d.Reading, poolspec.AWSProvider, NodeClassKind, className.Text)) > 0) {
-		provider = poolspec.AWSProvider
+	if provider == "" {
+		ofEC2 := nodeClasses(d.Reading, poolspec.AWSProvider, ec2ClassKind, className.Text)
+		if len(ofEC2) > 0 || limitsHardware(d, poolspec.AWSProvider) {
+			provider = poolspec.AWSProvider
+		}
 	}
 	var spec *document.Node
-	if classes := nodeClasses(d.Reading, provider, classKinds[provider], className.Text); len(classes) == 1 &&
-		className.Known() {
+	classes := nodeClasses(d.Reading, provider, classKinds[provider], className.Text)
+	if len(classes) == 1 && className.Known() {
 		spec = classes[0].Root.Get("spec")
 	}
 	switch {

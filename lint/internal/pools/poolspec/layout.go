@@ -17,7 +17,7 @@ type Layout struct {
 	// Labels and taints are read from every one of their paths.
 	Labels, Taints, StartupTaints Paths
 	Shape                         TaintShape
-	// StrayLabels and strayTaints are where they are put by mistake, and the format has no such field.
+	// StrayLabels and StrayTaints are where they are put by mistake, and the format has no such field.
 	StrayLabels, StrayTaints Paths
 	// Whole is set when the document describes a whole cluster.
 	Whole bool
@@ -33,8 +33,8 @@ type Layout struct {
 
 // MachineLayout holds the paths to the fields of a machine.
 type MachineLayout struct {
-	Types, Zones, Region, Image, Spot                    Paths
-	GPU, TPU, Sandbox, ArchTaint, Queued, Critical, Mode Paths
+	Types, Zones, Region, Image, Spot               Paths
+	GPU, Sandbox, ArchTaint, Queued, Critical, Mode Paths
 }
 
 // LastPart returns the name at the end of a cloud's resource id.
@@ -84,11 +84,10 @@ func (l Layout) Fill(d *Draft, spec *document.Node, exactName model.Value) {
 	m := l.Machine
 	one := func(field Paths) model.Value { return r.At(spec, field...).Scalar() }
 	hardware := Machine{
-		Types: Scalars(r.At(spec, m.Types...)), Zones: Scalars(r.At(spec, m.Zones...)), Image: one(m.Image),
-		Spot: one(m.Spot),
-		GPU:  r.At(spec, m.GPU...), TPU: one(m.TPU), Sandbox: one(m.Sandbox), ArchTaint: one(m.ArchTaint),
+		Types: Scalars(r.At(spec, m.Types...)), Image: one(m.Image), Spot: one(m.Spot),
+		Zones: Scalars(r.At(spec, m.Zones...)), Region: one(m.Region),
+		GPU: r.At(spec, m.GPU...), Sandbox: one(m.Sandbox), ArchTaint: one(m.ArchTaint), Queued: one(m.Queued),
 		Critical: one(m.Critical), Mode: one(m.Mode),
-		Queued: one(m.Queued), Region: one(m.Region),
 	}
 	if !hardware.Region.Set() && m.Region != nil {
 		hardware.Region = r.At(r.Cluster, "location").Scalar()
@@ -108,7 +107,7 @@ func (l Layout) Under(spec string) Layout {
 	return l
 }
 
-// With is under, with other paths to the names. A nil name keeps the old one.
+// With is Under, with other paths to the names. A nil name keeps the old one.
 func (l Layout) With(spec string, name, cluster Paths) Layout {
 	l.Spec, l.Cluster = spec, cluster
 	if name != nil {

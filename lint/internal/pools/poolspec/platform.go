@@ -36,11 +36,8 @@ func (d *Draft) fillPlatformLabels() {
 	if d.PartialLabels {
 		return
 	}
-	if d.Labels[ControlPlaneKey].State != model.LabelAbsent ||
-		slices.ContainsFunc(d.Taints, func(t model.Taint) bool {
-			return slices.Contains(ControlPlaneKeys,
-				t.Key.Text)
-		}) {
+	isOfControlPlane := func(t model.Taint) bool { return slices.Contains(ControlPlaneKeys, t.Key.Text) }
+	if d.Labels[ControlPlaneKey].State != model.LabelAbsent || slices.ContainsFunc(d.Taints, isOfControlPlane) {
 		d.LeaveUnknown(ControlPlaneKeys...)
 	}
 	for _, key := range slices.Concat(platform.PoolKeys, ControlPlaneKeys, d.lacks) {
@@ -74,12 +71,13 @@ type Machine struct {
 	Image model.Value
 	// Spot is a boolean, or a word such as SPOT.
 	Spot model.Value
-	// GPU is a count, or a map or list with one. tpu and sandbox name a type, and archTaint is GKE's switch for the Arm taint.
-	GPU                     *document.Node
+	// GPU is a count, or a map or list with one.
+	GPU *document.Node
+	// TPU and Sandbox name a type, and ArchTaint is GKE's switch for the Arm taint.
 	TPU, Sandbox, ArchTaint model.Value
 	// Queued is GKE's switch for queued provisioning.
 	Queued model.Value
-	// Critical and mode are AKS's switch for the CriticalAddonsOnly taint, and its System or User.
+	// Critical and Mode are AKS's switch for the CriticalAddonsOnly taint, and its System or User.
 	Critical, Mode model.Value
 }
 
@@ -92,7 +90,8 @@ func (m Machine) IsWindows() bool {
 	return m.Image.Known() && strings.Contains(strings.ToLower(m.Image.Text), "windows")
 }
 
-var armMachine = regexp.MustCompile(`^(t2a|c4a|n4a|e4a|a4x)-|^(a1|[a-z]+\d+g[a-z-]*)\.|(?i:^Standard_[a-z]+\d+(-\d+)?[a-z]*p[a-z]*_)`)
+var armMachine = regexp.MustCompile(`^(t2a|c4a|n4a|e4a|a4x)-|^(a1|[a-z]+\d+g[a-z-]*)\.|` +
+	`(?i:^Standard_[a-z]+\d+(-\d+)?[a-z]*p[a-z]*_)`)
 
 // AWSGPUs matches the machine types of AWS that have GPUs.
 var AWSGPUs = regexp.MustCompile(`^(p|g|gr)\d+[a-z]*\.`)

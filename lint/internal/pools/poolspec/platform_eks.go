@@ -1,6 +1,7 @@
 package poolspec
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -80,10 +81,7 @@ func (r *Reading) KarpenterTags(tags ...*document.Node) {
 // AddFargate records the selectors of a Fargate profile. An unknown namespace matches any.
 func (decl *Declaration) AddFargate(selectors []*document.Node) {
 	for _, selector := range selectors {
-		namespace := selector.Str("namespace")
-		if namespace == "" {
-			namespace = "*"
-		}
+		namespace := cmp.Or(selector.Str("namespace"), "*")
 		labels := map[string]string{}
 		for _, field := range selector.Get("labels").Entries() {
 			if field.Key.Known() && field.Value.Known() {
@@ -122,3 +120,33 @@ const CapacityTypeKey = "karpenter.sh/capacity-type"
 
 // AWSProvider is the API group and the label domain of Karpenter on AWS.
 const AWSProvider = platform.KarpenterAWS
+
+// Addon holds the settings of an EKS add-on, which may place its pods.
+type Addon struct {
+	model.Object
+	Values      document.Document
+	Destination model.Destination
+}
+
+// ReadAddon reads an add-on's settings, which are JSON or YAML in a string.
+func (r *Reading) ReadAddon(name model.Value, values *document.Node) {
+	if !values.Present() {
+		return
+	}
+	docs, _ := document.ParseEmbedded(values) // what does not parse is unknown
+	if values.Origin != nil && values.Origin.Encoded != nil {
+		docs = []document.Document{{Root: values.Origin.Encoded}}
+	}
+	readable := len(docs) == 1 && docs[0].Root.Is(model.Map) && !docs[0].Root.Incomplete()
+	if readable && name.Known() {
+		r.Found.Addons = append(r.Found.Addons, Addon{
+			model.Object{Kind: "Addon", Name: name.Text, Namespace: "kube-system", Span: name.Span}, docs[0],
+			r.Declaration.Destination,
+		})
+	}
+	if name.Is("coredns") || !name.Known() {
+		mayUseFargate := !readable || !name.Known() ||
+			strings.EqualFold(docs[0].Root.Get("computeType").Scalar().Text, "fargate")
+		r.Declaration.CustomDNS = r.Declaration.CustomDNS || mayUseFargate
+	}
+}

@@ -107,16 +107,14 @@ func CommaSeparated(list model.Value) []model.Value {
 
 // AddGKEArm adds the taint of an Arm machine, unless behavior switches it off.
 func (d *Draft) AddGKEArm(machineType, behavior model.Value) {
+	taint := d.ImpliedTaint("GKE", ArchKey, "arm64", model.NoSchedule, machineType.Span)
+	taint.SelectorTolerates = true
 	switch {
 	case behavior.Is("NONE"):
-	case machineType.Known() && armMachine.MatchString(machineType.Text):
-		taint := d.ImpliedTaint("GKE", ArchKey, "arm64", model.NoSchedule, machineType.Span)
-		taint.SelectorTolerates = true
-		d.AddImpliedBy(behavior, taint)
 	case !machineType.Known():
-		taint := d.ImpliedTaint("GKE", ArchKey, "arm64", model.NoSchedule, machineType.Span)
-		taint.SelectorTolerates = true
 		d.AddImpliedBy(machineType, taint)
+	case armMachine.MatchString(machineType.Text):
+		d.AddImpliedBy(behavior, taint)
 	}
 }
 

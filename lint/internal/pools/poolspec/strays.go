@@ -18,11 +18,11 @@ func (d *Draft) FindStrayTaints(node *document.Node, home string) {
 			oddity := model.Oddity{
 				Kind: model.Misplaced, Section: model.InTaints, Field: key, Found: field.Key, Want: home,
 			}
+			isNamedLikeIt := key == "taints" || key == "tolerations" || spelling.Typo(key, "taints")
 			switch {
 			case here == home || here == "status" || !field.Value.Filled():
 				continue
-			case !field.Value.Is(model.List) || key != "taints" && key != "tolerations" &&
-				!spelling.Typo(key, "taints"):
+			case !field.Value.Is(model.List) || !isNamedLikeIt:
 				walk(field.Value, here)
 				continue
 			case strings.TrimSuffix(here, key) == strings.TrimSuffix(home, "taints"):
@@ -49,10 +49,10 @@ func (d *Draft) FindStrays(spec *document.Node, section model.Section, homes, wr
 		if field == nil || len(field.Value.Entries())+len(field.Value.List()) == 0 {
 			continue
 		}
-		d.Reading.AddTaintList(model.TaintList{Owner: d.Owner, Consumer: d.Reading.Format.Consumer,
-			Oddities: []model.Oddity{
-				{Kind: model.Misplaced, Section: section, Field: field.Key.Text, Found: field.Key, Want: want},
-			}})
+		stray := model.Oddity{Kind: model.Misplaced, Section: section, Field: name, Found: field.Key, Want: want}
+		d.Reading.AddTaintList(model.TaintList{
+			Owner: d.Owner, Consumer: d.Reading.Format.Consumer, Oddities: []model.Oddity{stray},
+		})
 		// The pods that count on them are not at fault.
 		if section == model.InLabels {
 			d.UnknownLabels(field.Key)

@@ -24,11 +24,13 @@ type TaintShape struct {
 	Blocks bool
 }
 
-// The shapes of taints in Kubernetes' own objects, and in maps by key.
+// The shapes of taints in Kubernetes' own objects, in maps by key, and in the clouds' APIs and commands.
 var (
 	TaintFields      = []string{"key", "value", "effect"}
 	KubernetesTaints = TaintShape{Fields: []string{"key", "value", "effect", "timeAdded"}}
 	KeyedTaints      = TaintShape{ByKey: true}
+	APITaints        = TaintShape{Fields: TaintFields, Spelling: model.UpperCase}
+	StringTaints     = TaintShape{Strings: true}
 )
 
 // WrittenList is a list of taints as it is written, with its mistakes, for the rules that check validity.
@@ -241,9 +243,3 @@ func (r *Reading) RecordTaints(owner model.Object, oddity model.Oddity) {
 	oddity.Section = model.InTaints
 	r.AddTaintList(model.TaintList{Owner: owner, Consumer: r.Format.Consumer, Oddities: []model.Oddity{oddity}})
 }
-
-// The shapes of taints in the clouds' APIs and commands.
-var (
-	APITaints    = TaintShape{Fields: TaintFields, Spelling: model.UpperCase}
-	StringTaints = TaintShape{Strings: true}
-)

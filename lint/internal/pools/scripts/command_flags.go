@@ -22,7 +22,8 @@ var fieldForms = map[string]func(words []model.Value) *document.Node{
 var (
 	switchFields = []string{"spot", "queued", "onDemand", "managed"}
 	// otherSwitch matches the other flags that are known to take no value.
-	otherSwitch = regexp.MustCompile(`^--(enable-|disable-|no-|(quiet|async|preemptible|verbose|debug|yes|generate-ssh-keys|ssh-access)$)|^-[qy]$`)
+	otherSwitch = regexp.MustCompile(`^--(enable-|disable-|no-|` +
+		`(quiet|async|preemptible|verbose|debug|yes|generate-ssh-keys|ssh-access)$)|^-[qy]$`)
 )
 
 func (c command) fieldOf(flag string) string {
@@ -83,10 +84,11 @@ func (s *script) specOf(c command, arguments []model.Value, at model.Span) *docu
 			repeated[field] = append(repeated[field], values...)
 			values = repeated[field]
 		}
+		isSwitchedOff := field == "none" && joined && values[0].Is("false")
 		switch {
 		case document.HasHole(flag):
 			put("unknown", &document.Node{Value: word})
-		case field != "" && (field != "none" || !joined || !values[0].Is("false")):
+		case field != "" && !isSwitchedOff:
 			put(field, fieldValue(field, values, word.Span))
 		}
 	}
@@ -94,24 +96,26 @@ func (s *script) specOf(c command, arguments []model.Value, at model.Span) *docu
 }
 
 func fieldValue(field string, words []model.Value, flag model.Span) *document.Node {
+	isSwitch := slices.Contains(switchFields, field)
+	startsWith := func(prefix string) bool { return strings.HasPrefix(words[0].Text, prefix) }
 	switch {
-	case len(words) == 0 && slices.Contains(switchFields, field):
+	case len(words) == 0 && isSwitch:
 		return document.NewScalar(model.Bool, "true", flag)
 	case len(words) == 0:
 		return document.NewScalar(model.Hole, "", flag)
-	case slices.Contains(switchFields, field) && words[0].Known():
+	case isSwitch && words[0].Known():
 		return document.NewScalar(model.Bool, strings.ToLower(words[0].Text), flag)
 	case fieldForms[field] == nil:
 		return &document.Node{Value: words[0]}
-	case strings.HasPrefix(words[0].Text, "{") && field != "apiTaints" || strings.HasPrefix(words[0].Text, "["):
+	case startsWith("["), startsWith("{") && field != "apiTaints":
 		return asJSON(words[0])
-	case strings.HasPrefix(words[0].Text, "^") || strings.Contains(words[0].Text, "://"): // another separator, or a file
+	case startsWith("^"), strings.Contains(words[0].Text, "://"): // another separator, or a file
 		return document.NewScalar(model.Hole, "", words[0].Span)
 	}
 	return fieldForms[field](words)
 }
 
-// partOf is substring for a word, which a brace makes unknown.
+// partOf is Substring for a word, which a brace makes unknown.
 func partOf(word model.Value, start, end int) model.Value {
 	part := poolspec.Substring(word, start, end)
 	if strings.ContainsAny(part.Text, "{}") {

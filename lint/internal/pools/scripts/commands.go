@@ -222,8 +222,8 @@ func (s *script) addPool(c command, spec *document.Node) {
 	if managed := spec.Get("managed").Scalar(); managed.Set() && !managed.True() {
 		l.Platform = func(d *poolspec.Draft, _ model.Value, m poolspec.Machine) { d.AddEKS(m) }
 	}
-	if location := spec.Get("location").Scalar(); location.Type == model.String && spec.Get("zones") == nil &&
-		spec.Get("moreZones") == nil {
+	namesZones := spec.Get("zones") != nil || spec.Get("moreZones") != nil
+	if location := spec.Get("location").Scalar(); location.Type == model.String && !namesZones {
 		d.GKEClusterZones(location, nil)
 	}
 	l.Fill(d, spec, name)
@@ -235,8 +235,7 @@ func (s *script) addPool(c command, spec *document.Node) {
 	}
 	d.Size.Resizable = d.Size.MaxNodes > 0
 	for i := range d.Gaps {
-		d.Gaps[i].Why, d.Gaps[i].Remedy = "the script does not spell it out",
-			model.RemedySnapshot
+		d.Gaps[i].Why, d.Gaps[i].Remedy = "the script does not spell it out", model.RemedySnapshot
 	}
 	r.Finish()
 }

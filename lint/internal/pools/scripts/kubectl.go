@@ -71,8 +71,7 @@ func (s *script) kubectlTaint(words []model.Value) {
 	if first < 0 {
 		// kubectl refuses a command without a taint, so take the last operand for a malformed one,
 		// unless a variable or a wrapper such as xargs may add more.
-		if len(operands) < 3 || slices.ContainsFunc(operands[len(operands)-1:], poolspec.IsHole) ||
-			!isKubectl(words[0]) {
+		if len(operands) < 3 || !operands[len(operands)-1].Known() || !isKubectl(words[0]) {
 			return
 		}
 		first = len(operands) - 1

@@ -11,9 +11,10 @@ import (
 )
 
 var (
-	variable       = regexp.MustCompile(`\$\{\w+\}`)
-	makeAssignment = regexp.MustCompile(`(?m)^(.*?)\b(\w+)[ \t]*([:?+!]*=)[ \t]*(.*?)\r?$`)
-	plainMakeValue = regexp.MustCompile(`^[\w./:=,-]+$`)
+	variable          = regexp.MustCompile(`\$\{\w+\}`)
+	makeAssignment    = regexp.MustCompile(`(?m)^(.*?)\b(\w+)[ \t]*([:?+!]*=)[ \t]*(.*?)\r?$`)
+	plainMakeValue    = regexp.MustCompile(`^[\w./:=,-]+$`)
+	assigningCommands = []string{"read", "getopts", "printf", "unset"}
 )
 
 // readShellVariables finds the variables that are assigned only once, outside any condition, loop or function.
@@ -28,8 +29,7 @@ func (s *script) readShellVariables(file *syntax.File) {
 		case *syntax.WordIter:
 			assigned[node.Name.Value]++
 		case *syntax.CallExpr:
-			if len(node.Args) > 0 && slices.Contains([]string{"read", "getopts", "printf", "unset"},
-				node.Args[0].Lit()) {
+			if len(node.Args) > 0 && slices.Contains(assigningCommands, node.Args[0].Lit()) {
 				for _, word := range node.Args[1:] {
 					assigned[word.Lit()]++
 				}

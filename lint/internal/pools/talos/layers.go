@@ -99,8 +99,8 @@ func readTalosBase(r *poolspec.Reading, base talosConfig) bool {
 		}
 		// A node's role is in its own file, or in the one that its folder is named after.
 		applied := []talosLayer{machine}
-		if at := slices.IndexFunc(layers,
-			func(l talosLayer) bool { return l.role.Set() && !isMachine(l) && machine.inFolder(l.stem()) }); at >= 0 {
+		isItsRole := func(l talosLayer) bool { return l.role.Set() && !isMachine(l) && machine.inFolder(l.stem()) }
+		if at := slices.IndexFunc(layers, isItsRole); at >= 0 {
 			applied = []talosLayer{layers[at], machine}
 		}
 		config, known := base, true
@@ -117,8 +117,7 @@ func readTalosBase(r *poolspec.Reading, base talosConfig) bool {
 		}
 		talosMachine(d, config, base.node != nil)
 		if !known {
-			d.UnknownBecause(at, "a patch changes them in a way that is not followed",
-				model.Advice("write the patch as a merge"))
+			unknownPatch(d, at)
 		}
 		role := config.main.At("machine.type").Scalar()
 		for _, other := range layers {

@@ -170,8 +170,7 @@ func setAt(node *document.Node, steps []model.Value, value *document.Node, inser
 	if below := setAt(changed.Get(step.Text), rest, value, inserts); below != nil {
 		changed.Put(step, below)
 	} else {
-		changed.Fields = slices.DeleteFunc(changed.Fields,
-			func(field document.Field) bool { return field.Key.Text == step.Text })
+		changed = changed.Without(step.Text)
 	}
 	return changed
 }

@@ -32,10 +32,8 @@ func ReadBlock(r *poolspec.Reading) {
 	blocks := r.TerraformRoot.Blocks
 	switch r.Block.Type {
 	case talosGenerates:
-		if !slices.ContainsFunc(blocks, func(apply terraform.Block) bool {
-			return appliesTalosConfig(apply,
-				*r.Block)
-		}) {
+		appliesIt := func(apply terraform.Block) bool { return appliesTalosConfig(apply, *r.Block) }
+		if !slices.ContainsFunc(blocks, appliesIt) {
 			joinTalosCluster(r, r.Root)
 			talosGenerated(quietPool(r, r.FallbackName), r.Root.Get("machine_type").Scalar(),
 				document.NewMap(r.Root.Span), patches)
@@ -44,21 +42,19 @@ func ReadBlock(r *poolspec.Reading) {
 		d := quietPool(r, r.FallbackName)
 		var applied talosConfig
 		var read bool
-		if at := slices.IndexFunc(blocks,
-			func(config terraform.Block) bool { return appliesTalosConfig(*r.Block, config) }); at >= 0 {
+		isApplied := func(config terraform.Block) bool { return appliesTalosConfig(*r.Block, config) }
+		if at := slices.IndexFunc(blocks, isApplied); at >= 0 {
 			config := blocks[at].Body
 			joinTalosCluster(r, config)
 			applied, read = talosGenerated(d, config.Get("machine_type").Scalar(), document.NewMap(r.Root.Span),
 				config.Get("config_patches"), patches)
 		} else {
 			var first *document.Node
-			if at := slices.IndexFunc(blocks,
-				func(b terraform.Block) bool { return b.Type == talosGenerates }); at >= 0 {
-				first = blocks[at].Body
+			if configs := r.TerraformRoot.OfType(talosGenerates); len(configs) > 0 {
+				first = configs[0].Body
 			}
 			joinTalosCluster(r, first)
-			d.UnknownBecause(r.Root.Span, "the config that it applies is not in the files",
-				model.RemedySnapshot)
+			d.UnknownBecause(r.Root.Span, "the config that it applies is not in the files", model.RemedySnapshot)
 			talosGenerated(d, model.Value{Type: model.Hole, Span: r.Root.Span}, document.NewMap(r.Root.Span), patches)
 		}
 		if r.Block.Uncertain.Known() {
@@ -89,8 +85,8 @@ func joinTalosCluster(r *poolspec.Reading, config *document.Node) {
 		name = r.TerraformRoot.Name
 	}
 	r.Declaration.Cluster = cmp.Or(name, "talos")
-	if slices.ContainsFunc(r.TerraformRoot.Blocks, func(b terraform.Block) bool { return b.Type == talosBootstraps }) {
-		r.Declaration.Whole, r.Declaration.Instance = r.TerraformRoot.Unchosen == "",
-			r.TerraformRoot.Name+" "+r.Declaration.Cluster
+	if len(r.TerraformRoot.OfType(talosBootstraps)) > 0 {
+		r.Declaration.Whole = r.TerraformRoot.Unchosen == ""
+		r.Declaration.Instance = r.TerraformRoot.Name + " " + r.Declaration.Cluster
 	}
 }

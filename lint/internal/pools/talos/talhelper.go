@@ -47,7 +47,9 @@ func readTalhelper(r *poolspec.Reading) {
 
 // talosGenerated reads the config that Talos generates for a type of machine, with lists of patches applied in order.
 // It returns that config, and whether all patches were read.
-func talosGenerated(d *poolspec.Draft, role model.Value, main *document.Node, patchLists ...*document.Node) (talosConfig, bool) {
+func talosGenerated(
+	d *poolspec.Draft, role model.Value, main *document.Node, patchLists ...*document.Node,
+) (talosConfig, bool) {
 	config := talosConfig{
 		main: main, node: document.MapOf("taints", document.MapOf(poolspec.ControlPlaneKey, generatedTaint)),
 	}
@@ -57,8 +59,8 @@ func talosGenerated(d *poolspec.Draft, role model.Value, main *document.Node, pa
 	read := d.Complete()
 	keepsTaint := config.node.Get("taints", poolspec.ControlPlaneKey) == generatedTaint
 	if keepsTaint {
-		config.node = setAt(config.node, []model.Value{model.Literal("taints"),
-			model.Literal(poolspec.ControlPlaneKey)}, nil, false)
+		steps := []model.Value{model.Literal("taints"), model.Literal(poolspec.ControlPlaneKey)}
+		config.node = setAt(config.node, steps, nil, false)
 	}
 	talosSettings(d, config, role.Is("worker"))
 	if !role.Is("worker") {
@@ -106,13 +108,17 @@ func applyTalosPatches(d *poolspec.Draft, config talosConfig, patches *document.
 		for _, doc := range talosPatch(d, patch) {
 			next, known := config.patched(doc)
 			if !known {
-				d.UnknownBecause(patch.Span, "a patch changes them in a way that is not followed",
-					model.Advice("write the patch as a merge"))
+				unknownPatch(d, patch.Span)
 			}
 			config = next
 		}
 	}
 	return config
+}
+
+func unknownPatch(d *poolspec.Draft, at model.Span) {
+	const why = "a patch changes them in a way that is not followed"
+	d.UnknownBecause(at, why, model.Advice("write the patch as a merge"))
 }
 
 // talosPatch returns the documents of a patch, which is YAML, or a file's name with or without "@".

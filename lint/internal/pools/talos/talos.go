@@ -25,11 +25,12 @@ var Formats = []poolspec.Format{
 		Read: readTalos, Reads: "`nodeLabels`, `nodeTaints`, the kubelet's settings",
 		Detects: isTalos,
 	},
-	{Groups: []string{""}, Kinds: []string{hostnameConfig}, Read: func(*poolspec.Reading) {}},
+	{Groups: []string{""}, Kinds: []string{hostnameConfig}, Read: poolspec.NoPools},
 	{Consumer: "Talos", Groups: []string{""}, Kinds: []string{kubeNodeConfig}, Read: func(r *poolspec.Reading) {
-		if r.Nearest(func(doc document.Document) bool {
+		readsIt := func(doc document.Document) bool {
 			return doc.File() == r.File() && isTalosConfig(doc) && !isPieced(doc)
-		}) == nil {
+		}
+		if !slices.ContainsFunc(r.All, readsIt) {
 			checkTalosPatch(r)
 		}
 	}},
@@ -60,12 +61,11 @@ func isTalosConfig(doc document.Document) bool {
 func isPieced(doc document.Document) bool { return doc.Template || isTalosBase(doc) }
 
 func allowsScheduling(config *document.Node) model.Value {
-	current, old := config.Get("cluster", "allowSchedulingOnControlPlanes"),
-		config.Get("cluster", "allowSchedulingOnMasters")
-	if !config.Get("cluster").Is(model.Map) {
+	cluster := config.Get("cluster")
+	if !cluster.Is(model.Map) {
 		return model.Value{}
 	}
-	return current.Scalar().Or(old.Scalar())
+	return cluster.Get("allowSchedulingOnControlPlanes").Scalar().Or(cluster.Get("allowSchedulingOnMasters").Scalar())
 }
 
 func readTalos(r *poolspec.Reading) {
@@ -124,14 +124,11 @@ func talosPatchesNearby(r *poolspec.Reading) []document.Document {
 	for _, doc := range r.All {
 		configs[doc.File()] = configs[doc.File()] || isTalosConfig(doc)
 	}
-	patches := list.Without(r.All, func(doc document.Document) bool {
+	isPatchNearby := func(doc document.Document) bool {
 		near := source.Under(doc.File(), dir) || source.Under(doc.File(), path.Join(path.Dir(dir), "patches"))
-		return !near || configs[doc.File()] || !mayBePatch(doc)
-	})
-	for i, patch := range patches {
-		patches[i] = certain(patch)
+		return near && !configs[doc.File()] && mayBePatch(doc)
 	}
-	return patches
+	return list.Map(list.Filter(r.All, isPatchNearby), certain)
 }
 
 // doubtDifferences leaves unknown the labels that a patch would change, and the taints that it would lift or add.
@@ -142,15 +139,15 @@ func doubtDifferences(d *poolspec.Draft, patched *poolspec.Draft, patch document
 			Remedy: model.Advice("pass the patched config to --pools"),
 		}})
 	}
+	after := list.Map(patched.Taints, model.Taint.String)
 	for i, taint := range d.Taints {
-		if taint.Known() && !slices.ContainsFunc(patched.Taints,
-			func(other model.Taint) bool { return other.String() == taint.String() }) {
+		if taint.Known() && !slices.Contains(after, taint.String()) {
 			d.Taints[i].Uncertain = true
 			doubt("taint " + taint.Key.Text)
 		}
 	}
 	for _, taint := range patched.Taints {
-		if !slices.ContainsFunc(d.Taints, func(other model.Taint) bool { return other.String() == taint.String() }) {
+		if !slices.Contains(list.Map(d.Taints, model.Taint.String), taint.String()) {
 			taint.Uncertain = true
 			d.Taints = append(d.Taints, taint)
 			doubt("taint " + taint.Key.Text)
@@ -184,8 +181,8 @@ func talosMachine(d *poolspec.Draft, config talosConfig, hasNodeConfig bool) {
 
 func talosSettings(d *poolspec.Draft, config talosConfig, worker bool) {
 	machine := config.main.Get("machine")
-	for _, holder := range []*document.Node{config.node, machine, machine.Get("kubelet"),
-		machine.At("kubelet.extraConfig")} {
+	kubelet := machine.Get("kubelet")
+	for _, holder := range []*document.Node{config.node, machine, kubelet, kubelet.Get("extraConfig")} {
 		if holder.Is(model.Map) && holder.Partial {
 			d.UnknownNodes(holder.Value)
 		}

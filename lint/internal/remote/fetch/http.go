@@ -15,7 +15,6 @@ import (
 )
 
 const (
-	maxIndex     = 64 << 20
 	maxDownload  = 64 << 20
 	maxRedirects = 10
 )
@@ -89,9 +88,7 @@ func (c impatient) Write(p []byte) (int, error) {
 }
 
 // download returns the body at an address. what names it in an error.
-func (f *Fetcher) download(
-	ctx context.Context, address *url.URL, login login, what string, limit int64,
-) ([]byte, error) {
+func (f *Fetcher) download(ctx context.Context, address *url.URL, login login, what string) ([]byte, error) {
 	if address.Scheme != "http" && address.Scheme != "https" {
 		return nil, refusal(address.Scheme + ":// cannot be fetched")
 	}
@@ -120,12 +117,12 @@ func (f *Fetcher) download(
 		if response.StatusCode != http.StatusOK {
 			return nil, statusError{address: response.Request.URL, code: response.StatusCode}
 		}
-		if response.ContentLength > limit {
-			return nil, tooLarge(what, limit)
+		if response.ContentLength > maxDownload {
+			return nil, tooLarge(what, maxDownload)
 		}
-		body, err := io.ReadAll(io.LimitReader(response.Body, limit+1))
-		if int64(len(body)) > limit {
-			return nil, tooLarge(what, limit)
+		body, err := io.ReadAll(io.LimitReader(response.Body, maxDownload+1))
+		if len(body) > maxDownload {
+			return nil, tooLarge(what, maxDownload)
 		}
 		return body, err
 	})
@@ -141,7 +138,7 @@ func (f *Fetcher) get(ctx context.Context, ref remote.Ref, what string) ([]byte,
 	if err != nil {
 		return nil, err
 	}
-	return f.download(ctx, address, login, what, maxDownload)
+	return f.download(ctx, address, login, what)
 }
 
 func (f *Fetcher) fromArchive(ctx context.Context, ref remote.Ref) error {

@@ -68,7 +68,7 @@ func (f *Fetcher) fromIndex(ctx context.Context, ref remote.Ref) (string, error)
 			return "", err
 		}
 	}
-	archive, err := f.download(ctx, location, login, "the archive", maxDownload)
+	archive, err := f.download(ctx, location, login, "the archive")
 	if err != nil {
 		return "", err
 	}
@@ -84,7 +84,7 @@ func (f *Fetcher) fromIndex(ctx context.Context, ref remote.Ref) (string, error)
 
 func (f *Fetcher) findRelease(ctx context.Context, ref remote.Ref, address *url.URL, login login) (release, error) {
 	listed, err := once(&f.indexes, address.String(), func() (*index, error) {
-		text, err := f.download(ctx, address, login, theIndex, maxIndex)
+		text, err := f.download(ctx, address, login, theIndex)
 		return newIndex(text), err
 	})
 	if err != nil {

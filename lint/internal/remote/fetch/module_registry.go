@@ -148,7 +148,7 @@ func (f *Fetcher) askRegistry(ctx context.Context, address *url.URL, into any) (
 		if response.StatusCode != http.StatusOK && response.StatusCode != http.StatusNoContent {
 			return nil, statusError{address: response.Request.URL, code: response.StatusCode}
 		}
-		err = json.NewDecoder(io.LimitReader(response.Body, maxIndex)).Decode(into)
+		err = json.NewDecoder(io.LimitReader(response.Body, maxDownload)).Decode(into)
 		switch {
 		case err == nil, errors.Is(err, io.EOF):
 			return &answer{response.Request.URL, response.Header}, nil

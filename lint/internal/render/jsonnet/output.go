@@ -2,9 +2,9 @@ package jsonnet
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"strings"
+
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // manifest is an object of the output.
@@ -32,9 +32,7 @@ func manifestsIn(value any, namespace string) (found []manifest) {
 		if version != "" && kind != "" {
 			return []manifest{{value, namespace}}
 		}
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			found = append(found, manifestsIn(value[key], namespace)...)
-		}
+		return manifestsIn(list.Values(value), namespace)
 	}
 	return found
 }
@@ -45,8 +43,8 @@ func isFlat(value any) bool {
 	if !isList {
 		items = []any{value}
 	}
-	return !slices.ContainsFunc(items, func(item any) bool {
+	return list.All(items, func(item any) bool {
 		fields, _ := item.(map[string]any)
-		return item != nil && fields["kind"] == nil
+		return item == nil || fields["kind"] != nil
 	})
 }
