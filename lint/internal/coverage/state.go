@@ -41,10 +41,6 @@ var (
 		Cause{NoPools, "meets no known pools", "meet no known pools"},
 		"no pools are known for it", model.RemedyGivePools,
 	}
-	untied = Status{
-		noKnownCluster,
-		"nothing shows which of several clusters it runs in", model.RemedyListWorkloads,
-	}
 	shapeOnly = Status{
 		Cause{Undecided, "is only a part of a pod", "are only parts of pods"},
 		"it sets no selector, and its operator or chart decides the rest of the pod",
@@ -104,8 +100,6 @@ func (d *decider) status(w *model.Workload, candidates []*model.Cluster) Status 
 		return doubted(doubts[max(strictest, 0)])
 	case !slices.ContainsFunc(candidates, func(c *model.Cluster) bool { return len(c.Pools) > 0 }):
 		return noPools
-	case len(candidates) > 1 && w.Tie.Grade != model.Hinted:
-		return untied
 	case w.Tie.Doubt != nil && w.Tie.Doubt.Allows < model.Warning:
 		return Status{noKnownCluster, w.Tie.Doubt.Why, w.Tie.Doubt.Remedy}
 	case ceiling < model.Warning:
@@ -130,7 +124,8 @@ func (d *decider) status(w *model.Workload, candidates []*model.Cluster) Status 
 
 func (d *decider) byVerdicts(w *model.Workload, cluster *model.Cluster) Status {
 	row := d.table.Verdicts(w, cluster)
-	if row.Best == placement.Blocked && placement.NeedsNoPool(w, cluster) {
+	needsNoPool := row.Best == placement.Blocked && placement.NeedsNoPool(w, cluster)
+	if needsNoPool || len(cluster.Pools) == 0 {
 		return outsidePools
 	}
 	if status, seen := d.byRow[row]; seen {

@@ -1,6 +1,7 @@
 package topology
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -101,6 +102,16 @@ func repeatAnObject(entries map[string][]string) bool {
 	return false
 }
 
+// entryAmongClusters returns the innermost folder of a path whose parent lists clusters, or "".
+func entryAmongClusters(dir string) string {
+	for ; dir != path.Dir(dir); dir = path.Dir(dir) {
+		if words.ListsClusters(path.Base(path.Dir(dir))) {
+			return dir
+		}
+	}
+	return ""
+}
+
 // holding returns the innermost of them that holds a file, or "".
 func (c clusterFolders) holding(file string) string {
 	for name := file; len(c) > 0 && name != path.Dir(name); name = path.Dir(name) {
@@ -125,6 +136,12 @@ func (s *solver) surveyFolders(specs []*Spec) {
 	members := make([]member, len(s.Deployments))
 	for i, each := range s.Deployments {
 		members[i] = member{file: each.Outermost(), object: each.Object.Title()}
+	}
+	// Beside environments/one, which makes a cluster, environments/two is another.
+	for _, spec := range specs {
+		if folder := entryAmongClusters(cmp.Or(spec.Root.Dir, path.Dir(spec.Source))); spec.Whole && folder != "" {
+			members = append(members, member{file: folder + "/"})
+		}
 	}
 	s.workloadFolders, s.stageParents = findClusterFolders(members)
 	if len(s.Clusters) > 1 {

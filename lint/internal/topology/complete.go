@@ -31,8 +31,9 @@ func (c *Cluster) whyIncomplete() string {
 	return byFiles
 }
 
+// whyPoolIsIncomplete names a pool that may stand for any. Lesser gaps are left to the verdicts that depend on them.
 func (c *Cluster) whyPoolIsIncomplete() string {
-	if at := slices.IndexFunc(c.Pools, func(pool *model.Pool) bool { return !pool.Complete() }); at >= 0 {
+	if at := slices.IndexFunc(c.Pools, func(pool *model.Pool) bool { return pool.PartialLabels }); at >= 0 {
 		return "a part of pool " + c.Pools[at].Name + " is unknown"
 	}
 	return ""

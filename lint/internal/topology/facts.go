@@ -20,7 +20,7 @@
 //
 //	like names     its path shares words with one cluster alone (like_names.go)   a warning
 //	names a pool   it selects or tolerates what is one pool's own                 an error
-//	sole cluster   there is one, and no sign of another                           an error
+//	no other       there is no sign of another cluster than the known ones        a warning; an error if that is one
 //	sample         it is an example or a test that nothing deploys                not counted
 package topology
 

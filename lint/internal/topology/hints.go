@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/words"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -31,13 +32,14 @@ func (t *Topology) narrow(tie *model.Tie, c candidates, origin Origin, w *model.
 	segments := t.workloadFolders.segments(origin, false)
 	like, isLike := t.likeNames(segments, c.clusters, sample)
 	named := t.namedBy(w, c.models)
+	known, whyNotKnown := t.knownClusters(c.clusters, origin, segments, sample)
 	neighbours := t.neighbours[origin.neighbourhood()]
 	hint := func(clusters []*model.Cluster, message string) {
 		tie.Clusters, tie.Grade = clusters, model.Hinted
 		tie.Chain = append(slices.Clip(tie.Chain), model.Related{Message: message})
 	}
 	switch {
-	case t.isSoleCluster(c.clusters, segments, sample):
+	case len(t.Clusters) == 1 && len(known) == 1:
 		hint(c.models, "the repository shows no other cluster")
 	case isLike:
 		cluster := t.byGroup[like.group].Cluster
@@ -66,22 +68,31 @@ func (t *Topology) narrow(tie *model.Tie, c candidates, origin Origin, w *model.
 	case sample != "":
 		tie.Grade, tie.IsSample, tie.Otherwise = model.Ungraded, true, unseen
 		tie.Doubt = unproven("it lies in "+sample+", and nothing deploys it", model.RemedyListWorkloads)
-	case c.grade == model.Ungraded && len(c.clusters) > 0:
-		why := t.signOfAnother
-		if why == "" {
-			why = "its path names another stage or cloud than that of the known one"
-		}
-		tie.Doubt, tie.Otherwise = unproven("nothing shows which cluster it runs in, and "+why, model.RemedyListWorkloads), unseen
+	case c.grade != model.Ungraded:
+	case len(known) > 0:
+		hint(models(known), "the repository shows no other clusters")
+		tie.Doubt = likely("nothing shows which cluster it runs in", model.RemedyListWorkloads)
+		tie.Otherwise = unseen
+	case len(c.clusters) > 0:
+		tie.Doubt = unproven("nothing shows which cluster it runs in, and "+whyNotKnown, model.RemedyListWorkloads)
+		tie.Otherwise = unseen
 	}
 }
 
-// isSoleCluster is the hint that there is one cluster, and no sign of another.
-func (t *Topology) isSoleCluster(candidates []*Cluster, segments []segment, sample string) bool {
-	if t.signOfAnother != "" || len(candidates) == 0 {
-		return false
+// knownClusters is the hint that there is no sign of another cluster. It returns those that an object's path allows,
+// and the reason in case there are none.
+func (t *Topology) knownClusters(all []*Cluster, origin Origin, segments []segment, sample string) ([]*Cluster, string) {
+	switch {
+	case t.signOfAnother != "":
+		return nil, t.signOfAnother
+	case origin.Deployer.IsZero() && words.IsRetired(origin.Outermost()):
+		return nil, "its path says that it is no longer in use"
 	}
-	sole := candidates[0]
-	return sole.isFor(sample) && (sole.entry != nil || !t.aliases[0].isRuledOutBy(segments))
+	isAllowed := func(c *Cluster) bool {
+		fitsPath := c.entry != nil || !c.alias.isRuledOutBy(segments)
+		return fitsPath && c.isFor(sample)
+	}
+	return list.Filter(all, isAllowed), "its path names another stage or cloud"
 }
 
 // isFor reports whether the workloads in a folder of samples may be for the cluster: its spec is there too.
@@ -96,10 +107,7 @@ func (t *Topology) likeNames(segments []segment, candidates []*Cluster, sample s
 	}
 	aliases := t.aliases
 	if len(candidates) < len(t.Clusters) {
-		aliases = nil
-		for _, c := range candidates {
-			aliases = append(aliases, t.aliases[slices.Index(t.Clusters, c)])
-		}
+		aliases = list.Map(candidates, func(c *Cluster) alias { return c.alias })
 	}
 	like, found := likeliest(segments, aliases)
 	return like, found && t.byGroup[like.group].isFor(sample)

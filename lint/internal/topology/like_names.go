@@ -44,6 +44,12 @@ func aliasOf(g *group, name string, specs []*Spec) alias {
 	return a
 }
 
+// isNameOf reports whether all the words of a folder's own name are the cluster's.
+func (a alias) isNameOf(folder string) bool {
+	named := words.Of(stem(folder))
+	return len(named) > 0 && isSubset(named, a.words)
+}
+
 // segment is one part of a site's path.
 type segment struct {
 	words []string

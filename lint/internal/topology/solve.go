@@ -18,6 +18,7 @@ type Cluster struct {
 	// plainName is its name before it was told apart from others of that name.
 	plainName string
 	group     *group
+	alias     alias
 	// entry is nil unless the config has it.
 	entry *Entry
 	// isGiven is set if it has pools from --pools.

@@ -92,6 +92,27 @@ var cases = map[string]struct {
 		clusters:  "shop: a",
 		workloads: []workload{{plain("web.yaml"), "", "shop none note"}, {plain("job.yaml"), "a", "shop hinted error"}},
 	},
+	"without a sign of another cluster, a workload is in one of those that its path allows": {
+		facts: topology.Facts{Specs: []spec{
+			made("aws/blue", "blue", "a"), made("aws/green", "green", "b"), made("gcp/red", "red", "c"),
+		}},
+		clusters: "blue: a; green: b; red: c",
+		workloads: []workload{
+			{plain("apps/web.yaml"), "", "blue,green,red hinted warning"},
+			{plain("apps/aws/web.yaml"), "", "blue,green hinted warning"},
+			{plain("_archive/web.yaml"), "", "blue,green,red none note"},
+			{plain("jobs/azure/job.yaml"), "", "blue,green,red none note"},
+			{plain("examples/web.yaml"), "", "blue,green,red sample note"},
+		},
+	},
+	"an environment beside the one that makes the sole cluster is another": {
+		facts:    topology.Facts{Specs: []spec{made("environments/one/infra", "shop", "a")}},
+		clusters: "shop: a",
+		workloads: []workload{
+			{plain("environments/two/web.yaml"), "", "shop none note"},
+			{plain("charts/web.yaml"), "", "shop none note"},
+		},
+	},
 	"like names beat a named pool, and allow a warning": {
 		facts: topology.Facts{Specs: []spec{
 			whole("clusters/dev.yaml", "shop-dev", "a", "b"), whole("clusters/prod.yaml", "shop-prod", "a", "c"),

@@ -17,7 +17,7 @@ type tying struct {
 	aliases []alias
 	// given holds the clusters of --pools, and loose those that are only pools of no known cluster.
 	given, loose []*Cluster
-	// signOfAnother says why the repository may be for more than one cluster. It is "" if nothing does.
+	// signOfAnother says why the repository may be for a cluster that is not known. It is "" if nothing does.
 	signOfAnother string
 	hasDeployers  bool
 	idleSites     map[Site]string
@@ -36,7 +36,8 @@ type candidates struct {
 
 func (t *Topology) prepareTies() {
 	for _, c := range t.Clusters {
-		t.aliases = append(t.aliases, aliasOf(c.group, c.plainName, c.Specs))
+		c.alias = aliasOf(c.group, c.plainName, c.Specs)
+		t.aliases = append(t.aliases, c.alias)
 		if c.isGiven {
 			t.given = append(t.given, c)
 		}
@@ -63,27 +64,41 @@ func (c *Cluster) isLoose() bool {
 }
 
 func (t *Topology) findSignOfAnother() string {
-	if len(t.Clusters) != 1 {
-		return "there are several"
-	}
-	sole := t.Clusters[0]
-	has := func(holds func(*Spec) bool) bool { return slices.ContainsFunc(sole.Specs, holds) }
-	switch {
-	case sole.entry != nil && sole.entry.Takes == nil:
+	isSole := len(t.Clusters) == 1
+	if isSole && t.Clusters[0].entry != nil && t.Clusters[0].entry.Takes == nil {
 		return ""
-	case len(t.Unread) > 0 && sole.snapshots() == nil:
-		return t.Unread[0] + " may make another"
-	case sole.entry == nil && has(func(spec *Spec) bool { return spec.Scripted }):
-		return "only a script tells of the known one"
-	case sole.entry == nil && has((*Spec).isOnlyForTests):
-		return "the only known one is for tests"
-	case has(func(spec *Spec) bool { return spec.Unreadable }) && sole.snapshots() == nil:
-		return "a spec of pools could not be read"
-	case len(t.workloadFolders) > 1:
-		folders := slices.Sorted(maps.Keys(t.workloadFolders))
+	}
+	for _, c := range t.Clusters {
+		has := func(holds func(*Spec) bool) bool { return slices.ContainsFunc(c.Specs, holds) }
+		switch {
+		case len(t.Unread) > 0 && c.snapshots() == nil:
+			return t.Unread[0] + " may make another"
+		case c.entry == nil && has(func(spec *Spec) bool { return spec.Scripted }):
+			return "only a script tells of " + c.Name
+		case c.entry == nil && has((*Spec).isOnlyForTests):
+			return c.Name + " is only for tests"
+		case has(func(spec *Spec) bool { return spec.Unreadable }) && c.snapshots() == nil:
+			return "a spec of pools could not be read"
+		}
+	}
+	folders := slices.Sorted(maps.Keys(t.workloadFolders))
+	if isSole && len(folders) > 1 {
 		return folders[0] + " and " + folders[1] + " may be different ones"
 	}
+	if others := list.Without(folders, t.isKnownCluster); len(others) > 0 {
+		return others[0] + " may be another"
+	}
 	return ""
+}
+
+// isKnownCluster reports whether a cluster folder is that of a known cluster, or is named like one.
+func (t *Topology) isKnownCluster(folder string) bool {
+	for _, site := range []Site{{Kind: Root, Name: folder}, {Kind: Named, Name: folder}} {
+		if n := t.sites[site]; n != nil && t.byGroup[n.group] != nil {
+			return true
+		}
+	}
+	return slices.ContainsFunc(t.aliases, func(a alias) bool { return a.isNameOf(folder) })
 }
 
 // isOnlyForTests is false for a kind cluster that the repository keeps as its own, in the top folder "cluster".
@@ -187,20 +202,14 @@ func (t *Topology) givenFor(origin Origin) []*Cluster {
 		return t.given
 	}
 	segments := t.workloadFolders.segments(origin, false)
-	aliasOf := func(c *Cluster) alias { return t.aliases[slices.Index(t.Clusters, c)] }
-	if slices.ContainsFunc(t.given, func(c *Cluster) bool { return aliasOf(c).compare(segments).fits }) {
+	if slices.ContainsFunc(t.given, func(c *Cluster) bool { return c.alias.compare(segments).fits }) {
 		return t.given // the hint of like names picks among them
 	}
-	return list.Without(t.given, func(c *Cluster) bool { return t.hasOwnFolder(aliasOf(c)) })
+	return list.Without(t.given, func(c *Cluster) bool { return t.hasOwnFolder(c.alias) })
 }
 
 func (t *Topology) hasOwnFolder(a alias) bool {
-	for folder := range t.workloadFolders {
-		if named := words.Of(stem(folder)); len(named) > 0 && isSubset(named, a.words) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(slices.Collect(maps.Keys(t.workloadFolders)), a.isNameOf)
 }
 
 // Apart reports whether two sites are known to be different clusters.

@@ -37,6 +37,7 @@ var (
 		tutorial tutorials`)
 	// trials make a cluster a passing one. Workloads of these names are often deployed all the same.
 	trials   = strings.Fields("demo demos")
+	retired  = strings.Fields("archive archived attic deprecated graveyard legacy obsolete old retired")
 	vendored = strings.Fields("external thirdparty upstream vendor vendored")
 
 	dependencyFolders = strings.Fields("node_modules bower_components site-packages Godeps")
@@ -125,6 +126,12 @@ func IsSampleFolder(name string) bool { return slices.Contains(samples, strings.
 
 // IsTrial reports whether a file's path says that what it sets up is for a test or a demonstration.
 func IsTrial(file string) bool { return hasAny(file, samples) || hasAny(file, trials) }
+
+// IsRetired reports whether a file lies in a folder of things that are no longer in use.
+func IsRetired(file string) bool {
+	isRetired := func(folder string) bool { return slices.Contains(retired, joined(folder)) }
+	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), isRetired)
+}
 
 // IsSampleInput reports whether a file of variables is only there to be copied, or for a test.
 func IsSampleInput(file string) bool {

@@ -81,6 +81,11 @@ func (d *Draft) AddGap(part string, at model.Value) {
 	}
 }
 
+// hasPlaceholder reports whether something other than Terraform fills in a part of the pool, and may do so many times.
+func (d *Draft) hasPlaceholder() bool {
+	return d.Reading.Block == nil && slices.ContainsFunc(d.Gaps, func(gap model.Gap) bool { return gap.Hole != "" })
+}
+
 // ReadLabels reads a map of declared labels.
 func (d *Draft) ReadLabels(labels *document.Node) {
 	isNoMap := labels.Present() && !labels.Is(model.Map)

@@ -8,6 +8,7 @@ package poolspec
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
@@ -48,7 +49,7 @@ func (r *Reading) Fork(cluster string) *Reading {
 // Finish completes the drafts, and keeps the declaration if it says anything.
 func (r *Reading) Finish() {
 	declaration := r.Declaration
-	if r.Template {
+	if r.Template || slices.ContainsFunc(r.Drafts, (*Draft).hasPlaceholder) {
 		declaration.MorePools = model.OpenBecause("a template may make more pools than it shows")
 	}
 	for _, each := range r.Drafts {
