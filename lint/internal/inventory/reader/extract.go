@@ -51,7 +51,7 @@ func (r Request) extract(into *Contents, doc document.Document) {
 		if len(found) == 0 && !isAtFault {
 			return // kustomize may copy a suppression to every object, and here it would seem unused
 		}
-	case doc.Template && doc.Kind != "":
+	case r.isTemplateOfDeployer(doc):
 		r.addUnfollowed(into, doc, render.Unplaced(render.Template, doc.Object().Span, "it is a template, so what it deploys is not known"))
 		return
 	default:
@@ -59,6 +59,14 @@ func (r Request) extract(into *Contents, doc document.Document) {
 		return
 	}
 	r.addWorkloads(into, doc, doc.Object(), found)
+}
+
+// isTemplateOfDeployer is false for a helmfile in helmfile's own template language, which its driver renders.
+func (r Request) isTemplateOfDeployer(doc document.Document) bool {
+	if isHelmfile := doc.Kind == ""; isHelmfile {
+		return r.deployment.template && path.Ext(doc.File()) != ".gotmpl"
+	}
+	return doc.Template
 }
 
 // addCompanions reports whether the document is a companion and nothing else.
