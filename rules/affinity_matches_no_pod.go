@@ -30,8 +30,11 @@ var affinityMatchesNoPod = rule{name: "affinity-matches-no-pod", severity: model
 
 // reportFor adds a finding about a workload from outside its own pass, unless the API server refuses it.
 func (p *pass) reportFor(w *model.Workload, about topic, finding model.Finding) {
-	own := p.passOver(w, model.NoCluster())
-	own.run()
+	if p.alone == nil || p.alone.workload != w {
+		p.alone = p.passOver(w, model.NoCluster())
+		p.alone.run()
+	}
+	own := p.alone
 	if own.refused {
 		return
 	}

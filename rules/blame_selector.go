@@ -15,10 +15,14 @@ import (
 )
 
 // blameSelector points at the entry that rules out the most pools, and reports whether it looks like a typo.
-func (p *workloadPass) blameSelector(finding *model.Finding, stuck stuck) bool {
+func (p *workloadPass) blameSelector(finding *model.Finding) bool {
+	pod, perPool := placement.Admit(p.workload, p.cluster), make([][]placement.Reason, len(p.cluster.Pools))
+	for i := range perPool {
+		perPool[i] = p.blockedOn(pod, i).reasons
+	}
 	counts := map[model.Span]int{}
 	var culprit placement.Reason
-	for _, reason := range slices.Concat(stuck.reasons...) {
+	for _, reason := range slices.Concat(perPool...) {
 		if reason.Taint == nil && reason.Volume == nil && !reason.PodSpan.IsZero() {
 			counts[reason.PodSpan]++
 			if counts[reason.PodSpan] > counts[culprit.PodSpan] {
@@ -26,7 +30,7 @@ func (p *workloadPass) blameSelector(finding *model.Finding, stuck stuck) bool {
 			}
 		}
 	}
-	finding.Related = p.otherObstacles(stuck, culprit)
+	finding.Related = p.otherObstacles(perPool, culprit)
 	finding.Help = "select a pool that can have nodes"
 	if culprit.PodSpan.IsZero() {
 		return false
@@ -90,9 +94,9 @@ func (p *workloadPass) keysNear(entry *model.Requirement) []string {
 }
 
 // otherObstacles lists what keeps the workload from the pools that the culprit does not explain.
-func (p *workloadPass) otherObstacles(stuck stuck, culprit placement.Reason) []model.Related {
+func (p *workloadPass) otherObstacles(perPool [][]placement.Reason, culprit placement.Reason) []model.Related {
 	var related []model.Related
-	for i, reasons := range stuck.reasons {
+	for i, reasons := range perPool {
 		isCulprit := func(r placement.Reason) bool { return r.PodSpan == culprit.PodSpan && !r.PodSpan.IsZero() }
 		if !slices.ContainsFunc(reasons, isCulprit) {
 			pool := p.cluster.Pools[i]

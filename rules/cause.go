@@ -56,6 +56,13 @@ func (c *Checker) trace(findings []model.Finding, causes []*cause, hidden func(m
 	return findings
 }
 
+// RestsOnOthers reports whether a finding is there only for want of others: a cause that no symptom tells, or a
+// suppression that hides nothing.
+func RestsOnOthers(f model.Finding) bool {
+	isCause := f.Cause != nil && f.Cause.Object == f.Object
+	return isCause || f.Rule == unusedSuppression.name
+}
+
 // blame gives a symptom its cause. Where a change made that mistake, the change tells it, with the cause's remedy.
 func blame(symptom, cause *model.Finding) {
 	edit := symptom.Cause

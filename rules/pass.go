@@ -16,6 +16,8 @@ type pass struct {
 	*Checker
 	rule     *rule
 	findings []model.Finding
+	// alone is the pass, without pools, over the last workload of reportFor.
+	alone *workloadPass
 }
 
 // report adds a finding.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 	"github.com/taintlint/taintlint/lint/spelling"
@@ -14,38 +15,39 @@ type stuck struct {
 	// elsewhere is set when a pool that is in no file may take the workload.
 	elsewhere bool
 	doubts    []model.Doubt
-	// reasons holds what blocks it on each pool. Its size is among them only where nothing else does.
-	reasons [][]placement.Reason
-	// shortages holds the pools where only its size does, and tooSmall the positions of all that are too small.
+	// pools are the workload's candidates, and shortages those where only its size is in the way.
+	pools     []blockedPool
 	shortages []poolShortage
-	tooSmall  map[int]bool
+	// tooSmall holds the positions of all that are too small.
+	tooSmall map[int]bool
 }
 
-// with adds the next pool.
-func (s stuck) with(pool *model.Pool, reasons []placement.Reason) stuck {
-	if at := slices.IndexFunc(reasons, func(r placement.Reason) bool { return r.Shortage != nil }); at >= 0 {
-		s.tooSmall[len(s.reasons)] = true
-		if len(reasons) == 1 {
-			s.shortages = append(s.shortages, poolShortage{reasons[at].Shortage, pool})
-		} else {
-			reasons = slices.Delete(reasons, at, at+1)
-		}
+// blockedPool is a pool with its position, and what blocks a workload there. Size is a reason only if nothing else is.
+type blockedPool struct {
+	pool     *model.Pool
+	index    int
+	reasons  []placement.Reason
+	tooSmall bool
+}
+
+func (p *workloadPass) blockedOn(pod *placement.Pod, index int) blockedPool {
+	pool := p.cluster.Pools[index]
+	reasons := slices.DeleteFunc(pod.Explain(pool), func(r placement.Reason) bool { return r.Verdict != placement.Blocked })
+	size := slices.IndexFunc(reasons, func(r placement.Reason) bool { return r.Shortage != nil })
+	if size >= 0 && len(reasons) > 1 {
+		reasons = slices.Delete(reasons, size, size+1)
 	}
-	s.reasons = append(s.reasons, reasons)
-	return s
+	return blockedPool{pool, index, reasons, size >= 0}
 }
 
 func (s stuck) fitsSize(pool int) bool { return !s.tooSmall[pool] }
 
 // mayFitNextNode reports whether only what varies within a pool, such as the zone, keeps the workload off some Node.
-func (s stuck) mayFitNextNode(pools []*model.Pool) bool {
-	for i, pool := range pools {
-		lasting := func(reason placement.Reason) bool { return !placement.MayVary(pool, reason) }
-		if len(s.reasons[i]) > 0 && !slices.ContainsFunc(s.reasons[i], lasting) {
-			return true
-		}
-	}
-	return false
+func (s stuck) mayFitNextNode() bool {
+	return slices.ContainsFunc(s.pools, func(each blockedPool) bool {
+		mayVary := func(reason placement.Reason) bool { return placement.MayVary(each.pool, reason) }
+		return len(each.reasons) > 0 && list.All(each.reasons, mayVary)
+	})
 }
 
 // stuck reports whether the workload has nowhere to run.
@@ -58,9 +60,12 @@ func (p *workloadPass) stuck() (stuck, bool) {
 	}
 	result := stuck{tooSmall: map[int]bool{}}
 	pod := placement.Admit(p.workload, p.cluster)
-	passes := func(r placement.Reason) bool { return r.Verdict != placement.Blocked }
-	for _, pool := range p.cluster.Pools {
-		result = result.with(pool, slices.DeleteFunc(pod.Explain(pool), passes))
+	for _, index := range p.row().Candidates() {
+		each := p.blockedOn(pod, index)
+		result.pools, result.tooSmall[index] = append(result.pools, each), each.tooSmall
+		if each.tooSmall && each.reasons[0].Shortage != nil {
+			result.shortages = append(result.shortages, poolShortage{each.reasons[0].Shortage, each.pool})
+		}
 	}
 	own := slices.Concat(p.runsAllTheSame(), p.doubts)
 	result.elsewhere = !p.cluster.Closed() && p.mayUseUnknownPool(result)
@@ -72,8 +77,8 @@ func (p *workloadPass) stuck() (stuck, bool) {
 	if !p.cluster.Closed() && p.namesUnknownPool(spelling.Typo) {
 		result.doubts = append(result.doubts, mayHaveMorePools(p.cluster, model.Warning))
 	}
-	for _, pool := range p.cluster.Pools {
-		result.doubts = append(result.doubts, pod.Doubts(pool)...)
+	for _, each := range result.pools {
+		result.doubts = append(result.doubts, pod.Doubts(each.pool)...)
 	}
 	return result, true
 }
@@ -90,7 +95,7 @@ func (p *workloadPass) mayUseUnknownPool(s stuck) bool {
 	if !p.namesOnlyKnownPools() || p.namesUnknownPool(inOneFamily) {
 		return true
 	}
-	return !p.poolNames.OnlyKnownNodes(p.workload, p.cluster) && s.mayFitNextNode(p.cluster.Pools)
+	return !p.poolNames.OnlyKnownNodes(p.workload, p.cluster) && s.mayFitNextNode()
 }
 
 func (p *workloadPass) namesOnlyKnownPools() bool {
@@ -101,6 +106,12 @@ func (p *workloadPass) namesOnlyKnownPools() bool {
 func (p *workloadPass) namesUnknownPool(alike func(a, b string) bool) bool {
 	return slices.ContainsFunc(p.workload.NodeSelector, func(entry model.Requirement) bool {
 		wanted := entry.Values[0].Text
+		isListed := func(index int) bool {
+			return slices.Contains(placement.LabelOf(p.cluster.Pools[index], entry.Key.Text).Values, wanted)
+		}
+		if slices.ContainsFunc(p.row().Candidates(), isListed) {
+			return false
+		}
 		near := func(name string) bool { return name == wanted || alike(name, wanted) }
 		return p.anyLabel(entry.Key.Text, func(label model.Label) bool { return label.NamesPool }) &&
 			!p.anyLabel(entry.Key.Text, func(label model.Label) bool { return slices.ContainsFunc(label.Values, near) })

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -12,10 +14,30 @@ type taintIndex struct {
 	kinds      [][]poolTaint
 	kindOf     map[*model.Taint]int
 	kindsByKey map[string][]int
+	// kindsByText holds them by key and value. Those whose value is not known have none.
+	kindsByText map[taintText][]int
+}
+
+type taintText struct {
+	key, value string
+	isKnown    bool
+}
+
+// kindsFor returns the kinds with a toleration's key, less some whose value it cannot match.
+func (x taintIndex) kindsFor(t *model.Toleration) []int {
+	comparesValue := t.Operator.Empty() || t.Operator.Is("Equal")
+	if !comparesValue || !t.Known() {
+		return x.kindsByKey[t.Key.Text]
+	}
+	same, unknown := taintText{t.Key.Text, t.Value.Text, true}, taintText{key: t.Key.Text}
+	return append(slices.Clip(x.kindsByText[same]), x.kindsByText[unknown]...)
 }
 
 func newTaintIndex(cluster *model.Cluster) taintIndex {
-	index := taintIndex{byKey: map[string][]poolTaint{}, kindOf: map[*model.Taint]int{}, kindsByKey: map[string][]int{}}
+	index := taintIndex{
+		byKey: map[string][]poolTaint{}, kindOf: map[*model.Taint]int{},
+		kindsByKey: map[string][]int{}, kindsByText: map[taintText][]int{},
+	}
 	numbers := map[model.Taint]int{}
 	for taint := range taintsOf(cluster) {
 		key, content := taint.Key.Text, withoutPositions(*taint.Taint)
@@ -25,6 +47,11 @@ func newTaintIndex(cluster *model.Cluster) taintIndex {
 			numbers[content] = kind
 			index.kinds = append(index.kinds, nil)
 			index.kindsByKey[key] = append(index.kindsByKey[key], kind)
+			text := taintText{key: key}
+			if taint.Value.Known() {
+				text = taintText{key, taint.Value.Text, true}
+			}
+			index.kindsByText[text] = append(index.kindsByText[text], kind)
 		}
 		index.byKey[key] = append(index.byKey[key], taint)
 		index.kinds[kind] = append(index.kinds[kind], taint)

@@ -24,7 +24,7 @@ func checkUnmatchedToleration(p *workloadPass) {
 	for i := range p.workload.Tolerations {
 		t := &p.workload.Tolerations[i]
 		hasCurrentKey := t.Known() && !t.Key.Empty() && replacementKey(t.Key.Text) == ""
-		if !p.whole() || !hasCurrentKey || p.mayMatch(t) {
+		if !p.whole() || !hasCurrentKey || p.mayMatch(t) || p.alreadyReported(tolerationTopic(i), model.Warning) {
 			continue
 		}
 		if matching == nil {
@@ -152,7 +152,7 @@ func waitsForAgent(taint poolTaint, t *model.Toleration) bool {
 func (c *Checker) matchesIn(t *model.Toleration, clusters ...*model.Cluster) bool {
 	for _, cluster := range clusters {
 		index := c.pooled[cluster]
-		for _, kind := range index.kindsByKey[t.Key.Text] {
+		for _, kind := range index.kindsFor(t) {
 			if placement.Tolerates(t, index.kinds[kind][0].Taint) != placement.No {
 				return true
 			}

@@ -36,7 +36,7 @@ func checkUnschedulable(p *workloadPass) {
 	case len(perPool) > 0:
 		explains, specific = p.blameTaints(&finding, perPool, stuck.elsewhere)
 	default:
-		specific = p.blameSelector(&finding, stuck)
+		specific = p.blameSelector(&finding)
 	}
 	selectorUnknown := func(r placement.Result) bool { return r.Selector == placement.Unknown }
 	blamesOnlySelector := specific && p.row().First(maySelect) < 0
@@ -59,18 +59,18 @@ func checkUnschedulable(p *workloadPass) {
 // large enough if any is.
 func (p *workloadPass) taintsInTheWay(stuck stuck) [][]poolTaint {
 	var perPool, largeEnough [][]poolTaint
-	for i, pool := range p.cluster.Pools {
+	for _, each := range stuck.pools {
 		var taints []poolTaint
-		for _, reason := range stuck.reasons[i] {
+		for _, reason := range each.reasons {
 			if reason.Taint != nil {
-				taints = append(taints, poolTaint{reason.Taint, pool, i})
+				taints = append(taints, poolTaint{reason.Taint, each.pool, each.index})
 			}
 		}
-		if len(taints) == 0 || p.row().On(i).Selector == placement.Blocked {
+		if len(taints) == 0 || p.row().On(each.index).Selector == placement.Blocked {
 			continue
 		}
 		perPool = append(perPool, taints)
-		if stuck.fitsSize(i) {
+		if !each.tooSmall {
 			largeEnough = append(largeEnough, taints)
 		}
 	}

@@ -49,7 +49,7 @@ func addedTolerationsKey(key *keyBuffer, w *model.Workload) {
 
 func addedSelectorKey(key *keyBuffer, w *model.Workload) {
 	for _, added := range w.Added {
-		key.flags(added.Uncertain, added.Refusal.Message != "")
+		key.flags(added.Uncertain, added.Refusal.Message != "", len(added.Doubts) > 0)
 		key.requirements(added.NodeSelector)
 		key.terms(added.Required)
 	}

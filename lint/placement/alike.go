@@ -8,19 +8,22 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// poolIndex finds the pools of one cluster that a pod cannot tell apart.
+// poolIndex finds the pools of one cluster that a pod cannot tell apart. It knows each by its position there.
 type poolIndex struct {
-	pools []*model.Pool
-	// byName holds the positions of the pools with a name or hostname.
+	cluster *model.Cluster
+	all     []int
+	// byName holds the pools with a name or hostname.
 	byName    map[string][]int
+	labels    map[string]*labelIndex
 	groupings map[string]*grouping
 	sizes     *sizes
 }
 
-// grouping divides a cluster's pools into groups that give a pod the same result, unless it names one.
+// grouping divides a pod's candidates into groups that give it the same result, unless it names one.
 type grouping struct {
-	groupOf []int
-	members [][]int
+	// pools are the candidates among all of the cluster's, and groupOf follows them.
+	cluster, pools, groupOf []int
+	members                 [][]int
 }
 
 // interest is what a pod reads of a pool, beside what every pod does.
@@ -35,9 +38,13 @@ type interest struct {
 	comparesHostnames bool
 }
 
-func newPoolIndex(pools []*model.Pool) *poolIndex {
-	index := &poolIndex{pools: pools, byName: map[string][]int{}, groupings: map[string]*grouping{}}
-	for i, pool := range pools {
+func newPoolIndex(cluster *model.Cluster) *poolIndex {
+	index := &poolIndex{
+		cluster: cluster, sizes: newSizes(cluster),
+		byName: map[string][]int{}, labels: map[string]*labelIndex{}, groupings: map[string]*grouping{},
+	}
+	for i, pool := range cluster.Pools {
+		index.all = append(index.all, i)
 		index.byName[pool.Name] = append(index.byName[pool.Name], i)
 		for name := range pool.Nodes {
 			index.byName[name] = append(index.byName[name], i)
@@ -49,18 +56,19 @@ func newPoolIndex(pools []*model.Pool) *poolIndex {
 	return index
 }
 
-// named returns the positions of the pools that a pod names, in order.
-func (x *poolIndex) named(reads interest) []int {
+// named returns the candidates that a pod names, in order.
+func (x *poolIndex) named(reads interest, candidates []int) []int {
 	var positions []int
 	for _, name := range reads.names {
 		positions = append(positions, x.byName[name]...)
 	}
 	slices.Sort(positions)
-	return slices.Compact(positions)
+	return slices.DeleteFunc(slices.Compact(positions), func(pool int) bool { return !holds(candidates, pool) })
 }
 
-func (x *poolIndex) grouping(reads interest) *grouping {
+func (x *poolIndex) grouping(reads interest, narrowing []model.Requirement) *grouping {
 	var key keyBuffer
+	key.requirements(narrowing)
 	key.flags(reads.comparesHostnames)
 	key.texts(reads.labels...)
 	key.flags(true)
@@ -69,11 +77,11 @@ func (x *poolIndex) grouping(reads interest) *grouping {
 	if known, found := x.groupings[id]; found {
 		return known
 	}
-	groups, numbers := &grouping{groupOf: make([]int, len(x.pools))}, map[string]int{}
-	for i, pool := range x.pools {
+	groups, numbers := &grouping{cluster: x.all, pools: x.candidates(narrowing)}, map[string]int{}
+	for _, i := range groups.pools {
 		key = key[:0]
 		for _, each := range filters {
-			each.poolKey(&key, pool, reads)
+			each.poolKey(&key, x.cluster.Pools[i], reads)
 			key = append(key, 0xFD)
 		}
 		number, found := numbers[string(key)]
@@ -82,7 +90,7 @@ func (x *poolIndex) grouping(reads interest) *grouping {
 			numbers[string(key)] = number
 			groups.members = append(groups.members, nil)
 		}
-		groups.groupOf[i] = number
+		groups.groupOf = append(groups.groupOf, number)
 		groups.members[number] = append(groups.members[number], i)
 	}
 	x.groupings[id] = groups

@@ -162,10 +162,7 @@ func (l *ledger) enter(groups []*tenants) (sets [][]int) {
 
 func (l *ledger) overloadOf(pools []int) (Overload, bool) {
 	overload := Overload{Resource: l.resource, Has: l.capacityOf(pools)}
-	isAmong := func(pool int) bool {
-		_, found := slices.BinarySearch(pools, pool)
-		return found
-	}
+	isAmong := func(pool int) bool { return holds(pools, pool) }
 	for _, pool := range pools {
 		for _, group := range l.byFirstPool[pool] {
 			if list.All(group.pools, isAmong) {

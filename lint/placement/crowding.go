@@ -109,14 +109,13 @@ func usesDomains(w *model.Workload) bool {
 func hasMoreNodes(w *model.Workload, verdicts *Verdicts, cluster *model.Cluster, than int) bool {
 	total := 0
 	for position := range verdicts.Where(func(r Result) bool { return r.Verdict != Blocked }) {
-		pool, nodes := cluster.Pools[position], 1
+		pool := cluster.Pools[position]
 		if lacksGPUs(w, pool) {
 			continue
 		}
-		if len(pool.Size.Limits) == 0 {
-			nodes, _ = mostNodes(pool)
-		}
-		total = plus(total, nodes)
+		nodes, _ := mostNodes(pool)
+		pods, _ := podsWithinLimits(w, pool)
+		total = plus(total, max(min(nodes, pods), 1))
 		if total > than {
 			return true
 		}

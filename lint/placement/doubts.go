@@ -42,6 +42,11 @@ func PoolDoubts(pool *model.Pool) []model.Doubt {
 	}}
 }
 
+// labelDoubts returns those of a pool's doubts that still matter to a pod which does not select it.
+func labelDoubts(pool *model.Pool) []model.Doubt {
+	return list.Filter(PoolDoubts(pool), func(doubt model.Doubt) bool { return doubt.Kind == model.DoubtScripted })
+}
+
 // Doubts returns the doubts that the pod's verdict on a pool rests on, beside WorkloadDoubts.
 func (p *Pod) Doubts(pool *model.Pool) []model.Doubt {
 	var byVerdict [Blocked + 1][]model.Doubt
@@ -55,8 +60,8 @@ func (p *Pod) Doubts(pool *model.Pool) []model.Doubt {
 		}
 	})
 	doubts := PoolDoubts(pool)
-	if result.Selector == Blocked { // only a doubt about its labels still matters
-		doubts = list.Filter(doubts, func(doubt model.Doubt) bool { return doubt.Kind == model.DoubtScripted })
+	if result.Selector == Blocked {
+		doubts = labelDoubts(pool)
 	}
 	// To land, a pod must pass every test. To be blocked, one proven obstacle is enough.
 	switch {

@@ -6,7 +6,7 @@ import "github.com/taintlint/taintlint/lint/model"
 type filter struct {
 	// judge records a reason for each thing that it tests. It leaves the result's Selector unset.
 	judge func(pod *Pod, pool *model.Pool, record func(Reason)) Result
-	// key writes all that judge reads from a workload, positions aside. Workloads with equal keys share a Row.
+	// key writes all that judge reads from a workload, positions aside. Workloads with equal keys share Verdicts.
 	key func(*keyBuffer, *model.Workload)
 	// poolKey writes all that judge reads from a pool, positions and names aside. Pools with equal keys share a Result.
 	poolKey func(*keyBuffer, *model.Pool, interest)

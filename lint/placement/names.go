@@ -1,6 +1,7 @@
 package placement
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -53,21 +54,20 @@ func (n *Names) Best(w *model.Workload, clusters []*model.Cluster) []*model.Clus
 	return named
 }
 
+var noClass model.RuntimeClass
+
 // strength says how well a workload names the cluster. Each selected label counts for more than all tolerations,
 // since a selector must be met and a toleration need not be.
 func (v *vocabulary) strength(w *model.Workload) int {
-	selected, tolerates := v.selectedKeys(&w.Scheduling), v.isTolerated(&w.Scheduling)
-	if class := v.cluster.RuntimeClasses[w.RuntimeClass.Text]; class != nil {
-		selected += v.selectedKeys(&class.Scheduling)
-		tolerates = tolerates || v.isTolerated(&class.Scheduling)
-	}
+	class := cmp.Or(v.cluster.RuntimeClasses[w.RuntimeClass.Text], &noClass)
+	selected := v.selectedKeys(&w.Scheduling) + v.selectedKeys(&class.Scheduling)
 	if !w.NodeName.Empty() && v.hasLabel(mention{key: corev1.LabelHostname, value: w.NodeName.Text}) {
 		selected++
 	}
 	switch {
 	case selected > 0:
 		return 1 + selected
-	case tolerates:
+	case v.isTolerated(&w.Scheduling) || v.isTolerated(&class.Scheduling):
 		return 1
 	}
 	return 0

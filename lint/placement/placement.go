@@ -8,7 +8,8 @@
 // Pod.Explain gives the same tests as reasons, and Pod.Doubts says what could make them come out otherwise.
 //
 // A Table remembers results. Each filter also writes a key of all that it reads, so that workloads with equal keys
-// share a row, and pools with equal keys a result. Table.Room counts how many replicas the pools can hold.
+// share a row, and pools with equal keys a result. A row holds only the pools that may have the labels which the
+// workload selects (candidates.go). Table.Room counts how many replicas the pools can hold.
 // Table.Overloads holds the requests of all workloads against them. Pods finds the pods that an affinity selects.
 // Names tells which pools a workload is meant for, whether or not it fits them.
 package placement

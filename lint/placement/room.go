@@ -126,8 +126,7 @@ type sizedKey struct {
 
 // sizedRow serves the workloads that differ only in their common resources.
 type sizedRow struct {
-	cluster *model.Cluster
-	// rooms follows the shared and then the own results. It holds nil where size cannot matter.
+	// rooms follows the results. It holds nil where size cannot matter.
 	rooms []*room
 	// byOutcome holds the verdicts for each way in which the rooms can answer.
 	byOutcome map[string]*Verdicts
@@ -166,10 +165,12 @@ func (s *sizes) apply(sizeless *Verdicts, w *model.Workload) *Verdicts {
 		}
 	}
 	key := sizedKey{sizeless, string(devices)}
-	if s.rows[key] == nil {
-		s.rows[key] = s.newRow(sizeless, Admit(w, s.cluster), devices)
+	row := s.rows[key]
+	if row == nil {
+		row = s.newRow(sizeless, Admit(w, s.cluster), devices)
+		s.rows[key] = row
 	}
-	return s.rows[key].verdicts(sizeless, loadOf(s.cluster, w))
+	return row.verdicts(sizeless, loadOf(s.cluster, w))
 }
 
 func (s *sizes) newRow(sizeless *Verdicts, pod *Pod, key keyBuffer) *sizedRow {
@@ -178,13 +179,13 @@ func (s *sizes) newRow(sizeless *Verdicts, pod *Pod, key keyBuffer) *sizedRow {
 		selectorKey(&key, pod.workload)
 		key.flags(pod.skipsScheduler())
 	}
-	row, id := &sizedRow{cluster: s.cluster, byOutcome: map[string]*Verdicts{}}, string(key)
-	for i, result := range slices.Concat(sizeless.shared, sizeless.own) {
+	row, id := &sizedRow{byOutcome: map[string]*Verdicts{}}, string(key)
+	for i, result := range sizeless.results {
 		if result.Verdict == Blocked {
 			row.rooms = append(row.rooms, nil)
 			continue
 		}
-		at := roomKey{s.cluster.Pools[sizeless.poolAt(i)], id}
+		at := roomKey{s.cluster.Pools[sizeless.poolOf(i)], id}
 		if s.rooms[at] == nil {
 			s.rooms[at] = pod.room(at.pool)
 		}
@@ -215,26 +216,16 @@ func (r *sizedRow) verdicts(sizeless *Verdicts, asked load) *Verdicts {
 	if known, found := r.byOutcome[string(outcome)]; found {
 		return known
 	}
-	v, results := *sizeless, slices.Concat(sizeless.shared, sizeless.own)
-	v.Best, v.sized = Blocked, r
-	for i := range results {
+	v := *sizeless
+	v.Best, v.results, v.rooms = Blocked, slices.Clone(v.results), r.rooms
+	for i := range v.results {
 		if outcome[i] != hasRoom {
-			results[i].Verdict = Blocked
+			v.results[i].Verdict = Blocked
 		}
-		v.Best = min(v.Best, results[i].Verdict)
+		v.Best = min(v.Best, v.results[i].Verdict)
 	}
-	v.shared, v.own = results[:len(v.shared)], results[len(v.shared):]
 	r.byOutcome[string(outcome)] = &v
 	return &v
-}
-
-// poolAt returns the position of a pool that a shared or, after those, an own result stands for.
-func (v *Verdicts) poolAt(result int) int {
-	if result >= len(v.shared) {
-		return v.named[result-len(v.shared)]
-	}
-	members := v.groups.members[result]
-	return members[max(0, slices.IndexFunc(members, func(pool int) bool { return !slices.Contains(v.named, pool) }))]
 }
 
 // Daemons are the DaemonSets on a pool's nodes, with their requests added up once for all workloads.
@@ -251,19 +242,16 @@ func DaemonsOf(cluster *model.Cluster, workloads []*model.Workload) Daemons {
 // Crowded reports whether some DaemonSets leave too little for the workload on every node of the pool at a position.
 // It is the quick form of Pod.Shortage, for the workload that has these verdicts and a pool that does not block it.
 func (v *Verdicts) Crowded(w *model.Workload, pool int, daemons Daemons) bool {
-	if v.sized == nil {
+	result, found := v.resultOf(pool)
+	if !found || v.rooms == nil {
 		return false
 	}
-	result := v.groups.groupOf[pool]
-	if at, isNamed := slices.BinarySearch(v.named, pool); isNamed {
-		result = len(v.shared) + at
-	}
-	asked, beside := loadOf(v.sized.cluster, w), daemons.load
+	asked, beside := loadOf(v.pod.cluster, w), daemons.load
 	for i := range asked {
 		if asked[i] > 0 {
 			asked[i] += beside[i]
 		}
 	}
-	room := v.sized.rooms[result]
+	room := v.rooms[result]
 	return room != nil && !room.usual.holds(asked)
 }

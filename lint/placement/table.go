@@ -11,7 +11,6 @@ import (
 type Table struct {
 	mutex    sync.Mutex
 	verdicts map[rowKey]*Verdicts
-	rows     map[*Verdicts]*Row
 	indexes  map[*model.Cluster]*poolIndex
 	// settled holds the verdicts, so far, of each workload that does not change.
 	settled map[*model.Workload]*[]clusterVerdicts
@@ -34,13 +33,6 @@ func (t *Table) Settle(workloads []*model.Workload) {
 		settled[w] = known
 	}
 	t.settled = settled
-}
-
-// Row holds a workload's result on each pool of a cluster, in the order of the pools. It must not be changed.
-type Row struct {
-	Results []Result
-	// Best is the lowest verdict in the row, or Unknown without pools.
-	Best Verdict
 }
 
 type rowKey struct {
@@ -75,37 +67,22 @@ func (t *Table) byScheduling(workload *model.Workload, cluster *model.Cluster) *
 	key.setScheduling(workload)
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if verdicts, found := t.verdicts[rowKey{cluster, string(*key)}]; found {
-		return t.indexes[cluster].sizes.apply(verdicts, workload)
-	}
 	if t.verdicts == nil {
-		t.verdicts, t.rows, t.indexes = map[rowKey]*Verdicts{}, map[*Verdicts]*Row{}, map[*model.Cluster]*poolIndex{}
+		t.verdicts, t.indexes = map[rowKey]*Verdicts{}, map[*model.Cluster]*poolIndex{}
 	}
-	if t.indexes[cluster] == nil {
-		t.indexes[cluster] = newPoolIndex(cluster.Pools)
-		t.indexes[cluster].sizes = newSizes(cluster)
+	index := t.indexes[cluster]
+	if index == nil {
+		index = newPoolIndex(cluster)
+		t.indexes[cluster] = index
 	}
-	pod := Admit(workload, cluster)
-	pod.sizeless = true
-	verdicts := newVerdicts(pod, t.indexes[cluster])
-	t.verdicts[rowKey{cluster, string(*key)}] = verdicts
-	return t.indexes[cluster].sizes.apply(verdicts, workload)
-}
-
-// Row is Verdicts with a result written out for each pool, which takes far more memory in a cluster of many nodes.
-func (t *Table) Row(workload *model.Workload, cluster *model.Cluster) *Row {
-	verdicts := t.Verdicts(workload, cluster)
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	if row, found := t.rows[verdicts]; found {
-		return row
+	verdicts := t.verdicts[rowKey{cluster, string(*key)}]
+	if verdicts == nil {
+		pod := Admit(workload, cluster)
+		pod.sizeless = true
+		verdicts = newVerdicts(pod, index)
+		t.verdicts[rowKey{cluster, string(*key)}] = verdicts
 	}
-	row := &Row{Results: make([]Result, len(cluster.Pools)), Best: verdicts.Best}
-	for i := range row.Results {
-		row.Results[i] = verdicts.On(i)
-	}
-	t.rows[verdicts] = row
-	return row
+	return index.sizes.apply(verdicts, workload)
 }
 
 // keyBuffer separates its parts with bytes that valid UTF-8 never holds.

@@ -33,15 +33,10 @@ func tolerationKey(key *keyBuffer, w *model.Workload) {
 		key.values(t.Key, t.Operator, t.Value, t.Effect, t.Seconds)
 	}
 	addedTolerationsKey(key, w)
-	var extended []string
-	for name := range w.Requests {
-		if IsExtendedResource(name) {
-			extended = append(extended, name)
+	for _, need := range w.Needs { // it has the names of Requests, in order
+		if IsExtendedResource(need.Resource) {
+			key.texts(need.Resource)
 		}
-	}
-	slices.Sort(extended)
-	for _, name := range extended {
-		key.values(model.Literal(name))
 	}
 }
 

@@ -5,75 +5,100 @@ import (
 	"slices"
 )
 
-// Verdicts holds what a Row does, with one result for all pools that are alike. It must not be changed.
+// Verdicts holds a workload's result on each pool of a cluster. It must not be changed.
 type Verdicts struct {
 	// Best is the lowest verdict, or Unknown without pools.
 	Best Verdict
 
+	pod    *Pod
 	groups *grouping
-	// shared holds the result of each group.
-	shared []Result
-	// named holds the positions of the pools that the pod names, in order, and own their results.
+	// named holds the positions of the candidates that the pod names, in order.
 	named []int
-	own   []Result
-	// sized is nil where size is not judged.
-	sized *sizedRow
+	// results holds that of each group, and then that of each named pool.
+	results []Result
+	// rooms follows the results. It is nil where size is not judged.
+	rooms []*room
 }
+
+// ruledOut is the result on a pool that is no candidate, but for its taints.
+var ruledOut = Result{Verdict: Blocked, Selector: Blocked}
 
 func newVerdicts(pod *Pod, index *poolIndex) *Verdicts {
 	reads := pod.interest()
-	v := &Verdicts{Best: Blocked, groups: index.grouping(reads), named: index.named(reads)}
-	if len(index.pools) == 0 {
+	groups := index.grouping(reads, index.narrowing(pod))
+	v := &Verdicts{Best: Blocked, pod: pod, groups: groups, named: index.named(reads, groups.pools)}
+	if len(pod.cluster.Pools) == 0 {
 		v.Best = Unknown
 	}
-	judge := func(position int) Result {
-		result := pod.On(index.pools[position])
-		v.Best = min(v.Best, result.Verdict)
-		return result
-	}
-	for _, position := range v.named {
-		v.own = append(v.own, judge(position))
-	}
-	unnamed := func(position int) bool {
-		_, isNamed := slices.BinarySearch(v.named, position)
-		return !isNamed
-	}
-	v.shared = make([]Result, len(v.groups.members))
-	for group, members := range v.groups.members {
-		v.shared[group] = Result{Verdict: Blocked, Selector: Blocked} // stays where the pod names every member
-		if at := slices.IndexFunc(members, unnamed); at >= 0 {
-			v.shared[group] = judge(members[at])
-		}
+	for i := range len(groups.members) + len(v.named) {
+		result := pod.On(pod.cluster.Pools[v.poolOf(i)])
+		v.results, v.Best = append(v.results, result), min(v.Best, result.Verdict)
 	}
 	return v
 }
 
+// poolOf returns the position of a pool that one of the results is that of.
+func (v *Verdicts) poolOf(result int) int {
+	groups := v.groups.members
+	if result >= len(groups) {
+		return v.named[result-len(groups)]
+	}
+	isUnnamed := func(pool int) bool { return !holds(v.named, pool) }
+	return groups[result][max(0, slices.IndexFunc(groups[result], isUnnamed))]
+}
+
+// resultOf is the inverse of poolOf. Only a candidate has a result.
+func (v *Verdicts) resultOf(pool int) (result int, found bool) {
+	if at, isNamed := slices.BinarySearch(v.named, pool); isNamed {
+		return len(v.groups.members) + at, true
+	}
+	if at, isCandidate := slices.BinarySearch(v.groups.pools, pool); isCandidate {
+		return v.groups.groupOf[at], true
+	}
+	return 0, false
+}
+
+func holds(sorted []int, pool int) bool {
+	_, found := slices.BinarySearch(sorted, pool)
+	return found
+}
+
+// Candidates returns the positions of the pools that are worth a look, in order. The workload's selector rules out all
+// others, and no doubt is attached to that.
+func (v *Verdicts) Candidates() []int { return v.groups.pools }
+
 // On returns the result on the pool at a position in its cluster.
 func (v *Verdicts) On(pool int) Result {
-	if at, isNamed := slices.BinarySearch(v.named, pool); isNamed {
-		return v.own[at]
+	if at, found := v.resultOf(pool); found {
+		return v.results[at]
 	}
-	return v.shared[v.groups.groupOf[pool]]
+	result := ruledOut
+	result.add(v.pod.judgeTaints(v.pod.cluster.Pools[pool], func(Reason) {}))
+	return result
 }
 
 // Where yields the position and result of each pool whose result is wanted, in order.
-// If only pools that the pod names are wanted, it visits no others.
+// It visits only the candidates, or those that the pod names, if no other can be wanted.
 func (v *Verdicts) Where(wanted func(Result) bool) iter.Seq2[int, Result] {
 	return func(yield func(int, Result) bool) {
-		if !slices.ContainsFunc(v.shared, wanted) {
-			for at, result := range v.own {
-				if wanted(result) && !yield(v.named[at], result) {
-					return
-				}
-			}
-			return
-		}
-		for pool := range v.groups.groupOf {
+		for _, pool := range v.poolsFor(wanted) {
 			if result := v.On(pool); wanted(result) && !yield(pool, result) {
 				return
 			}
 		}
 	}
+}
+
+func (v *Verdicts) poolsFor(wanted func(Result) bool) []int {
+	evicting := ruledOut
+	evicting.Evicts = true
+	switch {
+	case wanted(ruledOut), wanted(evicting):
+		return v.groups.cluster
+	case slices.ContainsFunc(v.results[:len(v.groups.members)], wanted):
+		return v.groups.pools
+	}
+	return v.named
 }
 
 // First returns the position of the first pool whose result is wanted, or -1.

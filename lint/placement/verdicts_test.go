@@ -25,7 +25,7 @@ var (
 		return model.Value{Text: nodeNames.Draw(t, "text"), Type: mostly(model.String, model.Hole).Draw(t, "type")}
 	})
 	requirements = rapid.Custom(func(t *rapid.T) model.Requirement {
-		operator := rapid.SampledFrom([]string{"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"}).Draw(t, "operator")
+		operator := rapid.SampledFrom([]string{"In", "In", "In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"}).Draw(t, "operator")
 		count := map[string]int{"In": 1, "NotIn": 1, "Gt": 1, "Lt": 1}[operator]
 		return model.Requirement{
 			Key: model.Literal(labelKeys.Draw(t, "key")), Operator: model.Literal(operator), Values: rapid.SliceOfN(texts, count, count).Draw(t, "values"),
@@ -69,8 +69,11 @@ var (
 	workloads = rapid.Custom(func(t *rapid.T) *model.Workload {
 		w := &model.Workload{Object: model.Object{Kind: mostly("Pod", "DaemonSet").Draw(t, "kind")}}
 		w.PerNode = w.Kind == "DaemonSet"
-		w.Requests = mostly(nil, map[string]string{"example.com/gpu": "1"}).Draw(t, "requests")
 		w.Needs, w.Resized = needs.Draw(t, "needs"), somewhere.Draw(t, "resized")
+		if rarely.Draw(t, "asks for a device") {
+			w.Needs = append(slices.Clip(w.Needs), model.Need{Resource: "example.com/gpu", Amount: model.Whole})
+			w.Requests = map[string]string{"example.com/gpu": "1"}
+		}
 		if rarely.Draw(t, "is bound") {
 			w.NodeName = texts.Draw(t, "node")
 		}
@@ -113,12 +116,22 @@ func TestSharedVerdictsEqualUnshared(t *testing.T) {
 			if len(unshared) == 0 {
 				best = placement.Unknown
 			}
-			if row := table.Row(w, cluster); !slices.Equal(row.Results, unshared) || row.Best != best {
-				t.Fatalf("shared: %v, at best %v; unshared: %v, at best %v", row.Results, row.Best, unshared, best)
+			row := table.Verdicts(w, cluster)
+			if row.Best != best {
+				t.Fatalf("the best verdict is %v, not %v", best, row.Best)
+			}
+			for i, pool := range cluster.Pools {
+				if row.On(i) != unshared[i] {
+					t.Fatalf("the result on pool %d is %v, not %v", i, unshared[i], row.On(i))
+				}
+				doubts := placement.Admit(w, cluster).Doubts(pool)
+				if len(doubts) > 0 && !slices.Contains(row.Candidates(), i) {
+					t.Fatalf("pool %d is ruled out in spite of %v", i, doubts)
+				}
 			}
 			for verdict := range placement.Blocked + 1 {
 				var got, want []int
-				for pool := range table.Verdicts(w, cluster).Where(func(r placement.Result) bool { return r.Verdict == verdict }) {
+				for pool := range row.Where(func(r placement.Result) bool { return r.Verdict == verdict }) {
 					got = append(got, pool)
 				}
 				for pool, result := range unshared {

@@ -16,12 +16,50 @@ type mention struct {
 	anyValue   bool
 }
 
-// means reports whether a workload's mention is a pool's, or misses it by one typo.
-func (m mention) means(own mention) bool {
-	if m.anyValue || m.value == own.value {
-		return m.key == own.key || spelling.Typo(m.key, own.key)
+// mentions holds the labels or the taints of some pools.
+type mentions struct {
+	values map[string]map[string]bool
+	// answers remembers those of has, since many workloads ask the same.
+	answers map[mention]bool
+}
+
+func newMentions() mentions { return mentions{map[string]map[string]bool{}, map[mention]bool{}} }
+
+func (m mentions) add(key, value string) {
+	if m.values[key] == nil {
+		m.values[key] = map[string]bool{}
 	}
-	return m.key == own.key && spelling.Typo(m.value, own.value)
+	m.values[key][value] = true
+}
+
+// has reports whether a workload's mention is one of them, or misses it by one typo. It passes over some keys.
+func (m mentions) has(asked mention, passOver func(key string) bool) bool {
+	answer, seen := m.answers[asked]
+	if seen {
+		return answer
+	}
+	for key, values := range m.values {
+		hasValue := asked.anyValue || values[asked.value]
+		isMeant := hasValue && spelling.Typo(asked.key, key)
+		if key == asked.key {
+			isMeant = hasValue || isTypoOfAny(asked.value, values)
+		}
+		if isMeant && !passOver(key) {
+			answer = true
+			break
+		}
+	}
+	m.answers[asked] = answer
+	return answer
+}
+
+func isTypoOfAny(word string, words map[string]bool) bool {
+	for each := range words {
+		if spelling.Typo(word, each) {
+			return true
+		}
+	}
+	return false
 }
 
 // vocabulary holds the labels and taints by which a workload can name the pools of one cluster.
@@ -29,21 +67,20 @@ type vocabulary struct {
 	cluster *model.Cluster
 	nodes   map[string]bool
 	// labels and taints are those that tell the cluster from others.
-	labels, taints map[mention]bool
-	// The rest remember answers, since many workloads ask the same.
-	selected, tolerated map[mention]bool
-	values              map[labelQuery]map[string]bool
+	labels, taints mentions
+	// values remembers the answers of valuesOf.
+	values map[labelQuery]map[string]bool
 }
 
 func newVocabulary(cluster *model.Cluster) *vocabulary {
 	v := &vocabulary{
-		cluster: cluster, nodes: map[string]bool{}, labels: map[mention]bool{}, taints: map[mention]bool{},
-		selected: map[mention]bool{}, tolerated: map[mention]bool{}, values: map[labelQuery]map[string]bool{},
+		cluster: cluster, nodes: map[string]bool{}, labels: newMentions(), taints: newMentions(),
+		values: map[labelQuery]map[string]bool{},
 	}
 	for _, pool := range cluster.Pools {
 		if pool.IsNode() {
 			v.nodes[pool.Name] = true
-			v.labels[mention{key: corev1.LabelHostname, value: pool.Name}] = true
+			v.labels.add(corev1.LabelHostname, pool.Name)
 		}
 		for name := range pool.Nodes {
 			v.nodes[name] = true
@@ -51,13 +88,13 @@ func newVocabulary(cluster *model.Cluster) *vocabulary {
 		for key, label := range pool.Labels {
 			for _, value := range label.Values {
 				if isDistinctive(key, value, label) {
-					v.labels[mention{key: key, value: value}] = true
+					v.labels.add(key, value)
 				}
 			}
 		}
 		for _, taint := range pool.Taints {
 			if taint.Known() && !taint.Transient {
-				v.taints[mention{key: taint.Key.Text, value: taint.Value.Text}] = true
+				v.taints.add(taint.Key.Text, taint.Value.Text)
 			}
 		}
 	}
@@ -107,44 +144,21 @@ func isGeneric(key string) bool {
 }
 
 func (v *vocabulary) hasLabel(asked mention) bool {
-	if v.labels[asked] { // no search among the hostnames of a large cluster
-		return true
-	}
-	answer, seen := v.selected[asked]
-	if seen {
-		return answer
-	}
-	for own := range v.labels {
+	return v.labels.has(asked, func(key string) bool {
 		// Every node has a hostname, and every node of a platform the label that names its pool.
-		everyNodeHasKey := isGeneric(own.key) || own.key == corev1.LabelHostname
-		if asked.anyValue && everyNodeHasKey {
-			continue
-		}
-		answer = answer || asked.means(own)
-	}
-	v.selected[asked] = answer
-	return answer
+		everyNodeHasKey := isGeneric(key) || key == corev1.LabelHostname
+		return asked.anyValue && everyNodeHasKey
+	})
 }
 
 func (v *vocabulary) hasTaint(asked mention) bool {
-	answer, seen := v.tolerated[asked]
-	if seen {
-		return answer
-	}
-	for own := range v.taints {
-		// Any cluster has a generic taint, but none means to misspell one.
-		if asked.key == own.key && isGeneric(own.key) {
-			continue
-		}
-		answer = answer || asked.means(own)
-	}
-	v.tolerated[asked] = answer
-	return answer
+	// Any cluster has a generic taint, but none means to misspell one.
+	return v.taints.has(asked, func(key string) bool { return asked.key == key && isGeneric(key) })
 }
 
 // selectedKeys counts the label keys by which some scheduling fields name the cluster's pools.
 func (v *vocabulary) selectedKeys(s *model.Scheduling) int {
-	requirements := slices.Clone(s.NodeSelector)
+	requirements := slices.Clip(s.NodeSelector)
 	for _, term := range s.Required {
 		requirements = append(requirements, term.Expressions...)
 	}

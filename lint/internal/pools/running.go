@@ -18,11 +18,22 @@ import (
 func JoinRunning(all []*model.Pool) []*model.Pool {
 	isSeen := func(pool *model.Pool) bool { return pool.Seen != model.NotSeen }
 	seen, isTaken := list.Filter(all, isSeen), map[*model.Pool]bool{}
+	if len(seen) == 0 {
+		return all
+	}
+	byMark := map[string][]int{}
+	for i, pool := range seen {
+		for _, mark := range marksOf(pool) {
+			byMark[mark] = append(byMark[mark], i)
+		}
+	}
 	for _, spec := range all {
 		if isSeen(spec) || spec.Type == model.LiveNode {
 			continue
 		}
-		spec.Running = list.Filter(seen, func(other *model.Pool) bool { return Describes(spec, other) })
+		near := slices.Sorted(slices.Values(list.FlatMap(namesIn(spec), func(mark string) []int { return byMark[mark] })))
+		candidates := list.Map(slices.Compact(near), func(i int) *model.Pool { return seen[i] })
+		spec.Running = list.Filter(candidates, func(other *model.Pool) bool { return Describes(spec, other) })
 		for _, each := range spec.Running {
 			isTaken[each] = true
 			if each.Nodes != nil {
@@ -37,6 +48,24 @@ func JoinRunning(all []*model.Pool) []*model.Pool {
 	}
 	return list.Without(all, func(pool *model.Pool) bool { return isTaken[pool] })
 }
+
+// marksOf returns the texts by which a pool that was seen may be described: its name, its group's label, and its
+// chosen labels. A spec that describes it has one of them among its namesIn.
+func marksOf(seen *model.Pool) []string {
+	prefix := seen.Name[:max(len(seen.Name)-generatedLength, 0)]
+	group := strings.Join(seen.Labels[platform.GroupKey(seen.Labels)].Values, ",")
+	return []string{seen.Name, prefix, strings.TrimSuffix(prefix, "-"), group, strings.Join(chosenLabels(seen), ",")}
+}
+
+func namesIn(spec *model.Pool) []string {
+	names := []string{spec.Name, strings.Join(chosenLabels(spec), ",")}
+	for _, label := range spec.Labels {
+		names = append(names, strings.Join(label.Values, ","))
+	}
+	return list.Without(names, func(name string) bool { return name == "" })
+}
+
+const generatedLength = 26
 
 // generatedSuffix is what Terraform adds to a name_prefix.
 var generatedSuffix = regexp.MustCompile(`^-?[0-9a-f]{26}$`)
@@ -61,8 +90,7 @@ func Describes(spec, seen *model.Pool) bool {
 	}
 	// Nodes that name no group can be told only by their labels.
 	isNameless := key == "" && seen.Group == "" && platform.GroupKey(spec.Labels) == ""
-	chosen := chosenLabels(spec)
-	return isNameless && len(chosen) > 0 && slices.Equal(chosen, chosenLabels(seen))
+	return isNameless && len(chosenLabels(spec)) > 0 && slices.Equal(chosenLabels(spec), chosenLabels(seen))
 }
 
 func fill(spec, seen *model.Pool) {
