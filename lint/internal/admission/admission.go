@@ -95,6 +95,9 @@ func HoldsPods(doc document.Document) bool {
 
 // InNamespace gives a companion the namespace of what deploys it, if it needs one and has none.
 func InNamespace(companion Companion, namespace string) Companion {
+	if filed, is := companion.(everywhere); is {
+		return everywhere{InNamespace(filed.Companion, namespace)}
+	}
 	if namespaced, is := companion.(interface {
 		in(namespace string) Companion
 	}); is && companion.Key().Namespace == "" {
@@ -116,6 +119,38 @@ func found[T Companion](find Finder, key Key) iter.Seq2[T, bool] {
 		for companion, proven := range find(key) {
 			if typed, is := companion.(T); is && !yield(typed, proven) {
 				return
+			}
+		}
+	}
+}
+
+// everywhere files a companion a second time, for the workloads that may be applied to any namespace.
+type everywhere struct{ Companion }
+
+const anyNamespace = "*"
+
+func (e everywhere) Key() Key {
+	key := e.Companion.Key()
+	key.Namespace = anyNamespace
+	return key
+}
+
+// foundNear yields the companions in a key's namespace, and those without one. For a key without one, it yields those
+// in all. They must be filed everywhere too.
+func foundNear[T Companion](find Finder, key Key) iter.Seq2[T, bool] {
+	return func(yield func(T, bool) bool) {
+		namespaces := []string{key.Namespace, ""}
+		if key.Namespace == "" {
+			namespaces = []string{anyNamespace}
+		}
+		for _, namespace := range namespaces {
+			for companion, proven := range find(Key{key.Kind, namespace, key.Name}) {
+				if filed, is := companion.(everywhere); is {
+					companion = filed.Companion
+				}
+				if typed, is := companion.(T); is && !yield(typed, proven) {
+					return
+				}
 			}
 		}
 	}

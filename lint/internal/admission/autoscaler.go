@@ -13,10 +13,7 @@ type scaler struct {
 	minimum               model.Value
 }
 
-// Key leaves out the namespace, which a release may give to its objects later.
-func (s scaler) Key() Key { return scalerKey(s.kind, s.name) }
-
-func scalerKey(kind, name string) Key { return Key{Kind: "scaler of " + kind, Name: name} }
+func (s scaler) Key() Key { return Key{"scaler of " + s.kind, s.namespace, s.name} }
 
 func readHorizontalAutoscaler(doc document.Document) []Companion {
 	return readScaler(doc, doc.Root.At("spec.minReplicas").Scalar(), "1")
@@ -40,7 +37,8 @@ func readScaler(doc document.Document, minimum model.Value, byDefault string) []
 		fallback = model.Value{Type: model.Hole, Span: object.Span}
 	}
 	kind := cmp.Or(doc.Root.Str("spec.scaleTargetRef.kind"), "Deployment")
-	return []Companion{scaler{kind: kind, name: name, namespace: object.Namespace, minimum: minimum.Or(fallback)}}
+	read := scaler{kind: kind, name: name, namespace: object.Namespace, minimum: minimum.Or(fallback)}
+	return []Companion{read, everywhere{read}}
 }
 
 // applyScalers replaces the replicas with an autoscaler's minimum. One that is not proven to be there can only lower
@@ -51,9 +49,8 @@ func applyScalers(w *model.Workload, find Finder) {
 	}
 	var proven model.Value
 	lowest := w.Replicas
-	for each, isProven := range found[scaler](find, scalerKey(w.Kind, w.Name)) {
+	for each, isProven := range foundNear[scaler](find, scaler{kind: w.Kind, name: w.Name, namespace: w.Namespace}.Key()) {
 		switch {
-		case each.namespace != w.Namespace && each.namespace != "" && w.Namespace != "":
 		case !isProven:
 			lowest = fewer(lowest, each.minimum)
 		case proven.Set():

@@ -17,6 +17,7 @@ func readCELPolicy(doc document.Document) []Companion {
 		Object:            doc.Object(),
 		namespaced:        doc.Kind == "NamespacedMutatingPolicy",
 		reachesDaemonSets: doc.Kind != "MutatingAdmissionPolicy",
+		namespaces:        listedNamespaces(constraints),
 	}
 	for _, item := range spec.Get("mutations").List() {
 		code := item.Get("jsonPatch", "expression").Scalar().Or(item.Get("applyConfiguration", "expression").Scalar())

@@ -43,7 +43,10 @@ func readGatekeeper(doc document.Document) []Companion {
 		applies := max(sure(forAnyKind), anyOf(spec.Get("applyTo"), s.appliedTo))
 		return min(applies, s.inGatekeeperMatch(spec.Get("match")), not(s.skippedByGatekeeper))
 	}
-	m := mutation{Object: doc.Object(), matches: matches, edits: []edit{e}, rank: doc.Kind + " " + doc.Object().Name}
+	m := mutation{
+		Object: doc.Object(), matches: matches, edits: []edit{e}, rank: doc.Kind + " " + doc.Object().Name,
+		namespaces: listedNamespaces(spec.Get("match")),
+	}
 	return m.asCompanions()
 }
 

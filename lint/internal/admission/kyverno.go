@@ -16,13 +16,18 @@ func readKyverno(doc document.Document) []Companion {
 	spec := doc.Root.Get("spec")
 	mayBeSkipped := spec.Str("applyRules") == "One" || spec.Str("admission") == "false" ||
 		spec.At("webhookConfiguration.matchConditions").Filled()
-	for _, rule := range spec.Get("rules").List() {
+	reachesDaemonSets := autogenerates(doc)
+	for number, rule := range spec.Get("rules").List() {
 		mutate := rule.Get("mutate")
 		m := mutation{
 			Object:            doc.Object(),
 			edits:             kyvernoEdits(mutate),
 			namespaced:        doc.Kind == "Policy",
-			reachesDaemonSets: autogenerates(doc),
+			reachesDaemonSets: reachesDaemonSets,
+			number:            number,
+		}
+		if !mutate.Get("targets").Filled() {
+			m.namespaces = namespacesIn(rule.Get("match"))
 		}
 		m.matches = func(s subject) match {
 			// A rule with targets changes those, whenever something that it matches is admitted.
@@ -64,6 +69,21 @@ func autogenerates(doc document.Document) bool {
 		}
 	}
 	return copies
+}
+
+// namespacesIn returns all the namespaces that a match block can match, or nil if it does not list them.
+func namespacesIn(block *document.Node) (names []string) {
+	ofFilter := func(filter *document.Node) []string { return listedNamespaces(filter.Get("resources")) }
+	switch alternatives, all := block.Get("any"), block.Get("all"); {
+	case alternatives.Filled():
+		return listedInEach(alternatives, ofFilter)
+	case all.Filled():
+		for _, filter := range all.List() {
+			names = append(names, ofFilter(filter)...)
+		}
+		return names
+	}
+	return ofFilter(block)
 }
 
 func (s subject) inFilters(block *document.Node) match {

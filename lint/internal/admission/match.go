@@ -160,6 +160,40 @@ func (f facts) meets(expression *document.Node) match {
 	return maybe
 }
 
+// listedNamespaces returns all the namespaces that a block can match by its namespaces or its namespaceSelector.
+// It is nil unless the block spells them out.
+func listedNamespaces(block *document.Node) []string {
+	selector := block.Get("namespaceSelector")
+	names := slices.Concat(
+		listedInEach(block.Get("namespaces"), plainName), plainName(selector.Get("matchLabels", corev1.LabelMetadataName)))
+	for _, each := range selector.Get("matchExpressions").List() {
+		if each.Str("key") == corev1.LabelMetadataName && each.Str("operator") == "In" {
+			names = append(names, listedInEach(each.Get("values"), plainName)...)
+		}
+	}
+	return names
+}
+
+// listedInEach joins the names of a list's items. It is nil unless each has some.
+func listedInEach(items *document.Node, namesOf func(*document.Node) []string) (names []string) {
+	for _, item := range items.List() {
+		own := namesOf(item)
+		if len(own) == 0 || items.Incomplete() {
+			return nil
+		}
+		names = append(names, own...)
+	}
+	return names
+}
+
+// plainName is nil for a pattern or a hole.
+func plainName(node *document.Node) []string {
+	if !node.Is(model.String) || node.Text == "" || strings.ContainsAny(node.Text, "*?") {
+		return nil
+	}
+	return []string{node.Text}
+}
+
 // subject is one of the objects that pass admission on the way from a workload to its pod.
 type subject struct {
 	kind                                               string

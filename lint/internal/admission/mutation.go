@@ -5,6 +5,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -19,9 +20,19 @@ type mutation struct {
 	namespaced bool
 	// rank orders it among Gatekeeper's mutators. Other policies have none, and run in any order.
 	rank string
+	// number orders the rules of one policy.
+	number int
+	// namespaces are all that its rule can match, if it lists them. It is filed under each, as scope.
+	namespaces []string
+	scope      string
 }
 
-func (mutation) Key() Key { return Key{Kind: "mutation"} }
+func (m mutation) Key() Key {
+	if m.namespaced {
+		return Key{Kind: "mutation", Namespace: m.Namespace}
+	}
+	return Key{Kind: "mutation", Namespace: m.scope}
+}
 
 func (m mutation) in(namespace string) Companion {
 	if m.namespaced && m.Namespace == "" {
@@ -68,7 +79,15 @@ func (m mutation) asCompanions() []Companion {
 	if !m.namespaced {
 		m.Namespace = ""
 	}
-	return []Companion{m}
+	companions := []Companion{everywhere{m}}
+	if m.namespaced || len(m.namespaces) == 0 {
+		return append(companions, m)
+	}
+	for _, name := range list.Distinct(m.namespaces) {
+		m.scope = name
+		companions = append(companions, m)
+	}
+	return companions
 }
 
 // match adds the policy's own namespace to what its rule tests.

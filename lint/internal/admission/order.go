@@ -18,13 +18,15 @@ type candidate struct {
 // applyMutations admits each object on the way from a workload to its pod, as the cluster does.
 func applyMutations(w *model.Workload, find Finder) {
 	var candidates []*candidate
-	for m, proven := range found[mutation](find, mutation{}.Key()) {
+	for m, proven := range foundNear[mutation](find, mutation{scope: factOf(w.Namespace).text}.Key()) {
 		candidates = append(candidates, &candidate{mutation: m, proven: proven})
 	}
 	if len(candidates) == 0 {
 		return
 	}
-	slices.SortStableFunc(candidates, func(a, b *candidate) int { return cmp.Compare(a.rank, b.rank) })
+	slices.SortStableFunc(candidates, func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(a.rank, b.rank), a.Span.Compare(b.Span), cmp.Compare(a.number, b.number))
+	})
 	var earlier []edit
 	for _, s := range subjectsOf(w, find) {
 		matching := matchAll(candidates, s.after(earlier))

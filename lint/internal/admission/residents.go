@@ -12,7 +12,7 @@ const residentKind = "resident"
 // resident is a workload that runs in a cluster, and shows what admission adds to it, whichever webhook does.
 type resident struct{ *model.Workload }
 
-func (r resident) Key() Key { return Key{Kind: residentKind, Name: r.ID()} }
+func (r resident) Key() Key { return Key{residentKind, r.Namespace, r.ID()} }
 
 // usualTolerations are added to all residents of a namespace, so the next workload there may get them too.
 type usualTolerations struct {
@@ -26,7 +26,7 @@ func (u usualTolerations) Key() Key { return Key{Kind: residentKind, Namespace: 
 func OfResidents(residents []*model.Workload) (companions []Companion) {
 	usual, namespaces := map[string]model.Addition{}, []string(nil)
 	for _, w := range residents {
-		companions = append(companions, resident{w})
+		companions = append(companions, resident{w}, everywhere{resident{w}})
 		if w.Resident.NoTemplate {
 			continue
 		}
@@ -54,10 +54,7 @@ func toleratedIn(all []model.Toleration) func(model.Toleration) bool {
 // applyResidents adds what the workload's running pods were given.
 func applyResidents(w *model.Workload, find Finder) {
 	isRunning := false
-	for each, proven := range found[resident](find, Key{Kind: residentKind, Name: w.ID()}) {
-		if w.Namespace != "" && w.Namespace != each.Namespace {
-			continue
-		}
+	for each, proven := range foundNear[resident](find, resident{w}.Key()) {
 		added := each.Resident.Added
 		isRunning, added.Uncertain = true, !proven || each.Resident.NoTemplate
 		// Without the template, what the files lack may have been added, or taken out of them. A typo is neither.

@@ -14,7 +14,7 @@ type verticalAutoscaler struct {
 	target string
 }
 
-func (v verticalAutoscaler) Key() Key { return Key{Kind: verticalAutoscalerKind, Name: v.target} }
+func (v verticalAutoscaler) Key() Key { return Key{verticalAutoscalerKind, v.Namespace, v.target} }
 
 func readVerticalAutoscaler(doc document.Document) []Companion {
 	mode := doc.Root.Get("spec", "updatePolicy", "updateMode").Scalar()
@@ -26,17 +26,14 @@ func readVerticalAutoscaler(doc document.Document) []Companion {
 	if kind, name := target.Get("kind").Scalar(), target.Get("name").Scalar(); kind.Known() && name.Known() {
 		read.target = kind.Text + "/" + name.Text
 	}
-	return []Companion{read}
+	return []Companion{read, everywhere{read}}
 }
 
 func applyVerticalAutoscalers(w *model.Workload, find Finder) {
-	for _, target := range []string{w.ID(), ""} {
-		for each := range found[verticalAutoscaler](find, Key{Kind: verticalAutoscalerKind, Name: target}) {
-			eitherIsUnset := each.Namespace == "" || w.Namespace == ""
-			mayShareNamespace := target != "" && eitherIsUnset
-			if each.Namespace == w.Namespace || mayShareNamespace {
-				w.Resized = each.Span
-			}
-		}
+	for each := range foundNear[verticalAutoscaler](find, Key{verticalAutoscalerKind, w.Namespace, w.ID()}) {
+		w.Resized = each.Span
+	}
+	for each := range found[verticalAutoscaler](find, Key{Kind: verticalAutoscalerKind, Namespace: w.Namespace}) {
+		w.Resized = each.Span
 	}
 }
