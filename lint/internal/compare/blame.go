@@ -63,17 +63,14 @@ func (c *comparer) successor(had fit) *model.Pool {
 	if cluster == nil {
 		return nil
 	}
+	index := c.indexOf(cluster)
 	var found *model.Pool
-	for _, pool := range cluster.Pools {
-		renamed := pool.Span.Compare(had.pool.Span) == 0 && c.poolStates[poolIn{cluster, pool.Name}] == Added
-		switch {
-		case pool.Name == had.pool.Name && pool.Span.File == had.pool.Span.File:
-			return pool
-		case pool.Name == had.pool.Name, renamed && found == nil:
-			found = pool
+	for _, position := range index.byName[had.pool.Name] {
+		if found = cluster.Pools[position]; found.Span.File == had.pool.Span.File {
+			break
 		}
 	}
-	return found
+	return cmp.Or(found, index.addedAt[startOf(had.pool.Span)])
 }
 
 // changedInPod returns the selector entry or the toleration that changed. It is zero for one that was taken away.

@@ -51,10 +51,11 @@ func (c Comparison) Changes(findings []model.Finding) (changes []Change) {
 			stranding[f.Object] = append(stranding[f.Object], f)
 		}
 	}
+	namesakes := groupBy(c.earlierWorkloads, nameOf)
 	for _, w := range c.workloads {
 		harmed := list.Map(c.harms[w], func(each model.Regression) *model.Cluster { return each.Cluster })
 		for _, cluster := range list.Distinct(slices.Concat(w.Tie.Clusters, harmed)) {
-			if change := c.change(side{w, cluster}, stranding[w.Object]); change.hasEffect() {
+			if change := c.change(side{w, cluster}, namesakes[nameOf(w)], stranding[w.Object]); change.hasEffect() {
 				changes = append(changes, change)
 			}
 		}
@@ -72,7 +73,7 @@ func firstIn(cluster *model.Cluster, workloads []*model.Workload) *model.Workloa
 	return nil
 }
 
-func (c *comparer) change(now side, stranding []model.Finding) Change {
+func (c *comparer) change(now side, namesakes []*model.Workload, stranding []model.Finding) Change {
 	w, cluster := now.workload, now.cluster
 	change := Change{Workload: w, Cluster: cluster}
 	for _, regression := range c.harms[w] {
@@ -83,8 +84,10 @@ func (c *comparer) change(now side, stranding []model.Finding) Change {
 	if !slices.Contains(w.Tie.Candidates, cluster) { // it is gone
 		return change
 	}
-	candidates := slices.Concat(c.predecessors(w), c.old[identityOf(w.Object)])
-	old := side{firstIn(c.earlier[cluster], candidates), c.earlier[cluster]}
+	old := side{firstIn(c.earlier[cluster], c.predecessors(w)), c.earlier[cluster]}
+	if old.workload == nil {
+		old.workload = firstIn(old.cluster, namesakes)
+	}
 	before, after := c.results(old), c.results(now)
 	change.New = old.workload == nil
 	for _, f := range stranding {

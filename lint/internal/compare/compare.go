@@ -25,12 +25,12 @@ import (
 // Revision is one side of a comparison.
 type Revision struct {
 	Inventory *model.Inventory
+	Table     *placement.Table
 	// Holds reports whether a file is in the revision. One that was given with --pools may not be.
 	Holds func(file string) bool
-	// Statuses has an entry for each deployed workload in each of its clusters.
-	Statuses []Status
-	// Unrendered holds the releases and sources whose pods are not known.
-	Unrendered []*render.Absent
+	// Coverage returns an entry for each deployed workload in each of its clusters, and the releases and sources whose
+	// pods are not known.
+	Coverage func() ([]Status, []*render.Absent)
 }
 
 // Status says whether a workload's placement was judged.
@@ -58,22 +58,22 @@ type comparer struct {
 	before, after Revision
 	// earlier and later map each cluster to itself on the other side, if it is there.
 	earlier, later map[*model.Cluster]*model.Cluster
-	// old and now hold each side's workloads that have verdicts.
-	old, now map[identity][]*model.Workload
-	// workloads are the later ones, in order, and harms holds their regressions.
-	workloads []*model.Workload
-	harms     map[*model.Workload][]model.Regression
+	// The workloads of each side are in order, and old and now hold them by their places.
+	earlierWorkloads, workloads []*model.Workload
+	old, now                    map[place][]*model.Workload
+	// left holds the earlier ones whose place is now empty, and moved the same by their names.
+	left  []*model.Workload
+	moved map[identity][]*model.Workload
+	// harms holds the regressions of the later ones.
+	harms map[*model.Workload][]model.Regression
 
-	pools      []PoolChange
-	poolStates map[poolIn]PoolState
+	pools []PoolChange
+	// changed holds the same by their later clusters and their names.
+	changed map[poolIn]*PoolChange
 	// unread holds what could be read before the change, or was not there.
 	unread []model.Unread
 
-	table placement.Table
-	// added holds the answers of newlyEvicting.
-	added map[*model.Cluster][]int
-	// positions holds where each cluster has the pools of a name.
-	positions map[*model.Cluster]map[string][]int
+	indexes map[*model.Cluster]*clusterIndex
 }
 
 // Revisions compares two revisions.
@@ -81,18 +81,18 @@ func Revisions(before, after Revision) Comparison {
 	c := &comparer{
 		before: before, after: after, harms: map[*model.Workload][]model.Regression{},
 		earlier: map[*model.Cluster]*model.Cluster{}, later: map[*model.Cluster]*model.Cluster{},
-		added: map[*model.Cluster][]int{}, positions: map[*model.Cluster]map[string][]int{},
+		indexes: map[*model.Cluster]*clusterIndex{},
 	}
-	old, now := withResidents(before.Inventory, after.Inventory)
-	c.old, c.now, c.workloads = byIdentity(old), byIdentity(now), list.Filter(now, placement.HasVerdicts)
 	c.pairClusters(before.Inventory.Clusters, after.Inventory.Clusters)
+	c.pairWorkloads(before.Inventory, after.Inventory)
 	c.comparePools()
 	c.unread = newlyUnread(before, after)
 
 	var regressions []model.Regression
 	for _, w := range c.workloads {
-		c.harms[w] = c.regressionsOf(w)
-		regressions = append(regressions, c.harms[w]...)
+		if found := c.regressionsOf(w); len(found) > 0 {
+			c.harms[w], regressions = found, append(regressions, found...)
+		}
 	}
 	c.noteHarms(regressions)
 	isTold := func(each model.Regression) bool {

@@ -16,50 +16,89 @@ type Edit struct {
 	Why  string
 }
 
-// EditBehind returns the edit that a finding follows from, which says that the pools fail some pods.
-func (c Comparison) EditBehind(f model.Finding) (Edit, bool) {
-	changes := list.Filter(c.Pools, func(each PoolChange) bool {
+// Edits finds the edits to pools that findings follow from.
+type Edits struct {
+	*comparer
+	// changes holds those of each cluster, by its name.
+	changes map[string][]*PoolChange
+	// onLine holds the first edit on each line, by its position among all.
+	onLine    map[lineIn]int
+	all       []Edit
+	workloads map[model.Object][]*model.Workload
+}
+
+type lineIn struct {
+	cluster, file string
+	line          int
+}
+
+// Edits indexes the edits to pools.
+func (c Comparison) Edits() Edits {
+	e := Edits{comparer: c.comparer, changes: map[string][]*PoolChange{}, onLine: map[lineIn]int{}}
+	e.workloads = groupBy(c.workloads, func(w *model.Workload) model.Object { return w.Object })
+	for i, change := range c.Pools {
 		// The first pools of a cluster only show what was wrong with its workloads before.
-		old := c.earlier[each.Cluster]
-		return old != nil && len(old.Pools) > 0 && slices.Contains(f.Clusters, each.Cluster.Name)
-	})
-	workloads := list.Filter(c.now[identityOf(f.Object)], func(w *model.Workload) bool { return w.Object == f.Object })
-	old := list.Filter(workloads, func(w *model.Workload) bool { return len(c.predecessors(w)) > 0 })
-	if len(changes) == 0 || len(old) < len(workloads) {
+		if old := c.earlier[change.Cluster]; old == nil || len(old.Pools) == 0 {
+			continue
+		}
+		e.changes[change.Cluster.Name] = append(e.changes[change.Cluster.Name], &c.Pools[i])
+		for _, edit := range change.edits {
+			at := lineIn{change.Cluster.Name, edit.Span.File, edit.Span.Line}
+			if _, seen := e.onLine[at]; !seen && !edit.Span.IsZero() {
+				e.onLine[at], e.all = len(e.all), append(e.all, edit)
+			}
+		}
+	}
+	return e
+}
+
+// Behind returns the edit that a finding follows from, which says that the pools fail some pods.
+func (e Edits) Behind(f model.Finding) (Edit, bool) {
+	workloads := e.workloads[f.Object]
+	isEdited := func(cluster string) bool { return len(e.changes[cluster]) > 0 }
+	isNew := func(w *model.Workload) bool { return len(e.predecessors(w)) == 0 }
+	if !slices.ContainsFunc(f.Clusters, isEdited) || slices.ContainsFunc(workloads, isNew) {
 		return Edit{}, false
 	}
-	for _, w := range old {
-		for _, r := range c.harms[w] {
+	for _, w := range workloads {
+		for _, r := range e.harms[w] {
 			if r.Kind == model.Stranded && f.PerWorkload && slices.Contains(f.Clusters, r.Cluster.Name) {
 				return Edit{r.Pool, r.Span, r.Why}, r.InPool
 			}
 		}
 	}
-	for _, change := range changes {
-		isNamed := func(edit Edit) bool { return pointsAt(f, edit.Span) }
-		if at := slices.IndexFunc(change.edits, isNamed); at >= 0 {
-			return change.edits[at], true
-		}
+	if first := e.firstPointedAt(f); first < len(e.all) {
+		return e.all[first], true
 	}
-	for _, change := range changes {
-		crowdsWorkload := slices.ContainsFunc(old, func(w *model.Workload) bool { return c.takesRoomOf(w, change) })
-		takesRoom := change.harms || change.State == Removed || change.Pool.Object == f.Object
-		crowdsCluster := takesRoom && len(old) == 0
-		if crowdsWorkload || crowdsCluster {
-			return change.edits[0], true
+	for _, cluster := range f.Clusters {
+		for _, change := range e.changes[cluster] {
+			crowdsWorkload := slices.ContainsFunc(workloads, func(w *model.Workload) bool { return e.takesRoomOf(w, change) })
+			takesRoom := change.harms || change.State == Removed || change.Pool.Object == f.Object
+			crowdsCluster := takesRoom && len(workloads) == 0
+			if crowdsWorkload || crowdsCluster {
+				return change.edits[0], true
+			}
 		}
 	}
 	return Edit{}, false
 }
 
-func pointsAt(f model.Finding, at model.Span) bool {
-	isThere := func(place model.Related) bool { return place.Span.File == at.File && place.Span.Line == at.Line }
-	return !at.IsZero() && slices.ContainsFunc(append(slices.Clip(f.Related), model.Related{Span: f.Span}), isThere)
+// firstPointedAt returns the position of the first edit on one of a finding's lines, or else the number of edits.
+func (e Edits) firstPointedAt(f model.Finding) int {
+	first := len(e.all)
+	for _, place := range append(slices.Clip(f.Related), model.Related{Span: f.Span}) {
+		for _, cluster := range f.Clusters {
+			if at, found := e.onLine[lineIn{cluster, place.Span.File, place.Span.Line}]; found {
+				first = min(first, at)
+			}
+		}
+	}
+	return first
 }
 
 // takesRoomOf reports whether a change keeps today's pod from a pool, or gives other machines to one that wants as much
 // as it did.
-func (c *comparer) takesRoomOf(w *model.Workload, change PoolChange) bool {
+func (c *comparer) takesRoomOf(w *model.Workload, change *PoolChange) bool {
 	before, after := c.results(side{w, c.earlier[change.Cluster]}), c.results(side{w, change.Cluster})
 	name := change.Pool.Name
 	switch {

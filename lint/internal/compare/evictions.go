@@ -22,7 +22,7 @@ func (c *comparer) evictions(h history) (found []model.Regression) {
 		if now.cluster == nil {
 			continue
 		}
-		positions := slices.Clip(c.newlyEvicting(now.cluster))
+		positions := c.evictingPools(old, now)
 		if !toleratesAlike(h.was, h.now) {
 			isTimed := func(r placement.Result) bool { return r.Evicts && r.MayLand() }
 			for position := range c.results(now).verdicts.Where(isTimed) {
@@ -34,6 +34,31 @@ func (c *comparer) evictions(h history) (found []model.Regression) {
 		}
 	}
 	return found
+}
+
+// evictingPools returns the positions of the newly evicting pools, less some on which the workload can have no pods.
+func (c *comparer) evictingPools(old, now side) (positions []int) {
+	index := c.indexOf(now.cluster)
+	if len(index.evicting) == 0 {
+		return nil
+	}
+	names := now.workload.RunsOn
+	if names == nil {
+		before := c.results(old)
+		if len(index.evicting) <= len(before.verdicts.Candidates()) {
+			return slices.Clip(index.evicting)
+		}
+		names = before.open()
+	}
+	for _, name := range names {
+		for _, position := range index.byName[name] {
+			if _, evicts := slices.BinarySearch(index.evicting, position); evicts {
+				positions = append(positions, position)
+			}
+		}
+	}
+	slices.Sort(positions)
+	return positions
 }
 
 func (c *comparer) evictionsFrom(old, now side, positions []int) (found []model.Regression) {
@@ -95,7 +120,11 @@ func evictingTaint(reasons []placement.Reason, oldPool *model.Pool) (found place
 
 func toleratesAlike(was, w *model.Workload) bool {
 	return slices.EqualFunc(was.Tolerations, w.Tolerations, func(a, b model.Toleration) bool {
-		return a.String() == b.String() && a.Seconds.Text == b.Seconds.Text
+		if a.Key.Text != b.Key.Text || a.Effect.Text != b.Effect.Text || a.Seconds.Text != b.Seconds.Text {
+			return false
+		}
+		isWrittenAlike := a.Operator.Text == b.Operator.Text && a.Value.Text == b.Value.Text
+		return isWrittenAlike || a.String() == b.String()
 	})
 }
 
@@ -138,7 +167,7 @@ func evictsSooner(now, before placement.Result) bool {
 func (c Comparison) EvictingPools(clusters []*model.Cluster) []string {
 	var names []string
 	for _, cluster := range clusters {
-		for _, position := range c.newlyEvicting(cluster) {
+		for _, position := range c.indexOf(cluster).evicting {
 			names = append(names, cluster.Pools[position].Name)
 		}
 	}
@@ -146,11 +175,7 @@ func (c Comparison) EvictingPools(clusters []*model.Cluster) []string {
 }
 
 // newlyEvicting returns the positions of the pools that gain a taint which may evict. A new pool has no pods.
-func (c *comparer) newlyEvicting(now *model.Cluster) []int {
-	old := c.earlier[now]
-	if added, seen := c.added[now]; seen || old == nil {
-		return added
-	}
+func newlyEvicting(old, now *model.Cluster) []int {
 	before := map[string][]string{}
 	for _, pool := range old.Pools {
 		taints := before[pool.Name]
@@ -169,7 +194,6 @@ func (c *comparer) newlyEvicting(now *model.Cluster) []int {
 			added = append(added, position)
 		}
 	}
-	c.added[now] = added
 	return added
 }
 

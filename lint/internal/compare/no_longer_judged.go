@@ -32,14 +32,34 @@ func (c *comparer) unreadNear(file string) model.Unread {
 
 // noLongerJudged returns a regression for each workload that was judged, and is still deployed but not judged.
 func (c *comparer) noLongerJudged() []model.Regression {
-	judged := map[*model.Workload]bool{}
-	for _, status := range slices.Concat(c.before.Statuses, c.after.Statuses) {
+	statuses, unrendered := c.after.Coverage()
+	isJudged := func(status Status) bool { return status.Judged }
+	if len(c.left) == 0 && list.All(statuses, isJudged) {
+		return nil
+	}
+	oldStatuses, oldUnrendered := c.before.Coverage()
+	judged, wasUnread := map[*model.Workload]bool{}, map[identity]bool{}
+	for _, status := range slices.Concat(oldStatuses, statuses) {
 		judged[status.Workload] = judged[status.Workload] || status.Judged
 	}
+	for _, source := range oldUnrendered {
+		wasUnread[identityOf(source.Object)] = true
+	}
+	for _, status := range oldStatuses {
+		if status.Unreadable {
+			wasUnread[nameOf(status.Workload)] = true
+		}
+	}
+	isOld := func(source *render.Absent) bool { return wasUnread[identityOf(source.Object)] }
+	hidden := c.outOfSight(judged, list.Without(unrendered, isOld))
+	isHidden := map[model.Object]bool{}
+	for _, each := range hidden {
+		isHidden[each.Workload.Object] = true
+	}
 	var regressions []model.Regression
-	for _, status := range c.after.Statuses {
+	for _, status := range statuses {
 		w := status.Workload
-		if judged[w] {
+		if judged[w] || isHidden[w.Object] {
 			continue
 		}
 		earlier := c.predecessors(w)
@@ -54,30 +74,22 @@ func (c *comparer) noLongerJudged() []model.Regression {
 			Kind: kind, Workload: w, Cluster: status.Cluster, Span: w.Span, Why: status.Why,
 		})
 	}
-	unrendered := c.newlyUnrendered()
-	for _, was := range c.before.Inventory.Workloads {
-		if !judged[was] || len(inPlaceOf(was, c.now[identityOf(was.Object)])) > 0 {
+	return append(regressions, hidden...)
+}
+
+// outOfSight returns one regression for each object that was judged, and is gone because a file cannot be followed.
+func (c *comparer) outOfSight(judged map[*model.Workload]bool, unrendered []*render.Absent) (found []model.Regression) {
+	seen := map[model.Object]bool{}
+	for _, was := range slices.Backward(c.left) {
+		if !judged[was] || seen[was.Object] {
 			continue
 		}
 		if regression, hidden := c.hiddenBy(was, unrendered); hidden {
-			isSame := func(other model.Regression) bool { return other.Workload.Object == was.Object }
-			regressions = append(slices.DeleteFunc(regressions, isSame), regression)
+			seen[was.Object], found = true, append(found, regression)
 		}
 	}
-	return regressions
-}
-
-func (c *comparer) newlyUnrendered() []*render.Absent {
-	old := map[identity]bool{}
-	for _, source := range c.before.Unrendered {
-		old[identityOf(source.Object)] = true
-	}
-	for _, status := range c.before.Statuses {
-		if status.Unreadable {
-			old[identityOf(status.Workload.Object)] = true
-		}
-	}
-	return list.Without(c.after.Unrendered, func(source *render.Absent) bool { return old[identityOf(source.Object)] })
+	slices.Reverse(found)
+	return found
 }
 
 // hiddenBy tells a workload that is out of sight from one that was deleted: one of its files can no longer be followed.

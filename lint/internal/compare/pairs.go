@@ -3,39 +3,55 @@ package compare
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
 
-type identity struct{ id, part, namespace string }
+// identity is an object without its position.
+type identity struct{ kind, name, part, namespace string }
 
-func identityOf(object model.Object) identity {
-	return identity{object.ID(), object.Part, object.Namespace}
+func identityOf(o model.Object) identity { return identity{o.Kind, o.Name, o.Part, o.Namespace} }
+
+// place is a workload's identity, its file, and the files through which it is deployed.
+type place struct {
+	identity
+	file, entries string
 }
 
-func byIdentity(workloads []*model.Workload) map[identity][]*model.Workload {
-	grouped := map[identity][]*model.Workload{}
-	for _, w := range list.Filter(workloads, placement.HasVerdicts) {
-		grouped[identityOf(w.Object)] = append(grouped[identityOf(w.Object)], w)
+func placeOf(w *model.Workload) place {
+	return place{identityOf(w.Object), w.Span.File, strings.Join(w.Entries, "\x00")}
+}
+
+func nameOf(w *model.Workload) identity { return identityOf(w.Object) }
+
+func groupBy[Key comparable](workloads []*model.Workload, keyOf func(*model.Workload) Key) map[Key][]*model.Workload {
+	grouped := make(map[Key][]*model.Workload, len(workloads))
+	for _, w := range workloads {
+		key := keyOf(w)
+		grouped[key] = append(grouped[key], w)
 	}
 	return grouped
 }
 
-// withResidents returns each side's workloads, and the residents that neither side's files show. Today's resident
+// pairWorkloads takes those that have verdicts, and the residents that neither side's files show. Today's resident
 // stands on both sides, so that only a change of pools can harm it.
-func withResidents(before, after *model.Inventory) (old, now []*model.Workload) {
-	old, now = slices.Clip(before.Workloads), slices.Clip(after.Workloads)
-	earlier := byIdentity(before.Residents)
+func (c *comparer) pairWorkloads(before, after *model.Inventory) {
+	old, now := list.Filter(before.Workloads, placement.HasVerdicts), list.Filter(after.Workloads, placement.HasVerdicts)
+	earlier := groupBy(list.Filter(before.Residents, placement.HasVerdicts), placeOf)
 	for _, w := range after.Residents {
-		if found := inPlaceOf(w, earlier[identityOf(w.Object)]); len(found) > 0 {
+		if found := earlier[placeOf(w)]; len(found) > 0 && placement.HasVerdicts(w) {
 			was := *w
 			was.Tie = found[0].Tie
 			old, now = append(old, &was), append(now, w)
 		}
 	}
-	return old, now
+	c.earlierWorkloads, c.workloads = old, now
+	c.old, c.now = groupBy(old, placeOf), groupBy(now, placeOf)
+	c.left = list.Filter(old, func(was *model.Workload) bool { return c.now[placeOf(was)] == nil })
+	c.moved = groupBy(c.left, nameOf)
 }
 
 // pairClusters pairs the most alike first. A repository's only cluster stays the same under any name.
@@ -84,12 +100,12 @@ func likeness(was *model.Cluster, name string, poolFiles map[string][]string) in
 
 // predecessors returns what a workload may have been: the one in its place, or else those of its name that left theirs.
 func (c *comparer) predecessors(w *model.Workload) []*model.Workload {
-	old, now := c.old[identityOf(w.Object)], c.now[identityOf(w.Object)]
-	stayed := inPlaceOf(w, old)
+	at := placeOf(w)
+	stayed := c.old[at]
 	if len(stayed) == 0 {
-		return list.Filter(old, func(was *model.Workload) bool { return len(inPlaceOf(was, now)) == 0 })
+		return c.moved[at.identity]
 	}
-	if len(inPlaceOf(w, now)) > 1 {
+	if len(stayed) > 1 && len(c.now[at]) > 1 {
 		// Several of one name in one place are told apart by what they ask for, since their order may change.
 		if at := slices.IndexFunc(stayed, func(was *model.Workload) bool { return c.scheduledAlike(was, w) }); at >= 0 {
 			return stayed[at : at+1]
@@ -99,8 +115,11 @@ func (c *comparer) predecessors(w *model.Workload) []*model.Workload {
 }
 
 func (c *comparer) scheduledAlike(was, w *model.Workload) bool {
-	sameCluster := func(old, now *model.Cluster) bool { return c.later[old] == now }
-	return slices.EqualFunc(was.Tie.Candidates, w.Tie.Candidates, sameCluster) && asksAlike(was, w)
+	return c.areSame(was.Tie.Candidates, w.Tie.Candidates) && asksAlike(was, w)
+}
+
+func (c *comparer) areSame(old, now []*model.Cluster) bool {
+	return slices.EqualFunc(old, now, func(was, is *model.Cluster) bool { return c.later[was] == is })
 }
 
 func asksAlike(was, w *model.Workload) bool {
@@ -115,12 +134,19 @@ func (c Comparison) AlignHints() {
 	}
 	for _, w := range c.workloads {
 		for _, was := range c.predecessors(w) {
+			if c.tiedAlike(&was.Tie, &w.Tie) {
+				continue
+			}
 			if clusters := c.earlierOf(w.Tie.Clusters); c.differsByHints(was, w, clusters) {
 				was.Tie.Clusters, was.Tie.Doubt, was.Tie.Grade = clusters, w.Tie.Doubt, w.Tie.Grade
 				was.Tie.Otherwise = c.earlierOf(w.Tie.Otherwise)
 			}
 		}
 	}
+}
+
+func (c *comparer) tiedAlike(was, is *model.Tie) bool {
+	return was.Doubt == nil && is.Doubt == nil && was.Grade == is.Grade && c.areSame(was.Clusters, is.Clusters)
 }
 
 // differsByHints is false if the workload was edited, is newly deployed, or has moved away from where it could run.
@@ -143,13 +169,6 @@ func (c *comparer) earlierOf(clusters []*model.Cluster) []*model.Cluster {
 // earlierSelf returns a cluster's earlier side, or the cluster itself if it has only one.
 func (c *comparer) earlierSelf(cluster *model.Cluster) *model.Cluster {
 	return cmp.Or(c.earlier[cluster], cluster)
-}
-
-// inPlaceOf returns those of some workloads that are in a workload's file, and are deployed the same way.
-func inPlaceOf(w *model.Workload, workloads []*model.Workload) []*model.Workload {
-	return list.Filter(workloads, func(other *model.Workload) bool {
-		return other.Span.File == w.Span.File && slices.Equal(other.Entries, w.Entries)
-	})
 }
 
 func hasToleration(w *model.Workload, wanted *model.Toleration) bool {

@@ -52,10 +52,15 @@ func (c *comparer) comparePools() {
 			c.pools = append(c.pools, poolChanges(cluster, &model.Cluster{Name: cluster.Name})...)
 		}
 	}
-	c.poolStates = map[poolIn]PoolState{}
-	for _, change := range c.pools {
-		c.poolStates[poolIn{change.Cluster, change.Pool.Name}] = change.State
+	c.changed = map[poolIn]*PoolChange{}
+	for i, change := range c.pools {
+		c.changed[poolIn{change.Cluster, change.Pool.Name}] = &c.pools[i]
 	}
+}
+
+func (c *comparer) isAdded(cluster *model.Cluster, pool *model.Pool) bool {
+	change := c.changed[poolIn{cluster, pool.Name}]
+	return change != nil && change.State == Added
 }
 
 // poolChanges compares pools by name, and takes those that share one together. old may be nil.

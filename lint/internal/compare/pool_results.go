@@ -31,6 +31,41 @@ func (s side) hasLeft() bool {
 
 func (c *comparer) lands(s side) bool { return s.cluster != nil && c.results(s).verdicts.Best.Lands() }
 
+// clusterIndex holds what is looked up in one cluster of either side.
+type clusterIndex struct {
+	table *placement.Table
+	// byName holds the positions of its pools, and addedAt those that are new, by where they are written.
+	byName  map[string][]int
+	addedAt map[model.Span]*model.Pool
+	// evicting holds the positions of the pools that gain a taint which may evict, in order.
+	evicting []int
+}
+
+func startOf(at model.Span) model.Span {
+	return model.Span{File: at.File, Line: at.Line, Column: at.Column}
+}
+
+func (c *comparer) indexOf(cluster *model.Cluster) *clusterIndex {
+	if known, found := c.indexes[cluster]; found {
+		return known
+	}
+	index := &clusterIndex{table: c.after.Table, byName: map[string][]int{}, addedAt: map[model.Span]*model.Pool{}}
+	if c.later[cluster] != nil && c.later[cluster] != cluster {
+		index.table = c.before.Table
+	}
+	for i, pool := range cluster.Pools {
+		index.byName[pool.Name] = append(index.byName[pool.Name], i)
+		if at := startOf(pool.Span); c.isAdded(cluster, pool) && index.addedAt[at] == nil {
+			index.addedAt[at] = pool
+		}
+	}
+	if old := c.earlier[cluster]; old != nil {
+		index.evicting = newlyEvicting(old, cluster)
+	}
+	c.indexes[cluster] = index
+	return index
+}
+
 // poolResults holds a workload's results by the names of pools. It is zero if the workload or the cluster is absent.
 type poolResults struct {
 	pools     []*model.Pool
@@ -45,17 +80,10 @@ func (c *comparer) results(s side) poolResults {
 	if w == nil || cluster == nil {
 		return poolResults{}
 	}
-	positions, known := c.positions[cluster]
-	if !known {
-		positions = map[string][]int{}
-		for i, pool := range cluster.Pools {
-			positions[pool.Name] = append(positions[pool.Name], i)
-		}
-		c.positions[cluster] = positions
-	}
-	verdicts := c.table.Verdicts(replacement(w), cluster)
+	index := c.indexOf(cluster)
+	verdicts := index.table.Verdicts(replacement(w), cluster)
 	stuck := verdicts.Best == placement.Blocked && !placement.NeedsNoPool(w, cluster)
-	return poolResults{pools: cluster.Pools, positions: positions, verdicts: verdicts, stuck: stuck}
+	return poolResults{pools: cluster.Pools, positions: index.byName, verdicts: verdicts, stuck: stuck}
 }
 
 // on returns the best result under a name, since several pools may share one. A pool that does not exist blocks.

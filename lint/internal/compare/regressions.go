@@ -27,8 +27,11 @@ func (c *comparer) historyOf(was, w *model.Workload) history {
 	h := history{was: was, now: w, tie: &was.Tie}
 	hasLeft := func(old *model.Cluster) bool { return side{w, c.later[old]}.hasLeft() }
 	h.clusters = list.Without(was.Tie.Clusters, hasLeft)
+	if isShown(&was.Tie) || !isShown(&w.Tie) {
+		return h
+	}
 	isInToday := func(old *model.Cluster) bool { return slices.Contains(w.Tie.Clusters, c.later[old]) }
-	if shown := list.Filter(h.clusters, isInToday); !isShown(&was.Tie) && isShown(&w.Tie) && shown != nil {
+	if shown := list.Filter(h.clusters, isInToday); shown != nil {
 		h.clusters, h.tie = shown, &w.Tie
 	}
 	return h
@@ -69,15 +72,17 @@ func (c *comparer) regressionsIn(h history) []model.Regression {
 // doubtOfTie limits a regression to what is known of the workload's cluster. Where it runs in one of several, the harm
 // must be in all, or on a pool that it named.
 func (c *comparer) doubtOfTie(h history, r model.Regression, isInAll bool) []model.Doubt {
-	isNamed := func(pool *model.Pool) bool {
-		return pool.Name == r.Pool && fit{side{h.was, c.earlierSelf(r.Cluster)}, pool}.isNamed()
+	isOnNamedPool := func() bool {
+		old := side{h.was, c.earlierSelf(r.Cluster)}
+		isNamed := func(position int) bool { return fit{old, old.cluster.Pools[position]}.isNamed() }
+		return slices.ContainsFunc(c.indexOf(old.cluster).byName[r.Pool], isNamed)
 	}
 	switch {
 	case slices.Contains(h.now.RunsOn, r.Pool):
 		return nil
 	case !isShown(h.tie):
 		return []model.Doubt{*h.tie.Doubt}
-	case h.tie.InEach, isInAll, r.InPool && slices.ContainsFunc(c.earlierSelf(r.Cluster).Pools, isNamed):
+	case h.tie.InEach, isInAll, r.InPool && isOnNamedPool():
 		return nil
 	}
 	return []model.Doubt{{

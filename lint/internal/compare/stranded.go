@@ -20,7 +20,7 @@ func (f fit) isNamed() bool { return f.pod().Names(f.pool) }
 // stranded returns a regression for each cluster in which the change leaves a workload without the pool that it had.
 func (c *comparer) stranded(h history) (regressions []model.Regression) {
 	w := h.now
-	mayRun := slices.ContainsFunc(w.Tie.Clusters, func(in *model.Cluster) bool { return c.lands(side{w, in}) })
+	mayRun := false
 	var lost []fit
 	for _, cluster := range h.clusters {
 		old, now := side{h.was, cluster}, side{w, c.later[cluster]}
@@ -38,6 +38,7 @@ func (c *comparer) stranded(h history) (regressions []model.Regression) {
 	if len(lost) == 0 || c.mayFollowNewPool(w) {
 		return nil
 	}
+	mayRun = mayRun || slices.ContainsFunc(w.Tie.Clusters, func(in *model.Cluster) bool { return c.lands(side{w, in}) })
 	for _, had := range lost {
 		regression := c.blame(had, w)
 		if mayHaveRunElsewhere := !had.cluster.Closed() && w.RunsOn == nil; mayHaveRunElsewhere && !c.lands(had.side) {
@@ -107,8 +108,12 @@ func selection(w *model.Workload) []string {
 
 // mayFollowNewPool reports whether an untied workload lands on a pool that is new to its cluster, as a moved one is.
 func (c *comparer) mayFollowNewPool(w *model.Workload) bool {
-	return !w.Tie.InEach && slices.ContainsFunc(c.pools, func(change PoolChange) bool {
-		mayMeet := change.State == Added && slices.Contains(w.Tie.Clusters, change.Cluster)
-		return mayMeet && c.results(side{w, change.Cluster}).on(change.Pool.Name).Lands()
+	return !w.Tie.InEach && slices.ContainsFunc(w.Tie.Clusters, func(cluster *model.Cluster) bool {
+		for i := range c.results(side{w, cluster}).verdicts.Where(placement.Result.Lands) {
+			if c.isAdded(cluster, cluster.Pools[i]) {
+				return true
+			}
+		}
+		return false
 	})
 }

@@ -3,20 +3,23 @@ package coverage
 import (
 	"github.com/taintlint/taintlint/lint/internal/compare"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
+	"github.com/taintlint/taintlint/lint/internal/render"
 )
 
-// Revision returns a workspace, whose items these are, as one side of a comparison.
-func (items Items) Revision(s *inventory.Result) compare.Revision {
-	revision := compare.Revision{Inventory: &s.Inventory, Holds: s.InRevision}
-	for _, item := range items {
-		if item.Unrendered == nil {
-			revision.Statuses = append(revision.Statuses, compare.Status{
+// Revision returns a workspace as one side of a comparison.
+func Revision(s *inventory.Result) compare.Revision {
+	coverage := func() (statuses []compare.Status, unrendered []*render.Absent) {
+		for _, item := range Of(s) {
+			if item.Unrendered != nil {
+				unrendered = append(unrendered, item.Unrendered.Absent)
+				continue
+			}
+			statuses = append(statuses, compare.Status{
 				Workload: item.Workload, Cluster: item.Cluster, Why: item.Why,
 				Judged: item.State == Judged, Unreadable: item.State == NotRendered,
 			})
-			continue
 		}
-		revision.Unrendered = append(revision.Unrendered, item.Unrendered.Absent)
+		return statuses, unrendered
 	}
-	return revision
+	return compare.Revision{Inventory: &s.Inventory, Table: &s.Table, Holds: s.InRevision, Coverage: coverage}
 }

@@ -70,32 +70,38 @@ func (j *Judge) sinceBase(ctx context.Context, s *inventory.Result) (findings []
 func (j *Judge) Compare(
 	ctx context.Context, before, after *inventory.Result,
 ) (compare.Comparison, []model.Finding, error) {
-	change := compare.Revisions(coverage.Of(before).Revision(before), coverage.Of(after).Revision(after))
+	change := compare.Revisions(coverage.Revision(before), coverage.Revision(after))
 	change.AlignHints()
-	old, err := j.all(ctx, before, compare.Comparison{})
+	findings, err := j.all(ctx, after, change, focus{})
 	if err != nil {
 		return change, nil, err
 	}
-	findings, err := j.all(ctx, after, change)
 	j.dropHarmfulFixes(findings, after.Inventory.Workloads)
 	isRegression := func(f model.Finding) bool { return f.Regressed }
-	fresh := newSince(old, list.Without(findings, isRegression))
+	regressions := list.Filter(findings, isRegression)
+	findings = slices.DeleteFunc(findings, isRegression)
+	if len(findings) == 0 {
+		return change, regressions, nil
+	}
+	old, err := j.all(ctx, before, compare.Comparison{}, focusOn(findings, after))
+	fresh := newSince(old, findings)
 	for i, f := range fresh {
 		if _, isSet := j.levels[f.Rule]; !isSet && f.IfNew > f.Severity {
 			fresh[i].Severity = f.IfNew
 			fresh[i].Cap()
 		}
 	}
-	return change, append(fresh, list.Filter(findings, isRegression)...), err
+	return change, append(fresh, regressions...), err
 }
 
 // blameEdits gives the findings that follow from an edit to a pool that edit as their cause.
 func blameEdits(findings []model.Finding, change compare.Comparison) {
+	edits := change.Edits()
 	for i, f := range findings {
 		if f.Severity < model.Warning || f.Lands || !rules.RestsOnPools(f) {
 			continue
 		}
-		if edit, found := change.EditBehind(f); found {
+		if edit, found := edits.Behind(f); found {
 			findings[i].Cause = rules.EditAt(edit.Span, edit.Pool, edit.Why)
 		}
 	}

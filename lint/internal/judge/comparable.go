@@ -2,9 +2,9 @@ package judge
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/inventory"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/rules"
 )
@@ -12,10 +12,14 @@ import (
 // Comparable fails if a change breaks a file or a taint, since its effect would then look like none.
 // So does one that touches a source which runs past a limit.
 func Comparable(before, after *inventory.Result) error {
-	old := rules.WithAllRules(&before.Inventory, &before.Table).Rest()
-	for _, f := range rules.WithAllRules(&after.Inventory, &after.Table).Rest() {
-		isSame := func(was model.Finding) bool { return was.Message == f.Message }
-		if f.Severity == model.Error && !slices.ContainsFunc(old, isSame) {
+	mistakes, isOld := errorsOutsideWorkloads(after), map[string]bool{}
+	if len(mistakes) > 0 {
+		for _, f := range errorsOutsideWorkloads(before) {
+			isOld[f.Message] = true
+		}
+	}
+	for _, f := range mistakes {
+		if !isOld[f.Message] {
 			return fmt.Errorf("%s:%d: %s; mend it before comparing", after.Display(f.Span.File), f.Span.Line, f.Message)
 		}
 	}
@@ -26,6 +30,11 @@ func Comparable(before, after *inventory.Result) error {
 		}
 	}
 	return nil
+}
+
+func errorsOutsideWorkloads(s *inventory.Result) []model.Finding {
+	isError := func(f model.Finding) bool { return f.Severity == model.Error }
+	return list.Filter(rules.WithAllRules(&s.Inventory, &s.Table).Rest(), isError)
 }
 
 // ChangedUnseen returns the sources that fail to render after a change, and whose inputs it touched.

@@ -42,7 +42,7 @@ func collapsed(findings []model.Finding) []model.Finding {
 	findings = rules.Collapse(findings)
 	for i, f := range findings {
 		if f.Fingerprint == "" {
-			findings[i].Fingerprint = fingerprint(f)
+			findings[i].Fingerprint = fingerprint(f, nil)
 		}
 	}
 	return findings

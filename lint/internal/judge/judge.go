@@ -4,9 +4,9 @@
 // cluster that it meets; where nothing shows which one it runs in, a finding must hold in all (across_clusters.go).
 // Then come suppressions, the config's severities, and fingerprints.
 //
-// Under --base or --plan the same is done for the earlier side. Each mistake there excuses one of today's, and the
-// regressions that package compare finds are added (base.go). Last, findings about one mistake are merged
-// (duplicates.go).
+// Under --base or --plan the same is done for the earlier side of whatever has a finding (focus.go). Each mistake there
+// excuses one of today's, and the regressions that package compare finds are added (base.go). Last, findings about one
+// mistake are merged (duplicates.go).
 package judge
 
 import (
@@ -134,7 +134,7 @@ func (j *Judge) off(rule string) bool {
 }
 
 func (j *Judge) today(ctx context.Context, s *inventory.Result) ([]model.Finding, error) {
-	findings, err := j.all(ctx, s, compare.Comparison{})
+	findings, err := j.all(ctx, s, compare.Comparison{}, focus{})
 	j.dropHarmfulFixes(findings, s.Inventory.Workloads)
 	return findings, err
 }

@@ -39,7 +39,7 @@ func (j *Judge) Outcome(ctx context.Context, s *inventory.Result) (Outcome, erro
 			delete(strict.levels, rule.Name)
 		}
 	}
-	findings, err := strict.all(ctx, s, compare.Comparison{})
+	findings, err := strict.all(ctx, s, compare.Comparison{}, focus{})
 	outcome := Outcome{readingOf(s, findings)}
 	if err != nil || !s.LeavesOutFiles() {
 		return outcome, err
@@ -48,7 +48,7 @@ func (j *Judge) Outcome(ctx context.Context, s *inventory.Result) (Outcome, erro
 	if err != nil {
 		return nil, err
 	}
-	others, err := strict.all(ctx, whole, compare.Comparison{})
+	others, err := strict.all(ctx, whole, compare.Comparison{}, focus{})
 	return append(outcome, readingOf(whole, others)), errors.Join(err, whole.Close())
 }
 

@@ -15,8 +15,11 @@ func actionable(findings []model.Finding, object model.Span) []model.Finding {
 	})
 }
 
-func remoteSources(workloads []*model.Workload) map[model.Object]*model.Maker {
-	sources := map[model.Object]*model.Maker{}
+// remoteMakers holds the remote chart or base that makes each object.
+type remoteMakers map[model.Object]*model.Maker
+
+func remoteSources(workloads []*model.Workload) remoteMakers {
+	sources := remoteMakers{}
 	for _, w := range workloads {
 		if w.Maker != nil && w.Maker.Remote {
 			sources[w.Object] = w.Maker
@@ -25,8 +28,8 @@ func remoteSources(workloads []*model.Workload) map[model.Object]*model.Maker {
 	return sources
 }
 
-// versionless returns a finding as its fingerprint takes it, which a new version of its chart must not change.
-func versionless(f model.Finding, sources map[model.Object]*model.Maker) model.Finding {
-	f.Object.Name = sources[f.Object].Versionless(f.Object.Name)
-	return f
+// versionless returns what tells an object from others, which neither a move nor a new version of its chart changes.
+func (r remoteMakers) versionless(o model.Object) model.Object {
+	o.Name, o.Span = r[o].Versionless(o.Name), model.Span{}
+	return o
 }

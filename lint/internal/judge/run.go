@@ -22,10 +22,12 @@ type task func() ([]model.Finding, error)
 
 // all returns every finding of the workspace, whatever its path, and once for each workload that it is true of.
 // change holds what a comparison with an earlier side shows, and is empty without one.
-func (j *Judge) all(ctx context.Context, s *inventory.Result, change compare.Comparison) ([]model.Finding, error) {
+func (j *Judge) all(
+	ctx context.Context, s *inventory.Result, change compare.Comparison, on focus,
+) ([]model.Finding, error) {
 	table := j.Memory.begin(s)
 	checker := rules.NewChecker(&s.Inventory, table, j.off)
-	tasks := j.tasks(ctx, s, checker, table)
+	tasks := j.tasks(ctx, s, checker, table, on)
 	parts, failures := make([][]model.Finding, len(tasks)), make([]error, len(tasks))
 	running, stop := context.WithCancel(ctx)
 	defer stop()
@@ -53,15 +55,17 @@ func (j *Judge) all(ctx context.Context, s *inventory.Result, change compare.Com
 			findings[i].Severity = level
 			findings[i].Cap()
 		}
-		findings[i].Fingerprint = fingerprint(versionless(findings[i], sources))
+		findings[i].Fingerprint = fingerprint(findings[i], sources)
 	}
 	return findings, nil
 }
 
 func (j *Judge) tasks(
-	ctx context.Context, s *inventory.Result, checker *rules.Checker, table *placement.Table,
+	ctx context.Context, s *inventory.Result, checker *rules.Checker, table *placement.Table, on focus,
 ) []task {
-	tasks := []task{func() ([]model.Finding, error) { return checker.Rest(), nil }}
+	needless := func(rule string) bool { return j.off(rule) || !on.hasRule(rule) }
+	tasks := []task{func() ([]model.Finding, error) { return rules.NewChecker(&s.Inventory, table, needless).Rest(), nil }}
+	sources := remoteSources(s.Inventory.Workloads)
 	workloads := slices.Clone(s.Inventory.Workloads)
 	for _, class := range s.Inventory.RuntimeClasses {
 		workloads = append(workloads, &model.Workload{
@@ -71,6 +75,9 @@ func (j *Judge) tasks(
 		})
 	}
 	for _, w := range workloads {
+		if !on.hasObject(w.Object, sources) {
+			continue
+		}
 		tasks = append(tasks, j.Memory.once(judged{workload: w}, func() ([]model.Finding, error) {
 			findings, err := acrossClusters(w, func(cluster *model.Cluster) ([]model.Finding, error) {
 				asked, err := j.policies.Workload(ctx, w, cluster, table)
@@ -94,6 +101,9 @@ func (j *Judge) tasks(
 		}
 	}
 	for _, manifest := range s.Inventory.Manifests {
+		if !on.hasObject(manifest.Object, sources) {
+			continue
+		}
 		tasks = append(tasks, j.Memory.once(judged{manifest: &manifest.JSON[0]}, func() ([]model.Finding, error) {
 			findings, err := j.policies.Manifest(ctx, manifest)
 			return actionable(findings, manifest.Span), err
@@ -121,8 +131,9 @@ func withoutSymptoms(ruled, asked []model.Finding) []model.Finding {
 	return append(ruled, asked...)
 }
 
-func fingerprint(f model.Finding) string {
-	parts := []string{f.Rule, f.Object.Namespace, f.Object.ID() + f.Object.Part, f.Subject}
+func fingerprint(f model.Finding, sources remoteMakers) string {
+	object := sources.versionless(f.Object)
+	parts := []string{f.Rule, object.Namespace, object.ID() + object.Part, f.Subject}
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:16])
 }
