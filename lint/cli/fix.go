@@ -135,33 +135,49 @@ type round struct {
 	accepted map[int][]fix.Change
 }
 
-// sift keeps the candidates that do no harm. It tries them all at once, and halves them only if that does some.
+// sift keeps the candidates that do no harm. It tries them all at once. If that does some, it tries the suspects
+// apart from the rest, until each of some candidates has a harm of its own.
 func (f *fixing) sift(r *round, candidates []int) error {
 	tried := maps.Clone(r.accepted)
 	for _, i := range candidates {
 		tried[i] = r.from.planned[i]
 	}
-	harm, err := f.try(r.from, tried)
-	switch {
-	case err != nil:
-		return err
-	case harm == nil:
+	harms, err := f.try(r.from, tried)
+	if err != nil || len(harms) == 0 {
 		r.accepted = tried
-		return nil
-	case len(candidates) == 1:
-		dropped := r.from.findings[candidates[0]]
-		f.leave(dropped, report.Dropped(dropped, *harm, f.scope.Display))
-		return nil
-	}
-	half := len(candidates) / 2
-	if err := f.sift(r, candidates[:half]); err != nil {
 		return err
 	}
-	return f.sift(r, candidates[half:])
+	culprits := r.from.outcome.Culprits(harms, r.from.findings, candidates)
+	if len(candidates) == 1 {
+		culprits[candidates[0]] = harms[0]
+	}
+	isSuspect := func(i int) bool { return culprits[i].Does != "" }
+	first, second := list.Without(candidates, isSuspect), list.Filter(candidates, isSuspect)
+	if len(first) == 0 {
+		for _, i := range second {
+			f.leave(r.from.findings[i], report.Dropped(r.from.findings[i], culprits[i], f.scope.Display))
+		}
+		return nil
+	}
+	if len(second) == 0 {
+		first, second = everyOther(candidates), everyOther(candidates[1:])
+	}
+	if err := f.sift(r, first); err != nil {
+		return err
+	}
+	return f.sift(r, second)
+}
+
+// everyOther parts neighbours, which may be fixes of one object.
+func everyOther(candidates []int) (some []int) {
+	for pair := range slices.Chunk(candidates, 2) {
+		some = append(some, pair[0])
+	}
+	return some
 }
 
 // try makes some fixes of a stage, and keeps the result unless they do harm, which it returns.
-func (f *fixing) try(from stage, planned map[int][]fix.Change) (harm *model.Harm, err error) {
+func (f *fixing) try(from stage, planned map[int][]fix.Change) (harms []model.Harm, err error) {
 	draft := from.With(planned, f.snapshot.Original)
 	fixed := list.Map(draft.Latest, func(i int) model.Finding { return from.findings[i] })
 	f.options.Unsaved = source.Unsaved{}
@@ -170,14 +186,14 @@ func (f *fixing) try(from stage, planned map[int][]fix.Change) (harm *model.Harm
 	}
 	err = using(f.c, f.options, f.judge.Read, func(s *inventory.Result) error {
 		outcome, err := f.judge.Outcome(f.c.Context, s)
-		harm = outcome.Harm(from.outcome, fixed, draft.Files)
-		if err != nil || harm != nil {
+		harms = outcome.Harms(from.outcome, fixed, draft.Files)
+		if err != nil || len(harms) > 0 {
 			return err
 		}
 		f.kept = stage{Draft: draft, outcome: outcome}
 		return f.plan(s, &f.kept)
 	})
-	return harm, err
+	return harms, err
 }
 
 func (f *fixing) write() error {

@@ -34,4 +34,7 @@ type Fix struct {
 type Harm struct {
 	// Does says what the fix would do in File, such as "bring a new error".
 	Does, File, Detail string
+	// Object is what it would harm, if that is known, and Related the other places that show it.
+	Object  Object
+	Related []Related
 }

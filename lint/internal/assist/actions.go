@@ -22,6 +22,9 @@ type Action struct {
 	Unsafe, Suppresses bool
 	// Edits are in order and do not overlap. All of their offsets are in the text before any of them.
 	Edits []Edit
+	// Try makes the edits on the whole root, as --fix does, and so costs two reads of it. Unless it returns nil, they do
+	// harm or fail in their purpose, and must not be applied.
+	Try func(context.Context) error
 }
 
 // Edit replaces a range of a file's bytes.
@@ -32,12 +35,11 @@ type Edit struct {
 }
 
 // Actions returns a finding's fix and its suppression, where it has them. text returns a file as the editor has it.
-// Each action is tried on the whole root before it is offered, as --fix does, and so costs a read of it.
-func Actions(ctx context.Context, ws *inventory.Result, finding model.Finding, text func(file string) []byte) []Action {
+func Actions(ws *inventory.Result, finding model.Finding, text func(file string) []byte) []Action {
 	e := editor{ws, text}
 	var actions []Action
-	for _, offer := range []func(context.Context, model.Finding) (Action, bool){e.fix, e.suppress} {
-		if action, found := offer(ctx, finding); found {
+	for _, offer := range []func(model.Finding) (Action, bool){e.fix, e.suppress} {
+		if action, found := offer(finding); found {
 			actions = append(actions, action)
 		}
 	}
@@ -62,7 +64,7 @@ func (e editor) editable(name string) ([]byte, bool) {
 	return text, true
 }
 
-func (e editor) fix(ctx context.Context, f model.Finding) (Action, bool) {
+func (e editor) fix(f model.Finding) (Action, bool) {
 	changes := fix.Plan([]model.Finding{f}, e.editable)[0]
 	if len(changes) == 0 {
 		return Action{}, false
@@ -70,17 +72,19 @@ func (e editor) fix(ctx context.Context, f model.Finding) (Action, bool) {
 	for i := range changes {
 		changes[i].Span.File = e.ws.Target(changes[i].Span.File)
 	}
-	var before judge.Outcome
-	files := e.with(changes)
-	harmless := e.try(ctx, nil, func(j *judge.Judge, unchanged *inventory.Result) bool {
-		var err error
-		before, err = j.Outcome(ctx, unchanged)
-		return err == nil
-	}) && e.try(ctx, files, func(j *judge.Judge, fixed *inventory.Result) bool {
-		after, err := j.Outcome(ctx, fixed)
-		return err == nil && after.Harm(before, []model.Finding{f}, files) == nil
-	})
-	return Action{Title: fixTitle(f.Fix), Unsafe: f.Fix.Unsafe, Edits: e.edits(changes)}, harmless
+	try := func(ctx context.Context) error {
+		files := e.with(changes)
+		outcome := func(j *judge.Judge, s *inventory.Result) (judge.Outcome, error) { return j.Outcome(ctx, s) }
+		before, after, err := beforeAndAfter(ctx, e.ws, files, outcome)
+		if err != nil {
+			return err
+		}
+		if harms := after.Harms(before, []model.Finding{f}, files); len(harms) > 0 {
+			return errors.New(report.Dropped(f, harms[0], e.ws.Display))
+		}
+		return nil
+	}
+	return Action{Title: fixTitle(f.Fix), Unsafe: f.Fix.Unsafe, Edits: e.edits(changes), Try: try}, true
 }
 
 // with returns the files that some changes give.
@@ -88,16 +92,25 @@ func (e editor) with(changes []fix.Change) map[string][]byte {
 	return fix.Draft{}.With(map[int][]fix.Change{0: changes}, e.text).Files
 }
 
-// try reads the root with other texts for some files, and tests the result. What cannot be read fails the test.
-func (e editor) try(ctx context.Context, files map[string][]byte, test func(*judge.Judge, *inventory.Result) bool) bool {
-	changed, err := e.ws.With(ctx, files)
-	if err != nil {
-		return false
+// beforeAndAfter reads the root as it is, and with other texts for some files, and takes something of each.
+func beforeAndAfter[T any](
+	ctx context.Context, ws *inventory.Result, files map[string][]byte, take func(*judge.Judge, *inventory.Result) (T, error),
+) (before, after T, err error) {
+	with := func(files map[string][]byte) (taken T, err error) {
+		changed, err := ws.With(ctx, files)
+		if err != nil {
+			return taken, err
+		}
+		j := &judge.Judge{}
+		if err = j.Configure(ctx, changed.Root); err == nil {
+			taken, err = take(j, changed)
+		}
+		return taken, errors.Join(err, changed.Close())
 	}
-	j := &judge.Judge{}
-	err = j.Configure(ctx, changed.Root)
-	passes := err == nil && test(j, changed)
-	return errors.Join(err, changed.Close()) == nil && passes
+	if before, err = with(nil); err == nil {
+		after, err = with(files)
+	}
+	return before, after, err
 }
 
 func (e editor) edits(changes []fix.Change) []Edit {

@@ -12,16 +12,16 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// action returns the fix or the suppression of the first finding in a file.
+// action returns the fix or the suppression of the first finding in a file, and whether it may be applied.
 func (r repository) action(t *testing.T, file string, suppresses bool) (assist.Action, bool) {
 	t.Helper()
 	at := slices.IndexFunc(r.findings, func(f model.Finding) bool { return f.Span.File == file })
 	if at < 0 {
 		t.Fatalf("%s has no finding among %v", file, r.findings)
 	}
-	for _, action := range assist.Actions(t.Context(), r.ws, r.findings[at], r.text) {
+	for _, action := range assist.Actions(r.ws, r.findings[at], r.text) {
 		if action.Suppresses == suppresses {
-			return action, true
+			return action, action.Try(t.Context()) == nil
 		}
 	}
 	return assist.Action{}, false
@@ -92,7 +92,7 @@ func TestNoFixThatChangesAnotherField(t *testing.T) {
 func TestNoActionInAReadOnlyFile(t *testing.T) {
 	r := open(t, files{"pools.yaml": pools, "web.yaml": pod("web", misspelled)})
 	clitest.Must(t, os.Chmod(filepath.Join(r.dir, "web.yaml"), 0o400))
-	if actions := assist.Actions(t.Context(), r.ws, r.findings[0], r.text); len(actions) != 0 {
+	if actions := assist.Actions(r.ws, r.findings[0], r.text); len(actions) != 0 {
 		t.Errorf("got %+v", actions)
 	}
 }
@@ -100,10 +100,10 @@ func TestNoActionInAReadOnlyFile(t *testing.T) {
 func TestActionsFollowUnsavedText(t *testing.T) {
 	saved := open(t, files{"pools.yaml": pools, "web.yaml": pod("web", "")})
 	r := read(t, saved.dir, map[string][]byte{"web.yaml": []byte(pod("web", misspelled))})
-	if actions := assist.Actions(t.Context(), r.ws, r.findings[0], r.text); len(actions) != 2 {
+	if actions := assist.Actions(r.ws, r.findings[0], r.text); len(actions) != 2 {
 		t.Errorf("got %+v, want a fix and a suppression", actions)
 	}
-	if actions := assist.Actions(t.Context(), r.ws, r.findings[0], saved.text); len(actions) != 0 {
+	if actions := assist.Actions(r.ws, r.findings[0], saved.text); len(actions) != 0 {
 		t.Errorf("got %+v for a text that was not judged", actions)
 	}
 }

@@ -3,6 +3,7 @@ package assist
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"path"
 	"regexp"
 	"slices"
@@ -16,10 +17,13 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-const placeholderReason = "TODO: say why"
+const (
+	placeholderReason = "TODO: say why"
+	useConfig         = "list it under ignore in .taintlint.yaml"
+)
 
-// suppress puts a comment above the finding's line, if that hides it and changes nothing else that is read.
-func (e editor) suppress(ctx context.Context, f model.Finding) (Action, bool) {
+// suppress puts a comment above the finding's line. That must hide it, and change nothing else that is read.
+func (e editor) suppress(f model.Finding) (Action, bool) {
 	text, editable := e.editable(f.Span.File)
 	if !editable {
 		return Action{}, false
@@ -39,15 +43,27 @@ func (e editor) suppress(ctx context.Context, f model.Finding) (Action, bool) {
 		isUnsuppressed := other.Span.Line == f.Span.Line+1 && other.Rule == f.Rule
 		return onComment || isUnsuppressed
 	}
-	var before [4]int
-	works := e.try(ctx, nil, func(_ *judge.Judge, unchanged *inventory.Result) bool {
-		before = census(unchanged)
-		return true
-	}) && e.try(ctx, e.with(changes), func(j *judge.Judge, changed *inventory.Result) bool {
-		findings, err := j.Findings(ctx, changed)
-		return err == nil && !slices.ContainsFunc(findings, remains) && census(changed) == before
-	})
-	return Action{Title: "Suppress " + f.Rule + " here", Suppresses: true, Edits: e.edits(changes)}, works
+	try := func(ctx context.Context) error {
+		type state struct {
+			census   [4]int
+			findings []model.Finding
+		}
+		stateOf := func(j *judge.Judge, s *inventory.Result) (state, error) {
+			findings, err := j.Findings(ctx, s)
+			return state{census(s), findings}, err
+		}
+		before, after, err := beforeAndAfter(ctx, e.ws, e.with(changes), stateOf)
+		switch {
+		case err != nil:
+			return err
+		case after.census != before.census:
+			return errors.New("a comment there would break the file, so " + useConfig)
+		case slices.ContainsFunc(after.findings, remains):
+			return errors.New("a comment there would not hide the finding, so " + useConfig)
+		}
+		return nil
+	}
+	return Action{Title: "Suppress " + f.Rule + " here", Suppresses: true, Edits: e.edits(changes), Try: try}, true
 }
 
 // census counts what was read. A comment that breaks a file would silence its findings too.

@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -19,14 +18,13 @@ import (
 type Outcome []reading
 
 type reading struct {
-	findings  []model.Finding
-	objects   []reader.Object
-	workloads []*model.Workload
-	unread    []model.Unread
+	*model.Inventory
+	findings []model.Finding
+	objects  []reader.Object
 }
 
 func readingOf(s *inventory.Result, findings []model.Finding) reading {
-	return reading{findings, s.Objects, s.Inventory.Workloads, s.Inventory.Unread}
+	return reading{new(s.Inventory), findings, s.Objects}
 }
 
 // Outcome judges the whole root, whatever the paths and the base leave out of the report. A built-in rule
@@ -52,26 +50,23 @@ func (j *Judge) Outcome(ctx context.Context, s *inventory.Result) (Outcome, erro
 	return append(outcome, readingOf(whole, others)), errors.Join(err, whole.Close())
 }
 
-// Harm returns the first harm that the fixes of some findings did to an earlier outcome, or nil.
+// Harms returns what the fixes of some findings did to an earlier outcome, the most telling first.
 // files holds the files as they are with those fixes.
-func (o Outcome) Harm(earlier Outcome, fixed []model.Finding, files map[string][]byte) *model.Harm {
+func (o Outcome) Harms(earlier Outcome, fixed []model.Finding, files map[string][]byte) (harms []model.Harm) {
 	for i, before := range earlier[:min(len(earlier), len(o))] {
 		after := o[i]
-		harm := cmp.Or(
+		harms = slices.Concat(harms,
 			brought(before.findings, after.findings),
-			newlyUnread(before.unread, after.unread),
-			newComparison(fixed, files).sideEffect(before.objects, after.objects),
-			inVain(fixed, after.workloads),
+			newlyUnread(before.Unread, after.Unread),
+			newComparison(fixed, files).sideEffects(before.objects, after.objects),
+			inVain(fixed, after.Workloads),
 		)
-		if harm != nil {
-			return harm
-		}
 	}
-	return nil
+	return harms
 }
 
-// newlyUnread finds a build or a render that fails only after the fixes. Reasons may hold lines, so it counts them.
-func newlyUnread(before, after []model.Unread) *model.Harm {
+// newlyUnread finds the builds and renders that fail only after the fixes. Reasons may hold lines, so it counts them.
+func newlyUnread(before, after []model.Unread) (harms []model.Harm) {
 	had, reasons := map[string]int{}, map[string]bool{}
 	for _, unread := range before {
 		had[unread.Span.File]++
@@ -82,14 +77,14 @@ func newlyUnread(before, after []model.Unread) *model.Harm {
 	}
 	for _, unread := range after {
 		if had[unread.Span.File] < 0 && !reasons[unread.Why] {
-			return &model.Harm{Does: "break a render", File: unread.Span.File, Detail: unread.Why}
+			harms = append(harms, model.Harm{Does: "break a render", File: unread.Span.File, Detail: unread.Why})
 		}
 	}
-	return nil
+	return harms
 }
 
-// inVain finds a toleration that was added and does not reach its pod, as where a patch replaces the list.
-func inVain(fixed []model.Finding, after []*model.Workload) *model.Harm {
+// inVain finds the tolerations that were added and do not reach their pods, as where a patch replaces the list.
+func inVain(fixed []model.Finding, after []*model.Workload) (harms []model.Harm) {
 	added := map[deployed][]*model.Taint{}
 	for _, f := range fixed {
 		for _, edit := range f.Fix.Edits {
@@ -102,11 +97,14 @@ func inVain(fixed []model.Finding, after []*model.Workload) *model.Harm {
 	for _, w := range after {
 		for _, taint := range added[deployedAs(w.Object, w.Via)] {
 			if !slices.ContainsFunc(w.Tolerations, func(t model.Toleration) bool { return t.Key.Text == taint.Key.Text }) {
-				return &model.Harm{Does: "have no effect", File: w.Span.File, Detail: "the toleration would not reach " + w.Title()}
+				harms = append(harms, model.Harm{
+					Does: "have no effect", File: w.Span.File, Object: w.Object,
+					Detail: "the toleration would not reach " + w.Title(),
+				})
 			}
 		}
 	}
-	return nil
+	return harms
 }
 
 // deployed is one object as it is deployed through one overlay or release. It holds no line, since fixes move lines.
@@ -123,8 +121,8 @@ func deployedAs(object model.Object, places []model.Related) deployed {
 	return deployed{object.Title(), object.Span.File, strings.Join(slices.Compact(through), "\x00")}
 }
 
-// brought finds an error or a warning that was not there before, nor only hidden.
-func brought(before, after []model.Finding) *model.Harm {
+// brought finds the errors and warnings that were not there before, nor only hidden.
+func brought(before, after []model.Finding) (harms []model.Harm) {
 	had := map[deployed][]model.Finding{}
 	for _, f := range before {
 		owner := deployedAs(f.Object, f.Related)
@@ -132,10 +130,13 @@ func brought(before, after []model.Finding) *model.Harm {
 	}
 	for _, f := range after {
 		if f.Severity >= model.Warning && !foreseen(f, had[deployedAs(f.Object, f.Related)]) {
-			return &model.Harm{Does: "bring a new " + f.Severity.String(), File: f.Span.File, Detail: f.Message + " [" + f.Rule + "]"}
+			harms = append(harms, model.Harm{
+				Does: "bring a new " + f.Severity.String(), File: f.Span.File, Detail: f.Message + " [" + f.Rule + "]",
+				Object: f.Object, Related: append(slices.Clip(f.Related), model.Related{Span: f.Span}),
+			})
 		}
 	}
-	return nil
+	return harms
 }
 
 // foreseen reports whether an object's earlier findings hold a finding, or hid it, in each of its clusters.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
@@ -33,8 +34,7 @@ func newComparison(fixed []model.Finding, files map[string][]byte) *comparison {
 	}
 	for _, f := range fixed {
 		for _, edit := range f.Fix.Edits {
-			at := positionOf(edit.At.Span)
-			line := position{file: at.file, line: at.line}
+			at, line := positionOf(edit.At.Span), lineOf(edit.At.Span)
 			c.edits[at], c.onLine[line] = append(c.edits[at], edit), append(c.onLine[line], edit)
 		}
 	}
@@ -44,29 +44,32 @@ func newComparison(fixed []model.Finding, files map[string][]byte) *comparison {
 	return c
 }
 
-// sideEffect returns the first object that came, went, or changed in a way that was not intended.
-func (c *comparison) sideEffect(before, after []reader.Object) *model.Harm {
-	harm := func(object document.Document, what string) *model.Harm {
-		return &model.Harm{Does: "change more than its own field", File: object.File(), Detail: object.Object().Title() + what}
+// sideEffects returns the objects that came, went, or changed in a way that was not intended.
+func (c *comparison) sideEffects(before, after []reader.Object) (harms []model.Harm) {
+	harm := func(doc document.Document, what string) {
+		harms = append(harms, model.Harm{
+			Does: "change more than its own field", File: doc.File(), Detail: doc.Object().Title() + what, Object: doc.Object(),
+		})
 	}
 	old, fixed := byIdentity(before), byIdentity(after)
 	for _, id := range slices.Sorted(maps.Keys(old)) {
 		if len(fixed[id]) < len(old[id]) {
-			return harm(old[id][0], " would be gone, or be renamed")
+			harm(old[id][0], " would be gone, or be renamed")
+			continue
 		}
 		for i, was := range old[id] {
 			c.object = fixed[id][i]
 			if path, differs := c.unintended(was.Root, c.object.Root, ""); differs {
-				return harm(was, " would differ in "+strings.TrimPrefix(path, "."))
+				harm(was, " would differ in "+strings.TrimPrefix(path, "."))
 			}
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(fixed)) {
 		if len(fixed[id]) > len(old[id]) {
-			return harm(fixed[id][0], " would be added")
+			harm(fixed[id][0], " would be added")
 		}
 	}
-	return nil
+	return harms
 }
 
 // generatedHash ends the name of what kustomize generates, and changes with its content.
@@ -91,7 +94,7 @@ func (c *comparison) unintended(old, fixed *document.Node, path string) (string,
 		return c.unintendedInMap(old, fixed, path)
 	case old.Is(model.List) && fixed.Is(model.List) && len(old.Items) == len(fixed.Items):
 		for i, item := range old.Items {
-			if at, differs := c.unintended(item, fixed.Items[i], fmt.Sprintf("%s[%d]", path, i)); differs {
+			if at, differs := c.unintended(item, fixed.Items[i], path+"["+strconv.Itoa(i)+"]"); differs {
 				return at, true
 			}
 		}

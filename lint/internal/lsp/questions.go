@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"context"
-	"slices"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/assist"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
-	"github.com/taintlint/taintlint/lint/model"
 )
 
 // question is a request about an open file, with the text that it had then.
@@ -87,62 +85,4 @@ func (s *server) Completion(ctx context.Context, params *protocol.CompletionPara
 		}
 		return items
 	})
-}
-
-// CodeAction offers the actions of the findings on the chosen lines, so the cursor need not be on the token.
-func (s *server) CodeAction(
-	ctx context.Context, params *protocol.CodeActionParams,
-) ([]protocol.CommandOrCodeAction, error) {
-	if only := params.Context.Only; len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
-		return nil, nil
-	}
-	about := params.TextDocument.URI
-	return ask(ctx, s.session, about, func(ctx context.Context, q question) (actions []protocol.CommandOrCodeAction) {
-		if !q.isChecked() {
-			return nil
-		}
-		for _, f := range q.findings[q.path] {
-			line := f.Span.Line - 1
-			inRange := int(params.Range.Start.Line) <= line && line <= int(params.Range.End.Line)
-			if inRange && ctx.Err() == nil {
-				for _, action := range q.actionsFor(ctx, f) {
-					actions = append(actions, q.codeAction(f, action))
-				}
-			}
-		}
-		return actions
-	})
-}
-
-// actionsFor remembers its answers: some editors ask at each move of the cursor, and each action is tried on the root.
-func (v *view) actionsFor(ctx context.Context, f *model.Finding) []assist.Action {
-	actions, known := v.actions[f]
-	if !known {
-		actions = assist.Actions(ctx, v.Workspace, *f, func(file string) []byte { return v.text(file).data })
-	}
-	if ctx.Err() == nil {
-		v.actions[f] = actions
-	}
-	return actions
-}
-
-func (v *view) codeAction(f *model.Finding, action assist.Action) *protocol.CodeAction {
-	changes := map[uri.URI][]protocol.TextEdit{}
-	for _, edit := range action.Edits {
-		file := v.uri(edit.File)
-		changes[file] = append(changes[file], protocol.TextEdit{
-			Range:   v.text(edit.File).between(edit.Start, edit.End),
-			NewText: edit.New,
-		})
-	}
-	if action.Unsafe {
-		action.Title += " (unsafe: changes where pods may run)"
-	}
-	return &protocol.CodeAction{
-		Title:       action.Title,
-		Kind:        new(protocol.CodeActionKindQuickFix),
-		IsPreferred: new(!action.Unsafe && !action.Suppresses),
-		Diagnostics: []protocol.Diagnostic{v.diagnostic(f)},
-		Edit:        &protocol.WorkspaceEdit{Changes: changes},
-	}
 }

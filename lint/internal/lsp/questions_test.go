@@ -19,6 +19,7 @@ type action struct {
 	Title       string
 	IsPreferred bool
 	Edit        struct{ Changes map[uri.URI][]textEdit }
+	Data        any
 }
 
 // actions asks at the start of the line of a file's first mark.
@@ -65,6 +66,38 @@ func TestOnlyASafeFixIsPreferred(t *testing.T) {
 	}
 	e.apply(suppression)
 	e.expect(trainer, "")
+}
+
+func TestAnActionIsTriedWhenItIsChosen(t *testing.T) {
+	t.Parallel()
+	const requestFailed, contentModified = -32803, -32801
+	e := launch(t, shop(t, "broken"))
+	e.initialize(object{"textDocument": object{"codeAction": object{
+		"dataSupport": true, "resolveSupport": object{"properties": []string{"edit"}},
+	}}})
+	resolve := func(listed action) (resolved action, code int) {
+		if listed.Edit.Changes != nil {
+			t.Errorf("%q has an edit before it is tried", listed.Title)
+		}
+		code = e.try("codeAction/resolve", object{"title": listed.Title, "data": listed.Data}, &resolved)
+		return resolved, code
+	}
+	listed := e.actions(indexer)[0]
+	resolved, _ := resolve(listed)
+	e.apply(resolved)
+	e.expect(indexer, "")
+	if _, code := resolve(listed); code != contentModified {
+		t.Errorf("a fix that is made already gives %d", code)
+	}
+
+	e.write("infra/pools.yaml", `{apiVersion: taintlint/v1, kind: NodePools, metadata: {name: other}, pools: [
+  {name: db, labels: {role: db}, taints: ["only=db:NoSchedul"]}]}`)
+	e.write("db.yaml", `{apiVersion: v1, kind: Pod, metadata: {name: db},
+  spec: {nodeSelector: {role: db}, containers: [{name: db}]}}`)
+	harmful := e.actions("infra/pools.yaml")[0]
+	if _, code := resolve(harmful); code != requestFailed || !strings.HasPrefix(harmful.Title, "Change") {
+		t.Errorf("%q strands a pod, and gives %d", harmful.Title, code)
+	}
 }
 
 func TestHoverSeesUnsavedText(t *testing.T) {

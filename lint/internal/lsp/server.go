@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 
 	"go.lsp.dev/jsonrpc2"
@@ -21,6 +22,8 @@ type server struct {
 	started     chan *session
 	stop        func()
 	exitedEarly atomic.Bool
+	// editorResolves is set when the editor asks for an action's edit once it is chosen.
+	editorResolves bool
 }
 
 // inTurn refuses what the life cycle does not allow.
@@ -46,6 +49,7 @@ func (s *server) Initialize(
 	if s.session, err = newSession(s.client, folderOf(params), watchesFiles(params.Capabilities)); err != nil {
 		return nil, err
 	}
+	s.editorResolves = resolvesEdits(params.Capabilities)
 	return &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: name, Version: protocol.NewOptional(s.version)},
 		Capabilities: protocol.ServerCapabilities{
@@ -56,6 +60,7 @@ func (s *server) Initialize(
 			CompletionProvider: &protocol.CompletionOptions{},
 			CodeActionProvider: &protocol.CodeActionOptions{
 				CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix},
+				ResolveProvider: new(true),
 			},
 		},
 	}, nil
@@ -77,6 +82,15 @@ func watchesFiles(editor protocol.ClientCapabilities) bool {
 	}
 	dynamic := editor.Workspace.DidChangeWatchedFiles.DynamicRegistration
 	return dynamic != nil && *dynamic
+}
+
+func resolvesEdits(editor protocol.ClientCapabilities) bool {
+	if editor.TextDocument == nil || editor.TextDocument.CodeAction == nil {
+		return false
+	}
+	actions := editor.TextDocument.CodeAction
+	keepsData := actions.DataSupport != nil && *actions.DataSupport
+	return keepsData && slices.Contains(actions.ResolveSupport.Properties, "edit")
 }
 
 func (s *server) Initialized(context.Context, *protocol.InitializedParams) error {

@@ -3,7 +3,6 @@ package lsp
 import (
 	"go.lsp.dev/uri"
 
-	"github.com/taintlint/taintlint/lint/internal/assist"
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/live"
 	"github.com/taintlint/taintlint/lint/model"
@@ -19,7 +18,7 @@ type view struct {
 	broken   diagnostics
 	findings map[string][]*model.Finding
 	texts    map[string]*text
-	actions  map[*model.Finding][]assist.Action
+	offers   map[*model.Finding][]*offer
 }
 
 func newView(s *session, result *live.Result, buffers map[string]*buffer, broken diagnostics) *view {
@@ -31,7 +30,7 @@ func newView(s *session, result *live.Result, buffers map[string]*buffer, broken
 		broken:   broken,
 		findings: map[string][]*model.Finding{},
 		texts:    map[string]*text{},
-		actions:  map[*model.Finding][]assist.Action{},
+		offers:   map[*model.Finding][]*offer{},
 	}
 	for i, f := range result.Findings {
 		path := v.path(f.Span.File)
