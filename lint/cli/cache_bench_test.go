@@ -43,7 +43,7 @@ spec: {path: ./apps/t%[1]d/c%[2]d, sourceRef: {kind: GitRepository, name: flux-s
 func BenchmarkSecondRun(b *testing.B) {
 	command, dir := clitest.Command(b), os.Getenv("TAINTLINT_BENCH_FLUX")
 	if dir == "" {
-		dir = grown(b, growFleet, 20)
+		dir = axis{grow: growFleet}.grown(b, 20)
 	}
 	var wall, cpu [2]time.Duration
 	for b.Loop() {

@@ -2,301 +2,92 @@
 
 package cli_test
 
-import (
-	"fmt"
-	"strings"
+import "math"
+
+// axis is one way in which a repository can be large.
+type axis struct {
+	name string
+	// size is the smaller of the two sizes that the benchmark compares. The test takes a fifth of it.
+	size int
+	grow func(repository, int)
+	// command is empty for check. exit is what it must end with, so that a run which gives up does not count as fast.
+	command string
+	exit    int
+	// first is a command that prepares the repository, if any does.
+	first string
+	// committed, if it is set, writes the revision HEAD.
+	committed func(repository, int)
+}
+
+var (
+	growSound    = growMistakes(10, onPool)
+	growBroken   = growMistakes(10, misspelled)
+	growUnmet    = replacing("Selector: {matchLabels: {app: w", "Selector: {matchLabels: {app: v", growAffinities)
+	growPinned   = onOnePool(onPool(0))
+	growTolerant = onOnePool("      tolerations: [{key: dedicated, value: p0, effect: NoSchedule}]\n")
 )
 
-// repository holds the text of generated files, by name.
-type repository map[string]*strings.Builder
-
-func (r repository) add(file, format string, args ...any) {
-	if r[file] == nil {
-		r[file] = &strings.Builder{}
-	}
-	fmt.Fprintf(r[file], format, args...)
+func renamed(grow func(repository, int)) func(repository, int) {
+	return replacing(`"dedicated=`, `"reserved=`, grow)
 }
 
-// addPools declares a general pool and some dedicated ones, named p0, p1 and so on.
-func (r repository) addPools(file, cluster string, dedicated int) {
-	r.add(file, "apiVersion: taintlint/v1\nkind: NodePools\nmetadata: {name: %s}\npools:\n  - name: general\n", cluster)
-	for i := range dedicated {
-		r.add(file, "  - {name: p%[1]d, labels: {pool: p%[1]d}, taints: [\"dedicated=p%[1]d:NoSchedule\"]}\n", i)
-	}
+func mistyped(grow func(repository, int)) func(repository, int) {
+	return replacing(`"dedicated=`, `"dedicted=`, grow)
 }
 
-func (r repository) addDeployment(file string, name any, scheduling string) {
-	r.add(file, `---
-apiVersion: apps/v1
-kind: Deployment
-metadata:
-  name: w%[1]v
-  namespace: shop
-spec:
-  selector: {matchLabels: {app: w%[1]v}}
-  template:
-    metadata: {labels: {app: w%[1]v}}
-    spec:
-      containers: [{name: main, image: app}]
-%[2]s`, name, scheduling)
+var axes = []axis{
+	{name: "dump", size: 500, grow: growDump},
+	{name: "clusters", size: 20, grow: growClusters},
+	{name: "overlays", size: 50, grow: growOverlays},
+	{name: "kbase", size: 100, grow: growKustomization},
+	{name: "flux", size: 50, grow: growFlux},
+	{name: "tfeach", size: 200, grow: growForEach, exit: 1},
+	{name: "tfdepth", size: 10, grow: growModules, exit: 1},
+	{name: "tols", size: 200, grow: growLists(onPool, idleToleration)},
+	{name: "terms", size: 200, grow: growLists(requiredAffinity, unmetTerm), exit: 1},
+
+	{name: "broken", size: 1000, grow: growBroken, exit: 1},
+	{name: "broken1", size: 1000, grow: growMistakes(math.MaxInt, misspelled), exit: 1},
+	{name: "oneline", size: 1000, grow: growOneLine, exit: 1},
+	{name: "stuck", size: 1000, grow: growMistakes(10, stranded), exit: 1},
+	{name: "supp", size: 1000, grow: growIgnoreEntries},
+	{name: "suppc", size: 1000, grow: growMistakes(math.MaxInt, ignoredByComment)},
+
+	{name: "kyverno", size: 200, grow: growPolicies(clusterPolicy)},
+	{name: "kyverno-namespaced", size: 200, grow: growPolicies(namespacedPolicy)},
+	{name: "gatekeeper", size: 200, grow: growPolicies(gatekeeperAssign)},
+	{name: "autoscalers", size: 500, grow: growPolicies(autoscalers)},
+
+	{name: "pools", size: 200, grow: growOwnPools(onPool)},
+	{name: "pools-untolerated", size: 200, grow: growOwnPools(intolerant), exit: 1},
+	{name: "over-capacity", size: 200, grow: growOverloads, exit: 1},
+	{name: "snapshot", size: 200, grow: growRunning, first: takeSnapshot},
+	{name: "snapshot-from", size: 200, grow: growRunning, command: takeSnapshot},
+	{name: "affinity", size: 1000, grow: growAffinities},
+	{name: "affinity-unmet", size: 1000, grow: growUnmet, exit: 1},
+
+	{name: "fix", size: 500, grow: growBroken, command: "--fix --dry-run", exit: 1},
+	{name: "fix1", size: 500, grow: growMistakes(math.MaxInt, intolerant), command: "--unsafe-fixes --dry-run", exit: 1},
+	{name: "fix-oneline", size: 500, grow: growOneLine, command: "--fix --dry-run", exit: 1},
+	{
+		name: "fix-dropped", size: 30, command: "--fix --dry-run", exit: 1,
+		grow: replacing(`:NoSchedule"`, `:NoSchedul"`, growOwnPools(intolerant)),
+	},
+
+	{name: "base", size: 500, committed: growBroken, grow: growBroken, command: base},
+	{name: "base-renamed", size: 500, committed: growPinned, grow: renamed(growPinned), command: base, exit: 1},
+	{name: "base-mistyped", size: 500, committed: growPinned, grow: mistyped(growPinned), command: base, exit: 1},
+	{name: "base-shut-out", size: 500, committed: growTolerant, grow: renamed(growTolerant), command: base, exit: 1},
+	{name: "base-unmatched", size: 500, committed: growTolerant, grow: mistyped(growTolerant), command: base, exit: 1},
+	{name: "base-copies", size: 200, committed: growCopies, grow: growCopies, command: base},
+	{name: "diff-renamed", size: 500, committed: growPinned, grow: renamed(growPinned), command: "diff HEAD", exit: 1},
+	{name: "plan", size: 100, grow: growPlan, command: "--plan plan.json", exit: 1},
+	{name: "whatif", size: 500, grow: growSound, command: "whatif p0 p1 drain:NoExecute", exit: 1},
 }
 
-// onPool selects a dedicated pool and tolerates its taint.
-func onPool(pool int) string {
-	return fmt.Sprintf(`      nodeSelector: {pool: p%[1]d}
-      tolerations:
-        - key: dedicated
-          value: p%[1]d
-          effect: NoSchedule
-`, pool)
-}
-
-func misspelled(pool int) string { return strings.Replace(onPool(pool), "NoSchedule", "NoSchedul", 1) }
-
-func stranded(pool int) string { return strings.Replace(onPool(pool), "value: p", "value: px", 1) }
-
-const dumpedNode = `- apiVersion: v1
-  kind: Node
-  metadata:
-    labels:
-      eks.amazonaws.com/nodegroup: p%[2]d
-      kubernetes.io/arch: amd64
-      kubernetes.io/hostname: n%[1]d
-      kubernetes.io/os: linux
-      pool: p%[2]d
-      topology.kubernetes.io/zone: z%[3]d
-    name: n%[1]d
-    uid: node-%[1]d
-  status:
-    phase: Running
-  spec:
-    providerID: aws:///i-%[1]d
-`
-
-const dumpedPod = `- apiVersion: v1
-  kind: Pod
-  metadata:
-    name: pod%[1]d
-    namespace: team%[2]d
-    ownerReferences:
-    - apiVersion: apps/v1
-      controller: true
-      kind: %[3]s
-      name: owner
-    uid: pod-%[1]d
-  status:
-    phase: Running
-  spec:
-    containers:
-    - image: app
-      name: main
-    nodeName: n%[4]d
-`
-
-const agentScheduling = `    affinity:
-      nodeAffinity:
-        requiredDuringSchedulingIgnoredDuringExecution:
-          nodeSelectorTerms:
-          - matchFields:
-            - key: metadata.name
-              operator: In
-              values:
-              - n%d
-    tolerations:
-    - operator: Exists
-`
-
-const defaultTolerations = `    tolerations:
-    - effect: NoExecute
-      key: node.kubernetes.io/not-ready
-      operator: Exists
-      tolerationSeconds: 300
-    - effect: NoExecute
-      key: node.kubernetes.io/unreachable
-      operator: Exists
-      tolerationSeconds: 300
-`
-
-// growDump writes nodes in 20 pools, each with one DaemonSet's pod and nine others.
-func growDump(r repository, nodes int) {
-	const file, dedicated = "dump.yaml", "    - effect: NoSchedule\n      key: dedicated\n      value: p%[1]d\n"
-	r.add(file, "apiVersion: v1\nitems:\n")
-	for node := range nodes {
-		r.add(file, dumpedNode, node, node%20, node%3)
-		if pool := node % 20; pool > 0 {
-			r.add(file, "    taints:\n"+dedicated, pool)
-		}
-	}
-	for node := range nodes {
-		r.add(file, dumpedPod, node, node%20, "DaemonSet", node)
-		r.add(file, agentScheduling, node)
-	}
-	for pod := nodes; pod < 10*nodes; pod++ {
-		node := pod % nodes
-		r.add(file, dumpedPod+defaultTolerations, pod, pod%20, "ReplicaSet", node)
-		if pool := node % 20; pool > 0 {
-			r.add(file, dedicated+"    nodeSelector:\n      pool: p%[1]d\n", pool)
-		}
-	}
-	r.add(file, "kind: List\n")
-}
-
-// growAffinities has each workload follow the next one on its pool, and keep its own pods apart.
-func growAffinities(r repository, workloads int) {
-	const term = `        %s:
-          requiredDuringSchedulingIgnoredDuringExecution:
-            - {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: w%d}}}
-`
-	r.addPools("pools.yaml", "main", 10)
-	for i := range workloads {
-		affinity := fmt.Sprintf("      affinity:\n"+term+term, "podAffinity", (i+10)%workloads, "podAntiAffinity", i)
-		r.addDeployment(fmt.Sprintf("apps/%d.yaml", i/10), i, onPool(i%10)+affinity)
-	}
-}
-
-func growClusters(r repository, clusters int) {
-	for i := range clusters {
-		r.addPools(fmt.Sprintf("infra/c%d/pools.yaml", i), fmt.Sprint("c", i), 8)
-	}
-	for i := range 1000 {
-		scheduling := ""
-		if i%3 == 0 {
-			scheduling = onPool(i % 8)
-		}
-		r.addDeployment(fmt.Sprintf("apps/w%d.yaml", i), i, scheduling)
-	}
-}
-
-func growOverlays(r repository, overlays int) {
-	r.addPools("pools.yaml", "prod", 8)
-	r.add("base/kustomization.yaml", "resources: [all.yaml]\n")
-	for i := range 5 {
-		r.addDeployment("base/all.yaml", i, "")
-	}
-	for i := range overlays {
-		dir := fmt.Sprintf("overlays/o%d/", i)
-		r.add(dir+"kustomization.yaml", "namespace: team%d\nresources: [../../base]\npatches: [{path: patch.yaml}]\n", i)
-		r.addDeployment(dir+"patch.yaml", 0, onPool(i%8))
-	}
-}
-
-func growKustomization(r repository, applications int) {
-	r.addPools("pools.yaml", "prod", 8)
-	r.add("base/kustomization.yaml", "resources:\n")
-	for i := range applications {
-		file := fmt.Sprintf("base/w%d.yaml", i)
-		r.add("base/kustomization.yaml", "- w%d.yaml\n", i)
-		r.addDeployment(file, i, onPool(i%8))
-		r.add(file, "---\napiVersion: v1\nkind: Service\nmetadata: {name: w%d, namespace: shop}\nspec: {ports: [{port: 80}]}\n", i)
-		r.add(file, "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: w%d, namespace: shop}\ndata: {a: b}\n", i)
-	}
-}
-
-func growFlux(r repository, releases int) {
-	r.addPools("clusters/prod/pools.yaml", "prod", 8)
-	r.add("charts/web/Chart.yaml", "apiVersion: v2\nname: web\nversion: 1.0.0\n")
-	r.add("charts/web/values.yaml", "tolerations: []\nnodeSelector: {}\n")
-	r.addDeployment("charts/web/templates/web.yaml", "{{ .Release.Name }}-web", `      tolerations: {{- toYaml .Values.tolerations | nindent 8 }}
-      nodeSelector: {{- toYaml .Values.nodeSelector | nindent 8 }}
-`)
-	for i := range releases {
-		r.add(fmt.Sprintf("clusters/prod/k%d.yaml", i), `apiVersion: kustomize.toolkit.fluxcd.io/v1
-kind: Kustomization
-metadata: {name: k%[1]d, namespace: flux-system}
-spec:
-  path: ./apps/a%[1]d
-  sourceRef: {kind: GitRepository, name: flux-system}
-`, i)
-		r.add(fmt.Sprintf("apps/a%d/kustomization.yaml", i), "resources: [release.yaml]\n")
-		r.add(fmt.Sprintf("apps/a%d/release.yaml", i), `apiVersion: helm.toolkit.fluxcd.io/v2
-kind: HelmRelease
-metadata: {name: r%[1]d, namespace: shop}
-spec:
-  chart:
-    spec:
-      chart: ./charts/web
-      sourceRef: {kind: GitRepository, name: flux-system, namespace: flux-system}
-  values:
-    nodeSelector: {pool: p%[2]d}
-    tolerations: [{key: dedicated, value: p%[2]d, effect: NoSchedule}]
-`, i, i%8)
-	}
-}
-
-const nodeGroups = `variable "groups" {}
-resource "aws_eks_node_group" "each" {
-  for_each        = var.groups
-  cluster_name    = "prod"
-  node_group_name = each.key
-  labels          = { pool = each.key }
-  taint {
-    key    = "dedicated"
-    value  = each.value.taint
-    effect = "NO_SCHEDULE"
-  }
-}
-`
-
-func growForEach(r repository, groups int) {
-	r.addDeployment("web.yaml", 0, onPool(0))
-	r.add("main.tf", nodeGroups+"resource \"aws_eks_cluster\" \"prod\" { name = \"prod\" }\n")
-	r.add("terraform.tfvars", "groups = {\n")
-	for i := range groups {
-		r.add("terraform.tfvars", "  p%[1]d = { taint = \"p%[1]d\" }\n", i)
-	}
-	r.add("terraform.tfvars", "}\n")
-}
-
-func growModules(r repository, depth int) {
-	const call = "module \"next\" {\n  source = \"%sm%d\"\n  groups = %s\n}\n"
-	r.addDeployment("web.yaml", 0, stranded(0))
-	r.add("main.tf", call, "./", 0, `{ p0 = { taint = "p0" } }`)
-	for i := range depth - 1 {
-		r.add(fmt.Sprintf("m%d/main.tf", i), "variable \"groups\" {}\n"+call, "../", i+1, "var.groups")
-	}
-	r.add(fmt.Sprintf("m%d/main.tf", depth-1), nodeGroups)
-}
-
-// growMistakes returns an axis of workloads that each have a mistake, so many to a file.
-func growMistakes(perFile int, scheduling func(pool int) string) func(repository, int) {
-	return func(r repository, workloads int) {
-		r.addPools("pools.yaml", "prod", 8)
-		for i := range workloads {
-			r.addDeployment(fmt.Sprintf("apps/w%d.yaml", i/perFile), i, scheduling(i%8))
-		}
-	}
-}
-
-func growIgnoreEntries(r repository, workloads int) {
-	growMistakes(10, misspelled)(r, workloads)
-	r.add(".taintlint.yaml", "ignore:\n")
-	for i := range workloads {
-		r.add(".taintlint.yaml", "  - {rule: invalid-effect, object: Deployment/w%d, reason: known}\n", i)
-	}
-}
-
-func ignoredByComment(pool int) string {
-	return strings.TrimSuffix(misspelled(pool), "\n") + " # taintlint:ignore invalid-effect known\n"
-}
-
-// growLists returns an axis of 20 workloads whose last list grows. The item's format takes the workload's number and its own.
-func growLists(head func(pool int) string, item string) func(repository, int) {
-	return func(r repository, items int) {
-		r.addPools("pools.yaml", "prod", 20)
-		for i := range 20 {
-			file := fmt.Sprintf("w%d.yaml", i)
-			r.addDeployment(file, i, head(i))
-			for j := range items {
-				r.add(file, item, i, j)
-			}
-		}
-	}
-}
-
-func requiredAffinity(int) string {
-	return `      affinity:
-        nodeAffinity:
-          requiredDuringSchedulingIgnoredDuringExecution:
-            nodeSelectorTerms:
-`
-}
+const (
+	base           = "--base HEAD"
+	takeSnapshot   = "snapshot --from testdata/dump.yaml --name prod"
+	idleToleration = "        - {key: k%dx%d, operator: Exists}\n"
+	unmetTerm      = "              - matchExpressions: [{key: pool, operator: In, values: [q%dx%d]}]\n"
+)

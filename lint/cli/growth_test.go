@@ -4,53 +4,87 @@ package cli_test
 
 import (
 	"errors"
-	"math"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/fatih/color"
 	"golang.org/x/sys/unix"
 
+	"github.com/taintlint/taintlint/lint/cli"
 	"github.com/taintlint/taintlint/lint/internal/clitest"
 )
 
-// axis is one way in which a repository can be large.
-type axis struct {
-	name string
-	// size is the smaller of the two sizes that are compared.
-	size int
-	grow func(repository, int)
-	// exit is what check must end with, so that a run which gives up does not count as fast.
-	exit int
-}
-
-var axes = []axis{
-	{"dump", 500, growDump, 0},
-	{"clusters", 20, growClusters, 0},
-	{"overlays", 50, growOverlays, 0},
-	{"kbase", 100, growKustomization, 0},
-	{"flux", 50, growFlux, 0},
-	{"tfeach", 200, growForEach, 1},
-	{"tfdepth", 10, growModules, 1},
-	{"broken", 1000, growMistakes(10, misspelled), 1},
-	{"broken1", 1000, growMistakes(math.MaxInt, misspelled), 1},
-	{"stuck", 1000, growMistakes(10, stranded), 1},
-	{"supp", 1000, growIgnoreEntries, 0},
-	{"suppc", 1000, growMistakes(math.MaxInt, ignoredByComment), 0},
-	{"affinity", 1000, growAffinities, 0},
-	{"tols", 200, growLists(onPool, "        - {key: k%dx%d, operator: Exists}\n"), 0},
-	{"terms", 200, growLists(requiredAffinity, "              - matchExpressions: [{key: pool, operator: In, values: [q%dx%d]}]\n"), 1},
-}
-
-func grown(b *testing.B, grow func(repository, int), size int) string {
-	b.Helper()
-	dir, files := b.TempDir(), repository{}
-	grow(files, size)
-	for name, text := range files {
-		clitest.WriteFile(b, dir, name, text.String())
+// grown writes an axis at a size, and returns its folder.
+func (a axis) grown(tb testing.TB, size int) string {
+	tb.Helper()
+	dir := tb.TempDir()
+	write := func(grow func(repository, int)) {
+		files := repository{}
+		grow(files, size)
+		for name, text := range files {
+			clitest.WriteFile(tb, dir, name, text.String())
+		}
+	}
+	if a.committed == nil {
+		write(a.grow)
+	} else {
+		write(a.committed)
+	}
+	if a.first != "" {
+		clitest.Succeed(tb, dir, "taintlint", strings.Fields(a.first)...)
+	}
+	if a.committed != nil {
+		clitest.CommitAll(tb, dir)
+		write(a.grow)
 	}
 	return dir
+}
+
+// allocated runs an axis in this process. It returns how often, and how many bytes, the command allocates.
+func (a axis) allocated(t *testing.T, size int) (times, bytes float64) {
+	t.Helper()
+	t.Chdir(a.grown(t, size))
+	t.Setenv("TAINTLINT_CACHE", t.TempDir())
+	output, err := os.Create(filepath.Join(t.TempDir(), "output"))
+	clitest.Must(t, err)
+	stdout, stderr, colored := os.Stdout, os.Stderr, color.Output
+	os.Stdout, os.Stderr, color.Output = output, output, output
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	exit := cli.Main(strings.Fields("taintlint " + a.command))
+	runtime.ReadMemStats(&after)
+	os.Stdout, os.Stderr, color.Output = stdout, stderr, colored
+	clitest.Must(t, output.Close())
+	if exit != a.exit {
+		t.Fatalf("it should exit %d, not %d:\n%.2000s", a.exit, exit, clitest.ReadFile(t, output.Name()))
+	}
+	return float64(after.Mallocs - before.Mallocs), float64(after.TotalAlloc - before.TotalAlloc)
+}
+
+// TestGrowth counts allocations, which a busy machine does not change. It sees neither a loop that allocates nothing,
+// nor what a render's worker does. BenchmarkGrowth does.
+func TestGrowth(t *testing.T) {
+	// Slices and maps grow in steps, so bytes vary more.
+	const mostTimes, mostBytes = 12, 15
+	for _, each := range axes {
+		t.Run(each.name, func(t *testing.T) {
+			size := each.size / 5
+			each.allocated(t, size) // what a process does only once would hide the growth
+			smallTimes, smallBytes := each.allocated(t, size)
+			largeTimes, largeBytes := each.allocated(t, 10*size)
+			times, bytes := largeTimes/smallTimes, largeBytes/smallBytes
+			t.Logf("ten times the input takes %.1f times the allocations, and %.1f times the bytes", times, bytes)
+			if times > mostTimes || bytes > mostBytes {
+				t.Errorf("the limits are %d and %d", mostTimes, mostBytes)
+			}
+		})
+	}
 }
 
 // cost runs the command. It returns the CPU time of it and its workers, and the peak memory of the largest, in MiB.
@@ -76,17 +110,17 @@ func cost(b *testing.B, dir string, exit int, args ...string) (cpu time.Duration
 	}
 }
 
-// BenchmarkGrowth reports how many times the CPU time of check grows with ten times each axis.
+// BenchmarkGrowth reports how many times the CPU time grows with ten times each axis.
 func BenchmarkGrowth(b *testing.B) {
 	clitest.Command(b)
 	for _, each := range axes {
 		b.Run(each.name, func(b *testing.B) {
-			small, large := grown(b, each.grow, each.size), grown(b, each.grow, 10*each.size)
+			small, large := each.grown(b, each.size), each.grown(b, 10*each.size)
 			var onSmall, onLarge time.Duration
 			for b.Loop() {
-				cpu, _ := cost(b, small, each.exit, "check")
+				cpu, _ := cost(b, small, each.exit, strings.Fields(each.command)...)
 				onSmall += cpu
-				cpu, _ = cost(b, large, each.exit, "check")
+				cpu, _ = cost(b, large, each.exit, strings.Fields(each.command)...)
 				onLarge += cpu
 			}
 			b.ReportMetric(0, "ns/op")
@@ -100,7 +134,7 @@ func BenchmarkGrowth(b *testing.B) {
 // BenchmarkDump reports the cost of each command on 5,000 nodes with 50,000 pods.
 func BenchmarkDump(b *testing.B) {
 	clitest.Command(b)
-	dir := grown(b, growDump, 5000)
+	dir := axis{grow: growDump}.grown(b, 5000)
 	for _, command := range []struct {
 		args []string
 		exit int
