@@ -16,7 +16,8 @@ const module = "github.com/taintlint/taintlint/"
 // layers lists the packages from the bottom up. Each may import only those of lower layers.
 // A package in a subfolder, such as render/helm, counts as the one above it.
 var layers = [][]string{
-	{"model", "list", "english", "spelling", "words", "source", "parallel", "cputime"},
+	{"list", "english"},
+	{"model", "spelling", "words", "source", "parallel", "cputime"},
 	{"document", "requests", "platform"},
 	{"terraform", "workloads", "machines", "suppression", "krm"},
 	{"confidential", "fix"},

@@ -1,6 +1,7 @@
 package policies
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"iter"
@@ -101,7 +102,7 @@ func (s *Set) WantsManifests() bool { return s.conftest != nil }
 
 // Manifest asks the conftest policies about one whole object.
 func (s *Set) Manifest(ctx context.Context, manifest model.Manifest) ([]model.Finding, error) {
-	input, err := manifestInput(manifest)
+	input, err := ast.ValueFromReader(bytes.NewReader(manifest.JSON))
 	if err != nil {
 		return nil, err
 	}

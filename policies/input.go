@@ -1,7 +1,6 @@
 package policies
 
 import (
-	"bytes"
 	_ "embed"
 	"slices"
 	"sync"
@@ -37,10 +36,6 @@ func WorkloadInput(w *model.Workload, cluster *model.Cluster) (any, error) {
 // PoolInput returns what a policy sees of a pool, as JSON-like data.
 func PoolInput(pool *model.Pool, cluster *model.Cluster) (any, error) {
 	return ast.JSON(new(inputs).forPool(pool, cluster))
-}
-
-func manifestInput(manifest model.Manifest) (ast.Value, error) {
-	return ast.ValueFromReader(bytes.NewReader(manifest.JSON))
 }
 
 // inputs builds what policies see. The parts that many workloads share are converted once.

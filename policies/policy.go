@@ -43,15 +43,14 @@ type policy struct {
 func parse(name, text string) (*ast.Module, error) {
 	options := ast.ParserOptions{ProcessAnnotation: true, RegoVersion: ast.RegoV1, Capabilities: capabilities()}
 	module, err := ast.ParseModuleWithOpts(name, text, options)
-	if err != nil {
-		options.RegoVersion = ast.RegoV0
-		old, oldErr := ast.ParseModuleWithOpts(name, text, options)
-		if oldErr != nil {
-			return nil, firstError(name, err)
-		}
-		module = old
+	if err == nil {
+		return module, nil
 	}
-	return module, nil
+	options.RegoVersion = ast.RegoV0
+	if old, oldErr := ast.ParseModuleWithOpts(name, text, options); oldErr == nil {
+		return old, nil
+	}
+	return nil, firstError(name, err)
 }
 
 // firstError makes one line of OPA's list of errors.

@@ -40,7 +40,8 @@ func diff(c *cli.Context) error {
 	base, head, fromMergeBase := strings.Cut(c.Args().First(), "...")
 	head += c.Args().Get(1)
 	isOnlyPlan := c.NArg() == 0 && c.IsSet("plan")
-	if lacksBase := base == "" && !isOnlyPlan; lacksBase || c.NArg() > 2 {
+	lacksBase := base == "" && !isOnlyPlan
+	if lacksBase || c.NArg() > 2 {
 		return errors.New("diff takes BASE, and HEAD if it is not the work tree; or --plan")
 	}
 	options, err := workspaceOptions(c, nil)

@@ -53,7 +53,8 @@ type taken struct {
 
 func checkSnapshotFlags(c *cli.Context) error {
 	areSeveral, output := len(c.StringSlice("context")) > 1, c.String("output")
-	connects, namesFile := c.IsSet("context") || c.IsSet("kubeconfig"), output != "" && output != "-"
+	connects := c.IsSet("context") || c.IsSet("kubeconfig")
+	namesFile := output != "" && output != "-"
 	switch {
 	case c.NArg() > 0:
 		return errors.New("snapshot takes no paths; name a cluster with --context, or a file with --from")

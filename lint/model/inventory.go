@@ -60,3 +60,39 @@ type Inventory struct {
 	// Manifests are kept only when a policy needs them.
 	Manifests []Manifest
 }
+
+// Loss is scheduling that was written and does not reach the pod.
+type Loss struct {
+	// Span is the key that is ignored, or the list that replaces another.
+	Span  Span
+	Field string
+	// Ignored is set when a chart never reads the key. Instead holds the nearest ones that it does read.
+	Ignored bool
+	Instead []string
+	// NamedAt is where a template of the user's own chart names the key all the same.
+	NamedAt Span
+	// Module names the Terraform module that ignores the key, if it is no chart.
+	Module string
+	// Remote is set when that chart is kept elsewhere.
+	Remote bool
+	// Tolerations are those that are lost.
+	Tolerations []Toleration
+	// Owner is the object or release that loses them.
+	Owner Object
+}
+
+// Suppression is a comment, an annotation or a config entry that hides findings of one rule.
+type Suppression struct {
+	// Rule is empty in a comment that names none.
+	Rule Value
+	// InObject is set on an annotation, which a render reads again.
+	InObject bool
+	// InString is set on a comment inside a string, which may be YAML that is read, or mere data.
+	InString bool
+	// Lines, unless it is empty, holds each line on which a finding that it covers, or that finding's object, can be.
+	Lines []Span
+	// Object, unless it is empty, is the name or ID of every object whose findings it covers.
+	Object string
+	// Covers reports whether a finding, of any rule, is within the suppression's reach.
+	Covers func(*Finding) bool
+}

@@ -1,6 +1,6 @@
 package model
 
-import "slices"
+import "github.com/taintlint/taintlint/lint/list"
 
 // Spacing holds what ties a workload's pods to other pods, or keeps them from sharing a node or a zone.
 type Spacing struct {
@@ -21,11 +21,10 @@ func (w *Workload) AffinityTerms() []AffinityTerm {
 
 // RequiredAffinity returns the terms that one other pod is sure to have to meet.
 func (w *Workload) RequiredAffinity() []AffinityTerm {
-	isRequired := func(term AffinityTerm) bool { return term.Binds() && !term.Repels }
-	if w.MayBeRewritten() || !slices.ContainsFunc(w.AffinityTerms(), isRequired) {
+	if w.MayBeRewritten() {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(w.Spacing.Terms), func(term AffinityTerm) bool { return !isRequired(term) })
+	return list.Filter(w.AffinityTerms(), func(term AffinityTerm) bool { return term.Binds() && !term.Repels })
 }
 
 // Spreads returns all of its topology spread constraints.

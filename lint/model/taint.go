@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // The effects of a taint, as Kubernetes spells them.
 const (
@@ -72,14 +75,11 @@ func (t Taint) Anchor() Span {
 
 // String returns "key=value:Effect", or "key:Effect" without a value.
 func (t Taint) String() string {
-	text, effect := t.Key.Text, t.KubernetesEffect()
+	text := t.Key.Text
 	if t.Value.Text != "" {
 		text += "=" + t.Value.Text
 	}
-	if effect == "" {
-		effect = t.Effect.Text
-	}
-	return text + ":" + effect
+	return text + ":" + cmp.Or(t.KubernetesEffect(), t.Effect.Text)
 }
 
 // TaintList is one list of taints as it was written, in a pool spec or on a command line.

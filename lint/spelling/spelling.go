@@ -16,7 +16,8 @@ func Nearest(word string, candidates []string) (string, bool) {
 	for _, candidate := range candidates {
 		other := fold(candidate)
 		d := distance(folded, other)
-		if 2*d <= max(len(folded), len(other)) && (best == "" || d < bestDistance) {
+		isNearest := best == "" || d < bestDistance
+		if isNearest && 2*d <= max(len(folded), len(other)) {
 			best, bestDistance = candidate, d
 		}
 	}

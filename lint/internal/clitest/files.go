@@ -3,6 +3,7 @@ package clitest
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -43,5 +44,23 @@ func EachCase(t *testing.T, suite string, test func(t *testing.T, dir string)) {
 			t.Parallel()
 			test(t, CopyOf(t, suite, each.Name()))
 		})
+	}
+}
+
+// Must ends the test on an error.
+func Must(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+// Contains fails the test for each part that the text lacks.
+func Contains(tb testing.TB, text string, parts ...string) {
+	tb.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			tb.Errorf("missing %q in:\n%s", part, text)
+		}
 	}
 }

@@ -3,12 +3,15 @@ package clitest
 import (
 	"errors"
 	"flag"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/taintlint/taintlint/lint/internal/remote"
 )
 
 // Update is the -update flag of every package that imports this one.
@@ -46,4 +49,16 @@ func commit(script *testscript.TestScript, _ bool, _ []string) {
 	for _, args := range [][]string{{"init", "-q", "-b", "main"}, {"add", "-A"}, {"commit", "-qm", "change"}} {
 		script.Check(script.Exec("git", args...))
 	}
+}
+
+var refKinds = map[string]remote.RefKind{
+	"index": remote.HelmRepository, "oci": remote.OCI, "git": remote.Git, "archive": remote.Archive, "file": remote.File,
+}
+
+// fetched FOLDER KIND URL [REVISION [NAME [FILTER]]] puts a folder into the cache, as what was fetched for exactly that ref.
+func fetched(script *testscript.TestScript, _ bool, args []string) {
+	args = append(args, "", "", "")
+	ref := remote.Ref{Kind: refKinds[args[1]], URL: args[2], Revision: args[3], Path: args[4], Filter: args[5]}
+	cache := remote.Cache{Dir: script.Getenv("TAINTLINT_CACHE")}
+	script.Check(cache.Store(ref, "1.0.0", func(dir string) error { return os.CopyFS(dir, os.DirFS(script.MkAbs(args[0]))) }))
 }

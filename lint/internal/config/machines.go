@@ -3,6 +3,7 @@ package config
 import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/machines"
+	"github.com/taintlint/taintlint/lint/internal/requests"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -40,7 +41,7 @@ func (d *decoder) memory(node *document.Node) model.Amount {
 }
 
 func (d *decoder) amount(node *document.Node, what string) model.Amount {
-	amount, valid := machines.Amount(node.Value)
+	amount, valid := requests.Amount(node.Value)
 	if !valid {
 		d.failf(node.Span, "%s must be a quantity, such as 4 or 512Gi", what)
 	}

@@ -68,7 +68,10 @@ func Of(s *inventory.Result) Items {
 			continue
 		}
 		for candidates := range destinations(release.Tie) {
-			items = append(items, Item{Object: release.Object, Status: notRendered(release.Doubt), Candidates: candidates, Edge: release.Edge, Unrendered: release})
+			items = append(items, Item{
+				Object: release.Object, Status: notRendered(release.Doubt), Candidates: candidates,
+				Edge: release.Edge, Unrendered: release,
+			})
 		}
 	}
 	decider := &decider{table: &s.Table, byRow: map[*placement.Verdicts]Status{}}
@@ -77,7 +80,10 @@ func Of(s *inventory.Result) Items {
 			continue
 		}
 		for candidates := range destinations(w.Tie) {
-			items = append(items, Item{Object: w.Object, Status: decider.status(w, candidates), Candidates: candidates, Edge: s.EdgeOf(w), Workload: w})
+			items = append(items, Item{
+				Object: w.Object, Status: decider.status(w, candidates), Candidates: candidates,
+				Edge: s.EdgeOf(w), Workload: w,
+			})
 		}
 	}
 	for i := range items {

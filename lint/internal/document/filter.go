@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // These methods tell what a text seems to hold, where it does not parse or is too dull to be parsed.
@@ -63,7 +65,7 @@ func (c Chunk) OnlyKind() string {
 func kindOnLine(text []byte) []byte {
 	word, found := bytes.CutPrefix(bytes.TrimSuffix(firstLine(text), []byte("\n")), []byte("kind: "))
 	isCapitalized := len(word) > 0 && word[0] >= 'A' && word[0] <= 'Z'
-	if found && isCapitalized && !slices.ContainsFunc(word, func(b byte) bool { return !isAlphanumeric(b) }) {
+	if found && isCapitalized && list.All(word, isAlphanumeric) {
 		return word
 	}
 	if match := kindLine.FindSubmatch(text); match != nil {

@@ -184,3 +184,38 @@ func (n *Node) Without(keys ...string) *Node {
 	rest.Fields = slices.DeleteFunc(rest.Fields, func(f Field) bool { return slices.Contains(keys, f.Key.Text) })
 	return rest
 }
+
+var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
+
+// PointerKey returns the key that one step of a JSON pointer (RFC 6901) stands for.
+func PointerKey(step string) string { return pointerEscapes.Replace(step) }
+
+// PointerPath splits a JSON pointer into keys. The empty one is the whole object.
+func PointerPath(pointer string) []string {
+	if pointer == "" {
+		return nil
+	}
+	steps := strings.Split(strings.TrimPrefix(pointer, "/"), "/")
+	for i, step := range steps {
+		steps[i] = PointerKey(step)
+	}
+	return steps
+}
+
+// Requirement reads a map of key, operator and values, as pods and pools both write it.
+func (n *Node) Requirement() model.Requirement {
+	requirement := model.Requirement{Key: n.Get("key").Scalar(), Operator: n.Get("operator").Scalar(), Span: n.Span}
+	values := n.Get("values")
+	for _, value := range values.List() {
+		requirement.Values = append(requirement.Values, value.Value)
+	}
+	isWholeList := values.Is(model.List) && !values.Incomplete()
+	if values.Present() && !isWholeList {
+		hole := model.Value{Text: values.Text, Type: model.Hole, Span: values.Span}
+		requirement.Values = append(requirement.Values, hole)
+	}
+	if requirement.Key.Set() {
+		requirement.Span = requirement.Key.Span
+	}
+	return requirement
+}

@@ -31,7 +31,8 @@ func Parse(data []byte) (*ResourceList, error) {
 		return nil, errors.New(`the input is no ResourceList; "taintlint -" checks plain manifests`)
 	}
 	list, items := &ResourceList{Config: roots[0].Get("functionConfig")}, roots[0].Get("items")
-	if !items.Is(model.List) && (items.Present() || !list.Config.Present()) {
+	hasOnlyConfig := !items.Present() && list.Config.Present()
+	if !items.Is(model.List) && !hasOnlyConfig {
 		return nil, errors.New("the ResourceList has no list of items")
 	}
 	for i, item := range items.List() {
@@ -56,7 +57,8 @@ func Parse(data []byte) (*ResourceList, error) {
 
 func annotation(item *document.Node, name string) string {
 	annotations := item.Get("metadata", "annotations")
-	return annotations.Get("internal.config.kubernetes.io/" + name).Scalar().Or(annotations.Get("config.kubernetes.io/" + name).Scalar()).Text
+	key := "config.kubernetes.io/" + name
+	return annotations.Get("internal." + key).Scalar().Or(annotations.Get(key).Scalar()).Text
 }
 
 // FileOf returns the file that an item came from, or "". kustomize gives it only with buildMetadata: [originAnnotations].

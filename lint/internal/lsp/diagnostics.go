@@ -3,7 +3,9 @@ package lsp
 import (
 	"context"
 	"maps"
+	"net/url"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 
@@ -12,6 +14,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/live"
+	"github.com/taintlint/taintlint/lint/internal/remote"
 	"github.com/taintlint/taintlint/lint/internal/report"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -83,4 +86,24 @@ func (s *session) publish(ctx context.Context, found diagnostics, buffers map[st
 			return // the editor is gone
 		}
 	}
+}
+
+// pages holds the links to the rules' pages. Each is written to the cache when it is first needed, so it opens offline.
+type pages map[model.Rule]uri.URI
+
+// link returns "" if there is no page, or it cannot be written.
+func (p pages) link(rule model.Rule) uri.URI {
+	link, tried := p[rule]
+	if tried {
+		return link
+	}
+	if cache := remote.DefaultCache(); cache.Dir != "" && rule.Page != "" {
+		path, err := filepath.Abs(filepath.Join(cache.Pages(), url.QueryEscape(rule.Name)+".md"))
+		hasFolder := err == nil && os.MkdirAll(cache.Pages(), 0o700) == nil
+		if hasFolder && os.WriteFile(path, []byte(rule.Page), 0o600) == nil {
+			link = uri.File(path)
+		}
+	}
+	p[rule] = link
+	return link
 }

@@ -8,7 +8,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/taintlint/taintlint/lint/internal/requests"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -123,12 +122,6 @@ var properties = map[Cloud][]Property{
 		{Name: "name", Of: func(t *Type) string { return t.Name }},
 		{Name: "family", Of: func(t *Type) string { return t.Name[strings.Index(t.Name, "_")+1:][:1] }, OfFamily: true},
 	},
-}
-
-// Amount reads a quantity that is not negative.
-func Amount(value model.Value) (model.Amount, bool) {
-	amount, valid := requests.Parse(value)
-	return amount, valid && amount >= 0
 }
 
 // Stated returns a machine that a user describes. It has no GPUs but those among its resources.

@@ -46,3 +46,10 @@ func Guard(do func() error) (err error) {
 
 // ErrPanic is wrapped by the error of a panic.
 var ErrPanic = errors.New("this is a fault in taintlint")
+
+// Once returns the result of work, which runs only once for each key of the cache, however many goroutines ask.
+func Once[T any](cache *sync.Map, key string, work func() T) T {
+	once, _ := cache.LoadOrStore(key, sync.OnceValue(work))
+	get, _ := once.(func() T)
+	return get()
+}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/machines"
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/internal/requests"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -50,7 +50,7 @@ func ownAllocatable(d *poolspec.Draft, node *document.Node) {
 	}
 	resources, whole := model.Resources{}, !node.Incomplete()
 	for _, field := range node.Entries() {
-		amount, valid := machines.Amount(field.Value.Value)
+		amount, valid := requests.Amount(field.Value.Value)
 		if !valid && field.Value.Known() {
 			refuse(d.Reading, field.Value.Span,
 				fmt.Sprintf("%q is no quantity of %s", field.Value.Text, field.Key.Text),

@@ -118,13 +118,7 @@ func splitAtZone(pool *model.Pool, zone string) (inside, outside *model.Pool) {
 
 func retaint(pool *model.Pool, arguments []string) error {
 	command := model.TaintList{Owner: model.Object{Name: "the command"}, Consumer: "kubectl"}
-	for _, argument := range arguments {
-		if taint, removes := poolspec.ParseTaintChange(model.Literal(argument)); removes {
-			command.Removals = append(command.Removals, taint)
-		} else {
-			command.Taints = append(command.Taints, taint)
-		}
-	}
+	command.Taints, command.Removals = poolspec.ParseTaintChanges(list.Map(arguments, model.Literal)...)
 	checker := rules.WithAllRules(&model.Inventory{TaintLists: []model.TaintList{command}}, new(placement.Table))
 	if mistakes := checker.Rest(); len(mistakes) > 0 {
 		return errors.New(mistakes[0].Message + "; " + mistakes[0].Help)

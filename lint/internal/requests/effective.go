@@ -2,7 +2,10 @@ package requests
 
 import (
 	"cmp"
+	"hash/maphash"
+	"maps"
 	"slices"
+	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -48,12 +51,12 @@ func Effective(containers []model.Container) []model.Need {
 		case model.Main:
 			pod.Spec.Containers = append(pod.Spec.Containers, corev1.Container{Resources: resources})
 		case model.Sidecar:
-			always := corev1.ContainerRestartPolicyAlways
-			pod.Spec.InitContainers = append(pod.Spec.InitContainers, corev1.Container{Resources: resources, RestartPolicy: &always})
+			sidecar := corev1.Container{Resources: resources, RestartPolicy: new(corev1.ContainerRestartPolicyAlways)}
+			pod.Spec.InitContainers = append(pod.Spec.InitContainers, sidecar)
 		case model.Init:
 			pod.Spec.InitContainers = append(pod.Spec.InitContainers, corev1.Container{Resources: resources})
 		case model.WholePod:
-			pod.Spec.Resources = &corev1.ResourceRequirements{Requests: list}
+			pod.Spec.Resources = &resources
 		case model.Overhead:
 			pod.Spec.Overhead = list
 		}
@@ -61,7 +64,8 @@ func Effective(containers []model.Container) []model.Need {
 	total := helpers.PodRequests(&pod, helpers.PodResourcesOptions{})
 	needs := make([]model.Need, 0, len(total))
 	for name, quantity := range total {
-		needs = append(needs, model.Need{Resource: string(name), Amount: amountOf(quantity), Written: largest(containers, string(name)).Written})
+		written := largest(containers, string(name)).Written
+		needs = append(needs, model.Need{Resource: string(name), Amount: amountOf(quantity), Written: written})
 	}
 	Sort(needs)
 	return needs
@@ -72,7 +76,9 @@ func largest(containers []model.Container, name string) model.Need {
 	found := model.Need{Amount: -1}
 	for _, container := range containers {
 		for _, need := range container.Needs {
-			if need.Resource == name && (need.Amount > found.Amount || need.Amount == found.Amount && container.Role == model.WholePod) {
+			winsTie := need.Amount == found.Amount && container.Role == model.WholePod
+			isLarger := need.Amount > found.Amount || winsTie
+			if need.Resource == name && isLarger {
 				found = need
 			}
 		}
@@ -88,4 +94,26 @@ func Sort(needs []model.Need) {
 // Has reports whether a resource is among the needs.
 func Has(needs []model.Need, name string) bool {
 	return slices.ContainsFunc(needs, func(need model.Need) bool { return need.Resource == name })
+}
+
+var (
+	// recentRequests holds the last map that had each hash, so it never grows.
+	recentRequests [1024]atomic.Pointer[map[string]string]
+	seed           = maphash.MakeSeed()
+)
+
+// shared returns an equal map that other workloads may hold too. Many ask for the same, and even a small map is large.
+func shared(requests map[string]string) map[string]string {
+	var hash uint64
+	for resource, quantity := range requests {
+		hash += maphash.Comparable(seed, [2]string{resource, quantity})
+	}
+	slot := &recentRequests[hash%uint64(len(recentRequests))]
+	if recent := slot.Load(); recent != nil && maps.Equal(*recent, requests) {
+		return *recent
+	}
+	kept := make(map[string]string, len(requests)) // a copy, so that the caller's map can stay on its stack
+	maps.Copy(kept, requests)
+	slot.Store(&kept)
+	return kept
 }

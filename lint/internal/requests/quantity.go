@@ -23,7 +23,9 @@ func Parse(value model.Value) (model.Amount, bool) {
 	if whole, isWhole := value.Int(); isWhole {
 		text = strconv.FormatInt(whole, 10)
 	}
-	if value.Type != model.String && value.Type != model.Number || strings.ContainsAny(text, "eE") && hugeExponent.MatchString(text) {
+	isScalar := value.Type == model.String || value.Type == model.Number
+	isHuge := strings.ContainsAny(text, "eE") && hugeExponent.MatchString(text)
+	if !isScalar || isHuge {
 		return 0, false
 	}
 	quantity, err := resource.ParseQuantity(text)
@@ -31,6 +33,12 @@ func Parse(value model.Value) (model.Amount, bool) {
 		return 0, false
 	}
 	return amountOf(quantity), true
+}
+
+// Amount reads a quantity that is not negative.
+func Amount(value model.Value) (model.Amount, bool) {
+	amount, valid := Parse(value)
+	return amount, valid && amount >= 0
 }
 
 func amountOf(quantity resource.Quantity) model.Amount {

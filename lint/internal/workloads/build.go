@@ -1,9 +1,8 @@
 package workloads
 
 import (
-	"slices"
-
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -28,7 +27,7 @@ func nestedUnder(key string, value *document.Node) *document.Node {
 }
 
 func listOf(items ...*document.Node) *document.Node {
-	items = slices.DeleteFunc(items, func(item *document.Node) bool { return !hasContent(item) })
+	items = list.Filter(items, hasContent)
 	if len(items) == 0 {
 		return nil
 	}

@@ -29,9 +29,8 @@ func jenkinsAgent(s settings) []pod {
 		for _, doc := range embedded(field.Value) {
 			for i, template := range doc.Root.List() {
 				if !doc.Template {
-					pods = append(pods, jenkinsPod(
-						s.node, template, itemAt(s.at+".podTemplates."+field.Key.Text, i),
-					)...)
+					at := itemAt(s.at+".podTemplates."+field.Key.Text, i)
+					pods = append(pods, jenkinsPod(s.node, template, at)...)
 				}
 			}
 		}

@@ -62,7 +62,8 @@ func postgresInstances(s settings) []pod {
 	}
 	instances := operated(s, spec, fieldOrHole(s.node, "instances"), labels)
 	kind, enabled := written.Get("podAntiAffinityType").Scalar(), written.Get("enablePodAntiAffinity").Scalar()
-	if isOff := enabled.Set() && !enabled.True(); isOff || !kind.Is("required") {
+	isOff := enabled.Set() && !enabled.True()
+	if isOff || !kind.Is("required") {
 		return []pod{instances}
 	}
 	key := written.Get("topologyKey").Scalar()
@@ -102,4 +103,20 @@ func collectorDaemons(s settings) []pod {
 		}
 	}
 	return pods
+}
+
+// readUpgradePlan reads a Plan of the system upgrade controller, whose nodeSelector is a label selector.
+func readUpgradePlan(doc document.Document) *model.Workload {
+	w, spec := newWorkload(doc), doc.Root.Get("spec")
+	selector := spec.Get("nodeSelector")
+	own := document.NewMap(spec.Scalar().Span)
+	put(own, "tolerations", spec.Get("tolerations"))
+	put(own, "nodeSelector", selector.Get("matchLabels"))
+	terms := listOf(nestedUnder("matchExpressions", selector.Get("matchExpressions")))
+	put(own, "affinity", nestedUnder("nodeAffinity", nestedUnder(required, nestedUnder("nodeSelectorTerms", terms))))
+	w.PerNode, w.Scheduling = true, readScheduling(own)
+	if !selector.Present() {
+		w.MarkFragment()
+	}
+	return w
 }

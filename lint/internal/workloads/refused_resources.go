@@ -41,15 +41,6 @@ func (b resourceBlock) refuse(fault model.QuantityFault, name string, written, o
 
 func isHugePages(name string) bool { return strings.HasPrefix(name, corev1.ResourceHugePagesPrefix) }
 
-// amountOf returns a quantity that is known, and valid by itself.
-func amountOf(written model.Value) (model.Amount, bool) {
-	if !written.Set() {
-		return 0, false
-	}
-	amount, valid := requests.Parse(written)
-	return amount, valid && amount >= 0
-}
-
 // check leaves alone what a chart or an operator reads, which may take forms and names of its own.
 func (b resourceBlock) check(spec *document.Node) {
 	if b.node == nil || b.workload.UnknownKind {
@@ -95,8 +86,8 @@ func isContainerResource(name string) bool {
 }
 
 func (b resourceBlock) checkPageSize(name string, written model.Value) {
-	size, _ := amountOf(model.Literal(strings.TrimPrefix(name, corev1.ResourceHugePagesPrefix)))
-	amount, known := amountOf(written)
+	size, _ := requests.Amount(model.Literal(strings.TrimPrefix(name, corev1.ResourceHugePagesPrefix)))
+	amount, known := requests.Amount(written)
 	isWhole := size > 0 && size%model.Whole == 0 && amount%size == 0
 	if known && !isWhole {
 		b.refuse(model.PartOfPage, name, written, model.Value{})
@@ -113,7 +104,7 @@ func (b resourceBlock) checkLimit(need model.Need) {
 	written := b.limits.Get(name).Scalar()
 	// A chart's defaults may hold the limit, and an unknown field is probably meant to.
 	mayGainLimit := b.workload.UnknownKind || resourcesType.hasUnknown(b.node)
-	switch limit, hasLimit := amountOf(written); {
+	switch limit, hasLimit := requests.Amount(written); {
 	case hasLimit && need.Amount > limit:
 		b.refuse(model.AboveLimit, name, need.Written, written)
 	case hasLimit && need.Amount < limit && isExclusive:
@@ -160,7 +151,7 @@ func (b resourceBlock) checkWholePod(containers []resourceBlock) {
 	atLeast := func(own *document.Node, totals []model.Need, fault model.QuantityFault) {
 		for _, total := range totals {
 			written := own.Get(total.Resource).Scalar()
-			if amount, known := amountOf(written); known && amount < total.Amount {
+			if amount, known := requests.Amount(written); known && amount < total.Amount {
 				b.refuse(fault, total.Resource, written, model.Literal(total.Amount.Quantity(total.Resource)))
 			}
 		}

@@ -13,7 +13,7 @@ func shareTolerations(parts []*model.Workload) {
 	if len(parts) > 100 { // a list of jobs, and not the parts of one
 		return
 	}
-	tolerating := list.Without(parts, func(w *model.Workload) bool { return len(w.Tolerations) == 0 })
+	tolerating := list.Filter(parts, func(w *model.Workload) bool { return len(w.Tolerations) > 0 })
 	for _, w := range parts {
 		reaches := func(source *model.Workload) bool {
 			return source != w && mayReach(source, w, slices.Contains(tolerating, w))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -48,13 +49,10 @@ func fieldOrHole(parent *document.Node, key string) model.Value {
 
 // listOrHole returns the items of a list field, and a hole for those that cannot be read.
 func listOrHole(parent *document.Node, key string) []model.Value {
-	var values []model.Value
-	list := parent.Get(key)
-	for _, item := range list.List() {
-		values = append(values, item.Scalar())
-	}
-	if list.Incomplete() {
-		values = append(values, model.Value{Type: model.Hole, Span: list.Span})
+	field := parent.Get(key)
+	values := list.Map(field.List(), (*document.Node).Scalar)
+	if field.Incomplete() {
+		values = append(values, model.Value{Type: model.Hole, Span: field.Span})
 	}
 	return values
 }

@@ -62,9 +62,7 @@ func updated(base, top *document.Node) *document.Node {
 	for _, field := range top.Fields {
 		switch {
 		case !field.Value.Present():
-			merged.Fields = slices.DeleteFunc(merged.Fields, func(f document.Field) bool {
-				return f.Key.Text == field.Key.Text
-			})
+			merged = merged.Without(field.Key.Text)
 		case field.Value.Is(model.Map):
 			merged.Put(field.Key, updated(merged.Get(field.Key.Text), field.Value))
 		default:
@@ -220,14 +218,13 @@ func ignoredBy(reader string, kind model.OddityKind, key model.Value, want strin
 
 // userTolerations are those that JupyterHub's chart gives to servers, and BinderHub to builds. The user wrote neither.
 func userTolerations(at model.Span) *document.Node {
-	list := document.NewList(at)
+	tolerations := document.NewList(at)
 	for i, key := range []string{"hub.jupyter.org/dedicated", "hub.jupyter.org_dedicated"} {
 		at.Derived, at.StandIn = true, uint32(i+1)
-		list.Items = append(list.Items, textMap(
-			at, "key", key, "operator", "Equal", "value", "user", "effect", "NoSchedule",
-		))
+		toleration := textMap(at, "key", key, "operator", "Equal", "value", "user", "effect", "NoSchedule")
+		tolerations.Items = append(tolerations.Items, toleration)
 	}
-	return list
+	return tolerations
 }
 
 func textMap(at model.Span, keysAndValues ...string) *document.Node {

@@ -13,11 +13,12 @@ import (
 func (s *Root) readConfig() (*config.Config, error) {
 	var data []byte
 	var err error
+	readsOnlyTracked := s.Options.Mode == source.Tracked || s.Options.Mode == source.Staged
 	switch {
 	case s.Options.Config == "" && s.Tree != nil && s.Tree.IsFile(config.FileName):
 		s.configFile = s.OnDisk(config.FileName)
 		data, err = s.Tree.ReadFile(config.FileName)
-	case s.configFile == "", s.Options.Config == "" && (s.Options.Mode == source.Tracked || s.Options.Mode == source.Staged):
+	case s.configFile == "", s.Options.Config == "" && readsOnlyTracked:
 		return &config.Config{}, nil // an untracked file must not change the verdict on a commit
 	default:
 		data, err = s.ReadPath(s.configFile)

@@ -47,14 +47,12 @@ func (r *Root) Expand(from *config.Config) (*config.Config, []model.Skipped) {
 
 // candidates returns the names that a template is held against. Those outside the root are taken from disk.
 func (r *Root) candidates(template config.Cluster, exclude config.Patterns) []string {
-	names := slices.Clone(r.Tree.Files("."))
+	names := r.Tree.Files(".")
 	if !source.Under(template.Each.Text, ".") {
-		names, _ = doublestar.FilepathGlob(r.OnDisk(template.Glob())) // the pattern was checked with the config
-		for i, name := range names {
-			names[i] = r.Relative(name)
-		}
+		onDisk, _ := doublestar.FilepathGlob(r.OnDisk(template.Glob())) // the pattern was checked with the config
+		names = list.Map(onDisk, r.Relative)
 	}
-	return slices.DeleteFunc(names, exclude.Match)
+	return list.Without(names, exclude.Match)
 }
 
 // dropMissing takes out of a match what cannot be read without a path that is missing, and returns those paths.
@@ -73,12 +71,14 @@ func (r *Root) dropMissing(match *config.Cluster) (missing []string) {
 		return from.Rev == "" && lacks(path.Join(from.Repo, from.Path))
 	})
 	// Terraform's defaults, or other Terraform, would give pools that are not this cluster's.
-	if slices.ContainsFunc(match.VarFiles, lacksFile) || listsPools && len(match.Pools) == 0 {
+	lacksAllPools := listsPools && len(match.Pools) == 0
+	if slices.ContainsFunc(match.VarFiles, lacksFile) || lacksAllPools {
 		match.Pools, match.VarFiles = nil, nil
 	}
 	match.Releases = slices.DeleteFunc(match.Releases, func(release config.Release) bool {
 		isLocal := release.Repository == "" && !strings.Contains(release.Chart.Text, "://")
-		return isLocal && lacksFile(release.Chart) || slices.ContainsFunc(release.Values, lacksFile)
+		lacksChart := isLocal && lacksFile(release.Chart)
+		return lacksChart || slices.ContainsFunc(release.Values, lacksFile)
 	})
 	return missing
 }

@@ -118,7 +118,8 @@ func (s *Scope) findRoot(paths []string) {
 		if i == 0 {
 			start = path
 		}
-		for (!isDir(start) || !inside(path, start)) && filepath.Dir(start) != start {
+		holdsPath := func(dir string) bool { return isDir(dir) && inside(path, dir) }
+		for !holdsPath(start) && filepath.Dir(start) != start {
 			start = filepath.Dir(start)
 		}
 	}
@@ -207,19 +208,22 @@ func (s *Scope) AlsoSelect(name string) { s.extra = append(s.extra, name) }
 func (s *Scope) SelectAll() { s.everything = true }
 
 // Selects reports whether findings in a file are reported.
-func (s *Scope) Selects(name string) bool {
-	return s.UnderPaths(name) || slices.ContainsFunc(s.extra, func(path string) bool { return source.Under(name, path) })
-}
+func (s *Scope) Selects(name string) bool { return s.UnderPaths(name) || isUnderAny(name, s.extra) }
 
 // UnderPaths reports whether a file is under the paths that the user gave.
 func (s *Scope) UnderPaths(name string) bool {
-	return s.everything || slices.Contains(s.streams, name) || slices.ContainsFunc(s.paths, func(path string) bool { return source.Under(name, path) })
+	return s.everything || slices.Contains(s.streams, name) || isUnderAny(name, s.paths)
+}
+
+func isUnderAny(name string, paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool { return source.Under(name, path) })
 }
 
 // Shows reports whether a finding is reported: it is in a selected file, or rests on one under the paths.
 func (s *Scope) Shows(f model.Finding) bool {
-	return s.Selects(f.Span.File) || s.UnderPaths(f.Object.Span.File) && !f.Object.Span.IsZero() ||
-		slices.ContainsFunc(f.Related, func(r model.Related) bool { return s.UnderPaths(r.Span.File) })
+	hasObjectThere := !f.Object.Span.IsZero() && s.UnderPaths(f.Object.Span.File)
+	isThere := func(r model.Related) bool { return s.UnderPaths(r.Span.File) }
+	return s.Selects(f.Span.File) || hasObjectThere || slices.ContainsFunc(f.Related, isThere)
 }
 
 func (s *Root) checkPaths() error {

@@ -2,10 +2,10 @@ package argo
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -29,7 +29,7 @@ func put(node *document.Node, key string, value *document.Node) { node.Put(model
 func isZero(node *document.Node) bool {
 	switch node.Scalar().Type {
 	case model.Map:
-		return !slices.ContainsFunc(node.Fields, func(f document.Field) bool { return !isZero(f.Value) })
+		return list.All(node.Fields, func(f document.Field) bool { return isZero(f.Value) })
 	case model.Bool:
 		return !node.True()
 	case model.String:

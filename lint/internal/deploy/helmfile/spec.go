@@ -64,12 +64,7 @@ func (r *releaseSpec) inheriting(s *render.Step, own *document.Node, parents []*
 			r.note(s, render.Unplaced(render.UnknownInput, parent.Span,
 				"the release template "+name.Text+" is not defined"))
 		case template.Is(model.Map):
-			template = r.inheriting(s, template, nil).Copy()
-			template.Fields = slices.DeleteFunc(template.Fields, func(field document.Field) bool {
-				return slices.ContainsFunc(parent.Get("except").List(), func(key *document.Node) bool {
-					return key.Text == field.Key.Text
-				})
-			})
+			template = r.inheriting(s, template, nil).Without(parent.Get("except").Texts()...)
 			merged = mergeSpecs(merged, template, true)
 		}
 	}

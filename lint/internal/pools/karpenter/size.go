@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/machines"
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/internal/requests"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -27,7 +27,7 @@ var (
 )
 
 func needOf(resource string, written model.Value) (model.Need, bool) {
-	amount, valid := machines.Amount(written)
+	amount, valid := requests.Amount(written)
 	if !valid {
 		return model.Need{}, false
 	}

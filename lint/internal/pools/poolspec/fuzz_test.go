@@ -14,7 +14,7 @@ func FuzzParseTaint(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		ParseTaintChange(model.Literal(text))
+		ParseTaintChanges(model.Literal(text))
 		taint := ParseTaint(model.Literal(text))
 		for _, part := range []model.Value{taint.Key, taint.Value, taint.Effect} {
 			if !strings.Contains(text, part.Text) {

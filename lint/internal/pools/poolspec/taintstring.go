@@ -38,12 +38,16 @@ func ParseTaint(written model.Value) model.Taint {
 	return taint
 }
 
-// ParseTaintChange reads an argument of kubectl taint, and reports whether it removes the taint.
-func ParseTaintChange(argument model.Value) (taint model.Taint, removes bool) {
-	if strings.HasSuffix(argument.Text, "-") {
-		return ParseTaint(Substring(argument, 0, len(argument.Text)-1)), true
+// ParseTaintChanges reads the arguments of kubectl taint. One that ends in "-" removes its taint.
+func ParseTaintChanges(arguments ...model.Value) (taints, removals []model.Taint) {
+	for _, argument := range arguments {
+		if strings.HasSuffix(argument.Text, "-") {
+			removals = append(removals, ParseTaint(Substring(argument, 0, len(argument.Text)-1)))
+		} else {
+			taints = append(taints, ParseTaint(argument))
+		}
 	}
-	return ParseTaint(argument), false
+	return taints, removals
 }
 
 // keyedTaint reads an entry of a map from key to "value:Effect". A value without a colon is the effect.

@@ -76,13 +76,7 @@ func (s *script) kubectlTaint(words []model.Value) {
 		}
 		first = len(operands) - 1
 	}
-	for _, argument := range operands[first:] {
-		if taint, removes := poolspec.ParseTaintChange(argument); removes {
-			list.Removals = append(list.Removals, taint)
-		} else {
-			list.Taints = append(list.Taints, taint)
-		}
-	}
+	list.Taints, list.Removals = poolspec.ParseTaintChanges(operands[first:]...)
 	s.found.TaintLists = append(s.found.TaintLists, list)
 }
 
