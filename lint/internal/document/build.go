@@ -60,6 +60,35 @@ func AsKustomizeTypes(doc Document) Document {
 	return doc
 }
 
+// ReplaceScalars returns a tree with what replace returns for each scalar, which it must not change.
+// The result shares every part in which nothing was replaced.
+func (n *Node) ReplaceScalars(replace func(*Node) *Node) *Node {
+	if n == nil {
+		return nil
+	}
+	if n.Type != model.Map && n.Type != model.List {
+		return replace(n)
+	}
+	result := n
+	copied := func() *Node {
+		if result == n {
+			result = n.Copy()
+		}
+		return result
+	}
+	for i, item := range n.Items {
+		if replaced := item.ReplaceScalars(replace); replaced != item {
+			copied().Items[i] = replaced
+		}
+	}
+	for i := range n.Fields {
+		if replaced := n.Fields[i].Value.ReplaceScalars(replace); replaced != n.Fields[i].Value {
+			copied().Fields[i].Value = replaced
+		}
+	}
+	return result
+}
+
 // Map returns a copy of a tree with each node replaced by what change returns for it, children first.
 func (n *Node) Map(change func(copied *Node) *Node) *Node {
 	if n == nil {

@@ -33,6 +33,8 @@ func (m Merger) Merge(base, top *Node) *Node {
 	switch {
 	case top == nil || m.isUnset(top):
 		return cmp.Or(base, top)
+	case base == top && m.onlyReplaces():
+		return top
 	case m.Deletes != nil && m.Deletes(top):
 		return nil
 	case m.Lists != nil && top.Is(model.List):
@@ -48,6 +50,9 @@ func (m Merger) Merge(base, top *Node) *Node {
 	}
 	return top
 }
+
+// onlyReplaces reports whether a tree that is laid over itself stays as it is.
+func (m Merger) onlyReplaces() bool { return m.Deletes == nil && m.Lists == nil && m.Entry == nil }
 
 func (m Merger) isUnset(node *Node) bool { return m.Unset != nil && m.Unset(node) }
 

@@ -5,12 +5,14 @@ import (
 	"hash/maphash"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
 
 // simpleParser reads the block style of most manifests, several times as fast as the YAML library: maps and lists
-// with one short scalar to a line, or a literal block. It refuses all else. FuzzSimple holds that it gives what
+// with one scalar to a line, or a literal block. It refuses all else. FuzzSimple holds that it gives what
 // the library gives.
 type simpleParser struct {
 	rest []byte
@@ -53,25 +55,36 @@ func (p *simpleParser) refuse() {
 	p.refused, p.rest, p.content = true, nil, nil
 }
 
-// nextLine moves past blank lines and comments.
+// nextLine moves past blank lines, comments, and a last line that marks the end of the document.
 func (p *simpleParser) nextLine() {
 	for len(p.rest) > 0 {
 		text := firstLine(p.rest)
 		p.rest, p.line = p.rest[len(text):], p.line+1
-		text = bytes.TrimSuffix(text, []byte("\n"))
-		p.content = bytes.TrimLeft(text, " ")
-		p.column = 1 + len(text) - len(p.content)
-		if len(p.content) > 0 && p.content[0] != '#' {
-			return
-		}
-		if !isPrintableASCII(p.content) {
+		p.content, p.column = bytes.TrimSuffix(text, []byte("\n")), 1
+		if !isPrintable(p.content) {
 			p.refuse()
+		}
+		if string(p.content) == "..." && len(bytes.TrimLeft(p.rest, "\n")) == 0 {
+			break
+		}
+		if p.skipSpace(); len(p.content) > 0 {
+			return
 		}
 	}
 	p.content = nil
 }
 
 func (p *simpleParser) skip(n int) { p.content, p.column = p.content[n:], p.column+n }
+
+// skipSpace moves past spaces, and past a comment after them.
+func (p *simpleParser) skipSpace() {
+	for len(p.content) > 0 && p.content[0] == ' ' {
+		p.skip(1)
+	}
+	if len(p.content) > 0 && p.content[0] == '#' {
+		p.content = nil
+	}
+}
 
 func (p *simpleParser) at(column int) bool { return len(p.content) > 0 && p.column == column }
 
@@ -127,6 +140,7 @@ func (p *simpleParser) block() *yaml.Node {
 
 func (p *simpleParser) item() *yaml.Node {
 	p.skip(len("- "))
+	p.skipSpace()
 	if p.keyLength() > 0 {
 		return p.block()
 	}
@@ -141,14 +155,14 @@ func (p *simpleParser) entry() (key, value *yaml.Node) {
 	}
 	key = p.plain(p.content[:length])
 	p.skip(length + len(":"))
+	empty := p.node(yaml.ScalarNode, yaml.NodeTagNull)
+	p.skipSpace()
+	if string(p.content) == "|" || string(p.content) == "|-" {
+		return key, p.literal(key.Column)
+	}
 	if len(p.content) > 0 {
-		p.skip(len(" "))
-		if string(p.content) == "|" || string(p.content) == "|-" {
-			return key, p.literal(key.Column)
-		}
 		return key, p.value()
 	}
-	empty := p.node(yaml.ScalarNode, yaml.NodeTagNull)
 	p.nextLine()
 	isIndented := len(p.content) > 0 && p.column > key.Column
 	isFlushList := p.at(key.Column) && p.atDash()
@@ -160,8 +174,9 @@ func (p *simpleParser) entry() (key, value *yaml.Node) {
 
 // value reads the rest of the line.
 func (p *simpleParser) value() *yaml.Node {
-	text := p.content
-	if !isPlainValue(text) || text[len(text)-1] == ' ' {
+	text, _, _ := bytes.Cut(p.content, []byte(" #")) // if that is within quotes, what is left is refused
+	text = bytes.TrimRight(text, " ")
+	if !isPlainValue(text) {
 		p.refuse()
 		return nil
 	}
@@ -194,7 +209,7 @@ func (p *simpleParser) literal(keyColumn int) *yaml.Node {
 		content, isIndented := bytes.CutPrefix(line, indent)
 		words, isEnded := bytes.CutSuffix(bytes.TrimLeft(line, " "), []byte("\n"))
 		isOnlySpaces := len(words) == 0 && line[0] == ' '
-		if len(indent) < keyColumn || isOnlySpaces || !isEnded || !isPrintableASCII(words) {
+		if len(indent) < keyColumn || isOnlySpaces || !isEnded || !isPrintable(words) {
 			p.refuse()
 			return nil
 		}
@@ -263,27 +278,28 @@ func isAlphanumeric(b byte) bool {
 	return isLetter || isDigit
 }
 
-// isPlainValue reports whether the rest of a line is certainly one scalar with no escape, or an empty map or list.
+// isPlainValue reports whether a text is certainly one scalar with no escape, or an empty map or list.
 func isPlainValue(value []byte) bool {
-	for _, b := range value {
-		if b < ' ' || b > '~' || b == '\\' || b == '#' {
-			return false
-		}
-	}
 	switch last := len(value) - 1; {
 	case last < 0:
 		return false
 	case string(value) == "{}" || string(value) == "[]":
 		return true
 	case value[0] == '"' || value[0] == '\'':
-		return last > 0 && bytes.IndexByte(value[1:], value[0]) == last-1
+		return last > 0 && bytes.IndexByte(value[1:], value[0]) == last-1 && bytes.IndexByte(value, '\\') < 0
 	default:
-		safeStart := isAlphanumeric(value[0]) || strings.IndexByte("/.$", value[0]) >= 0 ||
-			bytes.HasPrefix(value, []byte("--"))
+		isFlag := last > 0 && value[0] == '-' && value[1] != ' '
+		safeStart := isAlphanumeric(value[0]) || strings.IndexByte("/.$", value[0]) >= 0 || isFlag
 		return safeStart && value[last] != ':' && !bytes.Contains(value, []byte(": "))
 	}
 }
 
-func isPrintableASCII(text []byte) bool {
-	return !bytes.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' })
+// isPrintable reports whether a line is free of tabs, line breaks, and all that YAML may refuse or drop.
+func isPrintable(line []byte) bool {
+	for i, b := range line {
+		if b < ' ' || b > '~' {
+			return !bytes.ContainsFunc(line[i:], func(r rune) bool { return !unicode.IsPrint(r) || r == utf8.RuneError })
+		}
+	}
+	return true
 }

@@ -2,7 +2,6 @@ package render
 
 import (
 	"encoding/base64"
-	"encoding/json"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
@@ -10,10 +9,7 @@ import (
 )
 
 // JSON returns a node's text for a library.
-func JSON(root *document.Node) []byte {
-	data, _ := json.Marshal(root.Plain()) // plain data always has an encoding
-	return data
-}
+func JSON(root *document.Node) []byte { return root.AppendJSON(nil) }
 
 // MayPlacePods reports whether a text mentions a field that decides where pods run.
 func MayPlacePods(text []byte) bool {

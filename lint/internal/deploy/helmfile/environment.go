@@ -34,8 +34,10 @@ var overrideValues = document.Merger{KeepsPosition: true}.Merge
 // asYAML12 types values as helmfile's own parser does, for which yes, no, on and off are text.
 // https://github.com/helmfile/helmfile/blob/ecf604d52966/pkg/yaml/yaml.go
 func asYAML12(values *document.Node) *document.Node {
-	return values.Map(func(node *document.Node) *document.Node {
-		node.Value = document.AsKustomizeType(node.Value)
+	return values.ReplaceScalars(func(node *document.Node) *document.Node {
+		if typed := document.AsKustomizeType(node.Value); typed.Type != node.Type {
+			return &document.Node{Value: typed}
+		}
 		return node
 	})
 }
@@ -66,11 +68,8 @@ func (st *state) loadValues(
 	s *render.Step, entries, missingFileHandler *document.Node, fallback bool,
 ) (values *document.Node) {
 	add := func(layer *document.Node, guesses []guess) {
-		layer = asYAML12(layer)
 		for _, g := range guesses {
-			if g.touches(layer) {
-				layer = holesWhere(layer, g.holds)
-			}
+			layer = holesWhere(layer, g.touches)
 		}
 		switch {
 		case !layer.Present():
@@ -82,7 +81,7 @@ func (st *state) loadValues(
 	}
 	for _, entry := range entries.List() {
 		if entry.Is(model.Map) {
-			add(entry, st.guesses)
+			add(asYAML12(entry), st.guesses)
 			continue
 		}
 		// A missing file is only noted, since the environment may be out of use, or get it from whoever deploys it.
@@ -136,7 +135,7 @@ func (st *state) secrets(s *render.Step, entry *document.Node) (layers []*docume
 			complete = false
 			continue
 		}
-		layer := holesWhere(root, func(model.Span) bool { return true })
+		layer := holesWhere(root, func(*document.Node) bool { return true }).Copy()
 		layer.Fields = slices.DeleteFunc(layer.Fields, func(field document.Field) bool {
 			return field.Key.Text == "sops"
 		})

@@ -1,9 +1,9 @@
 package helmfile
 
 import (
-	"fmt"
 	"hash/maphash"
 	"regexp"
+	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -120,8 +120,11 @@ var digestSeed = maphash.MakeSeed()
 
 // add returns a node's digest, in which the order of keys does not count. A nil index only works that out.
 func (index collectionIndex) add(node *document.Node) uint64 {
+	if node.Is(model.String) || node.Is(model.Hole) {
+		return maphash.String(digestSeed, node.Text)
+	}
 	if len(node.Entries())+len(node.List()) == 0 {
-		return maphash.String(digestSeed, fmt.Sprintf("%#v", node.Plain()))
+		return ^maphash.Bytes(digestSeed, render.JSON(node))
 	}
 	var digest uint64
 	for _, item := range node.Items {
@@ -160,11 +163,13 @@ func (g guess) holds(at model.Span) bool {
 }
 
 // touches reports whether the block printed a part of a node.
-func (g guess) touches(node *document.Node) (touched bool) {
-	if node != nil {
-		node.Walk(func(_ string, at model.Span) { touched = touched || g.holds(at) })
+func (g guess) touches(node *document.Node) bool {
+	if node == nil {
+		return false
 	}
-	return touched
+	touchesField := func(field document.Field) bool { return g.holds(field.Key.Span) || g.touches(field.Value) }
+	return g.holds(node.Span) || slices.ContainsFunc(node.Items, g.touches) ||
+		slices.ContainsFunc(node.Fields, touchesField)
 }
 
 // doubt returns what the guess leaves open about some values.

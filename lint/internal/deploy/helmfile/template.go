@@ -2,7 +2,6 @@ package helmfile
 
 import (
 	"encoding/json"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -23,43 +22,38 @@ type scope struct {
 	release *document.Node
 }
 
-func (sc scope) data() []byte {
-	data := map[string]any{
-		"Environment": map[string]any{
-			"Name": sc.name, "KubeContext": sc.kubeContext, "Values": forTemplates(sc.values),
-		},
-		"Values": forTemplates(sc.all()), "Namespace": sc.namespace,
+// task returns the task that runs a template in the scope.
+func (sc scope) task(name, text, dir string) gotmpl.Task {
+	task := gotmpl.Task{
+		Name: name, Text: text, Dir: dir, Environment: sc.name, KubeContext: sc.kubeContext, Namespace: sc.namespace,
+		Values: forTemplates(sc.all()),
+	}
+	if sc.defaults != nil {
+		task.EnvironmentValues = forTemplates(sc.values)
 	}
 	if sc.release != nil {
-		release := map[string]any{"Labels": forTemplates(sc.release.Get("labels"))}
-		keys := map[string]string{
-			"Name": "name", "Namespace": "namespace", "Chart": "chart", "ChartVersion": "version",
-			"KubeContext": "kubeContext",
+		text := func(key string) string { return sc.release.Get(key).Scalar().Text }
+		task.Labels = forTemplates(sc.release.Get("labels"))
+		task.Release = map[string]string{
+			"Name": text("name"), "Namespace": text("namespace"), "Chart": text("chart"),
+			"ChartVersion": text("version"), "KubeContext": text("kubeContext"),
 		}
-		for name, key := range keys {
-			release[name] = sc.release.Get(key).Scalar().Text
-		}
-		maps.Copy(data, map[string]any{"Release": release, "KubeContext": "", "Chart": ""})
 	}
-	text, _ := json.Marshal(data) // plain data always has an encoding
-	return text
+	return task
 }
 
-func forTemplates(values *document.Node) any {
+func forTemplates(values *document.Node) []byte {
 	if !values.Is(model.Map) {
-		return map[string]any{}
+		return []byte("{}")
 	}
-	return hidingSecrets(values).Plain()
+	return render.JSON(hidingSecrets(values))
 }
 
 // hidingSecrets makes a hole of each value that is encrypted, or is fetched by a ref+ address.
 func hidingSecrets(values *document.Node) *document.Node {
-	return values.Map(func(node *document.Node) *document.Node {
+	return holesWhere(values, func(node *document.Node) bool {
 		isValsAddress := strings.Contains(node.Text, "ref+") && strings.Contains(node.Text, "://")
-		if node.Text == document.Encrypted || isValsAddress {
-			return hole(node.Span)
-		}
-		return node
+		return node.Text == document.Encrypted || isValsAddress
 	})
 }
 
@@ -67,10 +61,10 @@ func hole(at model.Span) *document.Node {
 	return document.NewScalar(model.Hole, gotmpl.Hole+"value", at)
 }
 
-// holesWhere makes holes of the scalars at some positions.
-func holesWhere(values *document.Node, unknown func(model.Span) bool) *document.Node {
-	return values.Map(func(node *document.Node) *document.Node {
-		if !node.Is(model.Map) && !node.Is(model.List) && unknown(node.Span) {
+// holesWhere makes holes of some scalars.
+func holesWhere(values *document.Node, isUnknown func(*document.Node) bool) *document.Node {
+	return values.ReplaceScalars(func(node *document.Node) *document.Node {
+		if isUnknown(node) {
 			return hole(node.Span)
 		}
 		return node
@@ -81,8 +75,7 @@ func holesWhere(values *document.Node, unknown func(model.Span) bool) *document.
 func execute(
 	s *render.Step, text, dir string, sc scope, at model.Span,
 ) (out gotmpl.Output, read []string, failure *model.Doubt) {
-	task := gotmpl.Task{Name: path.Base(at.File), Text: text, Dir: dir, Data: sc.data()}
-	result, err := s.Try(task, func(name string) worker.Entry {
+	result, err := s.Try(sc.task(path.Base(at.File), text, dir), func(name string) worker.Entry {
 		if name == "" || source.MountOf(path.Clean(name)) != source.MountOf(dir) {
 			return worker.Entry{}
 		}

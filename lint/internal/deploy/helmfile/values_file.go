@@ -29,7 +29,7 @@ func readEnvironmentValues(s *render.Step, name string, env environment) rendere
 		file := readYAML(s, name, scope{environment: env})
 		file.roots = file.roots[:min(1, len(file.roots))] // helmfile reads no further document
 		for i, root := range file.roots {
-			file.roots[i] = withoutBlobs(root)
+			file.roots[i] = asYAML12(holesWhere(root, isBlob))
 		}
 		return file
 	}
@@ -45,12 +45,7 @@ func readEnvironmentValues(s *render.Step, name string, env environment) rendere
 // blobSize is far more than any word that bears on placement.
 const blobSize = 4096
 
-// withoutBlobs makes a hole of each value such as an image in base64, which would be copied for every template.
-func withoutBlobs(values *document.Node) *document.Node {
-	return values.Map(func(node *document.Node) *document.Node {
-		if len(node.Text) > blobSize && !strings.Contains(node.Text, " ") {
-			return hole(node.Span)
-		}
-		return node
-	})
+// isBlob holds for a value such as an image in base64, which would be copied for every template.
+func isBlob(node *document.Node) bool {
+	return len(node.Text) > blobSize && !strings.Contains(node.Text, " ")
 }

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"text/template"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 )
 
@@ -27,8 +25,12 @@ type Task struct {
 	Name, Text string
 	// Dir is where the template's paths start.
 	Dir string
-	// Data is JSON.
-	Data []byte
+
+	Environment, KubeContext, Namespace string
+	// Values, EnvironmentValues and Labels are maps in JSON. EnvironmentValues is nil if it equals Values.
+	Values, EnvironmentValues, Labels []byte
+	// Release holds a release's fields, but for its labels. It is nil outside a release.
+	Release map[string]string
 }
 
 func init() { gob.Register(Task{}) }
@@ -68,11 +70,10 @@ type run struct {
 
 // Do gives one file, with an Output as JSON.
 func (t Task) Do(read func(string) worker.Entry) worker.Result {
-	var data map[string]any
-	if err := yaml.Unmarshal(t.Data, &data); err != nil { // unlike JSON's decoder, it keeps integers
+	data, err := t.data()
+	if err != nil {
 		return worker.Result{Failure: err.Error()}
 	}
-	data["StateValues"] = data["Values"]
 	r := &run{Task: t, read: read, marks: map[*byte]Piece{}}
 	printed, err := r.execute(t.Text, data)
 	if err != nil {
