@@ -8,6 +8,6 @@ builds:
     ldflags: ["-s -w -X github.com/taintlint/taintlint/lint/cli.release=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 archives:
-  - files: [README.md, docs, rules/*.md, schema]
+  - files: [README.md, docs, rules/*.md, schema, examples/snapshot]
     format_overrides:
       - {goos: windows, formats: [zip]}

@@ -22,6 +22,9 @@ import (
 var bundledFiles embed.FS
 
 // The bundled policies. Those with settings are off until they have some.
+//
+// A new one is written as a user's is, in bundled/, with METADATA and a _test.rego, which go test runs. The keys of its
+// settings go in lint/internal/config/policies.go and schema/config.json.
 var (
 	withSettings = []string{
 		"reserved-pool", "required-pool", "required-everywhere", "required-taint", "allowed-tolerations",

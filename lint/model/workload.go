@@ -149,7 +149,8 @@ type Workload struct {
 	// Claims are its uses of PersistentVolumeClaims, and Volumes those of them that are proven to be tied to some nodes.
 	Claims  []Claim
 	Volumes []Volume
-	// Added holds what admission adds to its pods, in order.
+	// Added holds what admission adds to its pods, in order. Placement counts it, and the rules on spelling and style
+	// see only what the workload itself states.
 	Added []Addition
 	// PerNode is set on DaemonSets, their pods and static pods.
 	PerNode bool

@@ -19,6 +19,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/clitest/plane"
 )
 
+// To record anew: go test ./lint/placement -run CRD -crd /path/to/karpenter.sh_nodepools.yaml
 var nodePoolCRD = flag.String("crd", "", "the file of Karpenter's NodePool CRD, with which to record answers anew")
 
 // answer is what an API server said of an object, with strict field validation.

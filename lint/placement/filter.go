@@ -14,7 +14,8 @@ type filter struct {
 	selects bool
 }
 
-// filters is in the order in which reasons are given.
+// filters is in the order in which reasons are given. Vary the fields that a new one reads in verdicts_test.go, which
+// compares shared verdicts with unshared ones. Size alone is in no key: room.go applies it to the shared verdicts.
 var filters = []filter{
 	hasNodesFilter,
 	nameFilter,

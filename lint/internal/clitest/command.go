@@ -1,6 +1,8 @@
 // Package clitest tests taintlint through the built command.
 //
 // A package needs no TestMain: the first test that runs a program builds the command and puts it on PATH.
+// All packages share that build, in taintlint-tests under the user's cache folder. After an edit to anything but the
+// docs, go test runs their tests again.
 package clitest
 
 import (

@@ -14,6 +14,19 @@ import (
 	"testing"
 )
 
+// sources are the files that the table is made from, each under Apache-2.0:
+//
+//   - AWS, as of 2026-07: website/content/en/preview/reference/instance-types.md in
+//     https://github.com/aws/karpenter-provider-aws
+//   - Azure, as of 2026-03: cluster-autoscaler/cloudprovider/azure/azure_instance_types.go in
+//     https://github.com/kubernetes/autoscaler. It rounds memory down to whole GiB, so 1023 MiB are added.
+//   - Google Cloud, as of 2026-07: tools/machinetypes.csv in
+//     https://github.com/Cyclenerd/google-cloud-pricing-cost-calculator. Its architectures and GPUs are listed here by
+//     family, and a new family stops the test.
+//
+// Download those that you want anew, run this, and read the diff of machines.tsv:
+//
+//	go test ./lint/internal/machines -run Refresh -aws FILE -azure FILE -gcp FILE
 var sources = []struct {
 	cloud Cloud
 	file  *string

@@ -1,6 +1,6 @@
 // Package machines knows the machine types of AWS, Google Cloud and Azure, and what platforms reserve of them.
 //
-// Lookup finds a Type in the embedded table, whose sources docs/architecture.md lists. Type.Machine adds a pool's Setup, and
+// Lookup finds a Type in the embedded table, whose sources refresh_test.go lists. Type.Machine adds a pool's Setup, and
 // gives two sizes. The nominal one bounds what any node of the type has, so it can prove an error. The allocatable one
 // takes off the kernel's share, the platform's default reservation and the eviction threshold, and is an estimate.
 package machines

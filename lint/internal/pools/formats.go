@@ -14,6 +14,18 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
+// formats lists all that are read. Most are one row of paths, as in distributions.go:
+//
+//	poolspec.Format{Name: "acme", Consumer: "Acme", Kinds: []string{"Cluster"}, Groups: []string{"acme.example.com"}}.
+//		WithLayout(poolspec.Layout{
+//			Spec: "spec.workers", Name: paths{"name"}, Cluster: paths{"metadata.name"}, Whole: true,
+//			Labels: paths{"labels"}, Taints: paths{"taints"}, Shape: poolspec.KubernetesTaints,
+//			Size: poolspec.SizeLayout{Types: paths{"flavor"}, Most: paths{"maxNodes"}, Count: paths{"nodes"}},
+//		})
+//
+// A new one needs a sample with its expected.json in testdata/formats, and one for its size in testdata/sizes.
+// A platform's label keys are a row in package platform, and what it adds to a pool is in poolspec/platform*.go.
+// Mark what no primary source confirms as Presumed, so that it supports no error.
 var formats = slices.Concat(
 	[]poolspec.Format{
 		nodeFormat, ownFormat, karpenter.NodePoolFormat, karpenter.ProvisionerFormat, eksctlFormat, computeClassFormat,

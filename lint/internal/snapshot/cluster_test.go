@@ -42,9 +42,8 @@ func startCluster(t *testing.T) cluster {
 	var server struct{ GitVersion string }
 	clitest.Must(t, json.Unmarshal(c.Must("GET", "/version", nil), &server))
 	c.version = server.GitVersion
-	manual := clitest.ReadFile(t, clitest.Project, "docs", "clusters.md")
-	role := regexp.MustCompile("(?s)apiVersion: rbac.*?```").FindString(manual)
-	c.Create(strings.TrimSuffix(role, "```") + "---\n" + c.files["definitions.yaml"])
+	role := clitest.ReadFile(t, clitest.Project, "examples", "snapshot", "role.yaml")
+	c.Create(role + "---\n" + c.files["definitions.yaml"])
 	c.WaitFor("the CRDs", func() bool {
 		status, _ := c.Call("GET", "/apis/kustomize.toolkit.fluxcd.io/v1", nil)
 		return status == 200

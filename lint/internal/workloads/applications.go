@@ -21,7 +21,9 @@ type application struct {
 	passedOn bool
 }
 
-// applications lists the shapes that are known without a config.
+// applications lists the shapes that are known without a config. A row has a Layout of paths, or a function that
+// returns pods. Strings are opened before a row sees them. An operator's row names its kind, and can give the pod its
+// replicas and labels (operators.go).
 var applications = []application{
 	{key: "runners", read: gitLabJobs},
 	{key: "clouds", read: jenkinsClouds},

@@ -14,7 +14,9 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 )
 
-// A new driver or engine is its folder, and a line here.
+// A new driver or engine is a line here, and its own folder under deploy or render. An engine is a type with a Render
+// method, and is listed only if its sources can stand alone. Whatever either cannot follow must reach CannotDeploy or
+// Lacks with a doubt, so that coverage counts it.
 var (
 	drivers = deploy.Drivers{flux.Kustomizations, flux.HelmReleases, flux.Operator, argo.Applications, helmfile.Helmfiles}
 	engines = []render.Engine{kustomize.Engine, helm.Engine, jsonnet.Engine}
