@@ -47,7 +47,7 @@ func (p *workloadPass) blameSelector(finding *model.Finding) bool {
 		return false
 	}
 	finding.Label = "no pool has " + placement.Describe(entry)
-	key := placement.CurrentKey(entry.Key.Text)
+	key := platform.CurrentKey(entry.Key.Text)
 	selectsPlatform := key == "kubernetes.io/os" || key == "kubernetes.io/arch"
 	if p.workload.PerNode && selectsPlatform {
 		finding.Doubts = append(finding.Doubts, mayBeIntended("charts ship one DaemonSet for each platform"))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
+	"github.com/taintlint/taintlint/lint/platform"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
 
@@ -142,9 +143,9 @@ func (p *workloadPass) typoAnywhere(miss nearMiss) *model.Finding {
 // waitsForAgent reports a start-up taint that a toleration names or misspells, and so is probably meant to
 // let its agent past.
 func waitsForAgent(taint poolTaint, t *model.Toleration) bool {
-	lifetime := placement.LifetimeOf(taint.Key.Text)
+	lifetime := platform.LifetimeOf(taint.Key.Text)
 	named := taint.Key.Is(t.Key.Text) || spelling.Typo(taint.Key.Text, t.Key.Text)
-	mayBeStartUp := lifetime == placement.StartUp || lifetime == placement.Lasting
+	mayBeStartUp := lifetime == platform.StartUp || lifetime == platform.Lasting
 	return named && mayBeStartUp
 }
 
@@ -224,7 +225,7 @@ func (p *workloadPass) judgeUnmatched(index int) {
 		finding.Doubts = append(finding.Doubts, placement.PoolDoubts(miss.taint.pool)...)
 	case meant != "":
 		finding.Label, finding.Help = "nearly a well-known key", fmt.Sprintf("change the key to %q", meant)
-	case len(p.cluster.Pools) == 0 || isSystemKey(t.Key.Text) || placement.LifetimeOf(t.Key.Text) != placement.Lasting:
+	case len(p.cluster.Pools) == 0 || isSystemKey(t.Key.Text) || platform.LifetimeOf(t.Key.Text) != platform.Lasting:
 		return
 	default:
 		finding.Help = "remove it, unless the taint is set somewhere that is not in these files"

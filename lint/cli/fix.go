@@ -213,7 +213,8 @@ func (f *fixing) printDiff(c *cli.Context) error {
 	err := withOutput(c, func(w io.Writer, style report.Style) error {
 		for _, name := range f.kept.Names() {
 			examine := func(data []byte) *confidential.Text { return f.secrets.Version(name, data) }
-			if err := report.FileDiff(w, f.scope.Display(name), f.snapshot.Original(name), f.kept.Files[name], f.kept.Origins[name], examine, style); err != nil {
+			old, fixed, origins := f.snapshot.Original(name), f.kept.Files[name], f.kept.Origins[name]
+			if err := report.FileDiff(w, f.scope.Display(name), old, fixed, origins, examine, style); err != nil {
 				return err
 			}
 		}

@@ -38,7 +38,7 @@ func onVirtualNode(workload *model.Workload, cluster *model.Cluster) bool {
 		if r.Key.Is("type") {
 			return !slices.ContainsFunc(r.Values, func(value model.Value) bool { return value.Is("virtual-kubelet") })
 		}
-		return r.Key.Is("agentpool") || r.Key.Is(platform.AKSPoolKey) || !SetAtRunTime(r.Key.Text)
+		return r.Key.Is("agentpool") || r.Key.Is(platform.AKSPoolKey) || !platform.SetAtRunTime(r.Key.Text)
 	}
 	return cluster.VirtualNodes && slices.ContainsFunc(workload.Tolerations, tolerates) &&
 		!slices.ContainsFunc(workload.NodeSelector, needsPool)

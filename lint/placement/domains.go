@@ -47,7 +47,7 @@ func (p *Pod) ValuesOn(pool *model.Pool, key string) (values []string, known boo
 	for _, choice := range p.selector.alternatives {
 		var own []requirement
 		for _, test := range choice.keys {
-			if CurrentKey(test.key) == CurrentKey(key) {
+			if platform.CurrentKey(test.key) == platform.CurrentKey(key) {
 				own = append(own, test.requirements...)
 			}
 		}

@@ -22,7 +22,7 @@ func LabelOf(pool *model.Pool, key string) model.Label {
 		}
 		unknown = unknown || platform.KubeletLabels.Has(key)
 	case model.Spec:
-		if label, found := pool.Labels[CurrentKey(key)]; found {
+		if label, found := pool.Labels[platform.CurrentKey(key)]; found {
 			return label
 		}
 		if label, found := labelByPrefix(pool, key); found {
@@ -31,7 +31,8 @@ func LabelOf(pool *model.Pool, key string) model.Label {
 		if label, found := platformLabel(pool, key); found {
 			return label
 		}
-		unknown = unknown || SetAtRunTime(key) && !ofAnotherCloud(pool.Platform, key)
+		mayBeSetLater := platform.SetAtRunTime(key) && !ofAnotherCloud(pool.Platform, key)
+		unknown = unknown || mayBeSetLater
 	}
 	if unknown {
 		return model.Label{State: model.LabelUnknown, Span: pool.Span}

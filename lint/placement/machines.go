@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // This file says which machines of a pool a pod can use, and how much each has.
@@ -184,7 +185,7 @@ func (u usable) has(test func(*model.Machine) bool) bool {
 func (u usable) known() bool { return u.has(func(*model.Machine) bool { return true }) }
 
 func machineLabel(machine *model.Machine, key string) (string, bool) {
-	key = CurrentKey(key)
+	key = platform.CurrentKey(key)
 	if key == corev1.LabelInstanceTypeStable && machine.Type != "" {
 		return machine.Type, true
 	}
@@ -218,7 +219,7 @@ func anyMachineHas(machines []*model.Machine, key, value string) bool {
 // among the machines.
 func (a *alternative) namesMachines(machines []*model.Machine) (named, known bool) {
 	for _, test := range a.keys {
-		isType := CurrentKey(test.key) == corev1.LabelInstanceTypeStable
+		isType := platform.CurrentKey(test.key) == corev1.LabelInstanceTypeStable
 		for _, each := range test.requirements {
 			isOtherKey := !isType && !isFamilyKey(test.key)
 			if isOtherKey || !each.written.Operator.Is("In") {

@@ -23,7 +23,7 @@ func MayVary(node *model.Pool, reason Reason) bool {
 	if reason.Requirement == nil {
 		return reason.Volume != nil
 	}
-	key := CurrentKey(reason.Requirement.Key.Text)
+	key := platform.CurrentKey(reason.Requirement.Key.Text)
 	if startedByKarpenter(node) {
 		return platform.DescribesMachine(key) || key == "kubernetes.io/arch"
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // Names tells which pools a workload names. A workload names a pool when it selects one of the pool's own labels,
@@ -109,7 +110,7 @@ func (n *Names) insistsOn(w *model.Workload, cluster *model.Cluster, kind labelK
 		}
 		declared := v.valuesOf(r.Key.Text, kind)
 		if r.Operator.Is("Exists") {
-			return declared != nil && !SetAtRunTime(r.Key.Text)
+			return declared != nil && !platform.SetAtRunTime(r.Key.Text)
 		}
 		return list.All(r.Values, func(value model.Value) bool { return declared[value.Text] })
 	})

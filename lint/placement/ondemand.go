@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // NeedsNoPool reports whether the platform may give the workload a node outside every known pool:
@@ -52,7 +53,7 @@ func wildcard(pattern, text string) bool {
 // servedOnDemand holds unless the pod selects a custom label without tolerating a taint of the same key.
 func servedOnDemand(workload *model.Workload) bool {
 	unserved := func(r model.Requirement) bool {
-		return asksForLabel(&r) && !SetAtRunTime(r.Key.Text) &&
+		return asksForLabel(&r) && !platform.SetAtRunTime(r.Key.Text) &&
 			!slices.ContainsFunc(workload.Tolerations, func(t model.Toleration) bool {
 				return t.Key.Text == r.Key.Text
 			})

@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // This file lets workloads that differ only in their requests share all other work.
@@ -174,7 +175,7 @@ func (s *sizes) apply(sizeless *Verdicts, w *model.Workload) *Verdicts {
 }
 
 func (s *sizes) newRow(sizeless *Verdicts, pod *Pod, key keyBuffer) *sizedRow {
-	narrows := func(test keyTest) bool { return s.labels[CurrentKey(test.key)] || isFamilyKey(test.key) }
+	narrows := func(test keyTest) bool { return s.labels[platform.CurrentKey(test.key)] || isFamilyKey(test.key) }
 	if choices := pod.selector.alternatives; len(choices) > 1 || slices.ContainsFunc(choices[0].keys, narrows) {
 		selectorKey(&key, pod.workload)
 		key.flags(pod.skipsScheduler())

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // taintFilter tests the pool's taints.
@@ -228,7 +229,7 @@ func (p *Pod) selectsValue(key, value string) bool {
 		key = corev1.LabelOSStable // GKE's Windows taint has a key of its own
 	}
 	asks := func(r model.Requirement) bool {
-		return CurrentKey(r.Key.Text) == key && r.Operator.Is("In") &&
+		return platform.CurrentKey(r.Key.Text) == key && r.Operator.Is("In") &&
 			slices.ContainsFunc(r.Values, func(v model.Value) bool { return !v.Known() || v.Text == value })
 	}
 	termAsks := func(term model.Term) bool { return slices.ContainsFunc(term.Expressions, asks) }

@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
 
@@ -133,14 +134,14 @@ func isGeneric(key string) bool {
 	domain, name, _ := strings.Cut(key, "/")
 	isForUsers := domain == "node.kubernetes.io" || strings.HasSuffix(domain, "node-restriction.kubernetes.io")
 	switch {
-	case slices.Contains(genericKeys, key) || LifetimeOf(key) != Lasting:
+	case slices.Contains(genericKeys, key) || platform.LifetimeOf(key) != platform.Lasting:
 		return true
 	case domain == "node-role.kubernetes.io":
 		return slices.Contains(genericRoles, name)
 	case isForUsers || slices.Contains(chosenKeys, key):
 		return false
 	}
-	return SetAtRunTime(key)
+	return platform.SetAtRunTime(key)
 }
 
 func (v *vocabulary) hasLabel(asked mention) bool {

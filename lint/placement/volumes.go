@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/taintlint/taintlint/lint/model"
+	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // volumeFilter tests whether a node of the pool can reach the pod's volumes. What cannot be told changes no verdict.
@@ -70,7 +71,7 @@ func topologyKey(test keyTest) string {
 	if slices.Contains(driverZoneKeys, test.key) && !slices.ContainsFunc(test.requirements, noZone) {
 		return corev1.LabelTopologyZone
 	}
-	return CurrentKey(test.key)
+	return platform.CurrentKey(test.key)
 }
 
 // demands holds all that one node must meet, by label.
@@ -184,7 +185,7 @@ func (p *Pod) provenLabel(pool *model.Pool, key string) model.Label {
 	label := LabelOf(pool, key)
 	isUnproven := label.Guessed || label.Presumed
 	if label.State == model.LabelAbsent {
-		isUnproven = isUnproven || SetAtRunTime(key) || !anyPoolHas(p.cluster, key)
+		isUnproven = isUnproven || platform.SetAtRunTime(key) || !anyPoolHas(p.cluster, key)
 	}
 	if isUnproven {
 		return model.Label{State: model.LabelUnknown, Span: pool.Span}

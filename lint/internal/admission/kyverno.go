@@ -61,7 +61,7 @@ func autogenerates(doc document.Document) bool {
 			for _, filter := range filters {
 				resources := filter.Get("resources")
 				narrows := func(key string) bool { return resources.Get(key).Present() }
-				kinds := texts(resources.Get("kinds"))
+				kinds := resources.Get("kinds").Texts()
 				mixed := len(kinds) > 1 && slices.Contains(kinds, "Pod")
 				isNarrowed := slices.ContainsFunc([]string{"name", "names", "selector", "annotations"}, narrows)
 				copies = copies && !mixed && !isNarrowed

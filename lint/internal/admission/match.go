@@ -273,11 +273,3 @@ func (s subject) field(path, key string) fact {
 func (s subject) exempt(namespaces ...string) match {
 	return min(maybe, sure(slices.Contains(namespaces, s.namespace.text)))
 }
-
-func texts(list *document.Node) []string {
-	var all []string
-	for _, item := range list.List() {
-		all = append(all, item.Text)
-	}
-	return all
-}

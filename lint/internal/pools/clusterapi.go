@@ -30,7 +30,7 @@ var clusterAPIFormats = []poolspec.Format{
 	},
 	{
 		Groups: []string{capiBootstrap}, Kinds: []string{"KubeadmConfigTemplate", "KubeadmConfig"},
-		Read: func(*poolspec.Reading) {},
+		Read: poolspec.NoPools,
 	},
 	{
 		Groups: []string{capiInfrastructure},
@@ -172,7 +172,8 @@ func replicasOf(set *document.Node, group string) model.Value {
 	if annotations.Get(group+"/replicas-managed-by") != nil {
 		return model.Value{}
 	}
-	return annotations.Get(group + "/cluster-api-autoscaler-node-group-max-size").Scalar().Or(set.At("spec.replicas").Scalar())
+	limit := annotations.Get(group + "/cluster-api-autoscaler-node-group-max-size").Scalar()
+	return limit.Or(set.At("spec.replicas").Scalar())
 }
 
 // machineTemplate reads the labels and taints that Cluster API copies from a machine to its node.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/platform"
 )
@@ -17,8 +18,7 @@ var computeClassFormat = poolspec.Format{
 
 func readComputeClass(r *poolspec.Reading) {
 	spec, name := r.Root.Get("spec"), r.Root.At("metadata.name").Scalar()
-	if created := spec.At("nodePoolAutoCreation.enabled").Scalar(); !created.True() &&
-		!spec.At("autopilot.enabled").Scalar().True() {
+	if !spec.At("nodePoolAutoCreation.enabled").Scalar().True() && !spec.At("autopilot.enabled").Scalar().True() {
 		return
 	}
 	d := r.ObjectPool()
@@ -67,8 +67,7 @@ func addShared(d *poolspec.Draft, variants []*poolspec.Draft, spec *document.Nod
 		}
 		for _, taint := range variant.Taints {
 			same := func(other model.Taint) bool { return other.String() == taint.String() }
-			if !slices.ContainsFunc(variants,
-				func(other *poolspec.Draft) bool { return !slices.ContainsFunc(other.Taints, same) }) {
+			if list.All(variants, func(other *poolspec.Draft) bool { return slices.ContainsFunc(other.Taints, same) }) {
 				d.AddTaint(taint)
 			}
 		}

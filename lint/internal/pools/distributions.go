@@ -126,8 +126,8 @@ func readKOps(r *poolspec.Reading) {
 	kOpsLayout.Read(r)
 	for _, d := range r.Drafts {
 		d.Platform = model.KOps
-		if zones := kOpsZones(r.Root.Get("spec"), cluster); len(zones) > 0 &&
-			d.Labels[poolspec.ZoneKey].State == model.LabelUnknown {
+		zones := kOpsZones(r.Root.Get("spec"), cluster)
+		if len(zones) > 0 && d.Labels[poolspec.ZoneKey].State == model.LabelUnknown {
 			d.Labels[poolspec.ZoneKey] = poolspec.ListedLabel(zones...)
 		}
 		if r.Root.Str("spec.manager") == "Karpenter" { // it ignores the group's sizes
@@ -146,9 +146,10 @@ func readKOps(r *poolspec.Reading) {
 		case "APIServer":
 			d.AddTaint(d.ImpliedTaint("kOps", "node-role.kubernetes.io/api-server", "", model.NoSchedule, role.Span))
 		}
-		drivers := r.Root.At("spec.containerd.nvidiaGPU.enabled").Scalar().Or(cluster.At("containerd.nvidiaGPU.enabled").Scalar())
-		if drivers.True() && slices.ContainsFunc(d.Labels[poolspec.InstanceTypeKey].Values,
-			poolspec.AWSGPUs.MatchString) {
+		const driversAt = "containerd.nvidiaGPU.enabled"
+		drivers := r.Root.At("spec." + driversAt).Scalar().Or(cluster.At(driversAt).Scalar())
+		hasGPUs := slices.ContainsFunc(d.Labels[poolspec.InstanceTypeKey].Values, poolspec.AWSGPUs.MatchString)
+		if drivers.True() && hasGPUs {
 			d.AddTaint(d.ImpliedTaint("kOps", poolspec.GPUKey, "", model.NoSchedule, drivers.Span))
 		}
 	}
@@ -189,8 +190,8 @@ func addRancherRoles(d *poolspec.Draft, pool *document.Node) {
 	if control.True() {
 		d.AddTaint(d.ImpliedTaint("Rancher", poolspec.ControlPlaneKey, "", model.NoSchedule, control.Span))
 	}
-	if k3s := strings.Contains(d.Reading.Root.Str("spec.kubernetesVersion"), "k3s"); etcd.True() &&
-		(!k3s || !control.True()) {
+	isK3sServer := control.True() && strings.Contains(d.Reading.Root.Str("spec.kubernetesVersion"), "k3s")
+	if etcd.True() && !isK3sServer {
 		d.AddTaint(d.ImpliedTaint("Rancher", "node-role.kubernetes.io/etcd", "", model.NoExecute, etcd.Span))
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools/karpenter"
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/platform"
 )
@@ -38,8 +39,9 @@ func readEksctl(r *poolspec.Reading) {
 		d.DefaultLabel("alpha.eksctl.io/cluster-name", poolspec.ListedLabel(cluster))
 		types := poolspec.Scalars(nodeGroup.Get("instanceType"), nodeGroup.Get("instanceTypes"),
 			nodeGroup.At("instancesDistribution.instanceTypes"))
+		standsForDistribution := func(each model.Value) bool { return each.Is("mixed") }
 		return d, name, poolspec.Machine{
-			Types: slices.DeleteFunc(types, func(each model.Value) bool { return each.Is("mixed") }), // it stands for the distribution
+			Types: list.Without(types, standsForDistribution),
 			Zones: eksctlZones(r, nodeGroup),
 			Image: nodeGroup.Get("amiFamily").Scalar(),
 			Spot:  r.At(nodeGroup, "instanceMarketOptions.marketType", "spot").Scalar(),
@@ -134,8 +136,7 @@ func onlyAddsGroups(r *poolspec.Reading) bool {
 	if slices.ContainsFunc(r.Root.Entries(), ofCluster) {
 		return false
 	}
-	untainted := func(d *poolspec.Draft) bool { return len(d.Taints) == 0 }
-	allTainted := len(r.Drafts) > 0 && !slices.ContainsFunc(r.Drafts, untainted)
+	allTainted := len(r.Drafts) > 0 && list.All(r.Drafts, func(d *poolspec.Draft) bool { return len(d.Taints) > 0 })
 	cannotStandAlone := allTainted && !r.Root.At("metadata.version").Present()
 	return groupsFileName.MatchString(path.Base(r.File())) || cannotStandAlone
 }

@@ -98,8 +98,8 @@ func setsK3sPlacement(doc document.Document) bool {
 
 func readK3s(r *poolspec.Reading) {
 	config := k3sConfigOf(r.File())
-	parts := list.Without(r.All, func(doc document.Document) bool {
-		return k3sConfigOf(doc.File()) != config || !isK3s(doc)
+	parts := list.Filter(r.All, func(doc document.Document) bool {
+		return k3sConfigOf(doc.File()) == config && isK3s(doc)
 	})
 	// A plain node matters only beside one that is set apart.
 	if parts[0].Root != r.Root || !slices.ContainsFunc(r.All, setsK3sPlacement) {

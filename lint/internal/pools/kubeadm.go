@@ -65,12 +65,15 @@ func readKind(r *poolspec.Reading) {
 		} else if role == "control-plane" {
 			patched = "InitConfiguration"
 		}
-		d := r.NewPool(model.Value{Text: name, Type: model.String, Span: node.Span})
-		d.NamedNode(model.Value{Text: name, Type: model.String, Span: node.Span})
+		hostname := model.Value{Text: name, Type: model.String, Span: node.Span}
+		d := r.NewPool(hostname)
+		d.NamedNode(hostname)
+		patchesAt := func(key string) []*document.Node {
+			return slices.Concat(r.Root.Get(key).List(), node.Get(key).List())
+		}
 		d.ReadLabels(node.Get("labels"))
 		var registration *document.Node
-		for _, patch := range slices.Concat(r.Root.Get("kubeadmConfigPatches").List(),
-			node.Get("kubeadmConfigPatches").List()) {
+		for _, patch := range patchesAt("kubeadmConfigPatches") {
 			for _, doc := range d.Embedded(patch) {
 				if next := doc.Root.Get("nodeRegistration"); doc.Kind == patched && next.Is(model.Map) {
 					arguments := document.Overlay(registration.Get("kubeletExtraArgs"), next.Get("kubeletExtraArgs"))
@@ -81,8 +84,7 @@ func readKind(r *poolspec.Reading) {
 				}
 			}
 		}
-		for _, patch := range slices.Concat(r.Root.Get("kubeadmConfigPatchesJSON6902").List(),
-			node.Get("kubeadmConfigPatchesJSON6902").List()) {
+		for _, patch := range patchesAt("kubeadmConfigPatchesJSON6902") {
 			if strings.Contains(patch.Get("patch").Scalar().Text, "nodeRegistration") {
 				d.UnknownBecause(patch.Span, "a JSON patch changes them", model.Advice("write the patch as a merge"))
 			}

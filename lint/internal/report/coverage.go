@@ -23,9 +23,9 @@ type Coverage struct {
 
 // CoverageFormats are the formats of Coverage.
 var CoverageFormats = []Format[Coverage]{
-	{"text", writeCoverageText},
+	{"text", onPage(writeCoverageText)},
 	{"json", writeCoverageJSON},
-	{"markdown", writeCoverageMarkdown},
+	{"markdown", onPage(writeCoverageMarkdown)},
 }
 
 // These limits hold unless the style is verbose.
@@ -50,8 +50,8 @@ type jsonItem struct {
 func jsonItemOf(s *inventory.Result, item coverage.Item) jsonItem {
 	return jsonItem{
 		Object: item.ID(), Namespace: item.Namespace, Part: item.Part, Cluster: item.ClusterName(),
-		File: s.Display(item.Span.File), Line: item.Span.Line, State: item.State, Why: item.Why, Remedy: item.Remedy.String(),
-		Because: because(s, item.Tie()),
+		File: s.Display(item.Span.File), Line: item.Span.Line, State: item.State, Why: item.Why,
+		Remedy: item.Remedy.String(), Because: because(s, item.Tie()),
 	}
 }
 
@@ -119,8 +119,7 @@ func clusterTitle(item coverage.Item) string {
 	return "cluster " + item.Cluster.Name
 }
 
-func writeCoverageText(w io.Writer, c Coverage, style Style) error {
-	p := newPage(w, style)
+func writeCoverageText(p page, c Coverage) {
 	for _, items := range c.Items.ByCluster() {
 		summary := items.Summary()
 		share := fmt.Sprintf("(%d of %d judged)", summary.Judged, summary.Total)
@@ -134,14 +133,13 @@ func writeCoverageText(w io.Writer, c Coverage, style Style) error {
 		p.printf("\n")
 	}
 	p.remedies(c.Items.ByRemedy())
-	p.hang("", color.Reset, judgedShare(c.Items, style)+"."+guarded(c.Workspace), 2, color.Bold)
-	return p.Flush()
+	p.hang("", color.Reset, judgedShare(c.Items, p.Style)+"."+guarded(c.Workspace), 2, color.Bold)
 }
 
 // explainedGroup prints items with one cause. A reason that they all share stands once, in the heading.
 func (p page) explainedGroup(s *inventory.Result, group coverage.Items) {
 	first := group[0]
-	shared := !slices.ContainsFunc(group, func(item coverage.Item) bool { return item.Why != first.Why })
+	shared := list.All(group, func(item coverage.Item) bool { return item.Why == first.Why })
 	heading := fmt.Sprintf("(%d)", len(group))
 	switch {
 	case !shared:
@@ -175,9 +173,8 @@ func (p page) remedies(groups []coverage.Items) {
 	p.printf("\n")
 }
 
-func writeCoverageMarkdown(w io.Writer, c Coverage, style Style) error {
-	p := newPage(w, style)
-	p.printf("## What taintlint judged\n\n%s.\n\n", judgedShare(c.Items, style))
+func writeCoverageMarkdown(p page, c Coverage) {
+	p.printf("## What taintlint judged\n\n%s.\n\n", judgedShare(c.Items, p.Style))
 	if len(c.Items) > 0 {
 		p.itemTable(c.Workspace, c.Items)
 	}
@@ -186,7 +183,6 @@ func writeCoverageMarkdown(w io.Writer, c Coverage, style Style) error {
 			return []string{fmt.Sprint(len(group)), group[0].Remedy.String()}
 		}))
 	}
-	return p.Flush()
 }
 
 // itemTable prints items as Markdown, by cluster.

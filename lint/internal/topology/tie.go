@@ -104,11 +104,8 @@ func (t *Topology) isKnownCluster(folder string) bool {
 // isOnlyForTests is false for a kind cluster that the repository keeps as its own, in the top folder "cluster".
 func (s *Spec) isOnlyForTests() bool { return s.ForTests && path.Dir(s.Source) != "cluster" }
 
-func models(clusters []*Cluster) (all []*model.Cluster) {
-	for _, c := range clusters {
-		all = append(all, c.Cluster)
-	}
-	return all
+func models(clusters []*Cluster) []*model.Cluster {
+	return list.Map(clusters, func(c *Cluster) *model.Cluster { return c.Cluster })
 }
 
 // Tie says which clusters an object meets, and what shows that. w is nil for anything but a workload.
