@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -39,14 +41,17 @@ func checkCatchAllToleration(p *workloadPass) {
 		if p.workload.PerNode || p.workload.UnknownKind {
 			finding.Doubts = append(finding.Doubts, mayBeIntended("it may be an agent that belongs on every node"))
 		}
-		if p.workload.Kind == "Job" && slices.ContainsFunc(certainEntries(p.workload), pinsToControlPlane) {
-			finding.Doubts = append(finding.Doubts, mayBeIntended("it runs once, and only on the control plane"))
+		if p.workload.Kind == "Job" && slices.ContainsFunc(certainEntries(p.workload), pinsToNodes) {
+			finding.Doubts = append(finding.Doubts, mayBeIntended("it runs once, and only on the control plane or a named node"))
 		}
 		p.reportOn(tolerationTopic(i), finding)
 	}
 }
 
-func pinsToControlPlane(entry model.Requirement) bool {
+func pinsToNodes(entry model.Requirement) bool {
 	asksForLabel := entry.Operator.Is("In") || entry.Operator.Is("Exists")
+	if entry.Key.Is(corev1.LabelHostname) {
+		return entry.Operator.Is("In")
+	}
 	return asksForLabel && isSystemKey(entry.Key.Text)
 }

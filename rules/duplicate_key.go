@@ -17,7 +17,7 @@ var duplicateKey = rule{
 				continue
 			}
 			if w.Strict {
-				finding.Severity, p.refused = model.Error, true
+				finding.Severity, finding.Doubts, p.refused = model.Error, nil, true
 				finding.Message = fmt.Sprintf("%s has the key %s twice, which kustomize and Flux refuse",
 					w.Title(), finding.Subject)
 			}
@@ -58,7 +58,7 @@ func duplicates(owner model.Object, oddities []model.Oddity) []model.Finding {
 				Message: fmt.Sprintf("%s has the key %s twice, and the first is dropped", owner.Title(), oddity.Field),
 				Span:    oddity.Found.Span, Label: "this one wins", Help: "merge the two into one",
 				Related: []model.Related{{Span: oddity.Earlier, Message: "this one is dropped"}},
-				Object:  owner, Subject: oddity.Field,
+				Object:  owner, Subject: oddity.Field, Doubts: oddity.Doubts,
 			})
 		}
 	}

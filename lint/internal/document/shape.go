@@ -1,6 +1,7 @@
 package document
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -55,9 +56,12 @@ func (s Shapes) Struct(node *Node, field string, allowed ...string) bool {
 
 // Once records a duplicate key.
 func (s Shapes) Once(field *Field) {
-	if field != nil && field.Earlier != nil {
-		s.Record(model.Oddity{
-			Kind: model.Duplicate, Field: field.Key.Text, Found: field.Key, Earlier: field.Earlier.Key.Span,
-		})
+	if field == nil || field.Earlier == nil {
+		return
 	}
+	oddity := model.Oddity{Kind: model.Duplicate, Field: field.Key.Text, Found: field.Key, Earlier: field.Earlier.Key.Span}
+	if field.Earlier.Earlier == nil && reflect.DeepEqual(field.Value.Plain(), field.Earlier.Value.Plain()) {
+		oddity.Doubts = []model.Doubt{{Kind: model.DoubtIntended, Why: "both say the same", Allows: model.Note}}
+	}
+	s.Record(oddity)
 }

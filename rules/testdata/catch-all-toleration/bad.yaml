@@ -46,3 +46,14 @@ spec:
       containers: [{name: app, image: app}]
       tolerations:
         - operator: Exists # want warning "every taint"
+---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: pull-image}
+spec:
+  template:
+    spec:
+      containers: [{name: app, image: app}]
+      nodeSelector: {kubernetes.io/hostname: one}
+      tolerations:
+        - operator: Exists # want note "every taint"
