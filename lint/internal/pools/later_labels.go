@@ -4,22 +4,36 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/platform"
 )
 
 // AddLaterLabels leaves unknown, on the pools that do not state them, the labels that something in the files sets on
-// running nodes. Which nodes get them is not known, but their values are. A Node from a cluster shows its own.
+// running nodes. Which nodes get them is not known, but their values are. A value that no pool states may also
+// replace a stated one, as ready=true does ready=false. A Node from a cluster shows its own.
 func AddLaterLabels(all []*model.Pool, lists []model.TaintList) {
 	later := laterLabels(lists)
+	unstated := map[string][]string{}
+	for key, label := range later {
+		unstated[key] = list.Without(label.Patterns, func(value string) bool {
+			states := func(pool *model.Pool) bool { return slices.Contains(pool.Labels[key].Values, value) }
+			return value == platform.AnyValue || slices.ContainsFunc(all, states)
+		})
+	}
 	for _, pool := range all {
 		if len(later) == 0 || pool.Type == model.LiveNode || pool.Type == model.NodeGroup || pool.PartialLabels {
 			continue
 		}
 		pool.Labels = maps.Clone(pool.Labels)
 		for key, label := range later {
-			if pool.Labels[key].State == model.LabelAbsent {
+			switch own := pool.Labels[key]; own.State {
+			case model.LabelAbsent:
 				pool.Labels[key] = label
+			case model.LabelListed:
+				own.Values = slices.Concat(own.Values, unstated[key])
+				pool.Labels[key] = own
+			default:
 			}
 		}
 	}
@@ -27,8 +41,8 @@ func AddLaterLabels(all []*model.Pool, lists []model.TaintList) {
 
 func laterLabels(lists []model.TaintList) map[string]model.Label {
 	later := map[string]model.Label{}
-	for _, list := range lists {
-		for _, set := range list.Labels {
+	for _, each := range lists {
+		for _, set := range each.Labels {
 			if !set.Key.Known() {
 				continue
 			}

@@ -78,6 +78,9 @@ func (r Request) readFile(name string, onlyComments bool) *Contents {
 	}
 	text := document.Decode(data)
 	contents.Files, contents.Suppressions = 1, suppression.InComments(file, text)
+	if !scripts.IsScript(name) {
+		contents.TaintLists = scripts.Labels(file, text)
+	}
 	whole, isHelmfile := helmfile.InFile(file, text)
 	switch {
 	case onlyComments:

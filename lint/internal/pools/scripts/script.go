@@ -57,11 +57,18 @@ func Read(file string, text []byte) poolspec.Found {
 	} else if s.parse(0, len(text)) {
 		return s.found
 	}
-	// A Makefile, or a script that does not parse as a whole, is parsed line by line.
-	for _, line := range logicalLine.FindAllIndex(s.text, -1) {
-		s.parse(line[0], line[1])
-	}
+	s.parseLines()
 	return s.found
+}
+
+// Labels returns what the commands within a manifest, such as a DaemonSet's script, set on nodes.
+func Labels(file string, text []byte) []model.TaintList {
+	if !bytes.Contains(text, []byte(" label no")) {
+		return nil
+	}
+	s := script{file: file, text: text}
+	s.parseLines()
+	return list.Filter(s.found.TaintLists, func(each model.TaintList) bool { return len(each.Labels) > 0 })
 }
 
 type script struct {
@@ -72,6 +79,13 @@ type script struct {
 	needsVariables bool
 	// variables holds those that are assigned once, to a literal.
 	variables map[string]model.Value
+}
+
+// parseLines is for a text that is no script as a whole, such as a Makefile.
+func (s *script) parseLines() {
+	for _, line := range logicalLine.FindAllIndex(s.text, -1) {
+		s.parse(line[0], line[1])
+	}
 }
 
 func (s *script) parse(start, end int) bool {
