@@ -124,8 +124,10 @@ func (d *decider) status(w *model.Workload, candidates []*model.Cluster) Status 
 
 func (d *decider) byVerdicts(w *model.Workload, cluster *model.Cluster) Status {
 	row := d.table.Verdicts(w, cluster)
-	needsNoPool := row.Best == placement.Blocked && placement.NeedsNoPool(w, cluster)
-	if needsNoPool || len(cluster.Pools) == 0 {
+	switch {
+	case len(cluster.Pools) == 0:
+		return Status{unlistedNodes, "it may run in " + cluster.Name + ", which has no known pools", model.RemedySnapshot}
+	case row.Best == placement.Blocked && placement.NeedsNoPool(w, cluster):
 		return outsidePools
 	}
 	if status, seen := d.byRow[row]; seen {

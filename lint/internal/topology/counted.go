@@ -19,7 +19,9 @@ const onlyScripted = "it creates pools that may not exist today; name it with --
 func (s *solver) count() (counted []*Spec) {
 	s.narrowListings()
 	given := list.Filter(s.Specs, s.isGiven)
-	isReal := func(spec *Spec) bool { return spec.Idle == "" && !spec.ForTests && spec.hasPools() }
+	isReal := func(spec *Spec) bool {
+		return spec.Idle == "" && !spec.ForTests && !spec.isRetired() && spec.hasPools()
+	}
 	hasRealCluster := len(s.Entries) > 0 || slices.ContainsFunc(s.Specs, isReal)
 	// --pools takes the place of the repository's own, but for loose ones if it has none.
 	replacesLoose := slices.ContainsFunc(given, (*Spec).isLoose)
@@ -36,6 +38,8 @@ func (s *solver) count() (counted []*Spec) {
 			s.setAside(spec, spec.Idle+"; name it with --pools if it is applied as it stands")
 		case spec.Idle != "":
 			s.setAside(spec, spec.Idle)
+		case spec.isRetired() && hasRealCluster:
+			s.setAside(spec, retired+"; name it with --pools if it is")
 		case !isReplaced && !isTrial:
 			counted = append(counted, spec)
 		case spec.Scripted:

@@ -26,6 +26,7 @@ package topology
 
 import (
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/internal/words"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -60,6 +61,9 @@ func (o Origin) Outermost() string {
 	}
 	return o.File
 }
+
+// isRetired holds for what nothing deploys, in a folder such as legacy or archive.
+func (o Origin) isRetired() bool { return o.Deployer.IsZero() && words.IsRetired(o.Outermost()) }
 
 // Deployment is the fact that a workload, or a release whose pods are not known, goes to a site.
 type Deployment struct {

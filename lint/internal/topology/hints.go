@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/source"
-	"github.com/taintlint/taintlint/lint/internal/words"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -12,6 +11,7 @@ import (
 const (
 	listPools = "run taintlint snapshot for each cluster, " +
 		"or list each cluster's pools in .taintlint.yaml, which taintlint init starts"
+	retired      = "its path says that it is no longer in use"
 	nameItsPools = "name the module with --pools"
 )
 
@@ -32,13 +32,16 @@ func (t *Topology) narrow(tie *model.Tie, c candidates, origin Origin, w *model.
 	segments := t.workloadFolders.segments(origin, false)
 	like, isLike := t.likeNames(segments, c.clusters, sample)
 	named := t.namedBy(w, c.models)
-	known, whyNotKnown := t.knownClusters(c.clusters, origin, segments, sample)
+	known, whyNotKnown := t.knownClusters(c.clusters, segments, sample)
 	neighbours := t.neighbours[origin.neighbourhood()]
 	hint := func(clusters []*model.Cluster, message string) {
 		tie.Clusters, tie.Grade = clusters, model.Hinted
 		tie.Chain = append(slices.Clip(tie.Chain), model.Related{Message: message})
 	}
 	switch {
+	case origin.isRetired() && len(c.clusters) > 0:
+		tie.Grade, tie.Otherwise = model.Ungraded, unseen
+		tie.Doubt = unproven(retired, model.RemedyListWorkloads)
 	case len(t.Clusters) == 1 && len(known) == 1:
 		hint(c.models, "the repository shows no other cluster")
 	case isLike:
@@ -81,18 +84,25 @@ func (t *Topology) narrow(tie *model.Tie, c candidates, origin Origin, w *model.
 
 // knownClusters is the hint that there is no sign of another cluster. It returns those that an object's path allows,
 // and the reason in case there are none.
-func (t *Topology) knownClusters(all []*Cluster, origin Origin, segments []segment, sample string) ([]*Cluster, string) {
-	switch {
-	case t.signOfAnother != "":
+func (t *Topology) knownClusters(all []*Cluster, segments []segment, sample string) ([]*Cluster, string) {
+	if t.signOfAnother != "" {
 		return nil, t.signOfAnother
-	case origin.Deployer.IsZero() && words.IsRetired(origin.Outermost()):
-		return nil, "its path says that it is no longer in use"
+	}
+	if at := slices.IndexFunc(segments, t.namesSibling); at >= 0 {
+		return nil, segments[at].path + " may be another"
 	}
 	isAllowed := func(c *Cluster) bool {
 		fitsPath := c.entry != nil || !c.alias.isRuledOutBy(segments)
 		return fitsPath && c.isFor(sample)
 	}
 	return list.Filter(all, isAllowed), "its path names another stage or cloud"
+}
+
+// namesSibling holds for a folder such as shop-east, where the clusters are shop-north and shop-south.
+func (t *Topology) namesSibling(s segment) bool {
+	isOfFamily := func(c *Cluster) bool { return c.alias.family == s.words[0] }
+	isKnown := func(a alias) bool { return isSubset(s.words, a.words) }
+	return len(list.Filter(t.Clusters, isOfFamily)) > 1 && !slices.ContainsFunc(t.aliases, isKnown)
 }
 
 // isFor reports whether the workloads in a folder of samples may be for the cluster: its spec is there too.

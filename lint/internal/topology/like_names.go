@@ -14,10 +14,15 @@ type alias struct {
 	// group is nil for a cluster that no hint may choose. It still keeps others from being the only match.
 	group *group
 	words []string
+	// family is the first word of its name.
+	family string
 }
 
 func aliasOf(g *group, name string, specs []*Spec) alias {
 	a := alias{group: g, words: words.Of(name)}
+	if len(a.words) > 0 {
+		a.family = a.words[0]
+	}
 	// Loose pools may have joined the cluster for want of another.
 	if whole := list.Filter(specs, func(spec *Spec) bool { return spec.Whole }); len(whole) > 0 {
 		specs = whole

@@ -105,6 +105,24 @@ var cases = map[string]struct {
 			{plain("examples/web.yaml"), "", "blue,green,red sample note"},
 		},
 	},
+	"a folder that is named like the clusters, and like none of them, is another": {
+		facts:    topology.Facts{Specs: []spec{made("tf/a", "shop-north", "a"), made("tf/b", "shop-south", "b")}},
+		clusters: "shop-north: a; shop-south: b",
+		workloads: []workload{
+			{plain("shop-east/web.yaml"), "", "shop-north,shop-south none note"},
+			{plain("shop/web.yaml"), "", "shop-north,shop-south hinted warning"},
+		},
+	},
+	"what lies in a folder of retired things meets nothing, unless it is deployed": {
+		facts: topology.Facts{Specs: []spec{
+			made("tf", "shop", "a"), made("tf/old", "shop", "z"), loose("pools/b.yaml", "b"), loose("pools/archive/b.yaml", "b", "c"),
+		}},
+		clusters: "shop: a b",
+		workloads: []workload{
+			{plain("apps/old/web.yaml"), "b", "shop none note"},
+			{deployed(root("legacy"), "legacy/apps.yaml"), "", "shop hinted error"},
+		},
+	},
 	"an environment beside the one that makes the sole cluster is another": {
 		facts:    topology.Facts{Specs: []spec{made("environments/one/infra", "shop", "a")}},
 		clusters: "shop: a",

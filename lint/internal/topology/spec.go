@@ -13,6 +13,14 @@ func (s *Spec) Origin() Origin {
 	return Origin{Site: s.Destination, Entries: s.Entries, File: s.Source}
 }
 
+// isRetired goes by a Terraform root, whose modules may lie anywhere.
+func (s *Spec) isRetired() bool {
+	if s.Root.Dir != "" {
+		return words.IsRetired(s.Root.Dir + "/")
+	}
+	return !s.Synced && s.Origin().isRetired()
+}
+
 func (s *Spec) hasPools() bool { return len(s.Pools) > 0 }
 
 // describesCluster holds for the spec of a whole cluster that gives its name.

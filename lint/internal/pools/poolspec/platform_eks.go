@@ -73,7 +73,7 @@ func (r *Reading) HybridNodes(remoteNetwork *document.Node) {
 
 // KarpenterTags notes that a cluster runs Karpenter, if one of the maps of tags is meant for it.
 func (r *Reading) KarpenterTags(tags ...*document.Node) {
-	if slices.ContainsFunc(tags, func(each *document.Node) bool { return each.Get(DiscoveryKey).Present() }) {
+	if slices.ContainsFunc(tags, func(each *document.Node) bool { return each.Field(DiscoveryKey) != nil }) {
 		r.Declaration.RunsKarpenter = true
 	}
 }
