@@ -9,8 +9,11 @@
 package pools
 
 import (
+	"strings"
+
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // Read returns the pools of documents that are deployed together.
@@ -42,3 +45,21 @@ type Found = poolspec.Found
 type FileReader = poolspec.FileReader
 
 type paths = poolspec.Paths
+
+// InValues returns the specs that a chart's values hold whole, as maps or as texts, for the chart to pass on.
+func InValues(values *document.Node) (specs []document.Document) {
+	switch {
+	case values.Get("apiVersion").Present() && values.Get("kind").Present():
+		specs = document.New(values)
+	case strings.Contains(values.Scalar().Text, "apiVersion:"):
+		specs, _ = document.ParseEmbedded(values) // a template may not parse until it is rendered
+	default:
+		for _, item := range values.List() {
+			specs = append(specs, InValues(item)...)
+		}
+		for _, field := range values.Entries() {
+			specs = append(specs, InValues(field.Value)...)
+		}
+	}
+	return list.Filter(specs, func(doc document.Document) bool { return doc.Kind != "" && Concerns(doc) })
+}

@@ -136,6 +136,9 @@ func (p page) pool(s *inventory.Result, pool *model.Pool) {
 	row("taints", taintTexts(pool, false))
 	row("transient", taintTexts(pool, true))
 	row("size", sizeTexts(&pool.Size))
+	for _, doubt := range pool.Doubts {
+		row("in doubt", []string{doubt.Why})
+	}
 	for _, gap := range pool.Gaps {
 		row("unknown", []string{fmt.Sprintf("%s (%s): %s; %s", gap.Part, fileLine(s, gap.Span), gap.Why, gap.Remedy)})
 	}

@@ -3,6 +3,7 @@ package reader
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -53,7 +54,7 @@ func (r Request) walk(ctx context.Context, files listing, plain []*Contents, roo
 		}
 		contents := r.as(how).readObject(object)
 		if len(contents.specs) > 0 {
-			key := strings.Join(append([]string{how.destination.Name}, object.Entries...), "\n")
+			key := fmt.Sprintf("%s\n%s\n%t", how.destination.Name, strings.Join(object.Entries, "\n"), how.absent != nil)
 			routes[key] = cmp.Or(routes[key], &routed{deployment: how})
 			routes[key].specs = append(routes[key].specs, contents.specs...)
 			contents.specs = nil
@@ -74,6 +75,9 @@ func (r Request) walk(ctx context.Context, files listing, plain []*Contents, roo
 		for _, declaration := range found.Declarations {
 			declaration.Destination, declaration.Entries = route.destination, route.Entries
 			declaration.Synced = slices.ContainsFunc(route.edge.Deployers(), func(owner model.Object) bool { return owner.Kind != "Release" })
+			if route.absent != nil {
+				doubtUnrendered(declaration, route.absent.Doubt)
+			}
 			if len(route.Doubts) > 0 && !declaration.MorePools.Exists() {
 				declaration.MorePools = model.OpenBecause("its pools were rendered only in part")
 			}
@@ -92,6 +96,14 @@ func (r Request) walk(ctx context.Context, files listing, plain []*Contents, roo
 	}
 	into.Add(&Contents{Graph: result.Graph})
 	return result, err
+}
+
+// doubtUnrendered marks the pools that are written in the values of a chart that is not at hand.
+func doubtUnrendered(declaration *pools.Declaration, absent model.Doubt) {
+	absent.Why, absent.Allows = "it is read from the values of a chart that is not at hand", model.Warning
+	for _, pool := range declaration.Pools {
+		pool.Doubts = append(pool.Doubts, absent)
+	}
 }
 
 func doubtUnknownFields(lists []model.TaintList) {
@@ -125,6 +137,9 @@ func (r Request) readObject(object render.Object) *Contents {
 	case object.Release != nil:
 		reader := workloads.Reader{Shapes: r.Shapes, Rendered: object.Rendered}
 		r.addWorkloads(contents, object.Document, *object.Release, reader.Read(object.Document, *object.Release))
+		if object.Absent != nil {
+			contents.specs = pools.InValues(object.Root)
+		}
 	case object.Fragment && drivers.Reads(object.Document):
 		r.addWorkloads(contents, object.Document, object.Object(), r.shaped(object.Document))
 	default:
