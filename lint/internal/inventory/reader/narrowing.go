@@ -20,25 +20,33 @@ const (
 	Always
 )
 
-// narrowed decides what is read, before anything is rendered. It returns the files that it had to parse for that.
-func (r Request) narrowed(ctx context.Context) (Request, map[string]*Contents) {
+// readEarly is what had to be read to decide on narrowing.
+type readEarly struct {
+	plain map[string]*Contents
+	// roots are those of the files in modules.
+	modules []string
+	roots   []*terraform.Root
+}
+
+// narrowed decides what is read, before anything is rendered.
+func (r Request) narrowed(ctx context.Context) (Request, readEarly) {
 	narrow := r
 	narrow.Narrowing, narrow.Wants = Always, func(name string) bool {
 		isPlace := slices.ContainsFunc(r.Places, func(p Place) bool { return r.holds(p, name) })
 		return r.Wants(name) && (r.UnderPaths(name) || isPlace)
 	}
 	if r.Narrowing == Always {
-		return narrow, nil
+		return narrow, readEarly{}
 	}
 	if r.Narrowing != IfComplete {
-		return r, nil
+		return r, readEarly{}
 	}
 	own := r
 	own.Wants = func(name string) bool { return r.Wants(name) && r.UnderPaths(name) }
-	files, found, parsed := own.list(), &Contents{}, map[string]*Contents{}
+	files, found, early := own.list(), &Contents{}, readEarly{plain: map[string]*Contents{}}
 	for i, part := range r.readPlain(ctx, files.plain, nil) {
 		if part != nil {
-			parsed[files.plain[i]] = part
+			early.plain[files.plain[i]] = part
 			found.Add(part)
 		}
 	}
@@ -48,12 +56,13 @@ func (r Request) narrowed(ctx context.Context) (Request, map[string]*Contents) {
 		return slices.ContainsFunc(declarations, func(d *pools.Declaration) bool { return len(d.Pools) > 0 })
 	}
 	if !hasWorkloads() || !hasPools() {
-		for _, root := range list.Without(r.evaluateTerraform(ctx, files.modules), func(root *terraform.Root) bool { return root == nil || root.Library }) {
+		early.modules, early.roots = files.modules, r.evaluateTerraform(ctx, files.modules)
+		for _, root := range list.Without(early.roots, func(root *terraform.Root) bool { return root.Library }) {
 			found.Add(r.readRoot(root))
 		}
 	}
 	if hasWorkloads() && hasPools() {
-		return narrow, parsed
+		return narrow, early
 	}
-	return r, parsed
+	return r, early
 }

@@ -117,10 +117,13 @@ func (r Request) sortInto(l *listing, name string) {
 
 // Read reads the files of a request. A file that is deployed through something else is not judged alone.
 func Read(ctx context.Context, request Request) (*Contents, error) {
-	request, parsed := request.withParentDefaults(ctx).narrowed(ctx)
+	request, early := request.withParentDefaults(ctx).narrowed(ctx)
 	files := request.listOnce(ctx)
-	plain := request.readPlain(ctx, files.plain, parsed)
-	roots := request.evaluateTerraformOnce(ctx, files.modules)
+	plain := request.readPlain(ctx, files.plain, early.plain)
+	roots := early.roots
+	if !slices.Equal(early.modules, files.modules) {
+		roots = request.evaluateTerraformOnce(ctx, files.modules)
+	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
