@@ -110,10 +110,7 @@ func (f *files) chosenAmong(found []evaluation, choice Choice) evaluation {
 // chooseEnvironments gives a cluster that names no files the environment of its name, of each root that has several.
 // Where there is none, it returns one more evaluation, on the root's defaults.
 func (f *files) chooseEnvironments(roots []*Root) (onDefaults []evaluation) {
-	byDir, request := map[string][]*Root{}, f.request
-	for _, root := range roots {
-		byDir[root.of.dir] = append(byDir[root.of.dir], root)
-	}
+	byDir, request := byFolder(roots), f.request
 	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
 		all, defaults := byDir[dir], evaluation{dir: dir, varFiles: request.VarFiles, workspace: request.Workspace}
 		for _, choice := range request.Choices {
@@ -121,7 +118,8 @@ func (f *files) chooseEnvironments(roots []*Root) (onDefaults []evaluation) {
 			if choice.Cluster == "" || len(all) == 1 || !f.isAt(dir, choice) || slices.ContainsFunc(all, isChosen) {
 				continue
 			}
-			own := list.Filter(all, func(root *Root) bool { return root.Environment == choice.Cluster || choice.IsMadeBy(root) })
+			isOwn := func(root *Root) bool { return root.Environment == choice.Cluster || choice.IsMadeBy(root) }
+			own := list.Filter(all, isOwn)
 			if len(own) != 1 {
 				own = list.Filter(all, func(root *Root) bool { return root.Environment == "" })
 			}

@@ -208,7 +208,8 @@ func (c call) one() value {
 	return c.index(c.args[0], number(0, c.at), c.at)
 }
 
-// decide implements anytrue (decisive is true) and alltrue (decisive is false): one item with that value gives the result.
+// decide implements anytrue (decisive is true) and alltrue (decisive is false): one item with that value gives the
+// result.
 func (c call) decide(decisive bool) value {
 	if slices.ContainsFunc(c.args[0].Items, func(item value) bool { return item.Known() && item.True() == decisive }) {
 		return boolean(decisive, c.at)

@@ -8,7 +8,8 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// MayBeOverridden reports whether a value is a variable's default, in a root that gets its inputs from outside the files.
+// MayBeOverridden reports whether a value is a variable's default, in a root that gets its inputs from outside the
+// files.
 func (r *Root) MayBeOverridden(at model.Span) bool {
 	return slices.ContainsFunc(r.looseDefaults, func(span model.Span) bool { return span.Compare(at) == 0 })
 }

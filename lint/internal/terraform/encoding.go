@@ -2,7 +2,9 @@ package terraform
 
 import (
 	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
+	"hash"
 	"strings"
 
 	ctyyaml "github.com/zclconf/go-cty-yaml"
@@ -12,7 +14,8 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// encoded returns the first argument, encoded. The result keeps the argument, so that decoding it again loses no position.
+// encoded returns the first argument, encoded. The result keeps the argument, so that decoding it again loses no
+// position.
 func (c call) encoded(encode func(value) ([]byte, error)) value {
 	source := c.forReaders(c.args[0])
 	data, err := encode(source)
@@ -56,6 +59,17 @@ func (c call) base64Encode() value {
 	return c.encoded(func(v value) ([]byte, error) { return base64.StdEncoding.AppendEncode(nil, []byte(v.Text)), nil })
 }
 
+func (c call) base64Decode() value {
+	if !c.args[0].Known() {
+		return unknownAs(c.args[0])
+	}
+	data, err := base64.StdEncoding.DecodeString(c.args[0].Text)
+	if err != nil {
+		return failure(c.at)
+	}
+	return text(string(data), c.at)
+}
+
 func (c call) decodeAll(source value) value {
 	if source.Origin != nil && source.Origin.Encoded != nil {
 		return document.NewList(c.at, source.Origin.Encoded)
@@ -81,4 +95,13 @@ func (c call) decode() value {
 		return null(c.at)
 	}
 	return c.index(c.decodeAll(c.args[0]), number(0, c.at), c.at)
+}
+
+// hashing returns a function such as md5. These only compute names, so weak ones are no risk.
+func hashing(newHash func() hash.Hash) ownFunction {
+	return onText(func(text string) string {
+		sum := newHash()
+		sum.Write([]byte(text))
+		return hex.EncodeToString(sum.Sum(nil))
+	})
 }

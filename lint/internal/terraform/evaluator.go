@@ -41,6 +41,9 @@ type evaluator struct {
 	texts     map[string][]byte
 	// hasForeign is set once a value may have a position in a fetched or generated file.
 	hasForeign bool
+	// guesses holds the last guess of each level that was made, or could have been.
+	guessing guessing
+	guesses  [ofDefaults + 1]model.Doubt
 }
 
 // newEvaluator returns one of atOnce that share the process, and so its CPU time.
@@ -63,7 +66,10 @@ func (e *evaluator) tick(steps int) {
 	if e.steps > maxSteps {
 		panic(pastLimit("its values grow past the limit of 5,000,000 parts"))
 	}
-	if e.steps%1024 < steps && (e.files.ctx.Err() != nil || cputime.Used() > e.deadline) {
+	if e.steps%1024 >= steps { // asking the clock is slow
+		return
+	}
+	if e.files.ctx.Err() != nil || cputime.Used() > e.deadline {
 		panic(pastLimit(cputime.Exceeded(e.limit)))
 	}
 }
@@ -90,8 +96,8 @@ func (f *files) probe(dir string, ask func(*run)) {
 	withinLimits(func() { ask(e.newRun(evaluation{dir: dir})) })
 }
 
-func (f *files) evaluate(of evaluation, atOnce int) *Root {
-	root, e := f.emptyRoot(of), f.newEvaluator(atOnce)
+func (e *evaluator) evaluate(of evaluation) *Root {
+	f, root := e.files, e.files.emptyRoot(of)
 	e.workspaces.isOther = of.isOtherWorkspace
 	stopped := withinLimits(func() {
 		r := e.newRun(of).start()
@@ -109,6 +115,10 @@ func (f *files) evaluate(of evaluation, atOnce int) *Root {
 
 // describe adds what the evaluation has shown about the root, beside its blocks.
 func (r *run) describe(root *Root) {
+	guessed := r.guessDoubts()
+	for i, block := range root.Blocks {
+		root.Blocks[i].Doubts = slices.Concat(block.Doubts, guessed)
+	}
 	root.Library = len(root.VarFiles)+len(root.ChosenBy) == 0 && r.isLibrary()
 	if len(root.VarFiles) == 0 {
 		root.looseDefaults = r.top.looseDefaults()

@@ -1,6 +1,9 @@
 package terraform
 
 import (
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
 	"path"
 	"slices"
 	"strconv"
@@ -18,15 +21,18 @@ import (
 
 // stockFunctions behave in go-cty as in Terraform. They need all of their arguments to be known.
 var stockFunctions = map[string]function.Function{
-	"abs": stdlib.AbsoluteFunc, "ceil": stdlib.CeilFunc, "floor": stdlib.FloorFunc, "max": stdlib.MaxFunc, "min": stdlib.MinFunc,
-	"pow": stdlib.PowFunc, "signum": stdlib.SignumFunc, "parseint": stdlib.ParseIntFunc, "range": stdlib.RangeFunc,
-	"lower": stdlib.LowerFunc, "upper": stdlib.UpperFunc, "title": stdlib.TitleFunc, "substr": stdlib.SubstrFunc, "strrev": stdlib.ReverseFunc,
+	"abs": stdlib.AbsoluteFunc, "ceil": stdlib.CeilFunc, "floor": stdlib.FloorFunc, "max": stdlib.MaxFunc,
+	"min": stdlib.MinFunc, "pow": stdlib.PowFunc, "signum": stdlib.SignumFunc, "parseint": stdlib.ParseIntFunc,
+	"tonumber": stdlib.MakeToFunc(cty.Number), "tobool": stdlib.MakeToFunc(cty.Bool),
+
+	"lower": stdlib.LowerFunc, "upper": stdlib.UpperFunc, "title": stdlib.TitleFunc, "substr": stdlib.SubstrFunc,
 	"trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc, "trimsuffix": stdlib.TrimSuffixFunc,
-	"format": stdlib.FormatFunc, "formatlist": stdlib.FormatListFunc, "regex": stdlib.RegexFunc, "regexall": stdlib.RegexAllFunc,
+	"format": stdlib.FormatFunc, "formatlist": stdlib.FormatListFunc, "strrev": stdlib.ReverseFunc,
+	"regex": stdlib.RegexFunc, "regexall": stdlib.RegexAllFunc, "csvdecode": stdlib.CSVDecodeFunc,
+
 	"chunklist": stdlib.ChunklistFunc, "reverse": stdlib.ReverseListFunc, "slice": stdlib.SliceFunc,
-	"sort": stdlib.SortFunc, "csvdecode": stdlib.CSVDecodeFunc,
-	"setintersection": stdlib.SetIntersectionFunc, "setproduct": stdlib.SetProductFunc, "setsubtract": stdlib.SetSubtractFunc,
-	"setunion": stdlib.SetUnionFunc, "tonumber": stdlib.MakeToFunc(cty.Number), "tobool": stdlib.MakeToFunc(cty.Bool),
+	"range": stdlib.RangeFunc, "sort": stdlib.SortFunc, "setintersection": stdlib.SetIntersectionFunc,
+	"setproduct": stdlib.SetProductFunc, "setsubtract": stdlib.SetSubtractFunc, "setunion": stdlib.SetUnionFunc,
 }
 
 // call is a call of one of our own functions, which keep known parts and positions.
@@ -47,26 +53,36 @@ var ownFunctions map[string]ownFunction
 func init() {
 	same := ownFunction{1, func(c call) value { return c.args[0] }}
 	ownFunctions = map[string]ownFunction{
-		"try": {1, call.try}, "can": {1, call.can}, "coalesce": {1, call.coalesce}, "coalescelist": {1, call.coalesceList},
+		"try": {1, call.try}, "can": {1, call.can}, "sensitive": same, "nonsensitive": same, "tomap": same,
+		"coalesce": {1, call.coalesce}, "coalescelist": {1, call.coalesceList},
+
 		"merge": {0, call.merge}, "concat": {0, call.concat}, "flatten": {1, call.flatten}, "lookup": {2, call.lookup},
 		"element": {2, call.element}, "length": {1, call.length}, "keys": {1, call.keys}, "values": {1, call.values},
 		"zipmap": {2, call.zipmap}, "one": {1, call.one}, "compact": {1, call.compact}, "distinct": {1, call.distinct},
-		"toset": {1, func(c call) value { return c.toSet(c.args[0]) }}, "tolist": {1, call.toList}, "tomap": same,
-		"tostring": {1, func(c call) value { return asText(c.args[0]) }}, "sensitive": same, "nonsensitive": same, "abspath": same,
-		"alltrue": {1, func(c call) value { return c.decide(false) }}, "anytrue": {1, func(c call) value { return c.decide(true) }},
-		"join":    {2, func(c call) value { return c.concatenate(c.args[1], c.args[0], c.at) }},
-		"replace": {3, call.replace}, "split": {2, call.split}, "indent": {2, call.indent},
-		"trimspace":  {1, func(c call) value { return c.trimmed(strings.TrimSpace(c.args[0].Text)) }},
-		"chomp":      {1, func(c call) value { return c.trimmed(strings.TrimRight(c.args[0].Text, "\r\n")) }},
-		"startswith": predicate(strings.HasPrefix), "endswith": predicate(strings.HasSuffix), "strcontains": predicate(strings.Contains),
-		"index": {2, call.indexOf}, "contains": {2, call.contains}, "sum": {1, call.sum},
-		"base64decode": {1, call.base64Decode},
-		"md5":          md5Function, "sha1": sha1Function, "sha256": sha256Function,
-		"basename": onText(path.Base), "dirname": onText(path.Dir),
-		"yamlencode": {1, call.yamlEncode}, "jsonencode": {1, call.jsonEncode}, "base64encode": {1, call.base64Encode},
-		"yamldecode": {1, call.decode}, "jsondecode": {1, call.decode}, "provider::kubernetes::manifest_decode": {1, call.decode},
+		"index": {2, call.indexOf}, "contains": {2, call.contains}, "sum": {1, call.sum}, "tolist": {1, call.toList},
+		"toset":   {1, func(c call) value { return c.toSet(c.args[0]) }},
+		"alltrue": {1, func(c call) value { return c.decide(false) }},
+		"anytrue": {1, func(c call) value { return c.decide(true) }},
+
+		"tostring":  {1, func(c call) value { return asText(c.args[0]) }},
+		"join":      {2, func(c call) value { return c.concatenate(c.args[1], c.args[0], c.at) }},
+		"trimspace": {1, func(c call) value { return c.trimmed(strings.TrimSpace(c.args[0].Text)) }},
+		"chomp":     {1, func(c call) value { return c.trimmed(strings.TrimRight(c.args[0].Text, "\r\n")) }},
+		"replace":   {3, call.replace}, "split": {2, call.split}, "indent": {2, call.indent},
+		"startswith": predicate(strings.HasPrefix), "endswith": predicate(strings.HasSuffix),
+		"strcontains": predicate(strings.Contains),
+
+		"md5": hashing(md5.New), "sha1": hashing(sha1.New), "sha256": hashing(sha256.New),
+		"base64encode": {1, call.base64Encode}, "base64decode": {1, call.base64Decode},
+		"yamlencode": {1, call.yamlEncode}, "yamldecode": {1, call.decode},
+		"jsonencode": {1, call.jsonEncode}, "jsondecode": {1, call.decode},
+
+		"provider::kubernetes::manifest_decode":       {1, call.decode},
 		"provider::kubernetes::manifest_decode_multi": {1, func(c call) value { return c.decodeAll(c.args[0]) }},
-		"file": {1, call.file}, "fileexists": {1, call.fileExists}, "fileset": {2, call.fileSet}, "templatefile": {2, call.templateFile},
+
+		"abspath": {1, call.absolutePath}, "basename": {1, call.baseName}, "dirname": onText(path.Dir),
+		"file": {1, call.file}, "fileexists": {1, call.fileExists}, "fileset": {2, call.fileSet},
+		"templatefile": {2, call.templateFile},
 	}
 }
 
@@ -179,7 +195,8 @@ func (c call) can() value {
 	return unknownAs(c.args[0])
 }
 
-// coalesce passes over null and "", but not over an empty collection. One string among the arguments makes the result a string.
+// coalesce passes over null and "", but not over an empty collection. One string among the arguments makes the result a
+// string.
 func (c call) coalesce() value {
 	if failed := c.failedArg(); failed != nil {
 		return failed
@@ -212,7 +229,8 @@ func (c call) coalesceList() value {
 }
 
 func (c call) replace() value {
-	if pattern := c.args[1].Text; len(pattern) > 1 && strings.HasPrefix(pattern, "/") && strings.HasSuffix(pattern, "/") {
+	pattern := c.args[1].Text
+	if len(pattern) > 1 && strings.HasPrefix(pattern, "/") && strings.HasSuffix(pattern, "/") {
 		return c.apply(stdlib.RegexReplaceFunc, c.at, c.args[0], text(pattern[1:len(pattern)-1], c.at), c.args[2])
 	}
 	if whole := c.args[0]; whole.Known() && whole.Origin != nil && whole.Origin.Encoded == nil && !c.args[1].Empty() {
@@ -229,7 +247,8 @@ func (c call) indent() value {
 	if err != nil || width < 0 || width > 1000 {
 		return unknownAs(c.args[0])
 	}
-	return document.NewScalar(c.args[1].Type, strings.ReplaceAll(c.args[1].Text, "\n", "\n"+strings.Repeat(" ", width)), c.at)
+	indented := strings.ReplaceAll(c.args[1].Text, "\n", "\n"+strings.Repeat(" ", width))
+	return document.NewScalar(c.args[1].Type, indented, c.at)
 }
 
 func (c call) trimmed(rest string) value {

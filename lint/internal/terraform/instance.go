@@ -84,10 +84,14 @@ func (s scope) reference(steps hcl.Traversal) (value, hcl.Traversal) {
 	var v value
 	switch {
 	case name == "" || used > len(steps):
-	case root == "path":
-		v = text(relativeTo(s.dirs.work, cmp.Or(map[string]string{"module": s.module.dir}[name], s.dirs.work)), at)
+	case address == "path.module":
+		v = text(relativeTo(s.dirs.work, s.module.dir), at)
+	case address == "path.root":
+		v = text(".", at)
+	case address == "path.cwd":
+		v = text(s.files.absolute(s.dirs.work), at)
 	case address == workspaceCause:
-		v = document.NewScalar(s.workspace.Type, s.workspace.Text, computedAt(steps.SourceRange()))
+		v = s.workspaceAt(computedAt(steps.SourceRange()))
 	case root == "local" && s.module.locals[name] != nil:
 		v = s.local(name, at)
 	case root == "var" && block == nil && s.input != nil: // a tool may generate the declaration
@@ -125,12 +129,17 @@ func (s scope) attribute(block *hclsyntax.Block, name string) value {
 }
 
 func (s scope) variable(block *hclsyntax.Block) value {
-	v := s.input(block.Labels[0])
-	if v == nil || !v.Present() && s.attribute(block, "nullable").Scalar().Is("false") {
+	name, at := block.Labels[0], spanOf(block.TypeRange)
+	v := s.input(name)
+	isRefusedNull := !v.Present() && s.attribute(block, "nullable").Scalar().Is("false")
+	if v == nil || isRefusedNull {
 		v = s.attribute(block, "default")
 	}
+	if v == nil && s.parent == nil {
+		v = s.guessStage(name, "var."+name, at)
+	}
 	if v == nil {
-		return hole("var."+block.Labels[0], spanOf(block.TypeRange))
+		return hole("var."+name, at)
 	}
 	if constraint := block.Body.Attributes["type"]; constraint != nil {
 		return s.conform(v, constraint.Expr)
@@ -178,10 +187,7 @@ func (s scope) expand(block *hclsyntax.Block, list value) {
 	}
 	mayHoldMore(list, collection)
 	for _, each := range s.elements(collection) {
-		current := document.NewMap(each.value.Span,
-			document.Field{Key: model.Literal("key"), Value: each.key},
-			document.Field{Key: model.Literal("value"), Value: each.value})
-		list.Items = append(list.Items, s.with(iterator, current).body(block.Body.Blocks[0].Body,
-			spanOf(block.TypeRange)))
+		inner := s.with(iterator, document.NewMap(each.value.Span, entry("key", each.key), entry("value", each.value)))
+		list.Items = append(list.Items, inner.body(block.Body.Blocks[0].Body, spanOf(block.TypeRange)))
 	}
 }

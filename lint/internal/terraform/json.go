@@ -1,6 +1,8 @@
 package terraform
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -44,8 +46,8 @@ func jsonBlocks(kind model.Value, labels []string, missing int, node *document.N
 	if missing > 0 {
 		for _, field := range node.Fields {
 			kind.Span = field.Key.Span
-			blocks = append(blocks, jsonBlocks(kind, append(labels[:len(labels):len(labels)], field.Key.Text),
-				missing-1, field.Value)...)
+			inner := append(slices.Clip(labels), field.Key.Text)
+			blocks = append(blocks, jsonBlocks(kind, inner, missing-1, field.Value)...)
 		}
 		return blocks
 	}
@@ -58,9 +60,9 @@ func jsonBlocks(kind model.Value, labels []string, missing int, node *document.N
 		case key == "//":
 		case key == "dynamic":
 			body.Blocks = append(body.Blocks, jsonBlocks(field.Key, nil, 1, field.Value)...)
-		case key == "content" && kind.Text == "dynamic" || holdsDynamic(field.Value):
+		case key == "content" && kind.Text == "dynamic", holdsDynamic(field.Value):
 			body.Blocks = append(body.Blocks, jsonBlocks(field.Key, nil, 0, field.Value)...)
-		case key == "type" && kind.Text == "variable" || key == "iterator":
+		case key == "type" && kind.Text == "variable", key == "iterator":
 			if nesting([]byte(field.Value.Text)) > maxNesting {
 				continue
 			}
@@ -77,18 +79,9 @@ func jsonBlocks(kind model.Value, labels []string, missing int, node *document.N
 }
 
 func holdsDynamic(node *document.Node) bool {
-	for _, item := range node.Items {
-		if holdsDynamic(item) {
-			return true
-		}
-	}
-	for _, field := range node.Fields {
-		isDynamic := field.Key.Text == "dynamic" && isCollection(field.Value)
-		if isDynamic || holdsDynamic(field.Value) {
-			return true
-		}
-	}
-	return false
+	inField := func(field document.Field) bool { return holdsDynamic(field.Value) }
+	return isCollection(node.Get("dynamic")) ||
+		slices.ContainsFunc(node.Items, holdsDynamic) || slices.ContainsFunc(node.Fields, inField)
 }
 
 func jsonAttribute(field document.Field) *hclsyntax.Attribute {

@@ -5,7 +5,8 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// indexedFrom is the size from which a map's keys are indexed, since searching it for each key would take quadratic time.
+// indexedFrom is the size from which a map's keys are indexed, since searching it for each key would take quadratic
+// time.
 const indexedFrom = 16
 
 // keyIndex holds the positions of a map's first keys. A map only grows at its end, so they stay true.

@@ -9,7 +9,8 @@ import (
 	"github.com/taintlint/taintlint/lint/spelling"
 )
 
-// typedResources maps the Kubernetes provider's resources, without "kubernetes_" and a version, to their apiVersion and kind.
+// typedResources maps the Kubernetes provider's resources, without "kubernetes_" and a version, to their apiVersion and
+// kind.
 var typedResources = map[string][2]string{
 	"pod": {"v1", "Pod"}, "replication_controller": {"v1", "ReplicationController"},
 	"deployment": {"apps/v1", "Deployment"}, "stateful_set": {"apps/v1", "StatefulSet"},
@@ -72,12 +73,11 @@ var (
 
 	// spreadDefaults are the provider's. The API server has none.
 	spreadDefaults = document.NewMap(model.Span{},
-		document.Field{Key: model.Literal("maxSkew"), Value: document.NewScalar(model.Number, "1", model.Span{})},
-		document.Field{Key: model.Literal("whenUnsatisfiable"), Value: text("DoNotSchedule", model.Span{})},
-	)
+		entry("maxSkew", number(1, model.Span{})), entry("whenUnsatisfiable", text("DoNotSchedule", model.Span{})))
 )
 
-// asKubernetes converts a block of the Kubernetes provider to the object that it makes, with the provider's type conversions.
+// asKubernetes converts a block of the Kubernetes provider to the object that it makes, with the provider's type
+// conversions.
 func asKubernetes(name string, block value) value {
 	if !block.Is(model.Map) {
 		return asText(block)

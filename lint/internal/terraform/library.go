@@ -9,9 +9,14 @@ import (
 
 var modulesFolder = regexp.MustCompile(`(^|[/_-])modules?/`)
 
+var catalogFolder = regexp.MustCompile(`(^|[/_-])(modules?|catalog|units)/`)
+
 // isLibrary reports whether a folder is written to be called, and not to be applied.
 func (r *run) isLibrary() bool {
 	f, dir := r.files, r.of.dir
+	if r.lacksStack {
+		return catalogFolder.MatchString(dir)
+	}
 	isInput := func(name string) bool { return strings.Contains(name, ".tfvars") || path.Ext(name) == ".hcl" }
 	if slices.ContainsFunc(f.in(dir), isInput) || f.module(dir).backend() != nil {
 		return false

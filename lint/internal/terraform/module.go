@@ -1,7 +1,6 @@
 package terraform
 
 import (
-	"bytes"
 	"context"
 	"maps"
 	"path"
@@ -14,7 +13,6 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
-	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -25,22 +23,27 @@ func IsFile(name string) bool {
 	return isCode(name) || isConfig
 }
 
-// MarksFolder reports whether a file makes its folder a module, or a unit of Terragrunt.
-func MarksFolder(name string) bool { return isCode(name) || path.Base(name) == terragruntFile }
+// MarksFolder reports whether a file makes its folder a module, or a unit or stack of Terragrunt.
+func MarksFolder(name string) bool {
+	return isCode(name) || path.Base(name) == terragruntFile || isStack(name)
+}
 
 func isCode(name string) bool {
 	extension := path.Ext(strings.TrimSuffix(name, ".json"))
 	return extension == ".tf" || extension == ".tofu"
 }
 
+// isOfModule reports whether Terraform reads a file that lies in a module's folder.
+func isOfModule(name string) bool { return isCode(name) || isAutomatic(name) }
+
 // files reads a tree, and parses each file once. It may be used from several goroutines.
 type files struct {
 	ctx     context.Context
 	request Request
-	tree    *source.Tree
+	tree    tree
 	// top is the tree's absolute path.
-	top                                      string
-	texts, bodies, modules, templates, calls sync.Map
+	top                                                  string
+	texts, bodies, modules, templates, calls, components sync.Map
 	// planned holds the evaluations of each root of the request. The three after it are about the whole tree.
 	planned  map[string][]evaluation
 	allRoots func() []string
@@ -49,6 +52,7 @@ type files struct {
 }
 
 func (f *files) read(name string) (shown string, data []byte, err error) {
+	name = f.tree.original(name)
 	if target, err := f.tree.Resolve(name); err == nil {
 		name = target
 	}
@@ -63,7 +67,7 @@ func (f *files) read(name string) (shown string, data []byte, err error) {
 
 // in returns the names of the files directly in a folder.
 func (f *files) in(dir string) []string {
-	return slices.DeleteFunc(slices.Clone(f.tree.Files(dir)), func(name string) bool { return path.Dir(name) != dir })
+	return list.Without(f.tree.Files(dir), func(name string) bool { return path.Dir(name) != dir })
 }
 
 // module is the parsed files of one folder.
@@ -73,6 +77,8 @@ type module struct {
 	blocks    []*hclsyntax.Block
 	byAddress map[string]*hclsyntax.Block
 	locals    hclsyntax.Attributes
+	// settings holds the blocks inside its terraform blocks.
+	settings []*hclsyntax.Block
 	// providers holds its provider blocks, by names such as "helm" and "helm.east".
 	providers map[string]*hclsyntax.Block
 	// automatic holds the tfvars files that Terraform reads by itself, in their order.
@@ -98,7 +104,7 @@ type folder map[string]parsed
 func (f *files) folder(dir string) folder {
 	all := folder{}
 	for _, name := range f.in(dir) {
-		if isCode(name) || isAutomatic(name) {
+		if isOfModule(name) {
 			all[path.Base(name)] = f.parse(name)
 		}
 	}
@@ -139,7 +145,7 @@ func newModule(dir string, all folder) *module {
 }
 
 func (f *files) parse(name string) parsed {
-	return parallel.Once(&f.bodies, name, func() parsed {
+	return parallel.Once(&f.bodies, f.tree.original(name), func() parsed {
 		shown, data, err := f.read(name)
 		if err != nil {
 			at := model.Span{File: shown, Line: 1, Column: 1}
@@ -155,15 +161,11 @@ func Syntax(name string, data []byte) *hclsyntax.Body { return parseBody(name, d
 func parseBody(name string, data []byte) parsed {
 	broken := func(at model.Span, reason string) *Broken {
 		if document.HasPlaceholder(data, at.Line) {
-			return &Broken{
-				model.NotRead(at, "a template that does not parse until its placeholders are replaced",
-					model.RemedyShowJSON), data,
-			}
+			const why = "a template that does not parse until its placeholders are replaced"
+			return &Broken{model.NotRead(at, why, model.RemedyShowJSON), data}
 		}
-		return &Broken{
-			model.Broken(at, reason,
-				model.Advice("mend the syntax here; Terraform would refuse the file too")), data,
-		}
+		advice := model.Advice("mend the syntax here; Terraform would refuse the file too")
+		return &Broken{model.Broken(at, reason, advice), data}
 	}
 	if strings.HasSuffix(name, ".json") {
 		body, failure := parseJSON(name, data)
@@ -187,15 +189,17 @@ func parseBody(name string, data []byte) parsed {
 	return parsed{body: body}
 }
 
-// maxNesting is checked before parsing: the parser has no limit of its own, and a stack overflow cannot be recovered from.
+// maxNesting is checked before parsing: the parser has no limit of its own, and a stack overflow cannot be recovered
+// from.
 const maxNesting = 1000
 
 func nesting(data []byte) (deepest int) {
 	depth := 0
 	for _, c := range data {
-		if bytes.IndexByte([]byte("([{"), c) >= 0 {
+		switch c {
+		case '(', '[', '{':
 			depth++
-		} else if bytes.IndexByte([]byte(")]}"), c) >= 0 {
+		case ')', ']', '}':
 			depth = max(depth-1, 0)
 		}
 		deepest = max(deepest, depth)
@@ -213,7 +217,7 @@ func (m *module) add(body *hclsyntax.Body, overrides bool) {
 		case block.Type == "locals":
 			maps.Copy(m.locals, block.Body.Attributes)
 		case block.Type == "terraform":
-			m.blocks = append(m.blocks, block)
+			m.settings = append(m.settings, block.Body.Blocks...)
 		case overrides && original != nil:
 			m.byAddress[address] = overridden(original, block)
 			m.blocks[slices.Index(m.blocks, original)] = m.byAddress[address]
@@ -238,12 +242,9 @@ func overridden(original, override *hclsyntax.Block) *hclsyntax.Block {
 
 // backend returns the block that says where the module keeps its state, or nil.
 func (m *module) backend() (last *hclsyntax.Block) {
-	for _, settings := range m.blocks {
-		for _, block := range settings.Body.Blocks {
-			keepsState := block.Type == "backend" || block.Type == "cloud"
-			if keepsState && settings.Type == "terraform" {
-				last = block
-			}
+	for _, block := range m.settings {
+		if block.Type == "backend" || block.Type == "cloud" {
+			last = block
 		}
 	}
 	return last

@@ -18,7 +18,8 @@ type occurrence struct {
 	key value
 	// name is its address within its module.
 	name string
-	// uncertain is the unknown count, for_each or key. Such an occurrence stands in for the instances that cannot be listed.
+	// uncertain is the unknown count, for_each or key. Such an occurrence stands in for the instances that cannot be
+	// listed.
 	uncertain value
 	// called is the module, if it could be read, and resolved where its source leads.
 	called   *instance
@@ -59,7 +60,6 @@ func (in *instance) occurrences(block *hclsyntax.Block) []occurrence {
 		}
 		found = append(found, o)
 	}
-	field := func(name string, v value) document.Field { return document.Field{Key: model.Literal(name), Value: v} }
 	switch count, each := top.attribute(block, "count"), top.attribute(block, "for_each"); {
 	case each != nil:
 		for _, e := range in.elements(each) {
@@ -70,21 +70,21 @@ func (in *instance) occurrences(block *hclsyntax.Block) []occurrence {
 			if !e.key.Known() {
 				o = occurrence{uncertain: e.key}
 			}
-			add(o, "each", field("key", e.key), field("value", e.value))
+			add(o, "each", entry("key", e.key), entry("value", e.value))
 		}
 		if each.Incomplete() {
-			add(occurrence{uncertain: unknownAs(each)}, "each", field("key", unknownAs(each)),
-				field("value", unknownAs(each)))
+			unknown := unknownAs(each)
+			add(occurrence{uncertain: unknown}, "each", entry("key", unknown), entry("value", unknown))
 		}
 	case count == nil:
 		add(occurrence{}, "")
 	case !count.Known():
-		add(occurrence{uncertain: count}, "count", field("index", unknownAs(count)))
+		add(occurrence{uncertain: count}, "count", entry("index", unknownAs(count)))
 	default:
 		total, _ := in.apply(stockFunctions["tonumber"], count.Span, count).Int()
 		for i := range int(total) {
 			index := number(i, count.Span)
-			add(occurrence{key: index, name: "[" + index.Text + "]"}, "count", field("index", index))
+			add(occurrence{key: index, name: "[" + index.Text + "]"}, "count", entry("index", index))
 		}
 	}
 	in.calls[block] = found
@@ -92,9 +92,7 @@ func (in *instance) occurrences(block *hclsyntax.Block) []occurrence {
 }
 
 func (o occurrence) callModule(block *hclsyntax.Block) (*instance, Resolved) {
-	call := Call{
-		Source: o.attribute(block, "source").Scalar(), Version: o.attribute(block, "version").Scalar(), Root: o.of.dir,
-	}
+	call := o.callOf(block)
 	resolved := o.files.resolve(o.module.dir, call)
 	if resolved.Dir != "" && resolved.Doubt.Exists() && !o.files.module(resolved.Dir).takes(block) {
 		call.Exact = true
@@ -171,7 +169,8 @@ func (e *evaluator) lazyObject(cause string, at model.Span, attribute func(strin
 	return result
 }
 
-// arguments evaluates the block without its count and for_each, which each occurrence would otherwise work out and copy again.
+// arguments evaluates the block without its count and for_each, which each occurrence would otherwise work out and copy
+// again.
 func (o occurrence) arguments(block *hclsyntax.Block) value {
 	attributes := maps.Clone(block.Body.Attributes)
 	delete(attributes, "for_each")

@@ -34,6 +34,11 @@ func TestAgreesWithTheRealTools(t *testing.T) {
 			for line := range strings.Lines(string(archive.Comment)) {
 				if root, command, isStep := strings.Cut(strings.TrimSpace(line), ": "); isStep && root[0] != '#' {
 					folder, _, _ := strings.Cut(root, "@")
+					if stack, _, isGenerated := strings.Cut(folder, "/.terragrunt-stack/"); isGenerated {
+						clitest.Needs(t, "terragrunt")
+						clitest.Succeed(t, filepath.Join(dir, stack),
+							"env", "TG_TF_PATH=tofu", "terragrunt", "stack", "generate")
+					}
 					theirs := appliedInputs(t, filepath.Join(dir, folder), command)
 					if len(theirs) == 0 || !reflect.DeepEqual(ours[root], theirs) {
 						t.Errorf("%s: ours\n%v\ntheirs\n%v", root, ours[root], theirs)
@@ -57,13 +62,16 @@ func evaluatedInputs(t *testing.T, dir string) map[string]map[string]any {
 	byRoot := map[string]map[string]any{}
 	for _, root := range terraform.Evaluate(t.Context(), terraform.Request{
 		Tree: tree, Files: list.Filter(tree.Files("."), terraform.IsFile), Wants: isProbe,
-		Resolve: func(terraform.Call) terraform.Resolved { return terraform.Resolved{} },
+		ShowsMore: func(_, _ *terraform.Root) bool { return false },
+		Resolve:   func(terraform.Call) terraform.Resolved { return terraform.Resolved{} },
 	}) {
 		inputs := map[string]any{}
 		for _, block := range root.Blocks {
 			inputs[block.Address] = block.Body.Get("input").Plain()
 		}
-		byRoot[root.Name] = reencoded(t, inputs)
+		if len(inputs) > 0 {
+			byRoot[root.Name] = reencoded(t, inputs)
+		}
 	}
 	return byRoot
 }

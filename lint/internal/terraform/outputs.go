@@ -72,10 +72,7 @@ func (r *run) counterpart(dir string) (evaluation, bool) {
 
 // linkUpstream gives each root the others whose outputs it has read.
 func linkUpstream(roots []*Root) {
-	byDir := map[string][]*Root{}
-	for _, root := range roots {
-		byDir[root.of.dir] = append(byDir[root.of.dir], root)
-	}
+	byDir := byFolder(roots)
 	for _, root := range roots {
 		for i, read := range root.upstream {
 			for _, other := range byDir[read.of.dir] {
@@ -185,8 +182,8 @@ func (r *run) readState(kind string, body value) {
 	workspace := body.Get("workspace")
 	if kind == "tfe_outputs" {
 		backend, config, attributes = "remote", body.Copy(), []string{"values", "nonsensitive_values"}
-		config.Put(model.Literal("workspaces"), document.NewMap(body.Span,
-			document.Field{Key: model.Literal("name"), Value: cmp.Or(workspace, null(body.Span))}))
+		name := entry("name", cmp.Or(workspace, null(body.Span)))
+		config.Put(model.Literal("workspaces"), document.NewMap(body.Span, name))
 	} else if !workspace.Present() {
 		workspace = text(otherWorkspaces, body.Span)
 	}

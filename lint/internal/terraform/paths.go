@@ -61,14 +61,12 @@ type workDirs struct {
 
 // find returns the name in the tree of what Terraform opens at a path.
 func (w workDirs) find(name string) string {
-	if w.files == nil { // a state has no folder
-		return path.Clean(name)
-	}
 	own, copied, tree := w.files.inTree(w.own, name), w.files.inTree(w.work, name), w.files.tree
 	if own == copied || !source.Under(own, w.own) {
 		return copied
 	}
-	if isOnlyOwnFolder := tree.IsDir(own) && !tree.IsDir(copied); isOnlyOwnFolder || tree.IsFile(own) {
+	isOnlyOwnFolder := tree.IsDir(own) && !tree.IsDir(copied)
+	if isOnlyOwnFolder || tree.IsFile(own) {
 		return own
 	}
 	return copied

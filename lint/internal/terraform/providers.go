@@ -16,15 +16,10 @@ import (
 // pinnedProviders returns the providers for which a module requires one exact version.
 func (m *module) pinnedProviders() map[string]*semver.Version {
 	pinned := map[string]*semver.Version{}
-	for _, settings := range m.blocks {
-		for _, block := range settings.Body.Blocks {
-			if settings.Type != "terraform" || block.Type != "required_providers" {
-				continue
-			}
-			for name, entry := range block.Body.Attributes {
-				if version := exactVersion(entry.Expr); version != nil {
-					pinned[name] = version
-				}
+	for _, block := range blocksOf(&hclsyntax.Body{Blocks: m.settings}, "required_providers") {
+		for name, required := range block.Body.Attributes {
+			if version := exactVersion(required.Expr); version != nil {
+				pinned[name] = version
 			}
 		}
 	}
@@ -104,10 +99,4 @@ func providerName(reference hcl.Expression) string {
 		return ""
 	}
 	return strings.TrimSuffix(steps.RootName()+"."+stepName(steps, 1), ".")
-}
-
-// IsMentionedIn reports whether a value was computed from an attribute of the block.
-func (b Block) IsMentionedIn(v model.Value) bool {
-	start := "${" + sanitize(b.Address)
-	return strings.Contains(v.Text, start+".") || strings.Contains(v.Text, start+"}")
 }

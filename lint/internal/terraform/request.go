@@ -3,6 +3,7 @@ package terraform
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path"
 	"regexp"
 	"runtime"
@@ -41,6 +42,8 @@ type Request struct {
 	Resolve func(Call) Resolved
 	// Wants picks the resources to evaluate, by type. That of a data source starts with "data.".
 	Wants func(resourceType string) bool
+	// ShowsMore reports whether one evaluation of a root shows more of what is wanted than another.
+	ShowsMore func(one, other *Root) bool
 	// Limit is the CPU time of one root, for work that takes few steps. Zero stands for the default.
 	Limit time.Duration
 }
@@ -50,11 +53,15 @@ func Evaluate(ctx context.Context, request Request) []*Root {
 	if len(request.Files) == 0 {
 		return nil
 	}
-	f := &files{ctx: ctx, request: request, tree: request.Tree, planned: map[string][]evaluation{}}
+	f := &files{ctx: ctx, request: request, planned: map[string][]evaluation{}}
+	f.tree = tree{request.Tree, map[string]*component{}}
 	f.top = path.Join(repositoryTop, f.tree.PathInRepository())
-	f.allRoots = sync.OnceValue(func() []string { return f.uncalled(foldersOf(f.tree.Files("."))) })
+	f.allRoots = sync.OnceValue(func() []string { return f.uncalled(f.foldersOf(f.tree.Files("."))) })
 	f.optional, f.states = sync.OnceValue(f.optionalFiles), sync.OnceValue(f.statesByKey)
-	dirs := foldersOf(request.Files)
+	for _, dir := range f.uncalled(f.foldersOf(list.Filter(request.Files, isStack))) {
+		f.generateStack(dir)
+	}
+	dirs := f.foldersOf(request.Files)
 	parallel.Each(ctx, len(dirs), func(i int) { f.calledBy(dirs[i]) })
 	evaluations := f.chosenEvaluations(f.rootsAmong(dirs))
 	for _, each := range evaluations {
@@ -66,8 +73,18 @@ func Evaluate(ctx context.Context, request Request) []*Root {
 	return roots
 }
 
-func foldersOf(names []string) []string {
-	return list.SortedSet(list.Map(list.Filter(names, MarksFolder), path.Dir))
+// foldersOf returns the folders that some files mark, and those that the stacks make.
+func (f *files) foldersOf(names []string) []string {
+	dirs := list.Map(list.Filter(names, MarksFolder), path.Dir)
+	return list.SortedSet(slices.AppendSeq(dirs, maps.Keys(f.tree.copies)))
+}
+
+func byFolder(roots []*Root) map[string][]*Root {
+	byDir := map[string][]*Root{}
+	for _, root := range roots {
+		byDir[root.of.dir] = append(byDir[root.of.dir], root)
+	}
+	return byDir
 }
 
 // evaluateAll leaves out what an interruption has kept from being evaluated.
@@ -118,13 +135,16 @@ func (f *files) uncalled(dirs []string) []string {
 	return slices.Sorted(slices.Values(slices.DeleteFunc(dirs, func(dir string) bool { return called[dir] })))
 }
 
-// calledBy returns the repository's folders that a folder calls as modules, or whose terragrunt.hcl is only included.
+// calledBy returns the repository's folders that a folder calls or copies, or whose terragrunt.hcl is only included.
 func (f *files) calledBy(dir string) []string {
 	return parallel.Once(&f.calls, dir, func() (targets []string) {
 		for _, block := range f.module(dir).blocks {
 			if block.Type == "module" {
 				targets = append(targets, f.resolve(dir, Call{Source: model.Literal(literalOf(block, "source"))}).Dir)
 			}
+		}
+		for _, each := range f.componentsOf(dir) {
+			targets = append(targets, each.Dir)
 		}
 		f.probe(dir, func(r *run) {
 			if r.openUnit() == nil {
@@ -136,7 +156,9 @@ func (f *files) calledBy(dir string) []string {
 					targets = append(targets, parent)
 				}
 			}
-			targets = append(targets, cmp.Or(r.resolveSource(""), &Resolved{}).Dir)
+			if source := r.unit.source(); source.Present() {
+				targets = append(targets, r.unit.resolveSource(source, "").Dir)
+			}
 		})
 		return list.Filter(targets, func(target string) bool { return target != "" })
 	})

@@ -1,10 +1,10 @@
 // Package terraform evaluates Terraform and OpenTofu statically, with no init and no provider.
 //
 // Evaluate parses each folder, and takes those that no other calls for roots. A root is evaluated once for each
-// environment that its tfvars files form, and for each workspace that it names. Where Terragrunt applies it, its module
-// and variables are first put together as Terragrunt would. Evaluation is lazy: it starts at the blocks that the caller
-// wants, expands their count and for_each, enters the modules that can be found, and works out only the values that
-// those blocks refer to. These may be the outputs of another root.
+// environment that its tfvars files form, and for each workspace that it names. Terragrunt's stacks are generated
+// before that, and a unit's module and variables are put together as Terragrunt would. Evaluation is lazy: it starts at
+// the blocks that the caller wants, expands their count and for_each, enters the modules that can be found, and works
+// out only the values that those blocks refer to. These may be the outputs of another root.
 //
 // Each value keeps the position at which it is written. What only a plan could tell stays a hole, beside the parts
 // that are known. Limits on steps, depth and CPU time stop a root that grows without end. A state or a plan gives the
@@ -12,6 +12,7 @@
 package terraform
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +21,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -46,7 +48,12 @@ type Block struct {
 }
 
 // Path returns the name in the tree of a file or folder that the block names.
-func (b Block) Path(name string) string { return b.dirs.find(name) }
+func (b Block) Path(name string) string {
+	if b.dirs.files == nil { // a state has no folder
+		return path.Clean(name)
+	}
+	return b.dirs.files.tree.original(b.dirs.find(name))
+}
 
 // Ignores reports whether ignore_changes lets a field of this name differ from what is written.
 func (b Block) Ignores(field string) bool {
@@ -66,6 +73,12 @@ func (b Block) Names(v model.Value) bool {
 	rest, found := strings.CutPrefix(v.Text, "${"+sanitize(b.Address))
 	endsAddress := strings.HasPrefix(rest, ".") || rest == "}"
 	return found && !v.Known() && endsAddress
+}
+
+// IsMentionedIn reports whether a value was computed from an attribute of the block.
+func (b Block) IsMentionedIn(v model.Value) bool {
+	start := "${" + sanitize(b.Address)
+	return strings.Contains(v.Text, start+".") || strings.Contains(v.Text, start+"}")
 }
 
 // Origin is what a root was evaluated from. A state or plan has none.
@@ -114,6 +127,6 @@ func (r *Root) Reads(key model.Value) bool { return r.readKeys[key.Span] }
 // OfType returns the blocks of one type, which each of many pools may ask for.
 func (r *Root) OfType(blockType string) []Block {
 	return parallel.Once(&r.byType, blockType, func() []Block {
-		return slices.DeleteFunc(slices.Clone(r.Blocks), func(b Block) bool { return b.Type != blockType })
+		return list.Without(r.Blocks, func(b Block) bool { return b.Type != blockType })
 	})
 }

@@ -26,6 +26,8 @@ type run struct {
 	// given holds what tfvars files and arguments set.
 	given  value
 	broken []Broken
+	// lacksStack is set if it asks for values or for a parent's file that a stack would give it.
+	lacksStack bool
 }
 
 func (e *evaluator) newRun(of evaluation) *run {
@@ -44,6 +46,9 @@ func (r *run) start() *run {
 	r.broken = append(r.broken, m.broken...)
 	r.given = r.readVariables(m)
 	r.top = r.instantiate(m, r.input)
+	for _, made := range r.files.tree.lineage(r.of.dir) {
+		r.top.enter(made.source.Span, made.Resolved)
+	}
 	if r.deployed != nil && r.deployed.Dir != "" {
 		r.top.enter(r.unit.source().Span, *r.deployed)
 	}
@@ -65,23 +70,40 @@ func (r *run) input(name string) value {
 
 // emit adds the root's blocks.
 func (r *run) emit(root *Root) {
-	through := ""
-	if r.unit != nil {
-		through = r.files.shown(r.unit.file)
-	}
 	if r.deployed != nil && r.deployed.Dir == "" {
-		source := r.unit.source()
-		body := r.mergeAll(r.unit.span(), r.unit.environment(), r.given)
-		body.Span = r.unit.span()
-		body.Put(model.Literal("source"), source)
-		body.Put(model.Literal("version"), null(source.Span))
-		root.Blocks = append(root.Blocks, Block{
-			Type: "module", Address: "module." + path.Base(root.Name), Source: through, dirs: r.dirs,
-			Body: r.inUserFiles(r.forReaders(body), body.Span), Unread: *r.deployed,
-		})
+		inputs := r.mergeAll(r.unit.span(), r.unit.environment(), r.given)
+		r.emitCall(root, "module."+path.Base(root.Name), inputs, r.unit.source().Value, *r.deployed, r.unit.span())
 	}
-	r.top.emit(root, through)
-	root.Broken = append(root.Broken, r.broken...)
+	r.emitUncopied(root)
+	r.top.emit(root, r.appliedBy())
+	for _, broken := range r.broken {
+		if broken.Text == nil {
+			broken.Span = r.top.visibleAt(broken.Span)
+		}
+		root.Broken = append(root.Broken, broken)
+	}
+}
+
+// appliedBy returns the file of Terragrunt's through which the root is applied, or "".
+func (r *run) appliedBy() string {
+	switch lineage := r.files.tree.lineage(r.of.dir); {
+	case len(lineage) > 0:
+		return r.files.shown(path.Join(lineage[0].stack, stackFile))
+	case r.unit != nil:
+		return r.files.shown(r.unit.file)
+	}
+	return ""
+}
+
+// emitCall adds a module that Terragrunt deploys, and whose code is not read.
+func (r *run) emitCall(root *Root, address string, inputs value, source model.Value, unread Resolved, at model.Span) {
+	inputs.Span, unread.Doubt.Span = at, r.top.visibleAt(unread.Doubt.Span)
+	inputs.Put(model.Literal("source"), &document.Node{Value: source})
+	inputs.Put(model.Literal("version"), null(source.Span))
+	root.Blocks = append(root.Blocks, Block{
+		Type: "module", Address: address, Source: cmp.Or(r.appliedBy(), at.File), dirs: r.dirs, Unread: unread,
+		Body: r.inUserFiles(r.forReaders(inputs), r.top.visibleAt(at)), Doubts: r.top.doubts,
+	})
 }
 
 func (in *instance) emit(root *Root, through string) {

@@ -20,6 +20,8 @@ type Call struct {
 	Root string
 	// Exact is set if the repository's own copy of the module is known to be of another version.
 	Exact bool
+	// Folder replaces the one that Source names within its package.
+	Folder string
 }
 
 // Resolved is where a module's source leads.
@@ -41,10 +43,26 @@ func (f *files) resolve(from string, call Call) Resolved {
 		return f.request.Resolve(call)
 	}
 	dir, err := f.tree.Resolve(f.inTree(from, call.Source.Text))
-	if err != nil || source.MountOf(dir) != source.MountOf(from) || !slices.ContainsFunc(f.in(dir), isCode) {
+	if err != nil || source.MountOf(dir) != source.MountOf(from) || !slices.ContainsFunc(f.in(dir), MarksFolder) {
 		return missing(call, "is not in the repository")
 	}
 	return Resolved{Dir: dir}
+}
+
+var inInstalledPackage = regexp.MustCompile(`^(?:\./)?\.terraform/modules/([\w-]+)/+(.+)`)
+
+// callOf returns the module that a block calls. Its source may be a path into the package of another of the root's
+// calls.
+func (s scope) callOf(block *hclsyntax.Block) Call {
+	call := Call{Source: s.attribute(block, "source").Scalar(), Version: s.attribute(block, "version").Scalar()}
+	if parts := inInstalledPackage.FindStringSubmatch(call.Source.Text); parts != nil && s.parent == nil {
+		if other := s.module.byAddress["module."+parts[1]]; other != nil {
+			call.Source.Text, call.Folder = literalOf(other, "source"), path.Clean(parts[2])
+			call.Version = s.attribute(other, "version").Scalar()
+		}
+	}
+	call.Root = s.of.dir
+	return call
 }
 
 func missing(call Call, why string) Resolved {

@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"cmp"
 	"hash/crc32"
 	"path"
 	"slices"
@@ -18,10 +19,8 @@ const generatedFiles = "@generated/"
 
 // enter notes how a module was found. at is where it is called.
 func (in *instance) enter(at model.Span, resolved Resolved) {
-	in.entry = at
-	if in.parent != nil {
-		in.entry, in.doubts = in.parent.visibleAt(at), in.parent.doubts
-	}
+	caller := cmp.Or(in.parent, in)
+	in.entry, in.doubts = caller.visibleAt(at), caller.doubts
 	if resolved.Doubt.Why != "" {
 		resolved.Doubt.Span = in.entry
 		in.doubts = append(slices.Clip(in.doubts), resolved.Doubt)

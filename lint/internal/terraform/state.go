@@ -168,15 +168,10 @@ func (r resource) withoutSecrets(change value) value {
 	return r.Body
 }
 
-// The causes of a plan's holes.
-const (
-	untilApply  = "apply"
-	isSensitive = "sensitive"
-)
-
 // withMarked puts a hole wherever marks, which has the shape of a value, is true. A secret that is not set stays so.
 func withMarked(known, marks value, cause string, at model.Span) value {
-	if hasValue := cause == untilApply || known.Filled(); hasValue && marks.Scalar().True() {
+	hasValue := cause == untilApply || known.Filled()
+	if hasValue && marks.Scalar().True() {
 		return hole(cause, at)
 	}
 	if known == nil {
@@ -194,44 +189,4 @@ func withMarked(known, marks value, cause string, at model.Span) value {
 		}
 	}
 	return known
-}
-
-// IsDownload reports whether a hole stands for what the http data source gets.
-func IsDownload(unknown model.Value) bool {
-	return strings.HasPrefix(firstHole.FindString(unknown.Text), "${data.http.")
-}
-
-// The causes of the holes that stand for whole files.
-const (
-	unreadVarFile = "tfvars"
-	unreadConfig  = "include"
-)
-
-// Explain says why a hole is unknown, and what the user can do about it.
-func Explain(unknown model.Value) (why string, remedy model.Remedy) {
-	switch cause := strings.Trim(firstHole.FindString(unknown.Text), "${}"); {
-	case strings.HasPrefix(cause, "var."):
-		return cause + " has no value", model.Advice("give it one with --var-file, or varFiles in the config")
-	case cause == isSensitive:
-		return "Terraform marks it as sensitive", model.Advice("if it is no secret, wrap it in nonsensitive()")
-	case cause == workspaceCause || cause == fromWorkspace:
-		return "the workspace is not known",
-			model.Advice("set workspace for the cluster in the config, or TF_WORKSPACE")
-	case cause == unreadVarFile:
-		return "a tfvars file that may set it cannot be read", model.Advice("give the values with --var-file")
-	case cause == unreadConfig:
-		return "a file that Terragrunt needs cannot be found or read", model.RemedyShowJSON.After("mend its path, or ")
-	case cause == untilApply:
-		return "the plan leaves it to apply", model.Advice("pass the state to --pools in place of the plan")
-	case cause == "file()" || cause == "templatefile()":
-		return "it needs a file that is not in the repository, or does not parse", model.RemedyShowJSON
-	case strings.HasSuffix(cause, "()"):
-		return "the function " + cause + " is not evaluated", model.RemedyShowJSON
-	case cause == "cycle":
-		return "it depends on itself", model.Advice("break the cycle")
-	case cause == "" || cause == "error" || cause == "unknown":
-		return "its expression cannot be evaluated", model.RemedyShowJSON
-	default:
-		return "only Terraform can tell " + cause, model.RemedyShowJSON
-	}
 }

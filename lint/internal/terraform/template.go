@@ -31,7 +31,8 @@ func (s scope) template(x *hclsyntax.TemplateExpr) value {
 	return s.concatenate(parts, nil, at)
 }
 
-// templateText finds each line of a template's text in its file. The parser has trimmed their indentation, and what "~" removes.
+// templateText finds each line of a template's text in its file. The parser has trimmed their indentation, and what "~"
+// removes.
 func (e *evaluator) templateText(literal *hclsyntax.LiteralValueExpr) value {
 	result := text(literal.Val.AsString(), spanOf(literal.SrcRange))
 	source := e.texts[literal.SrcRange.Filename]
@@ -60,7 +61,8 @@ func (e *evaluator) templateText(literal *hclsyntax.LiteralValueExpr) value {
 	return result
 }
 
-// concatenate joins the items of a list as text, with a separator unless it is nil. An unknown item leaves a hole in the text.
+// concatenate joins the items of a list as text, with a separator unless it is nil. An unknown item leaves a hole in
+// the text.
 func (e *evaluator) concatenate(list, separator value, at model.Span) value {
 	if list.Incomplete() {
 		return unknownAs(list)

@@ -27,6 +27,8 @@ type config struct {
 	// unknown is set, as a hole, if the file cannot be read.
 	unknown  value
 	includes []include
+	// over is what a stack lays over it, or nil.
+	over *config
 }
 
 // include is an include block with the file that it names.
@@ -41,7 +43,7 @@ func (r *run) readConfig(file string, at model.Span) *config {
 		return r.configs[file]
 	}
 	c := r.parseConfig(file, at)
-	r.configs[file] = c
+	r.configs[file], c.over = c, c.autoinclude()
 	for _, block := range c.blocks("include") {
 		included := r.parseConfig(c.pathOf(c.attribute(block, "path")), spanOf(block.TypeRange))
 		included.child = c
@@ -88,6 +90,7 @@ func (c *config) dir() string { return path.Dir(c.child.file) }
 // pathOf returns the name in the tree of a file or folder that the config names.
 func (c *config) pathOf(written value) string {
 	if !written.Is(model.String) {
+		c.expectFiles(c.files.inTree(c.dir(), written.Scalar().Text))
 		return outside
 	}
 	return c.files.inTree(c.dir(), written.Text)
@@ -99,6 +102,9 @@ func (c *config) layers() (layers []*config) {
 		if each.strategy != "no_merge" {
 			layers = append(layers, each.config)
 		}
+	}
+	if c.over != nil {
+		return append(layers, c, c.over)
 	}
 	return append(layers, c)
 }
@@ -115,6 +121,9 @@ func (c *config) inputs() value {
 			default:
 				merged = c.mergeAll(c.span(), each.inputs(), merged)
 			}
+		}
+		if c.over != nil {
+			return c.mergeAll(c.span(), merged, c.over.inputs())
 		}
 		return merged
 	})
@@ -162,7 +171,7 @@ func (c *config) section(kind string) value {
 			for _, block := range layer.blocks(kind) {
 				part := scope{instance: layer.instance}.body(block.Body, spanOf(block.TypeRange))
 				if len(block.Labels) > 0 {
-					part = document.NewMap(part.Span, document.Field{Key: model.Literal(block.Labels[0]), Value: part})
+					part = document.NewMap(part.Span, entry(block.Labels[0], part))
 				}
 				parts = append(parts, part)
 			}
@@ -174,8 +183,16 @@ func (c *config) section(kind string) value {
 // reference returns what a name means in the file, or nil for a local and for what the command line may set.
 func (c *config) reference(name string, at model.Span) value {
 	switch {
-	case c == nil, name == "local", name == "feature", name == "values":
+	case c == nil, name == "local", name == "feature":
 		return nil
+	case name == "values" && isStack(c.file):
+		return c.values(path.Dir(c.file), at)
+	case name == "values" && isStack(c.child.file):
+		return c.values(c.dir(), at)
+	case name == "values":
+		return c.values(c.of.dir, at)
+	case name == "unit", name == "stack":
+		return c.destinations(name, at)
 	case name == "dependency":
 		return c.child.dependencies(at)
 	case name != "include":

@@ -10,8 +10,8 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// terragruntFunction returns one of Terragrunt's own functions. Those that ask the environment, a program or a cloud
-// are not among them, and so give holes.
+// terragruntFunction returns one of Terragrunt's own functions. Those that ask a program or a cloud are not among
+// them, and so give holes.
 // https://github.com/gruntwork-io/terragrunt/blob/v1.0.6/pkg/config/config_helpers.go
 func terragruntFunction(name string) (own ownFunction, found bool) {
 	folder := func(of func(call) string) (ownFunction, bool) {
@@ -26,6 +26,8 @@ func terragruntFunction(name string) (own ownFunction, found bool) {
 		return ownFunction{1, call.readTerragruntConfig}, true
 	case "read_tfvars_file":
 		return ownFunction{1, call.readVarFile}, true
+	case "get_env":
+		return ownFunction{1, call.getEnv}, true
 	case "mark_as_read":
 		return ownFunctions["sensitive"], true
 	case "get_terragrunt_dir":
@@ -79,14 +81,15 @@ func (c call) findInParentFolders() value {
 	case len(c.args) > 1:
 		return c.args[1]
 	}
+	c.lacksStack = true
 	return failureOf(unreadConfig, c.at)
 }
 
 func (c call) readTerragruntConfig() value {
+	file := c.config.pathOf(c.args[0])
 	if !c.args[0].Known() {
 		return unknownAs(c.args[0])
 	}
-	file := c.config.pathOf(c.args[0])
 	if c.files.tree.IsDir(file) {
 		file = path.Join(file, terragruntFile)
 	}

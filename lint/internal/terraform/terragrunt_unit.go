@@ -11,6 +11,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -25,23 +26,22 @@ func (r *run) openUnit() *config {
 	return r.unit
 }
 
-// resolveSource finds the module that the unit deploys. It returns nil if the unit names none.
-func (r *run) resolveSource(root string) *Resolved {
-	source := r.unit.source().Scalar()
-	if !source.Set() {
-		return nil
-	}
-	if source.Known() && r.files.tree.IsDir(r.unit.pathOf(r.unit.source())) && !path.IsAbs(source.Text) {
+// resolveSource finds a module, a unit or a stack that the file names.
+func (c *config) resolveSource(written value, root string) Resolved {
+	source := written.Scalar()
+	if c.files.tree.IsDir(c.pathOf(written)) && !path.IsAbs(source.Text) {
 		source.Text = "./" + source.Text // unlike Terraform, it needs no dot before a path
 	}
-	return new(r.files.resolve(r.of.dir, Call{Source: source, Root: root}))
+	return c.files.resolve(c.dir(), Call{Source: source, Root: root})
 }
 
 // workingCopy returns the module that Terraform is run in: the files of the source, then the unit's own, and then
 // those that it generates.
 func (r *run) workingCopy() *module {
 	all := folder{}
-	r.deployed = r.resolveSource(r.of.dir)
+	if source := r.unit.source(); source.Present() {
+		r.deployed = new(r.unit.resolveSource(source, r.of.dir))
+	}
 	switch {
 	case r.deployed == nil:
 	case r.deployed.Dir != "":
@@ -49,17 +49,21 @@ func (r *run) workingCopy() *module {
 	case r.deployed.Missing, r.deployed.Doubt.Exists() && !r.unit.source().Known():
 		r.cannotFollow(r.deployed.Doubt.Span, r.deployed.Doubt.Why, r.deployed.Doubt.Remedy)
 	}
-	for _, layer := range r.unit.layers() {
-		if !r.files.tree.IsFile(layer.file) {
-			why, remedy := Explain(layer.unknown.Value)
-			r.cannotFollow(layer.unknown.Span, why, remedy)
-		}
-	}
+	r.noteUnreadLayers(r.unit)
 	maps.Copy(all, r.files.folder(r.of.dir))
 	for _, each := range r.unit.section("generate").Fields {
 		r.generate(each.Value, all)
 	}
 	return newModule(r.dirs.work, all)
+}
+
+func (r *run) noteUnreadLayers(c *config) {
+	for _, layer := range c.layers() {
+		if !r.files.tree.IsFile(layer.file) {
+			why, remedy := Explain(layer.unknown.Value)
+			r.cannotFollow(layer.unknown.Span, why, remedy)
+		}
+	}
 }
 
 func (r *run) cannotFollow(at model.Span, why string, remedy model.Remedy) {
@@ -91,7 +95,7 @@ func (r *run) generate(block value, into folder) {
 	name, contents := path.Clean(block.Str("path")), block.Get("contents")
 	_, exists := into[name]
 	isKept := exists && block.Str("if_exists") == "skip"
-	isRead := path.Dir(name) == "." && (isCode(name) || isAutomatic(name))
+	isRead := path.Dir(name) == "." && isOfModule(name)
 	if !isRead || isKept || contents == nil || block.Get("disable").Scalar().True() {
 		return
 	}
@@ -167,7 +171,7 @@ func (c *config) arguments() (sets []value) {
 				addFile(argument)
 			case flag == "-var" && isPair:
 				set := fromCommandLine(argument.Part(len(name)+1, len(argument.Text)))
-				sets = append(sets, document.NewMap(set.Span, document.Field{Key: model.Literal(name), Value: set}))
+				sets = append(sets, document.NewMap(set.Span, entry(name, set)))
 			}
 		}
 		for _, name := range itemsOrHole(c.forReaders(extra.Get("required_var_files"))) {
@@ -182,11 +186,11 @@ func (c *config) arguments() (sets []value) {
 	return sets
 }
 
-func itemsOrHole(list value) []value {
-	if list.Is(model.Hole) {
-		return []value{list}
+func itemsOrHole(items value) []value {
+	if items.Is(model.Hole) {
+		return []value{items}
 	}
-	return list.List()
+	return items.List()
 }
 
 // fromCommandLine takes a text for a string, unless Terraform may parse it as a list or a map.
@@ -198,5 +202,5 @@ func fromCommandLine(written value) value {
 }
 
 func blocksOf(body *hclsyntax.Body, kind string) []*hclsyntax.Block {
-	return slices.DeleteFunc(slices.Clone(body.Blocks), func(block *hclsyntax.Block) bool { return block.Type != kind })
+	return list.Without(body.Blocks, func(block *hclsyntax.Block) bool { return block.Type != kind })
 }

@@ -75,6 +75,7 @@ func (r *run) readVariables(m *module) value {
 // variablesAt reads a tfvars file of the tree, which at names.
 func (r *run) variablesAt(name string, at model.Span) value {
 	if !r.files.tree.IsFile(name) {
+		r.expectFiles(name)
 		return hole(unreadVarFile, at)
 	}
 	return r.variablesIn(r.files.parse(name))

@@ -12,7 +12,8 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// value is the result of an expression. Unlike a cty.Value it knows where each part was written, and why a part is unknown:
+// value is the result of an expression. Unlike a cty.Value it knows where each part was written, and why a part is
+// unknown:
 //
 //   - A hole's text holds its cause, such as ${var.stage}, and any known text around it.
 //   - A Partial list or map may hold more, and its text holds the cause.
@@ -74,6 +75,10 @@ func boolean(b bool, at model.Span) value {
 }
 
 func number(n int, at model.Span) value { return document.NewScalar(model.Number, strconv.Itoa(n), at) }
+
+func entry(key string, v value) document.Field {
+	return document.Field{Key: model.Literal(key), Value: v}
+}
 
 func isCollection(v value) bool { return v.Is(model.List) || v.Is(model.Map) }
 
@@ -204,7 +209,8 @@ func (e *evaluator) either(a, b, cause value) value {
 	return shared
 }
 
-// forReaders converts a value to the form that other packages expect: a Partial list ends in a hole, and only maps stay Partial.
+// forReaders converts a value to the form that other packages expect: a Partial list ends in a hole, and only maps stay
+// Partial.
 func (e *evaluator) forReaders(v value) value {
 	return v.Map(func(part value) value {
 		e.tick(1)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -40,6 +41,10 @@ func (of evaluation) workspaceValue() value {
 		return hole(workspaceCause, model.Span{})
 	}
 	return text(of.workspace, model.Span{})
+}
+
+func (r *run) workspaceAt(at model.Span) value {
+	return document.NewScalar(r.workspace.Type, r.workspace.Text, at)
 }
 
 // withFallback evaluates an expression whose failure would not fail the root.
@@ -82,15 +87,15 @@ func (w *workspaceNames) differsFrom(names ...value) bool {
 }
 
 // expectFiles notes the workspaces for which there is a file at a path that holds the workspace's name.
-func (c call) expectFiles(name value) {
-	before, after, found := strings.Cut(c.inTree(name), workspaceHole)
+func (r *run) expectFiles(name string) {
+	before, after, found := strings.Cut(name, workspaceHole)
 	if !found {
 		return
 	}
 	pattern := regexp.MustCompile("^" + regexp.QuoteMeta(before) + "([^/]+)" + regexp.QuoteMeta(after) + "$")
-	for _, file := range c.files.tree.Files(path.Dir(before + "_")) {
+	for _, file := range r.files.tree.Files(path.Dir(before + "_")) {
 		if parts := pattern.FindStringSubmatch(file); parts != nil {
-			c.workspaces.expect(parts[1])
+			r.workspaces.expect(parts[1])
 		}
 	}
 }

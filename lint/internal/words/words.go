@@ -79,6 +79,13 @@ func Of(text string) []string {
 // IsStage reports whether a word from Of names a stage, such as prod.
 func IsStage(word string) bool { return stages[word] != "" }
 
+// stageVariable matches env, deploy_stage and ENVIRONMENT_NAME, but not env_short.
+var stageVariable = regexp.MustCompile(
+	`(?i)^((tg|tf|tf_var|terragrunt|deploy|target)_)?(env|environment|stage)(_name)?$`)
+
+// HoldsStage reports whether a variable is named for the stage.
+func HoldsStage(variable string) bool { return stageVariable.MatchString(variable) }
+
 // IsCloud reports whether a word from Of names a cloud.
 func IsCloud(word string) bool { return clouds[word] != "" }
 

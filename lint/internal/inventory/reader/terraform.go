@@ -30,7 +30,7 @@ func (r Request) evaluateTerraform(ctx context.Context, names []string) []*terra
 	}
 	resolve := func(call terraform.Call) terraform.Resolved {
 		switch source := call.Source.Text; {
-		case tf.IsKnownModule(source):
+		case tf.IsKnownModule(source) && call.Folder == "":
 			return terraform.Resolved{}
 		case tf.MakesNoPools(source), tfhelm.IsEmulated(source):
 			call.Root = "" // it is not worth a download
@@ -40,6 +40,7 @@ func (r Request) evaluateTerraform(ctx context.Context, names []string) []*terra
 	roots := terraform.Evaluate(ctx, terraform.Request{
 		Tree: r.Tree, Prefix: r.Prefix, Files: names, VarFiles: r.VarFiles, Chosen: r.ChosenVarFiles, Choices: r.choices(),
 		Workspace: os.Getenv("TF_WORKSPACE"), Resolve: resolve, Wants: wantsResource, Limit: r.RenderLimit,
+		ShowsMore: tf.ShowsMore,
 	})
 	if r.Wanted != nil {
 		r.Wanted(session.Wanted())
@@ -108,7 +109,7 @@ func (r Request) readObjects(root *terraform.Root, block terraform.Block, site t
 		why, _ := terraform.Explain(unknown)
 		contents.skip(block.Source, block.Address+": "+why)
 		// A pool names its own cluster, so a published manifest holds none.
-		if !terraform.IsDownload(unknown) {
+		if !terraform.IsPublished(unknown) {
 			contents.declarations = append(contents.declarations, &pools.Declaration{Source: block.Source, MorePools: model.OpenBecause(block.Address + " may be a pool, and " + why)})
 		}
 	case broken != nil:

@@ -17,7 +17,8 @@ func readAKSCluster(r *poolspec.Reading) {
 	aksNodePool.Under("default_node_pool").Read(r)
 	r.DefaultAKSMode("system")
 	aksProvisioning(r, r.Root)
-	r.Declaration.VirtualNodes = r.Root.Get("aci_connector_linux").Filled() || poolspec.MayBeOn(r.Root.At("addon_profile.aci_connector_linux.enabled"))
+	r.Declaration.VirtualNodes = r.Root.Get("aci_connector_linux").Filled() ||
+		poolspec.MayBeOn(r.Root.At("addon_profile.aci_connector_linux.enabled"))
 	applied := r.Root.Get("id").Is(model.String) // a state shows what the provider accepted
 	if applied || takesDefaultPoolTaints(r) || len(r.Drafts) == 0 {
 		return
@@ -47,13 +48,15 @@ func refuseDefaultPoolTaints(d *poolspec.Draft, field model.Value) {
 	})
 }
 
-// takesDefaultPoolTaints reports whether the root pins a version of azurerm that may take them. They came back in 3.38, and are refused in 3.116.
+// takesDefaultPoolTaints reports whether the root pins a version of azurerm that may take them. They came back in 3.38,
+// and are refused in 3.116.
 func takesDefaultPoolTaints(r *poolspec.Reading) bool {
 	version := r.TerraformRoot.Providers["azurerm"]
 	return version != nil && version.Major() == 3 && version.Minor() >= 38 && version.Minor() < 116
 }
 
-// aksProvisioning reads node auto-provisioning. It is Karpenter, with NodePools of AKS's own unless they are switched off.
+// aksProvisioning reads node auto-provisioning. It is Karpenter, with NodePools of AKS's own unless they are switched
+// off.
 func aksProvisioning(r *poolspec.Reading, cluster *document.Node) {
 	profile := r.At(cluster, "node_provisioning_profile", "nodeProvisioningProfile")
 	switch mode := profile.At("mode").Scalar(); {
@@ -78,7 +81,8 @@ func azAPIKind(block terraform.Block) (resource, bool) {
 	updates := block.Type == "azapi_update_resource"
 	switch {
 	case apiType == clusters && updates:
-		return resource{consumer: "AKS", joins: paths{"resource_id", "name"}, read: func(r *poolspec.Reading) { aksProvisioning(r, azAPIBody(r).Get("properties")) }}, true
+		read := func(r *poolspec.Reading) { aksProvisioning(r, azAPIBody(r).Get("properties")) }
+		return resource{consumer: "AKS", joins: paths{"resource_id", "name"}, read: read}, true
 	case apiType == clusters:
 		return resource{consumer: "AKS", creates: paths{"name"}, read: readAzAPICluster}, true
 	case apiType == clusters+"/agentpools" && !updates:

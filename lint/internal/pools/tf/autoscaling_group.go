@@ -15,7 +15,8 @@ import (
 var (
 	// joinsEKS matches the user data of Amazon Linux 2, of nodeadm and of Bottlerocket.
 	joinsEKS = regexp.MustCompile(`/etc/eks/bootstrap\.sh|node\.eks\.aws/|\[settings\.kubernetes[.\]]`)
-	// shellArguments matches a shell's variable among the arguments of bootstrap.sh, where it may hold flags of the kubelet.
+	// shellArguments matches a shell's variable among the arguments of bootstrap.sh, where it may hold flags of the
+	// kubelet.
 	shellArguments = regexp.MustCompile(`extra-args[= ]+["']?(?:--\S+\s+)*\$`)
 )
 
@@ -42,7 +43,8 @@ func readAutoscalingGroup(r *poolspec.Reading) {
 	data := templates[0].Get("user_data")
 	d.UserData(data)
 	if shellArguments.MatchString(textOf(data)) && !d.PartialLabels {
-		d.UnknownBecause(data.Span, "its user data passes a variable to the kubelet", model.Advice("write the flags out"))
+		const why = "its user data passes a variable to the kubelet"
+		d.UnknownBecause(data.Span, why, model.Advice("write the flags out"))
 	}
 	if version := r.At(r.Root, "launch_template.version").Scalar(); version.Known() && version.Set() &&
 		!strings.HasPrefix(version.Text, "$") {

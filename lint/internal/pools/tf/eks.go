@@ -139,8 +139,9 @@ func eksGroup(r *poolspec.Reading, key model.Value, spec *document.Node, managed
 		return
 	}
 	d.ReadLabels(poolspec.Input(spec, "labels"))
-	d.ReadLabels(spec.Get("k8s_labels"))
-	d.ReadTaintsFor("Terraform", valuesOf(cmp.Or(spec.Get("k8s_taints"), poolspec.Input(spec, "taints"))), apiBlocks)
+	d.ReadLabels(r.At(spec, "k8s_labels", "kubernetes_labels"))
+	taints := cmp.Or(r.At(spec, "k8s_taints", "kubernetes_taints"), poolspec.Input(spec, "taints"))
+	d.ReadTaintsFor("Terraform", valuesOf(taints), apiBlocks)
 	// Unless this is false, the module adds a suffix to the name, so a pod cannot select the bare one.
 	prefixed := poolspec.Input(spec, "use_name_prefix").Scalar()
 	if prefixed.Is("false") {
@@ -189,7 +190,8 @@ func eksGroupSize(d *poolspec.Draft, spec *document.Node, managed bool) {
 	}
 }
 
-// userDataKind names the module's template that a group gets: al2023, bottlerocket, linux or windows. It is "" if that is unknown.
+// userDataKind names the module's template that a group gets: al2023, bottlerocket, linux or windows. It is "" if that
+// is unknown.
 func userDataKind(r *poolspec.Reading, spec *document.Node) string {
 	image, platform := poolspec.Input(spec, "ami_type").Scalar(), spec.Get("platform").Scalar()
 	if pinnedMajors(r).within(majors{to: 19}) { // these go by platform alone

@@ -98,13 +98,14 @@ func MakesNoPools(source string) bool {
 }
 
 // clusterArguments are those by which a module is told which cluster it adds to.
-var clusterArguments = paths{"cluster", "cluster_name", "cluster_id"}
+var clusterArguments = paths{"cluster", "cluster_name", "cluster_id", "kubernetes_cluster_id"}
 
 var (
 	poolArgument = regexp.MustCompile(`taint|node_?pool|node_?group`)
 	poolSource   = regexp.MustCompile(`(?i)node[-_]?(pool|group)`)
 	// A data store has node groups or pools of its own, and none of them runs pods.
-	dataStoreSource   = regexp.MustCompile(`(?i)redis|valkey|elasticache|memorydb|memcache|opensearch|elasticsearch|dataproc`)
+	dataStoreSource = regexp.MustCompile(
+		`(?i)redis|valkey|elasticache|memorydb|memcache|opensearch|elasticsearch|dataproc`)
 	shardArgument     = regexp.MustCompile(`num_node_groups|replicas_per_node_group`)
 	karpenterArgument = regexp.MustCompile(`karpenter.*(resources|pool|provisioner)`)
 	karpenterText     = regexp.MustCompile(`(?m)^\s*(nodePools?:|kind: (NodePool|Provisioner)\b)`)
@@ -132,6 +133,9 @@ func moduleKind(block terraform.Block) (resource, bool) {
 	}
 	if at := slices.IndexFunc(knownModules, func(m knownModule) bool { return m.source.MatchString(source) }); at >= 0 {
 		return knownModules[at].resource, true
+	}
+	if MakesNoPools(source) { // Terragrunt may give the same inputs to every unit
+		return resource{}, false
 	}
 	isDataStore := dataStoreSource.MatchString(source) && !poolSource.MatchString(source)
 	if wrapper, found := wrapperKind(block); found && !isDataStore {

@@ -186,10 +186,9 @@ func readGKECluster(r *poolspec.Reading) {
 		if zones, location := spec.Get("node_locations"), spec.Get("location"); zones.Filled() &&
 			!poolspec.Region.MatchString(location.Scalar().Text) {
 			spec = spec.Copy()
+			own := cmp.Or(location, document.NewScalar(model.Hole, "", zones.Span))
 			spec.Put(model.Literal("node_locations"),
-				document.NewList(zones.Span,
-					append(poolspec.BlocksOf(zones),
-						cmp.Or(location, document.NewScalar(model.Hole, "", zones.Span)))...))
+				document.NewList(zones.Span, append(poolspec.BlocksOf(zones), own)...))
 		}
 		gkeNodePool.Fill(d, spec, name)
 		if removed.Is(model.Hole) {
@@ -233,7 +232,8 @@ func defaultEKSType(d *poolspec.Draft, spec *document.Node) {
 	}
 }
 
-// launchTemplate reads the machine type and user data of the launch template with an id or name, and reports whether the root has it.
+// launchTemplate reads the machine type and user data of the launch template with an id or name, and reports whether
+// the root has it.
 func launchTemplate(d *poolspec.Draft, reference model.Value) (found bool) {
 	templates := launchTemplates(d.Reading, reference)
 	for _, template := range templates {
@@ -247,9 +247,11 @@ func launchTemplate(d *poolspec.Draft, reference model.Value) (found bool) {
 	return len(templates) > 0
 }
 
+const launchTemplateType = "aws_launch_template"
+
 // launchTemplates returns the bodies of the root's launch templates with an id or name.
 func launchTemplates(r *poolspec.Reading, reference model.Value) (bodies []*document.Node) {
-	for _, block := range r.TerraformRoot.OfType("aws_launch_template") {
+	for _, block := range r.TerraformRoot.OfType(launchTemplateType) {
 		named := reference.Type == model.String &&
 			slices.Contains([]string{block.Body.Str("name"), block.Body.Str("id")}, reference.Text)
 		if block.Names(reference) || named {

@@ -17,13 +17,15 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/pools/poolspec"
 	"github.com/taintlint/taintlint/lint/internal/pools/talos"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
 // resource is a type of Terraform resource, or a known module, that makes a cluster or pools.
 type resource struct {
 	consumer string
-	// creates is the path to the name of the cluster that it makes, and joins the path to the one that it adds pools to.
+	// creates is the path to the name of the cluster that it makes, and joins the path to the one that it adds pools
+	// to.
 	creates, joins paths
 	read           func(*poolspec.Reading)
 }
@@ -31,9 +33,8 @@ type resource struct {
 // ReadsResource reports whether Read needs the resources of a type.
 func ReadsResource(resourceType string) bool {
 	_, found := Resources[resourceType]
-	return found || isAzAPI(resourceType) || talos.IsBlock(resourceType) || resourceType == "aws_launch_template" ||
-		resourceType == groupTagType ||
-		slices.Contains(subnetTypes, resourceType)
+	isLookedUp := slices.Contains(append([]string{launchTemplateType, groupTagType}, subnetTypes...), resourceType)
+	return found || isLookedUp || isAzAPI(resourceType) || talos.IsBlock(resourceType)
 }
 
 // MentionsPools reports whether Terraform that does not parse seems to define pools.
@@ -92,12 +93,26 @@ func Read(root *terraform.Root) poolspec.Found {
 	return found
 }
 
+// ShowsMore reports whether one evaluation of a root has more pools that can be read than another, or fewer that
+// cannot.
+func ShowsMore(one, other *terraform.Root) bool {
+	balance := func(root *terraform.Root) (sum int) {
+		for _, declaration := range Read(root).Declarations {
+			unread := list.Filter(declaration.Pools, func(pool *model.Pool) bool { return pool.PartialLabels })
+			sum += len(declaration.Pools) - 2*len(unread)
+		}
+		return sum
+	}
+	return balance(one) > balance(other)
+}
+
 func startCluster(r *poolspec.Reading, kind resource, earlier int) {
 	r.Declaration.Whole, r.Declaration.DiscoveryTag = true, karpenter.ClusterDiscoveryTag(r.Block.Body)
 	r.Cluster = r.Block.Body
 	r.Declaration.Instance = Instance(r.TerraformRoot, *r.Block)
 	if r.TerraformRoot.Unchosen != "" {
-		r.Declaration.MorePools = model.OpenBecause(r.TerraformRoot.Unchosen + " may set other pools; choose it with --var-file, or varFiles in the config")
+		const why = " may set other pools; choose it with --var-file, or varFiles in the config"
+		r.Declaration.MorePools = model.OpenBecause(r.TerraformRoot.Unchosen + why)
 	}
 	if name := r.At(r.Root, kind.creates...).Scalar(); name.Known() {
 		r.Declaration.Cluster = name.Text
@@ -133,8 +148,14 @@ func joinCluster(r *poolspec.Reading, reference model.Value, clusters []rootClus
 	}
 }
 
-// noteUncertain marks the pools of a block whose count or for_each is unknown, and those whose most nodes may be set elsewhere.
+// noteUncertain marks the pools of a block whose count or for_each is unknown, and those whose most nodes may be set
+// elsewhere.
 func noteUncertain(r *poolspec.Reading) {
+	for _, doubt := range r.Block.Doubts {
+		if doubt.Allows < model.Warning && r.Declaration.Whole { // other inputs may give other pools
+			r.Declaration.MorePools = OpenBy(doubt)
+		}
+	}
 	for _, d := range r.Drafts {
 		d.Doubts = append(d.Doubts, r.Block.Doubts...)
 		if !r.Block.Uncertain.Known() {
@@ -145,7 +166,8 @@ func noteUncertain(r *poolspec.Reading) {
 	}
 }
 
-// dropDuplicatePools drops a cluster's inline pool if a separate resource defines it too. A state lists it in both places.
+// dropDuplicatePools drops a cluster's inline pool if a separate resource defines it too. A state lists it in both
+// places.
 func dropDuplicatePools(clusters []rootCluster, declarations []*poolspec.Declaration) {
 	for _, c := range clusters {
 		c.declaration.Pools = slices.DeleteFunc(c.declaration.Pools, func(own *model.Pool) bool {

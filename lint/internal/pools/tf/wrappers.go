@@ -23,7 +23,7 @@ type shape struct {
 	read           func(r *poolspec.Reading, lists []string)
 }
 
-var eksFields = []string{"labels", "k8s_labels", "taints", "k8s_taints"}
+var eksFields = []string{"labels", "k8s_labels", "kubernetes_labels", "taints", "k8s_taints", "kubernetes_taints"}
 
 var shapes = []shape{
 	{
@@ -40,7 +40,8 @@ var shapes = []shape{
 		read:   func(r *poolspec.Reading, _ []string) { readGKEModule(r) },
 	},
 	{
-		consumer: "AKS", lists: regexp.MustCompile(`(node|agent)_?pools$`), mark: regexp.MustCompile(`^vm_size$`),
+		consumer: "AKS", lists: regexp.MustCompile(`(node|agent)_?pools$`),
+		mark:   regexp.MustCompile(`^(vm_size|kubernetes_cluster_id)$`),
 		inputs: []string{"agents_labels", "agents_taints"}, fields: []string{"node_labels", "node_taints"},
 		read: readAKSWrapper,
 	},
@@ -50,9 +51,10 @@ func isWrapper(r *poolspec.Reading) bool { return r.Block.Unread.Doubt.Exists() 
 
 // wrapperKind reports whether a call has the inputs of a public module.
 func wrapperKind(block terraform.Block) (resource, bool) {
+	inputs := withListedPools(block.Body)
 	for _, each := range shapes {
 		var lists []string
-		for _, field := range block.Body.Fields {
+		for _, field := range inputs.Fields {
 			if each.lists.MatchString(field.Key.Text) && anyField(field.Value, each.mark) != nil {
 				lists = append(lists, field.Key.Text)
 			}
@@ -60,7 +62,7 @@ func wrapperKind(block terraform.Block) (resource, bool) {
 		if len(lists) == 0 {
 			continue
 		}
-		kind := resource{consumer: each.consumer, read: func(r *poolspec.Reading) { each.guess(r, lists) }}
+		kind := resource{consumer: each.consumer, read: func(r *poolspec.Reading) { each.guess(r, inputs, lists) }}
 		kind.joins = clusterArguments
 		namesItsCluster := block.Body.Field("cluster") != nil || block.Body.Field("cluster_id") != nil
 		if !namesItsCluster && !poolSource.MatchString(block.Body.Str("source")) {
@@ -70,6 +72,44 @@ func wrapperKind(block terraform.Block) (resource, bool) {
 	}
 	return resource{}, false
 }
+
+// poolInput matches an input that is named for a pool, such as system_node_pool_vm_size.
+var poolInput = regexp.MustCompile(`^(\w+_node_?pool)_(\w+)$`)
+
+// withListedPools returns a call's inputs with its pools in a list, where it spells them out: as all that a module for
+// one pool takes, or with a prefix for each pool.
+func withListedPools(call *document.Node) *document.Node {
+	inputs, pools := call.Copy(), document.NewMap(call.Span)
+	isList := func(field document.Field) bool { return otherLists.MatchString(field.Key.Text) }
+	if poolSource.MatchString(call.Str("source")) && !slices.ContainsFunc(call.Fields, isList) {
+		name := "node_pools"
+		if call.Field("instance_types") != nil {
+			name = "managed_node_groups"
+		}
+		if call.Field("machine_type") == nil { // GKE's module keeps labels and taints apart from its pools
+			inputs.Fields = []document.Field{{Key: model.Literal(name), Value: document.NewList(call.Span, call)}}
+		}
+		return inputs
+	}
+	inputs.Fields = slices.DeleteFunc(inputs.Fields, func(field document.Field) bool {
+		parts := poolInput.FindStringSubmatch(field.Key.Text)
+		if parts == nil || call.Field(parts[1]+"_vm_size") == nil {
+			return false
+		}
+		if !call.Get(parts[1] + "_enabled").Scalar().Is("false") {
+			pool := cmp.Or(pools.Get(parts[1]), document.NewMap(field.Key.Span))
+			pool.Put(model.Value{Text: parts[2], Type: model.String, Span: field.Key.Span}, field.Value)
+			pools.Put(model.Literal(parts[1]), pool)
+		}
+		return true
+	})
+	if pools.Filled() {
+		inputs.Put(model.Literal(prefixedPools), pools)
+	}
+	return inputs
+}
+
+const prefixedPools = "prefixed_node_pools"
 
 // addsToAnother reports whether a wrapper is given the name of a cluster that something else makes.
 func addsToAnother(r *poolspec.Reading, clusters []rootCluster) bool {
@@ -95,9 +135,9 @@ func anyField(pools *document.Node, name *regexp.Regexp, except ...string) *docu
 }
 
 // guess reads the pools, and takes back what only the public module's own code would prove.
-func (s shape) guess(r *poolspec.Reading, lists []string) {
+func (s shape) guess(r *poolspec.Reading, inputs *document.Node, lists []string) {
 	earlier, unread := len(r.Found.TaintLists), r.Block.Unread.Doubt
-	r.Root = r.Root.Map(withCloudsEffect)
+	r.Root = inputs.Map(withCloudsEffect)
 	s.read(r, lists)
 	for i := earlier; i < len(r.Found.TaintLists); i++ {
 		r.Found.TaintLists[i].Oddities = nil
@@ -165,6 +205,7 @@ func readAKSWrapper(r *poolspec.Reading, lists []string) {
 		readAKSSystemPool(r)
 	case r.Root.Get("default_node_pool").Is(model.Map):
 		aksNodePool.Under("default_node_pool").Read(r)
+	case r.At(r.Root.Get(prefixedPools), "system_node_pool", "default_node_pool") != nil:
 	case r.Declaration.Whole:
 		r.Declaration.MorePools = OpenBy(r.Block.Unread.Doubt)
 		r.Declaration.MorePools.Why = "its system pool is not known, since " + r.Block.Unread.Doubt.Why

@@ -30,6 +30,7 @@ var mainBranches = []string{"", "HEAD", "main", "master"}
 func Resolve(s *render.Session, call terraform.Call) terraform.Resolved {
 	doubt := model.Doubt{Kind: render.RemoteSource, Span: call.Source.Span, Remedy: model.RemedyShowJSON}
 	ref, folder := remote.ModuleRef(call.Source.Text, call.Version.Text)
+	folder = cmp.Or(call.Folder, folder)
 	whose, here := render.Theirs, ""
 	if ref.Kind == remote.Git && !call.Exact {
 		// Any repository may have a module at its top, so only a folder's name hints at this one.
@@ -38,7 +39,8 @@ func Resolve(s *render.Session, call terraform.Call) terraform.Resolved {
 		}
 	}
 	mayBeOurs := whose == render.Unproven && call.Source.Known()
-	if here != "" && (whose == render.Ours || mayBeOurs) {
+	readsHere := whose == render.Ours || mayBeOurs
+	if here != "" && readsHere {
 		if whose == render.Ours && slices.Contains(mainBranches, ref.Revision) {
 			return terraform.Resolved{Dir: here}
 		}
