@@ -116,7 +116,13 @@ func (f *shapeFinder) walk(node *document.Node, at string, above *document.Node)
 		above = document.NewMap(global.Span)
 	}
 	enabled := node.Get("enabled").Scalar()
-	if shape := f.Shapes.at(node, at); shape != nil && !f.isInOutput(shape) {
+	shape := f.Shapes.at(node, at)
+	if shape == nil && !f.Rendered {
+		var pods []pod
+		pods, node = podWithStrays(node, at)
+		f.addPods(pods)
+	}
+	if shape != nil && !f.isInOutput(shape) {
 		node = shape.renamed(node)
 		spec := cmp.Or(podSpecIn(node), document.NewMap(node.Span))
 		f.add(spec, at, above != nil, enabled.Type == model.Bool && !enabled.True())

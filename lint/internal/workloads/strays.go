@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
@@ -14,11 +15,49 @@ type strayFinder struct {
 	workload *model.Workload
 	podSpec  []string
 	path     []string
+	// mayBeOperators is set when the spec may be an operator's, whose parts can place pods of their own.
+	mayBeOperators bool
 }
 
 func findStrays(workload *model.Workload, root *document.Node, podSpec []string) {
 	finder := strayFinder{workload: workload, podSpec: podSpec, path: make([]string, 0, 16)}
 	finder.walk(root, false)
+}
+
+// podWithStrays returns the pod of a template in a custom resource or in values, if a scheduling field is misspelled
+// or at the wrong depth in it. rest holds the other fields of the map, which are its reader's own.
+func podWithStrays(node *document.Node, at string) (pods []pod, rest *document.Node) {
+	spec := node.Get("spec")
+	if at == "" || len(spec.Get("containers").List()) == 0 {
+		return nil, node
+	}
+	isOfPod := func(field document.Field) bool {
+		if _, schedules := SchedulingField(field.Key.Text); schedules {
+			return field.Value.Filled()
+		}
+		return field.Key.Is("spec")
+	}
+	var found model.Workload
+	finder := strayFinder{workload: &found, podSpec: []string{"spec"}, mayBeOperators: true}
+	finder.walk(document.NewMap(node.Span, list.Filter(node.Fields, isOfPod)...), false)
+	strays := list.Filter(found.Oddities, func(o model.Oddity) bool {
+		return o.Kind == model.Misplaced || o.Kind == model.Misspelled
+	})
+	if len(strays) == 0 {
+		return nil, node
+	}
+	for i := range strays {
+		strays[i].Reader, strays[i].Doubts = "Kubernetes", []model.Doubt{mayBeReadThere}
+	}
+	rest = node.Copy()
+	rest.Fields = list.Without(node.Fields, isOfPod)
+	return []pod{{spec: spec, at: below(at, "spec"), adjust: func(w *model.Workload) {
+		w.Oddities = append(w.Oddities, strays...)
+	}}}, rest
+}
+
+var mayBeReadThere = model.Doubt{
+	Kind: model.DoubtUnknownKind, Allows: model.Warning, Why: "its operator or chart may read it there",
 }
 
 // SchedulingField returns the scheduling field of a pod that a key is, or is a misspelling of.
@@ -66,7 +105,8 @@ func (f *strayFinder) walk(node *document.Node, inFreeForm bool) {
 		if isFreeText || key == "status" || key == "managedFields" {
 			continue
 		}
-		if f.record(field, inPodSpec) || isScalar || f.refused(field) {
+		isPart := f.mayBeOperators && inPodSpec && !strings.HasSuffix(key, "ontainers")
+		if f.record(field, inPodSpec) || isScalar || isPart || f.refused(field) {
 			continue
 		}
 		f.path = append(f.path, key)
