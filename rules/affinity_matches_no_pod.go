@@ -28,22 +28,6 @@ var affinityMatchesNoPod = rule{name: "affinity-matches-no-pod", severity: model
 	}
 }}
 
-// reportFor adds a finding about a workload from outside its own pass, unless the API server refuses it.
-func (p *pass) reportFor(w *model.Workload, about topic, finding model.Finding) {
-	if p.alone == nil || p.alone.workload != w {
-		p.alone = p.passOver(w, model.NoCluster())
-		p.alone.run()
-	}
-	own := p.alone
-	if own.refused {
-		return
-	}
-	own.rule, own.findings, own.reported = p.rule, nil, nil
-	finding.Doubts = append(finding.Doubts, own.doubts...)
-	own.reportOn(about, finding)
-	p.findings = append(p.findings, own.findings...)
-}
-
 // firstSelected returns another workload that may match all of the terms, or nil.
 func firstSelected(w *model.Workload, pods *placement.Pods, terms ...model.AffinityTerm) *model.Workload {
 	for other := range pods.Selected(w, terms...) {
@@ -124,7 +108,7 @@ func idleAntiAffinity(w *model.Workload, term model.AffinityTerm, pods *placemen
 		Message: w.Title() + " has an anti-affinity that misses its own pods, so they may all land together",
 		Span:    cmp.Or(term.Selector.Span, term.Span), Subject: describeSelector(term.Selector),
 		Label: "without a labelSelector it matches no pod",
-		Help:  "select its own pods: labelSelector: {matchLabels: " + ownLabels(w) + "}",
+		Help:  helpToSelectOwn(w),
 	}
 	if w.Replicas.Is("1") {
 		finding.Doubts = []model.Doubt{mayBeIntended("it has only one pod")}
@@ -141,7 +125,7 @@ func idleAntiAffinity(w *model.Workload, term model.AffinityTerm, pods *placemen
 	case !wantsRoomApart || !list.All(term.Selector.Requirements, hasKey):
 		return model.Finding{}, false
 	case other == nil:
-		finding.Doubts = []model.Doubt{mayBeIntended("it may keep away from pods that are in no file")}
+		finding.Doubts = []model.Doubt{mayAvoidUnseenPods}
 		return finding, true
 	}
 	isOriginal := func(theirs model.AffinityTerm) bool {

@@ -124,9 +124,11 @@ func (p *pass) untaggedLabels(pool *model.Pool, cluster *model.Cluster) (mistake
 		shared := slices.ContainsFunc(cluster.Pools, func(other *model.Pool) bool {
 			return other != pool && slices.Contains(other.Labels[key].Values, value)
 		})
-		if !shared && slices.ContainsFunc(p.inventory.Workloads, func(w *model.Workload) bool {
-			return !w.PerNode && slices.Contains(w.Tie.Clusters, cluster) && selectsLabel(w, key, value)
-		}) {
+		isIt := func(entry model.Requirement) bool { return labelOf(entry) == selectedLabel{key, value} }
+		selectsIt := func(w *model.Workload) bool {
+			return slices.Contains(w.Tie.Clusters, cluster) && slices.ContainsFunc(certainEntries(w), isIt)
+		}
+		if !shared && slices.ContainsFunc(p.meeting()[cluster], selectsIt) {
 			mistakes = append(mistakes, mistake{
 				at: label.Span, subject: want, has: "no tag for the label " + key + ", which pods select",
 				label: "the autoscaler cannot see this",
@@ -171,13 +173,4 @@ func (p *pass) untaggedResources(cluster *model.Cluster) map[*model.Pool][]mista
 		}
 	}
 	return found
-}
-
-func selectsLabel(w *model.Workload, key, value string) bool {
-	asks := func(r model.Requirement) bool {
-		forOneValue := r.Operator.Is("In") && len(r.Values) == 1
-		return r.Key.Is(key) && forOneValue && r.Values[0].Is(value)
-	}
-	inOnlyTerm := len(w.Required) == 1 && slices.ContainsFunc(w.Required[0].Expressions, asks)
-	return slices.ContainsFunc(w.NodeSelector, asks) || inOnlyTerm
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// cause is one mistake, in a taint or a RuntimeClass, of which findings on many workloads are symptoms.
+// cause is one mistake, in a pool or a RuntimeClass, of which findings on many workloads are symptoms.
 // The symptoms are suppressed and compared with a base one by one, and become one finding only in Collapse.
 type cause struct {
 	// finding tells the mistake where no symptom fails the run. If its severity is Off, it only lends them its words.
@@ -22,7 +22,7 @@ type cause struct {
 // traceCauses drops the hidden findings, gives each symptom its Cause, and adds the causes that no symptom tells.
 func (c *Checker) traceCauses(findings []model.Finding, hidden func(model.Finding) bool) []model.Finding {
 	// A class can be a symptom of a taint, so the classes come first.
-	for _, causes := range [][]*cause{c.unschedulableClasses(), c.taintSlips()} {
+	for _, causes := range [][]*cause{c.unschedulableClasses(), c.taintSlips(), c.labelsOnObjects()} {
 		findings = c.trace(findings, causes, hidden)
 	}
 	return slices.DeleteFunc(findings, func(f model.Finding) bool {

@@ -23,7 +23,7 @@ func checkDaemonSet(p *workloadPass) {
 	}
 	p.checkNarrowed()
 	missesMost := sync.OnceValue(p.missesMostNodes)
-	for i, result := range p.row().Where(func(r placement.Result) bool { return r.Selector != placement.Blocked }) {
+	for i, result := range p.row().Where(maySelect) {
 		isSelected := result.Selector.Lands()
 		if isSelected {
 			p.checkStartUp(i)
@@ -35,7 +35,7 @@ func checkDaemonSet(p *workloadPass) {
 		if !isSelected && slices.ContainsFunc(pod.Explain(pool), mayPickOtherNodes) {
 			continue
 		}
-		taints := slices.DeleteFunc(blockingTaints(pod, p.cluster, i), func(t poolTaint) bool { return t.Transient })
+		taints := slices.DeleteFunc(p.blockedOn(pod, i).taints(), func(t poolTaint) bool { return t.Transient })
 		if len(taints) == 0 {
 			if isSelected {
 				p.checkRoomOn(pool, pod)
@@ -51,8 +51,7 @@ func checkDaemonSet(p *workloadPass) {
 		if !p.isActionable("", finding) && !slices.ContainsFunc(w.Tolerations, isUsers) {
 			continue // before the help, which may cost a render
 		}
-		help := helpToTolerate(&finding, w, taints)
-		finding.Help = help + "; or select only the pools that it is for"
+		finding.Help = helpToTolerate(&finding, w, taints) + "; or select only the pools that it is for"
 		var explains []topic
 		miss, tried := p.nearestMiss(taints, p.idle)
 		if tried {
@@ -84,7 +83,7 @@ func mayPickOtherNodes(reason placement.Reason) bool {
 // missesMostNodes reports whether the DaemonSet is kept off more than half of the nodes that it selects.
 func (p *workloadPass) missesMostNodes() bool {
 	var missed, reached int64
-	for i, result := range p.row().Where(func(r placement.Result) bool { return r.Selector != placement.Blocked }) {
+	for i, result := range p.row().Where(maySelect) {
 		fewest, most := placement.NodeRange(p.cluster.Pools[i])
 		if result.MayLand() {
 			reached += int64(most)
@@ -97,9 +96,7 @@ func (p *workloadPass) missesMostNodes() bool {
 
 // checkRoomOn reports a pool whose nodes each get a pod of the DaemonSet that is too large to start.
 func (p *workloadPass) checkRoomOn(pool *model.Pool, pod *placement.Pod) {
-	obstacles := slices.DeleteFunc(pod.Explain(pool), func(r placement.Reason) bool {
-		return r.Verdict != placement.Blocked
-	})
+	obstacles := obstaclesOn(pod, pool)
 	if len(obstacles) != 1 || obstacles[0].Shortage == nil {
 		return
 	}
@@ -136,8 +133,7 @@ func (p *workloadPass) checkStartUp(pool int) {
 				Related: relatedTaints([]poolTaint{taint}), Subject: taint.pool.Name,
 				Group: fmt.Sprint(w.Span, "start-up"),
 			}
-			help := helpToTolerate(&finding, w, []poolTaint{taint})
-			finding.Help = help
+			finding.Help = helpToTolerate(&finding, w, []poolTaint{taint})
 			p.reportOn(taintTopic(taint.Taint), finding)
 		}
 	}

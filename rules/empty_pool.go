@@ -22,8 +22,11 @@ var emptyPool = rule{name: "empty-pool", severity: model.Warning, cluster: func(
 		var why string
 		switch {
 		case conflict.Impossible != "":
-			why, finding.Label = fmt.Sprintf("no machine has the %s %q", name, conflict.Impossible), "matches no machine"
-			finding.Help = "use " + joinWords(conflict.Offered, "or")
+			why = fmt.Sprintf("no machine has the %s %q", name, conflict.Impossible)
+			finding.Label, finding.Help = "matches no machine", "use "+joinWords(conflict.Offered, "or")
+			if conflict.MeantKey != "" {
+				finding.Help = fmt.Sprintf("change the key to %q", conflict.MeantKey)
+			}
 			if meant, found := platform.MeantValue(conflict.Key, conflict.Impossible); found {
 				written := model.Value{Text: conflict.Impossible, Type: model.String, Span: conflict.Span}
 				finding.Help = fmt.Sprintf("change it to %q", meant)

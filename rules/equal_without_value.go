@@ -47,17 +47,15 @@ func (p *workloadPass) judgeValueless(index int) {
 		Fix:     unsafeFix(setField(t, "operator", t.Operator, "Exists")),
 	}
 	var explains []topic
+	var stuck stuck
+	var isStuck bool
 	if len(missed) > 0 {
+		stuck, isStuck = p.stuck()
 		finding.Message += ", so it misses " + missed[0].String()
 		finding.Help = fmt.Sprintf("use operator: Exists to tolerate any value, or add value: %q", missed[0].Value.Text)
 		for _, taint := range missed {
 			explains = append(explains, taintTopic(taint.Taint))
 		}
-	}
-	var stuck stuck
-	var isStuck bool
-	if len(missed) > 0 {
-		stuck, isStuck = p.stuck()
 	}
 	missesNone := len(missed) == 0
 	switch {

@@ -25,9 +25,10 @@ func tolerating(w *model.Workload, taints []poolTaint) model.Fix {
 	if len(w.NodeSelector) > 0 {
 		selector = w.NodeSelector[0].Key
 	}
-	if slices.ContainsFunc(taints, func(t poolTaint) bool { return t.Transient || !t.Known() }) ||
-		slices.ContainsFunc(w.Tolerations, func(t model.Toleration) bool { return t.Span.File != selector.Span.File || isRemote(t.Span) }) ||
-		isRemote(selector.Span) || selector.Span.IsZero() {
+	cannotCopy := func(t poolTaint) bool { return t.Transient || !t.Known() }
+	inOtherLayer := func(t model.Toleration) bool { return t.Span.File != selector.Span.File || isRemote(t.Span) }
+	hasPlace := !selector.Span.IsZero() && !isRemote(selector.Span)
+	if !hasPlace || slices.ContainsFunc(taints, cannotCopy) || slices.ContainsFunc(w.Tolerations, inOtherLayer) {
 		return model.Fix{}
 	}
 	fix := unsafeFix()

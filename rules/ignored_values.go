@@ -44,7 +44,8 @@ func pointAtLoss(finding *model.Finding, loss model.Loss) {
 		if len(loss.Instead) > 0 {
 			finding.Help += ", or set " + someOf(loss.Instead)
 		}
-		finding.Related = append(finding.Related, model.Related{Span: loss.NamedAt, Message: "named here, to no effect"})
+		use := model.Related{Span: loss.NamedAt, Message: "named here, to no effect"}
+		finding.Related = append(finding.Related, use)
 	case len(loss.Instead) > 0:
 		finding.Label = "no template reads this"
 		finding.Help = "the chart reads " + someOf(loss.Instead) + "; rename or move it"

@@ -133,9 +133,10 @@ func (s *mistakes) restrictedKey(key model.Value) {
 	if slices.Contains(known, key.Text) {
 		return
 	}
+	isMeant := func(meant string) bool { return spelling.Typo(meant, key.Text) }
 	if key.Is(platform.KarpenterAWS + "/instance-type") {
 		m.help = `change it to "node.kubernetes.io/instance-type"`
-	} else if at := slices.IndexFunc(known, func(meant string) bool { return spelling.Typo(meant, key.Text) }); at >= 0 {
+	} else if at := slices.IndexFunc(known, isMeant); at >= 0 {
 		m.help = fmt.Sprintf("change it to %q", known[at])
 	}
 	*s = append(*s, m)

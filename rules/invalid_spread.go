@@ -62,7 +62,9 @@ func (s *mistakes) spread(spread model.Spread) {
 
 // count checks a field that must be a whole number from 1 to most. in is the map that lacks it, if it is missing.
 func (s *mistakes) count(field string, value model.Value, in model.Span, most int64) {
-	if number, _ := value.Int(); !value.Known() || 1 <= number && number <= most {
+	number, _ := value.Int()
+	isValid := 1 <= number && number <= most
+	if isValid || !value.Known() {
 		return
 	}
 	want := "a whole number above 0"

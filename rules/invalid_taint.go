@@ -8,36 +8,30 @@ import (
 )
 
 var invalidTaint = rule{name: "invalid-taint", severity: model.Error, taints: func(p *pass, list *model.TaintList) {
-	mistakes := misshapen(list.Oddities, model.InTaints)
-	// An unknown field is usually the one that seems to be missing.
-	complete := len(mistakes) == 0
-	for i, taint := range list.Taints {
+	shapes := misshapen(list.Oddities, model.InTaints)
+	for _, m := range shapes {
+		p.report(m.finding(list.Owner, list.Consumer))
+	}
+	check := func(taint model.Taint, mayLackFields bool, earlier []model.Taint) {
 		m, found := malformedTaint(taint)
-		if !found && complete {
+		if !found && !mayLackFields {
 			m, found = incompleteTaint(taint)
 		}
 		if !found {
-			m, found = repeatedTaint(taint, list.Taints[:i])
+			m, found = repeatedTaint(taint, earlier)
 		}
 		if found {
 			m.subject = taint.String()
-			mistakes = append(mistakes, m)
+			p.report(m.finding(list.Owner, list.Consumer))
 		}
+	}
+	for i, taint := range list.Taints {
+		check(taint, len(shapes) > 0, list.Taints[:i]) // an unknown field is usually the one that seems to be missing
 	}
 	for _, taint := range list.Removals {
-		m, found := malformedTaint(taint)
 		// "key-" removes every effect, but "key=value-" and "key:-" are refused.
 		isBareKey := !taint.Value.Set() && !taint.Effect.Set() && !taint.Key.Empty()
-		if !found && !isBareKey {
-			m, found = incompleteTaint(taint)
-		}
-		if found {
-			m.subject = taint.String()
-			mistakes = append(mistakes, m)
-		}
-	}
-	for _, m := range mistakes {
-		p.report(m.finding(list.Owner, list.Consumer))
+		check(taint, isBareKey, nil)
 	}
 }}
 

@@ -11,7 +11,7 @@ import (
 var invalidToleration = rule{name: "invalid-toleration", severity: model.Error, workload: func(p *workloadPass) {
 	shapes := misshapen(p.workload.Oddities, model.InTolerations)
 	for i, toleration := range p.workload.Tolerations {
-		mistakes := p.fieldMistakes(toleration)
+		mistakes := fieldMistakes(toleration)
 		// A wrong or unknown field is the cause of whatever the combination then lacks.
 		end := p.endOfToleration(i)
 		inside := func(m mistake) bool {
@@ -42,28 +42,22 @@ func (p *workloadPass) endOfToleration(index int) model.Span {
 	return model.Span{}
 }
 
-func (p *workloadPass) fieldMistakes(t model.Toleration) []mistake {
-	var mistakes []mistake
-	add := func(m mistake, found bool) {
-		if found {
-			mistakes = append(mistakes, m)
-		}
-	}
-	add(labelKey.check("toleration key", t.Key))
-	add(anyText.check("toleration operator", t.Operator))
-	add(anyText.check("toleration effect", t.Effect))
+func fieldMistakes(t model.Toleration) (found mistakes) {
+	valueForm := anyText
 	if t.Operator.Empty() || t.Operator.Is("Equal") {
-		add(labelValue.check("toleration value", t.Value))
-	} else {
-		add(anyText.check("toleration value", t.Value))
+		valueForm = labelValue
 	}
+	found.add("", labelKey, "toleration key", t.Key)
+	found.add("", anyText, "toleration operator", t.Operator)
+	found.add("", anyText, "toleration effect", t.Effect)
+	found.add("", valueForm, "toleration value", t.Value)
 	if _, whole := t.Seconds.Int(); t.Seconds.Set() && t.Seconds.Known() && !whole {
-		add(mistake{
+		found = append(found, mistake{
 			at: t.Seconds.Span, has: fmt.Sprintf("the tolerationSeconds %q", t.Seconds.Text),
 			label: "must be a whole number", help: "write the seconds as digits, without quotes or a unit",
-		}, true)
+		})
 	}
-	return mistakes
+	return found
 }
 
 func lacksKey(t model.Toleration) bool {

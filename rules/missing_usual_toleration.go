@@ -21,75 +21,75 @@ const (
 	usualShare      = 0.75
 )
 
-type selectedLabel struct{ key, value string }
-
-func labelOf(entry model.Requirement) selectedLabel {
-	return selectedLabel{entry.Key.Text, entry.Values[0].Text}
-}
-
 func textOf(t model.Toleration) string { return t.Key.Text + "=" + t.Value.Text }
 
-// custom tells how the files that select one label tolerate taints.
-type custom struct {
-	files map[string]bool
+// labelUsers holds the workloads that select one label.
+type labelUsers struct {
+	byFile map[string][]*model.Workload
 	// folders holds the files in each folder.
 	folders map[string][]string
 	// tolerations are in the order in which they were first seen.
-	tolerations []*customToleration
-	byText      map[string]*customToleration
+	tolerations []*sharedToleration
+	byText      map[string]*sharedToleration
 }
 
-type customToleration struct {
+type sharedToleration struct {
 	model.Toleration
 	files map[string]bool
 }
 
 func checkUsualTolerations(p *pass) {
-	customs := map[selectedLabel]*custom{}
-	for _, w := range p.inventory.Workloads {
-		for _, entry := range labelsSelectedBy(w) {
-			label := labelOf(entry)
-			if customs[label] == nil {
-				customs[label] = &custom{
-					files: map[string]bool{}, folders: map[string][]string{}, byText: map[string]*customToleration{},
-				}
-			}
-			customs[label].add(w, entry.Span.File)
-		}
-	}
-	for _, each := range customs {
-		each.tolerations = list.Filter(each.tolerations, func(t *customToleration) bool {
-			return len(t.files) >= fewestWitnesses && float64(len(t.files)) >= usualShare*float64(len(each.files)-1)
-		})
-	}
+	byLabel := usersByLabel(p.inventory.Workloads)
 	for _, w := range p.inventory.Workloads {
 		entries := labelsSelectedBy(w)
 		for _, entry := range entries {
-			usual := customs[labelOf(entry)]
-			t := usual.lackedBy(w, entry.Span.File)
-			if t == nil || isKnownLabel(entry, w.Tie.Clusters) {
+			users := byLabel[labelOf(entry)]
+			usual := users.lackedBy(w, entry.Span.File)
+			if usual == nil || isKnownLabel(entry, w.Tie.Clusters) {
 				continue
 			}
 			// With tolerations of its own and a label that the others do not select, it is for another pool.
-			isOwn := func(other model.Requirement) bool { return customs[labelOf(other)].byText[textOf(t.Toleration)] == nil }
+			isOwn := func(other model.Requirement) bool {
+				return byLabel[labelOf(other)].byText[textOf(usual.Toleration)] == nil
+			}
 			if len(w.Tolerations) == 0 || !slices.ContainsFunc(entries, isOwn) {
-				p.reportFor(w, "", usual.finding(w, entry, t))
+				p.reportFor(w, "", users.finding(w, entry, usual))
 				break
 			}
 		}
 	}
 }
 
-// labelsSelectedBy returns the entries by which a workload asks for one value of a label. Every pool has an os.
-func labelsSelectedBy(w *model.Workload) []model.Requirement {
-	if len(w.NodeSelector)+len(w.Required) == 0 || w.Tie.IsSample || !placement.HasVerdicts(w) {
-		return nil
+func usersByLabel(workloads []*model.Workload) map[selectedLabel]*labelUsers {
+	byLabel := map[selectedLabel]*labelUsers{}
+	for _, w := range workloads {
+		for _, entry := range labelsSelectedBy(w) {
+			label := labelOf(entry)
+			if byLabel[label] == nil {
+				byLabel[label] = &labelUsers{
+					byFile: map[string][]*model.Workload{}, folders: map[string][]string{},
+					byText: map[string]*sharedToleration{},
+				}
+			}
+			byLabel[label].add(w, entry.Span.File)
+		}
 	}
-	return list.Filter(certainEntries(w), func(r model.Requirement) bool {
-		isOneValue := r.Operator.Is("In") && len(r.Values) == 1 && r.Values[0].Known()
-		isOnMostNodes := isOneValue && slices.Contains([]string{"linux", "amd64"}, r.Values[0].Text)
-		return r.Key.Known() && isOneValue && !isOnMostNodes && !isRemote(r.Span)
-	})
+	for _, users := range byLabel {
+		users.tolerations = list.Filter(users.tolerations, users.isUsual)
+	}
+	return byLabel
+}
+
+// isUsual does not count a file that also selects the label without the toleration: its author takes the label to be
+// on untainted nodes too.
+func (u *labelUsers) isUsual(t *sharedToleration) bool {
+	witnesses := 0
+	for file := range t.files {
+		if list.All(u.byFile[file], func(w *model.Workload) bool { return mayHave(w, t.Toleration) }) {
+			witnesses++
+		}
+	}
+	return witnesses >= fewestWitnesses && float64(witnesses) >= usualShare*float64(len(u.byFile)-1)
 }
 
 // isKnownLabel reports whether a pool that the workload meets has the label, so that its taints decide.
@@ -102,41 +102,39 @@ func isKnownLabel(entry model.Requirement, clusters []*model.Cluster) bool {
 	})
 }
 
-func (c *custom) add(w *model.Workload, file string) {
+func (u *labelUsers) add(w *model.Workload, file string) {
 	isOpen := func(t model.Toleration) bool { return !t.Known() || t.Key.Empty() }
 	if slices.ContainsFunc(w.Tolerations, isOpen) {
 		return // it tells nothing either way
 	}
-	if !c.files[file] {
-		c.files[file], c.folders[path.Dir(file)] = true, append(c.folders[path.Dir(file)], file)
+	if u.byFile[file] == nil {
+		u.folders[path.Dir(file)] = append(u.folders[path.Dir(file)], file)
 	}
+	u.byFile[file] = append(u.byFile[file], w)
 	for _, t := range w.Tolerations {
 		mayRepel := platform.LifetimeOf(t.Key.Text) == platform.Lasting && !t.Effect.Is(model.PreferNoSchedule)
 		if !mayRepel || isRemote(t.Span) {
 			continue
 		}
 		text := textOf(t)
-		if c.byText[text] == nil {
-			c.byText[text] = &customToleration{t, map[string]bool{}}
-			c.tolerations = append(c.tolerations, c.byText[text])
+		if u.byText[text] == nil {
+			u.byText[text] = &sharedToleration{t, map[string]bool{}}
+			u.tolerations = append(u.tolerations, u.byText[text])
 		}
-		c.byText[text].files[file] = true
+		u.byText[text].files[file] = true
 	}
 }
 
 // lackedBy returns a usual toleration in whose place the workload has none, or nil.
-func (c *custom) lackedBy(w *model.Workload, file string) *customToleration {
-	for _, usual := range c.tolerations {
-		witnesses := len(usual.files)
-		if usual.files[file] {
-			witnesses--
-		}
-		if witnesses < fewestWitnesses || mayHave(w, usual.Toleration) {
+func (u *labelUsers) lackedBy(w *model.Workload, file string) *sharedToleration {
+	// A folder may be that of another cluster, whose nodes have the label and not the taint.
+	neighbours := u.folders[path.Dir(file)]
+	for _, usual := range u.tolerations {
+		if mayHave(w, usual.Toleration) {
 			continue
 		}
-		// A folder may be that of another cluster, whose nodes have the label and not the taint.
-		neighbours := c.folders[path.Dir(file)]
-		if len(neighbours) <= 1 || slices.ContainsFunc(neighbours, func(other string) bool { return usual.files[other] }) {
+		hasIt := func(other string) bool { return usual.files[other] }
+		if len(neighbours) <= 1 || slices.ContainsFunc(neighbours, hasIt) {
 			return usual
 		}
 	}
@@ -156,13 +154,13 @@ func mayHave(w *model.Workload, usual model.Toleration) bool {
 	return mayGain || slices.ContainsFunc(w.Tolerations, mayCover)
 }
 
-func (c *custom) finding(w *model.Workload, entry model.Requirement, usual *customToleration) model.Finding {
+func (u *labelUsers) finding(w *model.Workload, entry model.Requirement, usual *sharedToleration) model.Finding {
 	label := placement.Describe(&entry)
 	return model.Finding{
 		Message: fmt.Sprintf("%s selects %s and does not tolerate %s, as others that select it do",
 			w.Title(), label, usual),
 		Span: entry.Span, Subject: label + " " + usual.Key.Text,
-		Label:   fmt.Sprintf("%d of the %d files that select this have the toleration", len(usual.files), len(c.files)),
+		Label:   fmt.Sprintf("%d of the %d files that select this have the toleration", len(usual.files), len(u.byFile)),
 		Related: []model.Related{{Span: usual.Anchor(), Message: "one of them has it here"}},
 		Help:    "if those nodes are tainted, copy the toleration",
 		IfNew:   model.Warning,

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 	"github.com/taintlint/taintlint/lint/spelling"
@@ -20,7 +21,19 @@ type nearMiss struct {
 	distance int
 	// unsure is set when the toleration may as well be meant for another taint.
 	unsure bool
+	// rivals are the values of the other taints that it misses by as much.
+	rivals []string
 }
+
+// What each difference adds to the distance of a miss.
+const (
+	slipInValue  = 1
+	slipInKey    = 2
+	otherEffect  = 2
+	otherValue   = 3
+	otherPrefix  = 5
+	farthestMiss = 5
+)
 
 // difference is a field of a toleration, and the taint's field that it should equal.
 type difference struct {
@@ -41,26 +54,29 @@ func compare(toleration *model.Toleration, taint poolTaint) (nearMiss, bool) {
 	switch ours, theirs := toleration.Key.Text, taint.Key.Text; {
 	case ours == theirs:
 	case replacementKey(ours) == theirs || spelling.Typo(ours, theirs):
-		differs("key", toleration.Key, taint.Key, 2)
+		differs("key", toleration.Key, taint.Key, slipInKey)
 	case sameNameElsewhere(ours, theirs):
-		differs("key", toleration.Key, taint.Key, 5)
+		differs("key", toleration.Key, taint.Key, otherPrefix)
 	default:
 		return miss, false
 	}
 	comparesValue := toleration.Operator.Empty() || toleration.Operator.Is("Equal")
 	if comparesValue && toleration.Value.Text != taint.Value.Text {
-		distance := 3
+		distance := otherValue
 		if spelling.Typo(toleration.Value.Text, taint.Value.Text) {
-			distance = 1
+			distance = slipInValue
 		}
 		differs("value", toleration.Value, taint.Value, distance)
 	}
 	if effect := taint.Effect; !toleration.Effect.Empty() && toleration.Effect.Text != taint.KubernetesEffect() {
 		effect.Text = taint.KubernetesEffect()
-		differs("effect", toleration.Effect, effect, 2)
+		differs("effect", toleration.Effect, effect, otherEffect)
 	}
-	return miss, len(miss.differences) > 0 && miss.distance <= 5
+	return miss, len(miss.differences) > 0 && miss.distance <= farthestMiss
 }
+
+// isSlip reports a miss by a typo, an old key or the effect, which no other pool is likely to explain.
+func (m nearMiss) isSlip() bool { return m.distance <= slipInKey }
 
 // isTypo reports a miss that one slip of the hand explains.
 func (m nearMiss) isTypo() bool { return len(m.differences) == 1 && m.differences[0].isTypo() }
@@ -92,8 +108,8 @@ func (p *workloadPass) nearestMissOf(taints []poolTaint, indexes ...int) (best n
 			case !near:
 			case !found || miss.distance < best.distance:
 				best, best.index, found = miss, index, true
-			case miss.distance == best.distance && index == best.index:
-				best.unsure = best.unsure || taint.String() != best.taint.String()
+			case miss.distance == best.distance && index == best.index && taint.String() != best.taint.String():
+				best.unsure, best.rivals = true, append(best.rivals, taint.Value.Text)
 			}
 		}
 	}
@@ -136,6 +152,10 @@ func (m nearMiss) pointAt(finding *model.Finding) {
 		}
 	}
 	finding.Help = joinWords(edits, "and")
+	values := list.Distinct(append([]string{m.taint.Value.Text}, m.rivals...))
+	if m.distance == otherValue && first.field == "value" && len(values) > 1 {
+		finding.Help = "remove it if its pool is gone, or use a value that a taint has: " + someOf(values)
+	}
 	// The API server would refuse seconds with another effect.
 	wouldBeRefused := m.toleration.Seconds.Set() && m.taint.KubernetesEffect() != model.NoExecute
 	if m.unsure || wouldBeRefused {

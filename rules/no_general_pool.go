@@ -38,8 +38,9 @@ func checkNoGeneralPool(p *pass, cluster *model.Cluster) {
 		return
 	}
 	var taints []poolTaint
+	own, pod := p.passOver(dns, cluster), placement.Admit(dns, cluster)
 	for i := range cluster.Pools {
-		taints = append(taints, blockingTaints(placement.Admit(dns, cluster), cluster, i)...)
+		taints = append(taints, own.blockedOn(pod, i).taints()...)
 	}
 	if len(taints) > 0 {
 		p.report(model.Finding{
@@ -54,8 +55,8 @@ func checkNoGeneralPool(p *pass, cluster *model.Cluster) {
 // nearlyTolerates reports whether a slip in one of a workload's tolerations explains a taint that blocks it.
 func nearlyTolerates(w *model.Workload, cluster *model.Cluster) bool {
 	for taint := range taintsOf(cluster) {
-		for i, t := range w.Tolerations {
-			if _, near := compare(&w.Tolerations[i], taint); near || t.Key.Is(taint.Key.Text) {
+		for _, t := range w.Tolerations {
+			if _, near := compare(&t, taint); near || t.Key.Is(taint.Key.Text) {
 				return true
 			}
 		}

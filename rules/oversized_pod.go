@@ -33,7 +33,7 @@ func checkOversized(p *workloadPass) {
 	}
 	finding, slip := p.tooLarge(stuck.shortages)
 	finding.Doubts = slices.Concat(stuck.doubts, finding.Doubts)
-	if perPool := p.taintsInTheWay(stuck); len(perPool) > 0 && !slip && stuck.fitsSize(perPool[0][0].index) {
+	if perPool, areLargeEnough := p.taintsInTheWay(stuck); areLargeEnough && !slip {
 		taints := perPool[0]
 		finding.Related = append(finding.Related, relatedTaints(taints)...)
 		finding.Help += "; or to run on " + taints[0].pool.Name + ", " + addTolerations(taints)
@@ -50,8 +50,8 @@ func (p *workloadPass) onlyTooLarge(stuck stuck) bool {
 	if len(stuck.shortages) == 0 {
 		return false
 	}
-	perPool := p.taintsInTheWay(stuck)
-	if len(perPool) == 0 || !stuck.fitsSize(perPool[0][0].index) {
+	perPool, areLargeEnough := p.taintsInTheWay(stuck)
+	if !areLargeEnough {
 		return true
 	}
 	lacksDevice := func(s poolShortage) bool { return s.Has == 0 && placement.IsExtendedResource(s.Need.Resource) }
@@ -59,7 +59,7 @@ func (p *workloadPass) onlyTooLarge(stuck stuck) bool {
 	lost := func(loss model.Loss) bool {
 		return p.landsWith(slices.Concat(p.workload.Tolerations, loss.Tolerations))
 	}
-	nearlyTolerates := tried && miss.distance <= 2
+	nearlyTolerates := tried && miss.isSlip()
 	return !slices.ContainsFunc(stuck.shortages, lacksDevice) && !nearlyTolerates &&
 		!slices.ContainsFunc(p.workload.Losses, lost)
 }
@@ -141,7 +141,7 @@ func (p *workloadPass) checkCrowded() {
 		return
 	}
 	var crowded []*model.Pool
-	for i := range p.row().Where(func(r placement.Result) bool { return r.Verdict != placement.Blocked }) {
+	for i := range p.row().Where(placement.Result.MayLand) {
 		if !p.row().Crowded(w, i, p.daemonsOn(p.cluster, i)) {
 			return
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -22,6 +23,23 @@ type pass struct {
 
 // report adds a finding.
 func (p *pass) report(finding model.Finding) { p.findings = append(p.findings, p.complete(finding)) }
+
+// reportFor adds a finding about a workload from outside its own pass, unless the API server refuses it.
+func (p *pass) reportFor(w *model.Workload, about topic, finding model.Finding) {
+	if p.alone == nil || p.alone.workload != w {
+		p.alone = p.passOver(w, model.NoCluster())
+		p.alone.run()
+	}
+	own := p.alone
+	if own.refused {
+		return
+	}
+	own.rule, own.findings, own.reported = p.rule, nil, nil
+	finding.Doubts = append(finding.Doubts, own.doubts...)
+	finding.Clusters = list.Map(w.Tie.Clusters, func(cluster *model.Cluster) string { return cluster.Name })
+	own.reportOn(about, finding)
+	p.findings = append(p.findings, own.findings...)
+}
 
 // complete adds what the rule decides, and applies the finding's doubts. One without a severity starts from the rule's.
 func (p *pass) complete(finding model.Finding) model.Finding {

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
@@ -11,18 +10,8 @@ import (
 
 // misspelledValue returns the value that a platform gives a label, if an entry asks only for a typo of it.
 func misspelledValue(entry model.Requirement) (string, bool) {
-	if !entry.Operator.Is("In") || len(entry.Values) != 1 || !entry.Values[0].Known() {
-		return "", false
-	}
-	return platform.MeantValue(entry.Key.Text, entry.Values[0].Text)
-}
-
-// certainEntries returns the selector entries that any node of the workload must meet.
-func certainEntries(w *model.Workload) []model.Requirement {
-	if len(w.Required) == 1 {
-		return slices.Concat(w.NodeSelector, w.Required[0].Expressions)
-	}
-	return w.NodeSelector
+	label := labelOf(entry)
+	return platform.MeantValue(label.key, label.value)
 }
 
 // checkPlatformValues needs no pools: no cluster has a node with such a value.

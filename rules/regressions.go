@@ -36,7 +36,7 @@ func (c *Checker) Regressions(regressions []model.Regression, others []model.Fin
 }
 
 func (c *Checker) regressionFinding(r model.Regression) model.Finding {
-	w := r.Workload
+	w, taints := r.Workload, []poolTaint{{Taint: r.Taint}}
 	p := pass{Checker: c}
 	finding := model.Finding{
 		Object: w.Object, Span: cmp.Or(r.Span, w.Span), Label: r.Why, Group: groupAt(r.Span, r.Pool), Regressed: true,
@@ -67,8 +67,7 @@ func (c *Checker) regressionFinding(r model.Regression) model.Finding {
 			p.rule = &oversizedPod
 		}
 		if r.Taint != nil && w.Maker != nil && w.Maker.Remote {
-			help := helpToTolerate(&finding, w, []poolTaint{{Taint: r.Taint}})
-			finding.Help = "undo it, or else " + help
+			finding.Help = "undo it, or else " + helpToTolerate(&finding, w, taints)
 			deployers := list.Filter(w.Via, func(via model.Related) bool { return via.Through })
 			finding.Related = append(finding.Related, deployers...)
 		}
@@ -78,8 +77,7 @@ func (c *Checker) regressionFinding(r model.Regression) model.Finding {
 		finding.Subject = r.Pool
 		finding.Help = "give the pool the label that the DaemonSet selects, or select by one that all of its pools have"
 		if r.Taint != nil {
-			help := helpToTolerate(&finding, w, []poolTaint{{Taint: r.Taint}})
-			finding.Help = "to keep the DaemonSet on every pool, " + help
+			finding.Help = "to keep the DaemonSet on every pool, " + helpToTolerate(&finding, w, taints)
 		}
 	case model.ShutOut:
 		p.rule = &unmatchedToleration

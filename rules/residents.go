@@ -42,10 +42,11 @@ func (p *workloadPass) runsAllTheSame() []model.Doubt {
 		for _, name := range resident.RunsOn {
 			seen := p.asSeen(name)
 			if len(seen) > 0 && list.All(seen, func(pool *model.Pool) bool { return !pod.On(pool).MayLand() }) {
+				const caveat = "if that pool has changed since the pods started, their next rollout will be stuck"
 				return []model.Doubt{{
 					Kind: model.DoubtNoEvidence, Span: resident.Span, Allows: model.Note,
 					Why:    resident.Title() + " has the same scheduling fields, and was seen to run on " + name,
-					Remedy: model.Advice("if that pool has changed since the pods started, their next rollout will be stuck"),
+					Remedy: model.Advice(caveat),
 				}}
 			}
 		}

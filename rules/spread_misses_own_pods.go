@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 	"github.com/taintlint/taintlint/lint/spelling"
@@ -14,66 +15,66 @@ import (
 
 // spreadMissesOwnPods follows countPodsMatchSelector in
 // https://github.com/kubernetes/kubernetes/blob/v1.34.3/pkg/scheduler/framework/plugins/podtopologyspread/common.go
-var spreadMissesOwnPods = rule{name: "spread-misses-own-pods", severity: model.Warning, workload: checkOwnSpread}
-
-func checkOwnSpread(p *workloadPass) {
-	w := p.workload
-	if !p.whole() || w.MayBeRewritten() {
-		return
-	}
-	for _, spread := range w.Spreads() {
-		selector := spread.Selector
-		finding := model.Finding{
-			Span: cmp.Or(selector.Span, spread.Span), Subject: spread.TopologyKey.Text, Doubts: p.doubts,
-			Help: "select its own pods: labelSelector: {matchLabels: " + ownLabels(w) + "}",
-		}
-		switch {
-		case spread.Partial || selector.Partial:
-			continue
-		case !selector.Exists():
-			finding.Label = "without a labelSelector it counts no pod"
-		case len(selector.Requirements)+len(spread.MatchLabelKeys) == 0:
-			finding.Label = "an empty labelSelector counts no pod"
-		case placement.Selects(selector, w) == placement.No:
-			isSlip := blameMissedLabel(&finding, selector, w)
-			hasUnknownNeighbours := w.Namespace == "" && len(w.Entries) == 0
-			if !isSlip && hasUnknownNeighbours {
-				finding.Doubts = append(slices.Clip(finding.Doubts),
-					mayBeIntended("nothing says where it is deployed, and it may keep away from pods that run there"))
+var spreadMissesOwnPods = rule{name: "spread-misses-own-pods", severity: model.Warning, inventory: func(p *pass) {
+	pods := placement.PodsOf(p.inventory)
+	for _, w := range p.inventory.Workloads {
+		for _, spread := range w.Spreads() {
+			if finding, found := idleSpread(w, spread, pods); found {
+				p.reportFor(w, "", finding)
 			}
-		default:
-			continue
 		}
-		finding.Message = fmt.Sprintf("%s leaves its own pods out of its spread over %s, so they may all land together",
-			w.Title(), spread.TopologyKey.Text)
-		p.reportOn("", finding)
 	}
+}}
+
+func idleSpread(w *model.Workload, spread model.Spread, pods *placement.Pods) (model.Finding, bool) {
+	selector := spread.Selector
+	isEmpty := len(selector.Requirements)+len(spread.MatchLabelKeys) == 0
+	mayCountOwn := selector.Exists() && !isEmpty && placement.Selects(selector, w) != placement.No
+	if mayCountOwn || spread.Partial || selector.Partial || w.MayBeRewritten() || !placement.HasVerdicts(w) {
+		return model.Finding{}, false
+	}
+	finding := model.Finding{
+		Message: fmt.Sprintf("%s leaves its own pods out of its spread over %s, so they may all land together",
+			w.Title(), spread.TopologyKey.Text),
+		Span: cmp.Or(selector.Span, spread.Span), Subject: spread.TopologyKey.Text, Help: helpToSelectOwn(w),
+	}
+	other := firstSelected(w, pods, model.AffinityTerm{PodTerm: spread.PodTerm})
+	switch {
+	case !selector.Exists():
+		finding.Label = "without a labelSelector it counts no pod"
+	case isEmpty:
+		finding.Label = "an empty labelSelector counts no pod"
+	case blameMissedLabel(&finding, selector, w):
+	case other != nil:
+		finding.Related = []model.Related{{Span: other.Span, Message: "it counts the pods of " + other.Title()}}
+	case w.Namespace == "" && len(w.Entries) == 0: // nothing tells which pods it will run beside
+		finding.Doubts = []model.Doubt{mayAvoidUnseenPods}
+	}
+	return finding, true
 }
 
-// ownLabels writes the labels that name a workload's pods, as YAML.
-func ownLabels(w *model.Workload) string {
-	for _, key := range []string{"app.kubernetes.io/name", "app"} {
-		if value, has := w.PodLabels[key]; has {
-			return fmt.Sprintf("{%s: %q}", key, value)
-		}
+var mayAvoidUnseenPods = mayBeIntended("it may keep away from pods that are in no file")
+
+// namingKeys are the labels that usually tell a workload's pods from all others.
+var namingKeys = []string{"app.kubernetes.io/name", "app"}
+
+func helpToSelectOwn(w *model.Workload) string {
+	keys := slices.Sorted(maps.Keys(w.PodLabels))
+	if at := slices.IndexFunc(namingKeys, func(key string) bool { return slices.Contains(keys, key) }); at >= 0 {
+		keys = namingKeys[at : at+1]
 	}
-	var entries []string
-	for _, key := range slices.Sorted(maps.Keys(w.PodLabels)) {
-		entries = append(entries, fmt.Sprintf("%s: %q", key, w.PodLabels[key]))
-	}
-	return "{" + cmp.Or(strings.Join(entries, ", "), "KEY: VALUE") + "}"
+	entries := list.Map(keys, func(key string) string { return fmt.Sprintf("%s: %q", key, w.PodLabels[key]) })
+	labels := cmp.Or(strings.Join(entries, ", "), "KEY: VALUE")
+	return "select its own pods: labelSelector: {matchLabels: {" + labels + "}}"
 }
 
 // blameMissedLabel points at the first entry of a selector that the workload's own pods do not meet. It reports whether
 // that is the only one, and looks like a slip for one of their labels.
 func blameMissedLabel(finding *model.Finding, selector model.LabelSelector, w *model.Workload) (isSlip bool) {
-	var missed []model.Requirement
-	for _, r := range selector.Requirements {
+	missed := list.Filter(selector.Requirements, func(r model.Requirement) bool {
 		alone := model.LabelSelector{Span: r.Span, Requirements: []model.Requirement{r}}
-		if placement.Selects(alone, w) == placement.No {
-			missed = append(missed, r)
-		}
-	}
+		return placement.Selects(alone, w) == placement.No
+	})
 	if len(missed) == 0 {
 		return false
 	}
@@ -92,8 +93,8 @@ func blameMissedLabel(finding *model.Finding, selector model.LabelSelector, w *m
 		}
 		return isSlip
 	}
-	for _, key := range slices.Sorted(maps.Keys(w.PodLabels)) {
-		if w.PodLabels[key] == wanted.Text {
+	for _, key := range slices.Concat(namingKeys, slices.Sorted(maps.Keys(w.PodLabels))) {
+		if own, has := w.PodLabels[key]; has && own == wanted.Text {
 			finding.Help = fmt.Sprintf("change the key to %q", key)
 			return len(missed) == 1
 		}

@@ -18,8 +18,6 @@ type stuck struct {
 	// pools are the workload's candidates, and shortages those where only its size is in the way.
 	pools     []blockedPool
 	shortages []poolShortage
-	// tooSmall holds the positions of all that are too small.
-	tooSmall map[int]bool
 }
 
 // blockedPool is a pool with its position, and what blocks a workload there. Size is a reason only if nothing else is.
@@ -30,9 +28,13 @@ type blockedPool struct {
 	tooSmall bool
 }
 
+func obstaclesOn(pod *placement.Pod, pool *model.Pool) []placement.Reason {
+	return slices.DeleteFunc(pod.Explain(pool), func(r placement.Reason) bool { return r.Verdict != placement.Blocked })
+}
+
 func (p *workloadPass) blockedOn(pod *placement.Pod, index int) blockedPool {
 	pool := p.cluster.Pools[index]
-	reasons := slices.DeleteFunc(pod.Explain(pool), func(r placement.Reason) bool { return r.Verdict != placement.Blocked })
+	reasons := obstaclesOn(pod, pool)
 	size := slices.IndexFunc(reasons, func(r placement.Reason) bool { return r.Shortage != nil })
 	if size >= 0 && len(reasons) > 1 {
 		reasons = slices.Delete(reasons, size, size+1)
@@ -40,7 +42,14 @@ func (p *workloadPass) blockedOn(pod *placement.Pod, index int) blockedPool {
 	return blockedPool{pool, index, reasons, size >= 0}
 }
 
-func (s stuck) fitsSize(pool int) bool { return !s.tooSmall[pool] }
+func (b blockedPool) taints() (taints []poolTaint) {
+	for _, reason := range b.reasons {
+		if reason.Taint != nil {
+			taints = append(taints, poolTaint{reason.Taint, b.pool, b.index})
+		}
+	}
+	return taints
+}
 
 // mayFitNextNode reports whether only what varies within a pool, such as the zone, keeps the workload off some Node.
 func (s stuck) mayFitNextNode() bool {
@@ -58,11 +67,11 @@ func (p *workloadPass) stuck() (stuck, bool) {
 	if !p.poolNames.NeedsKnownPool(p.workload, p.cluster) {
 		return stuck{}, false
 	}
-	result := stuck{tooSmall: map[int]bool{}}
+	var result stuck
 	pod := placement.Admit(p.workload, p.cluster)
 	for _, index := range p.row().Candidates() {
 		each := p.blockedOn(pod, index)
-		result.pools, result.tooSmall[index] = append(result.pools, each), each.tooSmall
+		result.pools = append(result.pools, each)
 		if each.tooSmall && each.reasons[0].Shortage != nil {
 			result.shortages = append(result.shortages, poolShortage{each.reasons[0].Shortage, each.pool})
 		}

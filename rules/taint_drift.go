@@ -14,8 +14,6 @@ import (
 )
 
 var taintDrift = rule{name: "taint-drift", severity: model.Warning, cluster: func(p *pass, cluster *model.Cluster) {
-	specs := list.Filter(cluster.Pools, func(pool *model.Pool) bool { return !pool.IsNode() && pool.Complete() })
-	nodes := list.Filter(cluster.Pools, func(pool *model.Pool) bool { return pool.IsNode() && pool.Seen == model.NotSeen })
 	for _, pool := range cluster.Pools {
 		// A file differs from a snapshot on purpose, until it is applied.
 		for _, running := range pool.Running {
@@ -27,9 +25,12 @@ var taintDrift = rule{name: "taint-drift", severity: model.Warning, cluster: fun
 			}
 		}
 	}
-	for _, node := range nodes {
+	isSpec := func(pool *model.Pool) bool { return pool.Type == model.Spec && pool.Complete() }
+	isNode := func(pool *model.Pool) bool { return pool.IsNode() && pool.Seen == model.NotSeen && pool.Complete() }
+	specs := list.Filter(cluster.Pools, isSpec)
+	for _, node := range list.Filter(cluster.Pools, isNode) {
 		for _, pool := range specs {
-			if pool.Type == model.Spec && node.Complete() && belongsTo(node, pool) {
+			if belongsTo(node, pool) {
 				p.compareTaints(node, pool)
 			}
 		}
@@ -50,7 +51,7 @@ func (p *pass) compareWithCluster(pool, running *model.Pool) {
 	extra := lastingOnlyIn(running, pool)
 	for _, taint := range lastingOnlyIn(pool, running) {
 		instead := "no such taint"
-		if at := slices.IndexFunc(extra, func(other *model.Taint) bool { return other.Key.Is(taint.Key.Text) }); at >= 0 {
+		if at := slices.IndexFunc(extra, hasKeyOf(taint)); at >= 0 {
 			instead, extra = extra[at].String(), slices.Delete(extra, at, at+1)
 		}
 		if !taint.Presumed {
@@ -79,6 +80,10 @@ func (p *pass) compareWithCluster(pool, running *model.Pool) {
 	}
 }
 
+func hasKeyOf(taint *model.Taint) func(*model.Taint) bool {
+	return func(other *model.Taint) bool { return other.Key.Is(taint.Key.Text) }
+}
+
 func belongsTo(node, pool *model.Pool) bool {
 	for key, label := range pool.Labels {
 		if label.NamesPool && slices.Equal(node.Labels[key].Values, label.Values) {
@@ -100,7 +105,7 @@ func (p *pass) compareTaints(node, pool *model.Pool) {
 		p.report(finding)
 	}
 	for _, taint := range missing {
-		if slices.ContainsFunc(extra, func(other *model.Taint) bool { return other.Key.Text == taint.Key.Text }) {
+		if slices.ContainsFunc(extra, hasKeyOf(taint)) {
 			continue // a changed taint is one mistake
 		}
 		finding.Message = fmt.Sprintf("%s lacks its pool's taint %s, so pods that run on it may not fit new nodes",
@@ -116,10 +121,11 @@ func (p *pass) compareTaints(node, pool *model.Pool) {
 func lastingOnlyIn(one, other *model.Pool) []*model.Taint {
 	var taints []*model.Taint
 	for i, taint := range one.Taints {
-		if taint.Known() && !taint.Transient && !slices.ContainsFunc(other.Taints, func(theirs model.Taint) bool {
+		mayBeIt := func(theirs model.Taint) bool {
 			mayBeSame := !theirs.Known() && theirs.Key.Text == taint.Key.Text
 			return theirs.String() == taint.String() || mayBeSame
-		}) {
+		}
+		if taint.Known() && !taint.Transient && !slices.ContainsFunc(other.Taints, mayBeIt) {
 			taints = append(taints, &one.Taints[i])
 		}
 	}

@@ -94,6 +94,13 @@ func (c *Checker) toleratorsByCluster() map[*model.Cluster][]*tolerationGroup {
 }
 
 func newTaintSlip(taint poolTaint, slip difference) *taintSlip {
+	s := &taintSlip{meant: slip.have.Text, taints: map[model.Span]bool{}, tolerations: map[string]bool{}}
+	s.cause = cause{finding: slipFinding(taint, slip), objects: map[model.Object]bool{}, explains: s.hasSymptom}
+	s.finding.Rule = unusedPool.name
+	return s
+}
+
+func slipFinding(taint poolTaint, slip difference) model.Finding {
 	meant, how := slip.have.Text, "miss by a typo"
 	if !slip.isTypo() {
 		how = "tolerate with another " + slip.field
@@ -101,16 +108,12 @@ func newTaintSlip(taint poolTaint, slip difference) *taintSlip {
 	if at := slices.Index(model.CamelCase.Effects(), meant); slip.field == "effect" && at >= 0 {
 		meant = taint.Spelling.Effects()[at]
 	}
-	s := &taintSlip{meant: slip.have.Text, taints: map[model.Span]bool{}, tolerations: map[string]bool{}}
-	s.objects, s.explains = map[model.Object]bool{}, s.hasSymptom
-	s.finding = model.Finding{
-		Rule: unusedPool.name, Object: taint.pool.Object, Subject: taint.String(), Span: slip.wants.Span,
-		Label: "they spell it otherwise",
+	return model.Finding{
+		Object: taint.pool.Object, Subject: taint.String(), Span: slip.wants.Span, Label: "they spell it otherwise",
 		Message: fmt.Sprintf("%s has the taint %s, which the workloads that are meant for it %s",
 			taint.pool.Title(), taint, how),
 		Help: fmt.Sprintf("change the %s to %q", slip.field, meant),
 	}
-	return s
 }
 
 func (s *taintSlip) add(taint poolTaint, cluster *model.Cluster, proposal *proposal) {

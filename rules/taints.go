@@ -9,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/taintlint/taintlint/lint/model"
-	"github.com/taintlint/taintlint/lint/placement"
 )
 
 const (
@@ -45,8 +44,8 @@ func (t poolTaint) related() model.Related {
 	return model.Related{Span: t.Anchor(), Message: message}
 }
 
-// dedicates reports whether the taint sets its pool aside for some of the user's workloads.
-func (t poolTaint) dedicates() bool { return t.Repels() && !t.Transient && !isSystemKey(t.Key.Text) }
+// dedicates reports whether a taint sets its pool aside for some of the user's workloads.
+func dedicates(t model.Taint) bool { return t.Repels() && !t.Transient && !isSystemKey(t.Key.Text) }
 
 // isSystemKey reports whether taints with this key keep a pool for the cluster's own components.
 func isSystemKey(key string) bool {
@@ -55,17 +54,6 @@ func isSystemKey(key string) bool {
 		return slices.Contains([]string{"control-plane", "controlplane", "master", "etcd", "api-server"}, role)
 	}
 	return key == criticalAddonsKey || key == "components.gke.io/gke-managed-components"
-}
-
-// blockingTaints returns the taints that keep a pod from one pool of its cluster.
-func blockingTaints(pod *placement.Pod, cluster *model.Cluster, index int) []poolTaint {
-	var taints []poolTaint
-	for _, reason := range pod.Explain(cluster.Pools[index]) {
-		if reason.Taint != nil && reason.Verdict == placement.Blocked {
-			taints = append(taints, poolTaint{reason.Taint, cluster.Pools[index], index})
-		}
-	}
-	return taints
 }
 
 var replacementKeys = map[string]string{

@@ -30,8 +30,8 @@ func checkTolerationWithoutSelector(p *workloadPass) {
 		var dedicated []poolTaint
 		var grounds [][]model.Doubt
 		for taint := range p.taintsWhere(placement.Result.Lands) {
-			if taint.Key.Text == t.Key.Text && taint.dedicates() &&
-				placement.Tolerates(t, taint.Taint) == placement.Yes {
+			isNamed := taint.Key.Text == t.Key.Text && placement.Tolerates(t, taint.Taint) == placement.Yes
+			if isNamed && dedicates(*taint.Taint) {
 				dedicated = append(dedicated, taint)
 				grounds = append(grounds, placement.PoolDoubts(taint.pool))
 			}
@@ -55,20 +55,11 @@ func checkTolerationWithoutSelector(p *workloadPass) {
 func (p *workloadPass) generalPools() []string {
 	var names []string
 	for i := range p.row().Where(placement.Result.Lands) {
-		if pool := p.cluster.Pools[i]; !isDedicated(pool) {
+		if pool := p.cluster.Pools[i]; !slices.ContainsFunc(pool.Taints, dedicates) {
 			names = append(names, pool.Name)
 		}
 	}
 	return names
-}
-
-func isDedicated(pool *model.Pool) bool {
-	for i := range pool.Taints {
-		if (poolTaint{Taint: &pool.Taints[i]}).dedicates() {
-			return true
-		}
-	}
-	return false
 }
 
 func selectorFor(pool *model.Pool) string {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -31,7 +32,7 @@ func checkUnschedulable(p *workloadPass) {
 	}
 	var explains []topic
 	var specific bool
-	switch perPool := p.taintsInTheWay(stuck); {
+	switch perPool, _ := p.taintsInTheWay(stuck); {
 	case p.blameVolume(&finding, stuck):
 	case len(perPool) > 0:
 		explains, specific = p.blameTaints(&finding, perPool, stuck.elsewhere)
@@ -45,28 +46,30 @@ func checkUnschedulable(p *workloadPass) {
 	case stuck.elsewhere && isLeftToMissesPool:
 		return // daemonset-misses-pool says more
 	case stuck.elsewhere && !specific:
-		finding.Span, finding.Label, finding.Help, finding.Group = w.Span, "", model.RemedyMorePools.String(), "cluster "+p.cluster.Name
-		if p.untied() {
-			finding.Group = "any cluster"
-		}
-		finding.Doubts = append(finding.Doubts, mayHaveMorePools(p.cluster, model.Note))
-		finding.Message, finding.Fix = finding.Message+" of "+finding.Group, model.Fix{}
+		p.blameUnknownPools(&finding)
 	}
 	p.reportOn(nowhereToRun, finding, explains...)
 }
 
-// taintsInTheWay returns the blocking taints of each pool that the workload selects, and of those that are
-// large enough if any is.
-func (p *workloadPass) taintsInTheWay(stuck stuck) [][]poolTaint {
-	var perPool, largeEnough [][]poolTaint
+// blameUnknownPools turns a finding into a note that the workload's pool may be in no file.
+func (p *workloadPass) blameUnknownPools(finding *model.Finding) {
+	finding.Group = "cluster " + p.cluster.Name
+	if p.untied() {
+		finding.Group = "any cluster"
+	}
+	finding.Message += " of " + finding.Group
+	finding.Span, finding.Label, finding.Fix = p.workload.Span, "", model.Fix{}
+	finding.Help = model.RemedyMorePools.String()
+	finding.Doubts = append(finding.Doubts, mayHaveMorePools(p.cluster, model.Note))
+}
+
+// taintsInTheWay returns the blocking taints of each pool that the workload selects. If any of those is large enough,
+// it leaves out the rest.
+func (p *workloadPass) taintsInTheWay(stuck stuck) (perPool [][]poolTaint, areLargeEnough bool) {
+	var largeEnough [][]poolTaint
 	for _, each := range stuck.pools {
-		var taints []poolTaint
-		for _, reason := range each.reasons {
-			if reason.Taint != nil {
-				taints = append(taints, poolTaint{reason.Taint, each.pool, each.index})
-			}
-		}
-		if len(taints) == 0 || p.row().On(each.index).Selector == placement.Blocked {
+		taints := each.taints()
+		if len(taints) == 0 || !maySelect(p.row().On(each.index)) {
 			continue
 		}
 		perPool = append(perPool, taints)
@@ -75,9 +78,9 @@ func (p *workloadPass) taintsInTheWay(stuck stuck) [][]poolTaint {
 		}
 	}
 	if len(largeEnough) > 0 {
-		return largeEnough
+		return largeEnough, true
 	}
-	return perPool
+	return perPool, false
 }
 
 // blameTaints reports whether the mistake is a slip in a toleration.
@@ -101,12 +104,12 @@ func (p *workloadPass) blameTaints(
 	if miss, found := p.nearestMiss(all, p.idle); found {
 		miss.pointAt(finding)
 		finding.Fallback = p.typoAnywhere(miss)
-		return append(explains, tolerationTopic(miss.index)), miss.distance <= 2
+		return append(explains, tolerationTopic(miss.index)), miss.isSlip()
 	}
 	if miss, found := p.missInClass(all); found {
 		miss.pointAt(finding)
 		finding.Fix = model.Fix{} // other pods name the class too
-		return explains, miss.distance <= 2
+		return explains, miss.isSlip()
 	}
 	nearest := slices.MinFunc(perPool, func(a, b []poolTaint) int { return len(a) - len(b) })
 	finding.Label = "does not tolerate " + nearest[0].String()
@@ -114,8 +117,7 @@ func (p *workloadPass) blameTaints(
 		finding.Doubts = append(finding.Doubts, mayTolerateByDefault(nearest[0].Taint))
 	}
 	if !elsewhere { // other help takes its place, and finding a chart's key costs a render
-		help := helpToTolerate(finding, p.workload, nearest)
-		finding.Help = fmt.Sprintf("to run on %s, %s", nearest[0].pool.Name, help)
+		finding.Help = "to run on " + nearest[0].pool.Name + ", " + helpToTolerate(finding, p.workload, nearest)
 	}
 	if p.namesOnlyKnownPools() {
 		finding.Fix = tolerating(p.workload, nearest)
@@ -140,14 +142,8 @@ func collapseUnschedulable(members []model.Finding) model.Finding {
 	finding := members[0]
 	var names []string
 	var related []model.Related
-	seen := map[model.Related]bool{}
 	for _, member := range members {
-		names = append(names, member.Object.ID())
-		for _, each := range member.Related {
-			if !seen[each] {
-				seen[each], related = true, append(related, each)
-			}
-		}
+		names, related = append(names, member.Object.ID()), append(related, member.Related...)
 	}
 	finding.Related = nil
 	for _, member := range members[1:] {
@@ -155,7 +151,7 @@ func collapseUnschedulable(members []model.Finding) model.Finding {
 			Span: member.Span, Message: member.Object.Title() + " fits none either",
 		})
 	}
-	finding.Related = append(finding.Related, related...)
+	finding.Related = append(finding.Related, list.Distinct(related)...)
 	finding.Message = fmt.Sprintf("%d workloads fit no known pool of %s: %s",
 		len(members), finding.Group, someOf(names))
 	return finding

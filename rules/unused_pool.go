@@ -17,7 +17,7 @@ var unusedPool = rule{name: "unused-pool", severity: model.Note, cluster: func(p
 	for _, judge := range judges {
 		for taint := range taintsOf(cluster) {
 			isWritten := taint.pool.Seen < model.InSnapshot
-			if reported[taint.index] || !isWritten || !taint.dedicates() || !taint.pool.NoNodes.IsZero() {
+			if reported[taint.index] || !isWritten || !dedicates(*taint.Taint) || !taint.pool.NoNodes.IsZero() {
 				continue
 			}
 			if finding, found := judge(taint, users); found {
@@ -46,13 +46,9 @@ func misspelledTaint(taint poolTaint, users *poolUsers) (finding model.Finding, 
 		if !near || !miss.isTypo() {
 			continue
 		}
-		slip := miss.differences[0]
-		finding = model.Finding{
-			Severity: model.Warning, Subject: taint.String(), Span: slip.wants.Span, Label: "they spell it otherwise",
-			Related: finding.Related,
-			Message: fmt.Sprintf("%s has the taint %s, which the workloads that are meant for it miss by a typo",
-				taint.pool.Title(), taint),
-			Help: fmt.Sprintf("change the %s to %q", slip.field, slip.have.Text),
+		if finding.Related == nil {
+			finding = slipFinding(taint, miss.differences[0])
+			finding.Severity = model.Warning
 		}
 		for _, w := range user.members {
 			finding.Related = append(finding.Related, model.Related{

@@ -105,6 +105,8 @@ type Pool struct {
 	// Declared and Requirements hold what its spec writes of them, for the checks of their syntax.
 	Declared     []DeclaredLabel
 	Requirements []PoolRequirement
+	// ObjectLabels are those in the metadata of the object that makes the pool. Its nodes do not get them.
+	ObjectLabels []DeclaredLabel
 	// PartialLabels is set when the pool declares more labels than could be read.
 	PartialLabels bool
 	Taints        []Taint

@@ -84,6 +84,8 @@ type Conflict struct {
 	Offered []string
 	// Impossible is a required value that no node anywhere has, and Declared a label's that the requirements rule out.
 	Impossible, Declared string
+	// MeantKey is the label that has the Impossible value, if another does.
+	MeantKey string
 }
 
 // MisspelledType is a machine type as it is written, and as it was probably meant.

@@ -63,3 +63,33 @@ spec:
       nodeClassRef: {group: karpenter.k8s.aws, name: default}
       requirements:
         - {key: karpenter.k8s.aws/instance-category, operator: In, values: [m]}
+---
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata: {name: families-as-types}
+spec:
+  template:
+    spec:
+      nodeClassRef: {group: karpenter.k8s.aws, name: default}
+      requirements:
+        - {key: node.kubernetes.io/instance-type, operator: In, values: [m5, c6i]} # want warning "change the key to "karpenter.k8s.aws/instance-family""
+---
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata: {name: type-as-family}
+spec:
+  template:
+    spec:
+      nodeClassRef: {group: karpenter.k8s.aws, name: default}
+      requirements:
+        - {key: karpenter.k8s.aws/instance-family, operator: In, values: [m5.large]} # want warning "change the key to "node.kubernetes.io/instance-type""
+---
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata: {name: family-as-category}
+spec:
+  template:
+    spec:
+      nodeClassRef: {group: karpenter.k8s.aws, name: default}
+      requirements:
+        - {key: karpenter.k8s.aws/instance-category, operator: In, values: [m5]} # want warning "change the key to "karpenter.k8s.aws/instance-family""

@@ -64,3 +64,23 @@ spec:
         - {key: karpenter.k8s.aws/instance-family, operator: In, values: [m5]}
         - {key: karpenter.k8s.aws/instance-gpu-name, operator: NotIn, values: [t4]}
         - {key: karpenter.k8s.aws/instance-cpu, operator: Gte, values: ["96"]}
+---
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata: {name: one-real-type}
+spec:
+  template:
+    spec:
+      nodeClassRef: {group: karpenter.k8s.aws, name: default}
+      requirements:
+        - {key: node.kubernetes.io/instance-type, operator: In, values: [m5, m5.large]}
+---
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata: {name: maybe-a-new-family}
+spec:
+  template:
+    spec:
+      nodeClassRef: {group: karpenter.k8s.aws, name: default}
+      requirements:
+        - {key: karpenter.k8s.aws/instance-family, operator: In, values: [m, m19z]}

@@ -57,6 +57,7 @@ func chooseTypes(d *poolspec.Draft, provider string) {
 		c.narrow(c.prefix+property.Name, property.Of)
 	}
 	c.applyLimits()
+	c.noteWrongKey()
 	if d.Reading.Template {
 		d.Size.Conflict = nil // the requirements may stand in different branches
 	}

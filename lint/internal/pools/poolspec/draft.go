@@ -64,6 +64,12 @@ func (r *Reading) ObjectPool() *Draft {
 	d := r.NewPool()
 	d.Object = r.Object()
 	d.Namespace = ""
+	if r.Kind == "Node" {
+		return d
+	}
+	for _, field := range r.Root.Get("metadata", "labels").Entries() {
+		d.ObjectLabels = append(d.ObjectLabels, model.DeclaredLabel{Key: field.Key, Value: field.Value.Scalar()})
+	}
 	return d
 }
 

@@ -1,0 +1,15 @@
+# The label is on tainted and untainted nodes, and only the workers need the tainted ones.
+apiVersion: v1
+kind: Pod
+metadata: {name: head-e}
+spec:
+  containers: [{name: main}]
+  nodeSelector: {provisioner: karpenter, machine: general}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: worker-e}
+spec:
+  containers: [{name: main}]
+  nodeSelector: {provisioner: karpenter, machine: accelerated}
+  tolerations: [{key: accelerator, operator: Exists}]
