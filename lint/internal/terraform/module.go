@@ -1,9 +1,11 @@
 package terraform
 
 import (
+	"bytes"
 	"context"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -183,10 +185,24 @@ func parseBody(name string, data []byte) parsed {
 		if subject := problems[0].Subject; subject != nil {
 			at = spanOf(*subject)
 		}
+		if isForVersion011(data, problems[0]) {
+			return parsed{broken: &Broken{model.NotRead(at, "it is written for Terraform 0.11", model.RemedySnapshot), data}}
+		}
 		return parsed{broken: broken(at, strings.ToLower(problems[0].Summary))}
 	}
 	body, _ := file.Body.(*hclsyntax.Body)
 	return parsed{body: body}
+}
+
+// bareReference is a value that only Terraform 0.12 and later takes without "${...}".
+var bareReference = regexp.MustCompile(`(?m)^[ \t]*[\w-]+[ \t]*=[ \t\[]*[a-z]\w*[.(]`)
+
+// isForVersion011 reports whether a file fails only at what Terraform took until 0.12: a quoted name in a block, or a
+// block that is repeated as an argument.
+func isForVersion011(data []byte, problem *hcl.Diagnostic) bool {
+	repeatsBlock := problem.Summary == "Attribute redefined" && bytes.Contains(data, []byte(`"${`))
+	wasAllowed := repeatsBlock || problem.Summary == "Invalid argument name"
+	return wasAllowed && !bareReference.Match(data)
 }
 
 // maxNesting is checked before parsing: the parser has no limit of its own, and a stack overflow cannot be recovered
