@@ -46,7 +46,7 @@ type Contents struct {
 	specs, deployers []document.Document
 	// referred holds the kinds in the file that other objects may name.
 	referred []string
-	// hidesPods is set on a file whose pods no build can show, since their kind is encrypted.
+	// hidesPods is set on a file that holds what no build can show: pods whose kind is encrypted, or commands.
 	hidesPods bool
 	// misspaced is the part of Unread that stands even if a build takes the file, since a build sees no fault in an odd space.
 	misspaced []model.Unread
