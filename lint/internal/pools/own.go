@@ -31,8 +31,11 @@ func readOwn(r *poolspec.Reading) {
 		return
 	}
 	if r.Kind != "NodePools" {
-		refuse(r, r.Root.Get("kind").Scalar().Or(r.Root.Value).Span,
-			fmt.Sprintf("%s has no kind %q", ownVersion, r.Kind),
+		why := fmt.Sprintf("%s has no kind %q", ownVersion, r.Kind)
+		if r.Kind == "" {
+			why = "its kind is missing"
+		}
+		refuse(r, r.Root.Get("kind").Scalar().Or(r.Root.Value).Span, why,
 			"write kind: NodePools, or ClusterSnapshot if taintlint wrote it")
 		return
 	}
