@@ -51,21 +51,18 @@ func verdictDoubts(
 	if len(names) == 0 {
 		return nil
 	}
-	var mildest []model.Doubt
+	var grounds [][]model.Doubt
+	pod := placement.Admit(w, cluster)
 	for i := range verdicts {
-		pool := cluster.Pools[i]
-		if !slices.Contains(names, pool.Name) {
-			continue
-		}
-		doubts := placement.Admit(w, cluster).Doubts(pool)
-		if len(doubts) == 0 {
-			return nil
-		}
-		if mildest == nil || model.Ceiling(doubts) > model.Ceiling(mildest) {
-			mildest = doubts
+		if pool := cluster.Pools[i]; slices.Contains(names, pool.Name) {
+			doubts := pod.Doubts(pool)
+			if len(doubts) == 0 {
+				return nil
+			}
+			grounds = append(grounds, doubts)
 		}
 	}
-	return mildest
+	return model.Mildest(grounds)
 }
 
 // Pool asks the policies about one pool of a cluster.

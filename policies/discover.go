@@ -97,39 +97,48 @@ func findPolicies(modules []*ast.Module) ([]*policy, error) {
 	found := policiesIn(modules)
 	used := reachable(modules, found)
 	for _, module := range modules {
-		entries := entriesOf(module)
-		for _, rule := range module.Rules {
-			name := nameOf(rule)
-			meant := slices.IndexFunc(ownEntries, func(entry string) bool {
-				return name == entry || spelling.Typo(name, entry)
-			})
-			asked := slices.ContainsFunc(entries, func(e entry) bool { return e.at == rule.Location })
-			if field := missingInput(rule); asked && field != "" && module.Package.Path.HasPrefix(ownPath) {
-				return nil, fmt.Errorf("%s: %s gets no input.%s; "+
-					"deny, warn and note get a workload, and their _pool forms a pool",
-					place(rule.Location), name, field)
-			}
-			looksLikeEntry := meant >= 0 || conftestEntry.MatchString(name)
-			isFunction := len(rule.Head.Args) > 0
-			switch {
-			case asked || !looksLikeEntry || isFunction:
-			case slices.Contains(used, module) && mentioned(used, name):
-			case len(module.Package.Path) > 2 && module.Package.Path.HasPrefix(ownPath):
-				return nil, fmt.Errorf("%s: nothing asks %s; a policy's results are %s",
-					place(rule.Location), name, strings.Join(ownEntries, ", "))
-			case module.Package.Path.Equal(conftestPath):
-				return nil, fmt.Errorf("%s: nothing asks %s; the results of package main are deny, violation and warn",
-					place(rule.Location), name)
-			case !slices.Contains(used, module):
-				return nil, fmt.Errorf(`%s: nothing asks %s; a policy's package is main, or starts with "taintlint."`,
-					place(module.Package.Location), module.Package)
-			}
+		if err := checkEntries(module, used); err != nil {
+			return nil, err
 		}
 	}
 	if len(found) == 0 && len(modules) > 0 {
 		return nil, fmt.Errorf("%s: no policy has a rule named deny, warn or note", place(modules[0].Package.Location))
 	}
 	return found, nil
+}
+
+// checkEntries checks the rules of a module that are named like entry points. used are the modules that policies reach.
+func checkEntries(module *ast.Module, used []*ast.Module) error {
+	entries, path, isUsed := entriesOf(module), module.Package.Path, slices.Contains(used, module)
+	for _, rule := range module.Rules {
+		name, at := nameOf(rule), place(rule.Location)
+		isAsked := slices.ContainsFunc(entries, func(e entry) bool { return e.at == rule.Location })
+		if field := missingInput(rule); isAsked && field != "" && path.HasPrefix(ownPath) {
+			return fmt.Errorf("%s: %s gets no input.%s; "+
+				"deny, warn and note get a workload, and their _pool forms a pool", at, name, field)
+		}
+		switch {
+		case isAsked, !looksLikeEntry(rule), isUsed && mentioned(used, name):
+		case len(path) > 2 && path.HasPrefix(ownPath):
+			return fmt.Errorf("%s: nothing asks %s; a policy's results are %s",
+				at, name, strings.Join(ownEntries, ", "))
+		case path.Equal(conftestPath):
+			return fmt.Errorf("%s: nothing asks %s; the results of package main are deny, violation and warn", at, name)
+		case !isUsed:
+			return fmt.Errorf(`%s: nothing asks %s; a policy's package is main, or starts with "taintlint."`,
+				place(module.Package.Location), module.Package)
+		}
+	}
+	return nil
+}
+
+func looksLikeEntry(rule *ast.Rule) bool {
+	if isFunction := len(rule.Head.Args) > 0; isFunction {
+		return false
+	}
+	name := nameOf(rule)
+	isLike := func(entry string) bool { return name == entry || spelling.Typo(name, entry) }
+	return slices.ContainsFunc(ownEntries, isLike) || conftestEntry.MatchString(name)
 }
 
 // missingInput returns a field that a rule reads and that is only in the input of the other kind of rule, or "".

@@ -106,8 +106,11 @@ func compile(
 
 // ask evaluates the entry points of one audience. The input is made only if there are any.
 func (p *program) ask(ctx context.Context, about audience, input func() ast.Value) ([]result, error) {
+	if p == nil {
+		return nil, nil
+	}
 	var results []result
-	for i := 0; p != nil && i < len(p.questions); i++ {
+	for i := range p.questions {
 		if q := &p.questions[i]; q.audience == about {
 			answered, err := q.ask(ctx, input())
 			if err != nil {

@@ -159,6 +159,8 @@ func (r result) inWorkload(w *model.Workload) (model.Span, string) {
 	return w.Span, ""
 }
 
+// inAffinity follows affinity.nodeAffinity.required….nodeSelectorTerms[i].matchExpressions[j], or
+// affinity.nodeAffinity.preferred…[i].preference.matchExpressions[j].
 func (r result) inAffinity(w *model.Workload) model.Span {
 	terms, at, span := w.Required, 4, w.RequiredAt
 	if kind, _ := r.step(2); kind == preferredKey {

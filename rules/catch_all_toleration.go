@@ -42,7 +42,8 @@ func checkCatchAllToleration(p *workloadPass) {
 			finding.Doubts = append(finding.Doubts, mayBeIntended("it may be an agent that belongs on every node"))
 		}
 		if p.workload.Kind == "Job" && slices.ContainsFunc(certainEntries(p.workload), pinsToNodes) {
-			finding.Doubts = append(finding.Doubts, mayBeIntended("it runs once, and only on the control plane or a named node"))
+			finding.Doubts = append(finding.Doubts,
+				mayBeIntended("it runs once, and only on the control plane or a named node"))
 		}
 		p.reportOn(tolerationTopic(i), finding)
 	}

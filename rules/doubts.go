@@ -107,10 +107,3 @@ func mayTolerateByDefault(taint *model.Taint) model.Doubt {
 		Remedy: model.Advice("run taintlint fetch"),
 	}
 }
-
-// mildest returns the doubts of the surest of several grounds, of which a finding needs only one.
-func mildest(grounds [][]model.Doubt) []model.Doubt {
-	return slices.MaxFunc(grounds, func(a, b []model.Doubt) int {
-		return cmp.Compare(model.Ceiling(a), model.Ceiling(b))
-	})
-}

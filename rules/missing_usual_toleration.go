@@ -155,12 +155,12 @@ func mayHave(w *model.Workload, usual model.Toleration) bool {
 }
 
 func (u *labelUsers) finding(w *model.Workload, entry model.Requirement, usual *sharedToleration) model.Finding {
-	label := placement.Describe(&entry)
+	label, have, all := placement.Describe(&entry), len(usual.files), len(u.byFile)
 	return model.Finding{
 		Message: fmt.Sprintf("%s selects %s and does not tolerate %s, as others that select it do",
 			w.Title(), label, usual),
 		Span: entry.Span, Subject: label + " " + usual.Key.Text,
-		Label:   fmt.Sprintf("%d of the %d files that select this have the toleration", len(usual.files), len(u.byFile)),
+		Label:   fmt.Sprintf("%d of the %d files that select this have the toleration", have, all),
 		Related: []model.Related{{Span: usual.Anchor(), Message: "one of them has it here"}},
 		Help:    "if those nodes are tainted, copy the toleration",
 		IfNew:   model.Warning,

@@ -29,7 +29,7 @@ func checkTimedEviction(p *workloadPass) {
 		}
 		if len(pools) > 0 {
 			seconds, _ := t.Seconds.Int()
-			finding.Doubts = mildest(grounds)
+			finding.Doubts = model.Mildest(grounds)
 			finding.Message = fmt.Sprintf("%s is evicted from %s %d s after it lands there",
 				p.workload.Title(), poolsNamed(pools), max(seconds, 0))
 			p.reportOn(tolerationTopic(index), finding)

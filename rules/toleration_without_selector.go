@@ -45,7 +45,7 @@ func checkTolerationWithoutSelector(p *workloadPass) {
 					p.workload.Title(), dedicated[0].pool.Name, poolsNamed(elsewhere)),
 				Span: t.Anchor(), Label: "a toleration allows, it does not attract",
 				Related: relatedTaints(dedicated), Subject: t.String(),
-				Help: "if it belongs only there, " + selectorFor(dedicated[0].pool), Doubts: mildest(grounds),
+				Help: "if it belongs only there, " + selectorFor(dedicated[0].pool), Doubts: model.Mildest(grounds),
 			})
 		}
 	}

@@ -127,9 +127,13 @@ func (p *workloadPass) blameTaints(
 
 // missInClass returns a toleration of the workload's RuntimeClass that nearly matches one of the taints.
 func (p *workloadPass) missInClass(taints []poolTaint) (nearMiss, bool) {
-	for i := 0; p.class() != nil && i < len(p.class().Tolerations); i++ {
+	class := p.class()
+	if class == nil {
+		return nearMiss{}, false
+	}
+	for i := range class.Tolerations {
 		for _, taint := range taints {
-			if miss, near := compare(&p.class().Tolerations[i], taint); near {
+			if miss, near := compare(&class.Tolerations[i], taint); near {
 				return miss, true
 			}
 		}

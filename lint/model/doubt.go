@@ -64,6 +64,16 @@ func Ceiling(doubts []Doubt) Severity {
 	return ceiling
 }
 
+// Mildest returns the doubts of the surest of several grounds, of which a finding needs only one.
+func Mildest(grounds [][]Doubt) (mildest []Doubt) {
+	for i, doubts := range grounds {
+		if i == 0 || Ceiling(doubts) > Ceiling(mildest) {
+			mildest = doubts
+		}
+	}
+	return mildest
+}
+
 // Cap adds doubts to the finding, and lowers its severity to what all of its doubts allow. Nothing else lowers one.
 // A finding that falls to a note loses its fix, and one that falls to Off is not to be reported.
 // Call it again after setting another severity: no caveat is given twice.
