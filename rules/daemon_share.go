@@ -11,9 +11,10 @@ import (
 
 // daemonShare remembers the DaemonSets that take a share of each node.
 type daemonShare struct {
-	mutex     sync.Mutex
-	byCluster map[*model.Cluster][]*model.Workload
-	byPool    map[clusterPool]placement.Daemons
+	mutex sync.Mutex
+	// landing holds those that land on each pool, and byPool those of them that run on all its nodes.
+	landing map[clusterPool][]*model.Workload
+	byPool  map[clusterPool]placement.Daemons
 	// shortages holds an answer for all workloads that are scheduled alike and ask for the same.
 	shortages sync.Map
 }
@@ -35,15 +36,15 @@ func (c *Checker) daemonsOn(cluster *model.Cluster, pool int) placement.Daemons 
 	share.mutex.Lock()
 	defer share.mutex.Unlock()
 	if share.byPool == nil {
-		share.byCluster, share.byPool = certainDaemons(c.inventory), map[clusterPool]placement.Daemons{}
+		share.landing, share.byPool = c.certainDaemons(), map[clusterPool]placement.Daemons{}
 	}
 	if known, found := share.byPool[clusterPool{cluster, pool}]; found {
 		return known
 	}
 	var daemons []*model.Workload
 	names := map[string]bool{} // overlays may hold several forms of one DaemonSet
-	for _, w := range share.byCluster[cluster] {
-		if names[w.Name] || !c.table.Verdicts(w, cluster).On(pool).Lands() {
+	for _, w := range share.landing[clusterPool{cluster, pool}] {
+		if names[w.Name] {
 			continue
 		}
 		if !slices.ContainsFunc(placement.Admit(w, cluster).Explain(cluster.Pools[pool]), picksSomeNodes) {
@@ -91,18 +92,20 @@ func relatedDaemons(daemons placement.Daemons) []model.Related {
 	return related
 }
 
-// certainDaemons returns the DaemonSets that the files show to be in each cluster.
-func certainDaemons(inventory *model.Inventory) map[*model.Cluster][]*model.Workload {
-	byCluster := map[*model.Cluster][]*model.Workload{}
-	for _, w := range inventory.Workloads {
+// certainDaemons returns the DaemonSets that the files show to be in a cluster, by the pools on which they land.
+func (c *Checker) certainDaemons() map[clusterPool][]*model.Workload {
+	landing := map[clusterPool][]*model.Workload{}
+	for _, w := range c.inventory.Workloads {
 		if !w.IsDaemonSet() || w.Tie.IsUndecided() || model.Ceiling(placement.WorkloadDoubts(w)) < model.Warning {
 			continue
 		}
 		for _, cluster := range w.Tie.Clusters {
-			byCluster[cluster] = append(byCluster[cluster], w)
+			for pool := range c.table.Verdicts(w, cluster).Where(placement.Result.Lands) {
+				landing[clusterPool{cluster, pool}] = append(landing[clusterPool{cluster, pool}], w)
+			}
 		}
 	}
-	return byCluster
+	return landing
 }
 
 // picksSomeNodes reports whether a selector entry may hold on only some nodes of a pool.

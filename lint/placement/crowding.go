@@ -194,11 +194,8 @@ func (c *counter) findSites() (missing model.Value) {
 // blockedForNow reports whether only taints that pass, such as a cordon, keep the pod from a pool.
 func (p *Pod) blockedForNow(pool *model.Pool) bool {
 	isTransient := func(t model.Taint) bool { return t.Transient }
-	blocksForGood := func(r Reason) bool {
-		passes := r.Taint != nil && r.Taint.Transient
-		return r.Verdict == Blocked && !passes
-	}
-	return slices.ContainsFunc(pool.Taints, isTransient) && !slices.ContainsFunc(p.Explain(pool), blocksForGood)
+	passes := func(r Reason) bool { return r.Taint != nil && r.Taint.Transient }
+	return slices.ContainsFunc(pool.Taints, isTransient) && list.All(p.Obstacles(pool), passes)
 }
 
 // lacksKey returns the key of a hard spread that a pool's nodes lack. The scheduler neither uses nor counts such nodes.

@@ -69,6 +69,8 @@ type Pod struct {
 	partners func() []partner
 	// sizeless is set on a pod that stands for workloads of any size.
 	sizeless bool
+	// tellsSize is set when a size that is no obstacle gives a reason too.
+	tellsSize bool
 	// mayGainTolerations is set when the pod names a RuntimeClass that is not in the files.
 	mayGainTolerations bool
 	comparisons        bool
@@ -97,7 +99,18 @@ func (p *Pod) On(pool *model.Pool) Result { return p.judge(pool, func(Reason) {}
 // Explain returns every test that On makes, passed or not.
 func (p *Pod) Explain(pool *model.Pool) []Reason {
 	// the usual number, since they are large
-	reasons := make([]Reason, 0, len(p.selector.alternatives)+len(pool.Taints)+1)
-	p.judge(pool, func(reason Reason) { reasons = append(reasons, reason) })
+	pod, reasons := *p, make([]Reason, 0, len(p.selector.alternatives)+len(pool.Taints)+1)
+	pod.tellsSize = true
+	pod.judge(pool, func(reason Reason) { reasons = append(reasons, reason) })
+	return reasons
+}
+
+// Obstacles returns the tests that block the pod.
+func (p *Pod) Obstacles(pool *model.Pool) (reasons []Reason) {
+	p.judge(pool, func(reason Reason) {
+		if reason.Verdict == Blocked {
+			reasons = append(reasons, reason)
+		}
+	})
 	return reasons
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -55,7 +56,7 @@ func (p *Pod) judgeSize(pool *model.Pool, record func(Reason)) Result {
 		})
 		return Result{Verdict: Blocked}
 	}
-	if len(p.needs) > 0 || p.workload.PartialRequests {
+	if asks := len(p.needs) > 0 || p.workload.PartialRequests; asks && p.tellsSize {
 		record(p.sizePassed(pool))
 	}
 	return Result{}
@@ -115,7 +116,7 @@ func (p *Pod) mostPerNode(pool *model.Pool) (n int, known bool) {
 
 // demand returns all that one node must have for the pod and some DaemonSets' pods, devices first.
 func (p *Pod) demand(beside load) []model.Need {
-	var devices, common []model.Need
+	needs := slices.Grow(list.Filter(p.needs, isUncommon), len(commonResources))
 	for i, resource := range commonResources {
 		need := model.Need{Resource: resource}
 		if at := slices.IndexFunc(p.needs, func(n model.Need) bool { return n.Resource == resource }); at >= 0 {
@@ -126,15 +127,10 @@ func (p *Pod) demand(beside load) []model.Need {
 		}
 		if need.Amount > 0 {
 			need.Amount += beside[i]
-			common = append(common, need)
+			needs = append(needs, need)
 		}
 	}
-	for _, need := range p.needs {
-		if isUncommon(need) {
-			devices = append(devices, need)
-		}
-	}
-	return append(devices, common...)
+	return needs
 }
 
 func amountIn(needs []model.Need, resource string) model.Amount {

@@ -52,13 +52,11 @@ func NearestWay(workload *model.Workload, cluster *model.Cluster) (nearest Way, 
 func wayTo(w model.Workload, cluster *model.Cluster, pool *model.Pool) (Way, bool) {
 	way := Way{Pool: pool}
 	for range 64 {
-		pod := Admit(&w, cluster)
-		if pod.On(pool).Verdict != Blocked {
+		obstacles := Admit(&w, cluster).Obstacles(pool)
+		if len(obstacles) == 0 {
 			return way, true
 		}
-		reasons := pod.Explain(pool)
-		reason := reasons[slices.IndexFunc(reasons, func(r Reason) bool { return r.Verdict == Blocked })]
-		switch {
+		switch reason := obstacles[0]; {
 		case reason.Taint != nil:
 			way.Tolerate = append(way.Tolerate, reason.Taint)
 			w.Tolerations = append(slices.Clip(w.Tolerations), model.Toleration{

@@ -4,7 +4,6 @@ package spelling
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -30,14 +29,14 @@ func Typo(a, b string) bool {
 	if a == b || max(len(a), len(b)) > 2*min(len(a), len(b))+4 {
 		return false
 	}
+	// No edit changes the length by more than one, and this is far cheaper to see.
+	if longer := foldedLength(a) - foldedLength(b); longer > 2 || longer < -2 {
+		return false
+	}
 	writtenA, writtenB := a, b
 	a, b = fold(a), fold(b)
 	if a == b {
 		return a != ""
-	}
-	// No edit changes the length by more than one, and this is far cheaper to see.
-	if longer := utf8.RuneCountInString(a) - utf8.RuneCountInString(b); longer > 2 || longer < -2 {
-		return false
 	}
 	if strings.Map(dropDigit, a) == strings.Map(dropDigit, b) || inOneSeries(writtenA, writtenB) {
 		return false
@@ -71,11 +70,22 @@ func dropSharedPrefix(a, b string) (string, string) {
 // fold lowers the case and drops separators other than "/", so that comparisons ignore both.
 func fold(s string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '/' {
+		if isKept(r) {
 			return unicode.ToLower(r)
 		}
 		return -1
 	}, s)
+}
+
+func isKept(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '/' }
+
+func foldedLength(s string) (length int) {
+	for _, r := range s {
+		if isKept(r) {
+			length++
+		}
+	}
+	return length
 }
 
 func dropDigit(r rune) rune {

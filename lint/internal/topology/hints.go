@@ -1,6 +1,7 @@
 package topology
 
 import (
+	"path"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/source"
@@ -26,25 +27,56 @@ func likely(why string, remedy model.Remedy) *model.Doubt {
 	return &model.Doubt{Kind: model.DoubtNoEvidence, Why: why, Remedy: remedy, Allows: model.Warning}
 }
 
+// pathHints are the hints that read only an object's path.
+type pathHints struct {
+	sample            string
+	isRetired, isLike bool
+	like              likeness
+	known             []*Cluster
+	whyNotKnown       string
+}
+
+// hintedPath is all that they read of an origin. The files of a folder mostly share one.
+type hintedPath struct {
+	site         Site
+	folder, file string
+	isDeployed   bool
+}
+
+func (t *Topology) hintsOf(origin Origin, candidates []*Cluster) *pathHints {
+	key := hintedPath{site: origin.Site, isDeployed: !origin.Deployer.IsZero()}
+	key.folder, key.file = path.Split(origin.Outermost())
+	if key.file != "Chart.yaml" && !origin.fileMayNameCluster() {
+		key.file = ""
+	}
+	if known, found := t.hints[key]; found {
+		return known
+	}
+	hints := &pathHints{sample: t.sampleFolder(origin), isRetired: origin.isRetired()}
+	segments := t.workloadFolders.segments(origin, false)
+	hints.like, hints.isLike = t.likeNames(segments, candidates, hints.sample)
+	hints.known, hints.whyNotKnown = t.knownClusters(candidates, segments, hints.sample)
+	t.hints[key] = hints
+	return hints
+}
+
 // narrow applies the hints to an object with several candidates. None of them reads the result of another.
 func (t *Topology) narrow(tie *model.Tie, c candidates, origin Origin, w *model.Workload) {
-	sample := t.sampleFolder(origin)
-	segments := t.workloadFolders.segments(origin, false)
-	like, isLike := t.likeNames(segments, c.clusters, sample)
+	byPath := t.hintsOf(origin, c.clusters)
+	sample, like, known := byPath.sample, byPath.like, byPath.known
 	named := t.namedBy(w, c.models)
-	known, whyNotKnown := t.knownClusters(c.clusters, segments, sample)
 	neighbours := t.neighbours[origin.neighbourhood()]
 	hint := func(clusters []*model.Cluster, message string) {
 		tie.Clusters, tie.Grade = clusters, model.Hinted
 		tie.Chain = append(slices.Clip(tie.Chain), model.Related{Message: message})
 	}
 	switch {
-	case origin.isRetired() && len(c.clusters) > 0:
+	case byPath.isRetired && len(c.clusters) > 0:
 		tie.Grade, tie.Otherwise = model.Ungraded, unseen
 		tie.Doubt = unproven(retired, model.RemedyListWorkloads)
 	case len(t.Clusters) == 1 && len(known) == 1:
 		hint(c.models, "the repository shows no other cluster")
-	case isLike:
+	case byPath.isLike:
 		cluster := t.byGroup[like.group].Cluster
 		hint([]*model.Cluster{cluster}, like.path+" is named like it")
 		tie.Path = like.path
@@ -77,7 +109,7 @@ func (t *Topology) narrow(tie *model.Tie, c candidates, origin Origin, w *model.
 		tie.Doubt = likely("nothing shows which cluster it runs in", model.RemedyListWorkloads)
 		tie.Otherwise = unseen
 	case len(c.clusters) > 0:
-		tie.Doubt = unproven("nothing shows which cluster it runs in, and "+whyNotKnown, model.RemedyListWorkloads)
+		tie.Doubt = unproven("nothing shows which cluster it runs in, and "+byPath.whyNotKnown, model.RemedyListWorkloads)
 		tie.Otherwise = unseen
 	}
 }

@@ -64,7 +64,7 @@ type segment struct {
 	isClusterFolder bool
 }
 
-// segments returns the parts of an origin's path that may name its cluster. A file's name mostly names its object.
+// segments returns the parts of an origin's path that may name its cluster.
 func (c clusterFolders) segments(origin Origin, withFileName bool) (all []segment) {
 	site := origin.Site
 	if site.Kind == Named { // it may be any cluster, wherever its files are
@@ -72,10 +72,8 @@ func (c clusterFolders) segments(origin Origin, withFileName bool) (all []segmen
 	}
 	file := origin.Outermost()
 	for name := file; name != path.Dir(name); name = path.Dir(name) {
-		base := path.Base(name)
-		isEntry := words.ListsClusters(path.Base(path.Dir(name)))
-		if name != file || withFileName || isEntry || name == site.Name || words.OnlyStageOrCloud(stem(base)) {
-			all = append(all, segment{words.Of(base), name, c[name]})
+		if name != file || withFileName || origin.fileMayNameCluster() {
+			all = append(all, segment{words.Of(path.Base(name)), name, c[name]})
 		}
 	}
 	// A helmfile's environment follows a #, and that of a Terraform root an @.
@@ -86,6 +84,13 @@ func (c clusterFolders) segments(origin Origin, withFileName bool) (all []segmen
 		meansTests := slices.Equal(each.words, []string{"test"}) && !each.isClusterFolder && each.path != site.Name
 		return len(each.words) == 0 || meansTests
 	})
+}
+
+// fileMayNameCluster is mostly false, since a file's name mostly names its object.
+func (o Origin) fileMayNameCluster() bool {
+	file := o.Outermost()
+	isEntry := words.ListsClusters(path.Base(path.Dir(file)))
+	return isEntry || file == o.Site.Name || words.OnlyStageOrCloud(stem(file))
 }
 
 // likeness is what a path shares with one cluster.

@@ -22,6 +22,7 @@ type tying struct {
 	hasDeployers  bool
 	idleSites     map[Site]string
 	candidates    map[Site]candidates
+	hints         map[hintedPath]*pathHints
 	names         placement.Names
 }
 
@@ -56,7 +57,7 @@ func (t *Topology) prepareTies() {
 	}
 	t.signOfAnother = t.findSignOfAnother()
 	t.hasDeployers = slices.ContainsFunc(t.Deployments, func(each Deployment) bool { return !each.Deployer.IsZero() })
-	t.candidates = map[Site]candidates{}
+	t.candidates, t.hints = map[Site]candidates{}, map[hintedPath]*pathHints{}
 }
 
 func (c *Cluster) isLoose() bool {
