@@ -49,10 +49,8 @@ func explainBy(regression *model.Regression, reason placement.Reason) {
 
 // obstacle returns the first test that blocks a pod on a pool.
 func obstacle(pod *placement.Pod, pool *model.Pool) (placement.Reason, bool) {
-	for _, reason := range pod.Explain(pool) {
-		if reason.Verdict == placement.Blocked {
-			return reason, true
-		}
+	if obstacles := pod.Obstacles(pool); len(obstacles) > 0 {
+		return obstacles[0], true
 	}
 	return placement.Reason{}, false
 }

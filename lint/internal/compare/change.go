@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
@@ -51,11 +52,16 @@ func (c Comparison) Changes(findings []model.Finding) (changes []Change) {
 			stranding[f.Object] = append(stranding[f.Object], f)
 		}
 	}
-	namesakes := groupBy(c.earlierWorkloads, nameOf)
-	for _, w := range c.workloads {
+	namesakes := sync.OnceValue(func() map[identity][]*model.Workload { return groupBy(c.old, nameOf) })
+	for _, each := range c.pairs {
+		w := each.workload
 		harmed := list.Map(c.harms[w], func(each model.Regression) *model.Cluster { return each.Cluster })
 		for _, cluster := range list.Distinct(slices.Concat(w.Tie.Clusters, harmed)) {
-			if change := c.change(side{w, cluster}, namesakes[nameOf(w)], stranding[w.Object]); change.hasEffect() {
+			old := side{firstIn(c.earlier[cluster], each.predecessors), c.earlier[cluster]}
+			if old.workload == nil {
+				old.workload = firstIn(old.cluster, namesakes()[nameOf(w)])
+			}
+			if change := c.change(old, side{w, cluster}, stranding[w.Object]); change.hasEffect() {
 				changes = append(changes, change)
 			}
 		}
@@ -73,7 +79,7 @@ func firstIn(cluster *model.Cluster, workloads []*model.Workload) *model.Workloa
 	return nil
 }
 
-func (c *comparer) change(now side, namesakes []*model.Workload, stranding []model.Finding) Change {
+func (c *comparer) change(old, now side, stranding []model.Finding) Change {
 	w, cluster := now.workload, now.cluster
 	change := Change{Workload: w, Cluster: cluster}
 	for _, regression := range c.harms[w] {
@@ -83,10 +89,6 @@ func (c *comparer) change(now side, namesakes []*model.Workload, stranding []mod
 	}
 	if !slices.Contains(w.Tie.Candidates, cluster) { // it is gone
 		return change
-	}
-	old := side{firstIn(c.earlier[cluster], c.predecessors(w)), c.earlier[cluster]}
-	if old.workload == nil {
-		old.workload = firstIn(old.cluster, namesakes)
 	}
 	before, after := c.results(old), c.results(now)
 	change.New = old.workload == nil

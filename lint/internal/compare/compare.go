@@ -28,9 +28,9 @@ type Revision struct {
 	Table     *placement.Table
 	// Holds reports whether a file is in the revision. One that was given with --pools may not be.
 	Holds func(file string) bool
-	// Coverage returns an entry for each deployed workload in each of its clusters, and the releases and sources whose
-	// pods are not known.
-	Coverage func() ([]Status, []*render.Absent)
+	// Coverage returns an entry for each wanted workload that is deployed, in each of its clusters. It also returns the
+	// releases and sources whose pods are not known.
+	Coverage func(wanted func(*model.Workload) bool) ([]Status, []*render.Absent)
 }
 
 // Status says whether a workload's placement was judged.
@@ -58,9 +58,10 @@ type comparer struct {
 	before, after Revision
 	// earlier and later map each cluster to itself on the other side, if it is there.
 	earlier, later map[*model.Cluster]*model.Cluster
-	// The workloads of each side are in order, and old and now hold them by their places.
-	earlierWorkloads, workloads []*model.Workload
-	old, now                    map[place][]*model.Workload
+	// old holds the earlier workloads and pairs the later ones, in order.
+	old    []*model.Workload
+	pairs  []pair
+	places map[place]*occupants
 	// left holds the earlier ones whose place is now empty, and moved the same by their names.
 	left  []*model.Workload
 	moved map[identity][]*model.Workload
@@ -84,14 +85,14 @@ func Revisions(before, after Revision) Comparison {
 		indexes: map[*model.Cluster]*clusterIndex{},
 	}
 	c.pairClusters(before.Inventory.Clusters, after.Inventory.Clusters)
-	c.pairWorkloads(before.Inventory, after.Inventory)
+	c.pairWorkloads(withResidents(before.Inventory, after.Inventory))
 	c.comparePools()
 	c.unread = newlyUnread(before, after)
 
 	var regressions []model.Regression
-	for _, w := range c.workloads {
-		if found := c.regressionsOf(w); len(found) > 0 {
-			c.harms[w], regressions = found, append(regressions, found...)
+	for _, each := range c.pairs {
+		if found := c.regressionsOf(each); len(found) > 0 {
+			c.harms[each.workload], regressions = found, append(regressions, found...)
 		}
 	}
 	c.noteHarms(regressions)

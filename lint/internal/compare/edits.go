@@ -35,7 +35,10 @@ type lineIn struct {
 // Edits indexes the edits to pools.
 func (c Comparison) Edits() Edits {
 	e := Edits{comparer: c.comparer, changes: map[string][]*PoolChange{}, onLine: map[lineIn]int{}}
-	e.workloads = groupBy(c.workloads, func(w *model.Workload) model.Object { return w.Object })
+	e.workloads = map[model.Object][]*model.Workload{}
+	for _, each := range c.pairs {
+		e.workloads[each.workload.Object] = append(e.workloads[each.workload.Object], each.workload)
+	}
 	for i, change := range c.Pools {
 		// The first pools of a cluster only show what was wrong with its workloads before.
 		if old := c.earlier[change.Cluster]; old == nil || len(old.Pools) == 0 {

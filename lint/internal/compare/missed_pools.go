@@ -13,6 +13,9 @@ import (
 // missedPools returns the new and changed pools that a DaemonSet misses, in the clusters that it covered.
 func (c *comparer) missedPools(h history) (regressions []model.Regression) {
 	w := h.now
+	if len(c.pools) == 0 {
+		return nil
+	}
 	covered := list.Filter(h.clusters, func(old *model.Cluster) bool { return c.covered(side{h.was, old}) })
 	for _, change := range c.pools {
 		cluster, old := change.Cluster, c.earlier[change.Cluster]
@@ -44,7 +47,7 @@ func (c *comparer) missedPools(h history) (regressions []model.Regression) {
 func (c *comparer) covered(old side) bool {
 	pod := placement.Admit(old.workload, old.cluster)
 	for i := range c.results(old).verdicts.Where(func(result placement.Result) bool { return !result.Lands() }) {
-		if !slices.ContainsFunc(pod.Explain(old.cluster.Pools[i]), rulesOut) {
+		if !slices.ContainsFunc(pod.Obstacles(old.cluster.Pools[i]), rulesOut) {
 			return false
 		}
 	}
@@ -53,7 +56,7 @@ func (c *comparer) covered(old side) bool {
 
 // rulesOut holds for an obstacle that makes a pool none of the DaemonSet's business.
 func rulesOut(reason placement.Reason) bool {
-	if reason.Verdict != placement.Blocked || reason.Taint != nil {
+	if reason.Taint != nil {
 		return false
 	}
 	if reason.Requirement == nil {
@@ -67,10 +70,10 @@ func rulesOut(reason placement.Reason) bool {
 func oversight(
 	pod *placement.Pod, pool *model.Pool, wasMeantForAll func(placement.Reason) bool,
 ) (found placement.Reason, missed bool) {
-	for _, reason := range pod.Explain(pool) {
+	for _, reason := range pod.Obstacles(pool) {
 		isTransient := reason.Taint != nil && reason.Taint.Transient
 		switch {
-		case reason.Verdict != placement.Blocked || isTransient:
+		case isTransient:
 		case rulesOut(reason), reason.Taint == nil && !wasMeantForAll(reason):
 			return found, false
 		case !missed:

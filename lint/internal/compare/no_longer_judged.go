@@ -32,23 +32,29 @@ func (c *comparer) unreadNear(file string) model.Unread {
 
 // noLongerJudged returns a regression for each workload that was judged, and is still deployed but not judged.
 func (c *comparer) noLongerJudged() []model.Regression {
-	statuses, unrendered := c.after.Coverage()
-	isJudged := func(status Status) bool { return status.Judged }
-	if len(c.left) == 0 && list.All(statuses, isJudged) {
-		return nil
+	statuses, unrendered := c.after.Coverage(func(*model.Workload) bool { return true })
+	// Of the earlier side, only those matter that are gone, are unjudged now, or may not have been read.
+	judged, matters := make(map[*model.Workload]bool, len(statuses)), map[*model.Workload]bool{}
+	for _, was := range c.left {
+		matters[was] = true
 	}
-	oldStatuses, oldUnrendered := c.before.Coverage()
-	judged, wasUnread := map[*model.Workload]bool{}, map[identity]bool{}
-	for _, status := range slices.Concat(oldStatuses, statuses) {
+	for _, status := range statuses {
+		if status.Judged {
+			judged[status.Workload] = true
+			continue
+		}
+		for _, was := range c.predecessors(status.Workload) {
+			matters[was] = true
+		}
+	}
+	old, oldUnrendered := c.before.Coverage(func(w *model.Workload) bool { return matters[w] || len(w.Doubts) > 0 })
+	wasUnread := map[identity]bool{}
+	for _, status := range old {
 		judged[status.Workload] = judged[status.Workload] || status.Judged
+		wasUnread[nameOf(status.Workload)] = wasUnread[nameOf(status.Workload)] || status.Unreadable
 	}
 	for _, source := range oldUnrendered {
 		wasUnread[identityOf(source.Object)] = true
-	}
-	for _, status := range oldStatuses {
-		if status.Unreadable {
-			wasUnread[nameOf(status.Workload)] = true
-		}
 	}
 	isOld := func(source *render.Absent) bool { return wasUnread[identityOf(source.Object)] }
 	hidden := c.outOfSight(judged, list.Without(unrendered, isOld))

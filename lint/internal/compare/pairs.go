@@ -36,22 +36,54 @@ func groupBy[Key comparable](workloads []*model.Workload, keyOf func(*model.Work
 	return grouped
 }
 
-// pairWorkloads takes those that have verdicts, and the residents that neither side's files show. Today's resident
-// stands on both sides, so that only a change of pools can harm it.
-func (c *comparer) pairWorkloads(before, after *model.Inventory) {
-	old, now := list.Filter(before.Workloads, placement.HasVerdicts), list.Filter(after.Workloads, placement.HasVerdicts)
-	earlier := groupBy(list.Filter(before.Residents, placement.HasVerdicts), placeOf)
+// occupants are the workloads in one place, on each side.
+type occupants struct{ old, now []*model.Workload }
+
+// pair is a later workload, with what it may have been.
+type pair struct {
+	workload     *model.Workload
+	predecessors []*model.Workload
+}
+
+// withResidents returns each side's workloads that have verdicts, and the residents that neither side's files show.
+// Today's resident stands on both sides, so that only a change of pools can harm it.
+func withResidents(before, after *model.Inventory) (old, now []*model.Workload) {
+	old, now = slices.Clip(before.Workloads), slices.Clip(after.Workloads)
+	earlier := groupBy(before.Residents, placeOf)
 	for _, w := range after.Residents {
-		if found := earlier[placeOf(w)]; len(found) > 0 && placement.HasVerdicts(w) {
+		if found := earlier[placeOf(w)]; len(found) > 0 {
 			was := *w
 			was.Tie = found[0].Tie
 			old, now = append(old, &was), append(now, w)
 		}
 	}
-	c.earlierWorkloads, c.workloads = old, now
-	c.old, c.now = groupBy(old, placeOf), groupBy(now, placeOf)
-	c.left = list.Filter(old, func(was *model.Workload) bool { return c.now[placeOf(was)] == nil })
+	return list.Filter(old, placement.HasVerdicts), list.Filter(now, placement.HasVerdicts)
+}
+
+func (c *comparer) pairWorkloads(old, now []*model.Workload) {
+	c.old, c.places = old, make(map[place]*occupants, len(now))
+	occupantsWith := func(w *model.Workload) *occupants {
+		at := placeOf(w)
+		here := c.places[at]
+		if here == nil {
+			here = &occupants{}
+			c.places[at] = here
+		}
+		return here
+	}
+	ofOld, ofNow := list.Map(old, occupantsWith), list.Map(now, occupantsWith)
+	for i, here := range ofNow {
+		here.now = append(here.now, now[i])
+	}
+	for i, here := range ofOld {
+		if here.old = append(here.old, old[i]); len(here.now) == 0 {
+			c.left = append(c.left, old[i])
+		}
+	}
 	c.moved = groupBy(c.left, nameOf)
+	for i, w := range now {
+		c.pairs = append(c.pairs, pair{w, c.predecessorsAmong(ofNow[i], w)})
+	}
 }
 
 // pairClusters pairs the most alike first. A repository's only cluster stays the same under any name.
@@ -100,12 +132,15 @@ func likeness(was *model.Cluster, name string, poolFiles map[string][]string) in
 
 // predecessors returns what a workload may have been: the one in its place, or else those of its name that left theirs.
 func (c *comparer) predecessors(w *model.Workload) []*model.Workload {
-	at := placeOf(w)
-	stayed := c.old[at]
+	return c.predecessorsAmong(cmp.Or(c.places[placeOf(w)], &occupants{}), w)
+}
+
+func (c *comparer) predecessorsAmong(here *occupants, w *model.Workload) []*model.Workload {
+	stayed := here.old
 	if len(stayed) == 0 {
-		return c.moved[at.identity]
+		return c.moved[nameOf(w)]
 	}
-	if len(stayed) > 1 && len(c.now[at]) > 1 {
+	if len(stayed) > 1 && len(here.now) > 1 {
 		// Several of one name in one place are told apart by what they ask for, since their order may change.
 		if at := slices.IndexFunc(stayed, func(was *model.Workload) bool { return c.scheduledAlike(was, w) }); at >= 0 {
 			return stayed[at : at+1]
@@ -132,8 +167,9 @@ func (c Comparison) AlignHints() {
 	for now, old := range c.earlier {
 		old.Name = now.Name
 	}
-	for _, w := range c.workloads {
-		for _, was := range c.predecessors(w) {
+	for _, each := range c.pairs {
+		w := each.workload
+		for _, was := range each.predecessors {
 			if c.tiedAlike(&was.Tie, &w.Tie) {
 				continue
 			}

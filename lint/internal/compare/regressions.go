@@ -38,9 +38,9 @@ func (c *comparer) historyOf(was, w *model.Workload) history {
 }
 
 // regressionsOf finds none unless each workload that this one may have been has some.
-func (c *comparer) regressionsOf(w *model.Workload) (found []model.Regression) {
-	for _, was := range c.predecessors(w) {
-		if h := c.historyOf(was, w); len(h.clusters) > 0 {
+func (c *comparer) regressionsOf(p pair) (found []model.Regression) {
+	for _, was := range p.predecessors {
+		if h := c.historyOf(was, p.workload); len(h.clusters) > 0 {
 			if found = c.regressionsIn(h); len(found) == 0 {
 				return nil
 			}

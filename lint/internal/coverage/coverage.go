@@ -55,8 +55,9 @@ func (i Item) Entries() []string {
 type Items []Item
 
 // Of returns the items under the workspace's paths.
-func Of(s *inventory.Result) Items {
-	workloads := s.Workloads()
+func Of(s *inventory.Result) Items { return itemsOf(s, s.Workloads()) }
+
+func itemsOf(s *inventory.Result, workloads []*model.Workload) Items {
 	items := make(Items, 0, len(workloads))
 	isPart := map[*model.Workload]bool{}
 	for i := range s.Unrendered {
