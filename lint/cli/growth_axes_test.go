@@ -49,6 +49,7 @@ var axes = []axis{
 	{name: "broken", size: 1000, grow: growBroken, exit: 1},
 	{name: "broken1", size: 1000, grow: growMistakes(math.MaxInt, misspelled), exit: 1},
 	{name: "oneline", size: 1000, grow: growOneLine, exit: 1},
+	{name: "formats", size: 500, grow: growBroken, command: allFormats, exit: 1},
 	{name: "stuck", size: 1000, grow: growMistakes(10, stranded), exit: 1},
 	{name: "supp", size: 1000, grow: growIgnoreEntries},
 	{name: "suppc", size: 1000, grow: growMistakes(math.MaxInt, ignoredByComment)},
@@ -59,6 +60,9 @@ var axes = []axis{
 	{name: "autoscalers", size: 500, grow: growPolicies(autoscalers)},
 
 	{name: "pools", size: 200, grow: growOwnPools(onPool)},
+	{name: "daemonsets", size: 200, grow: replacing("Deployment", "DaemonSet", growOwnPools(onPool))},
+	{name: "classes", size: 100, grow: growClasses},
+	{name: "volumes", size: 200, grow: growVolumes},
 	{name: "pools-untolerated", size: 200, grow: growOwnPools(intolerant), exit: 1},
 	{name: "over-capacity", size: 200, grow: growOverloads, exit: 1},
 	{name: "snapshot", size: 200, grow: growRunning, first: takeSnapshot},
@@ -68,6 +72,7 @@ var axes = []axis{
 
 	{name: "fix", size: 500, grow: growBroken, command: "--fix --dry-run", exit: 1},
 	{name: "fix1", size: 500, grow: growMistakes(math.MaxInt, intolerant), command: "--unsafe-fixes --dry-run", exit: 1},
+	{name: "fix-list", size: 500, grow: growList, command: "--unsafe-fixes --dry-run", exit: 1},
 	{name: "fix-oneline", size: 500, grow: growOneLine, command: "--fix --dry-run", exit: 1},
 	{
 		name: "fix-dropped", size: 30, command: "--fix --dry-run", exit: 1,
@@ -79,13 +84,15 @@ var axes = []axis{
 	{name: "base-mistyped", size: 500, committed: growPinned, grow: mistyped(growPinned), command: base, exit: 1},
 	{name: "base-shut-out", size: 500, committed: growTolerant, grow: renamed(growTolerant), command: base, exit: 1},
 	{name: "base-unmatched", size: 500, committed: growTolerant, grow: mistyped(growTolerant), command: base, exit: 1},
-	{name: "base-copies", size: 200, committed: growCopies, grow: growCopies, command: base},
+	{name: "base-copies", size: 500, committed: growCopies, grow: growCopies, command: base},
 	{name: "diff-renamed", size: 500, committed: growPinned, grow: renamed(growPinned), command: "diff HEAD", exit: 1},
 	{name: "plan", size: 100, grow: growPlan, command: "--plan plan.json", exit: 1},
+	{name: "matrix", size: 1000, grow: growSound, command: "matrix --format json"},
 	{name: "whatif", size: 500, grow: growSound, command: "whatif p0 p1 drain:NoExecute", exit: 1},
 }
 
 const (
+	allFormats     = "--report sarif=a --report junit=b --report markdown=c --report json=d --report gitlab=e --report github=f"
 	base           = "--base HEAD"
 	takeSnapshot   = "snapshot --from testdata/dump.yaml --name prod"
 	idleToleration = "        - {key: k%dx%d, operator: Exists}\n"

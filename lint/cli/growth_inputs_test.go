@@ -376,6 +376,21 @@ func growOneLine(r repository, pods int) {
 	r.add("pods.json", "]}\n")
 }
 
+// growList writes one List of pods that each lack a toleration.
+func growList(r repository, pods int) {
+	r.addPools("pools.yaml", "prod", 1)
+	r.add("pods.yaml", "apiVersion: v1\nkind: List\nitems:\n")
+	for i := range pods {
+		r.add("pods.yaml", `- apiVersion: v1
+  kind: Pod
+  metadata: {name: w%d}
+  spec:
+    containers: [{name: main}]
+    nodeSelector: {pool: p0}
+`, i)
+	}
+}
+
 // growOwnPools returns an axis of workloads that each have a pool of their own.
 func growOwnPools(scheduling func(pool int) string) func(repository, int) {
 	return func(r repository, workloads int) {
@@ -469,15 +484,48 @@ func growPlan(r repository, groups int) {
 	}
 }
 
-// growCopies writes the same workload in many files.
+// growCopies writes the same workload, with a mistake, in many files.
 func growCopies(r repository, copies int) {
 	r.addPools("pools.yaml", "prod", 8)
 	for i := range copies {
-		r.addDeployment(fmt.Sprintf("sites/s%d.yaml", i), "eb", onPool(i%8))
+		r.addDeployment(fmt.Sprintf("sites/s%d.yaml", i), "eb", misspelled(i%8))
 	}
 }
 
 // onOnePool returns an axis of workloads that are all scheduled the same way.
 func onOnePool(scheduling string) func(repository, int) {
 	return growMistakes(10, func(int) string { return scheduling })
+}
+
+// growVolumes writes nodes that each have a local volume, and a workload that claims it.
+func growVolumes(r repository, nodes int) {
+	for i := range nodes {
+		file := fmt.Sprintf("apps/w%d.yaml", i/10)
+		r.addDeployment(file, i, fmt.Sprintf("      volumes: [{name: data, persistentVolumeClaim: {claimName: v%d}}]\n", i))
+		r.add(file, `---
+{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: v%[1]d, namespace: shop}, spec: {volumeName: v%[1]d}}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: v%[1]d}
+spec:
+  nodeAffinity:
+    required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [n%[1]d]}]}]}
+`, i)
+		r.add("nodes.yaml", "---\n{apiVersion: v1, kind: Node, metadata: {name: n%d}}\n", i)
+	}
+}
+
+// growClasses writes RuntimeClasses that each bring a workload to a pool of its own.
+func growClasses(r repository, classes int) {
+	growOwnPools(func(i int) string { return fmt.Sprintf("      runtimeClassName: p%d\n", i) })(r, classes)
+	for i := range classes {
+		r.add("classes.yaml", `---
+apiVersion: node.k8s.io/v1
+kind: RuntimeClass
+metadata: {name: p%[1]d}
+handler: runc
+scheduling: {nodeSelector: {pool: p%[1]d}, tolerations: [{key: dedicated, value: p%[1]d}]}
+`, i)
+	}
 }

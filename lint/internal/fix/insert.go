@@ -3,6 +3,7 @@ package fix
 import (
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 	"unicode/utf8"
 
@@ -17,30 +18,32 @@ func (f *file) enclosing(at model.Span) []*document.Node {
 	if f.docs == nil && !terraform.IsFile(f.name) && !strings.Contains("/"+f.name, "/templates/") {
 		f.docs, _ = document.ParseFile(f.name, f.text) // the documents before a broken one will do
 	}
-	var find func(node *document.Node) []*document.Node
-	find = func(node *document.Node) []*document.Node {
-		children := slices.Clone(node.Items)
-		for _, field := range node.Fields {
-			atKey := field.Key.Span.Compare(at) == 0 && !field.Key.Span.Derived
-			atValue := field.Value.Span.Compare(at) == 0 && !field.Value.Span.Derived && field.Value.Span.Width > 0
-			if atKey || atValue {
-				return []*document.Node{node}
-			}
-			children = append(children, field.Value)
+	later := sort.Search(len(f.docs), func(i int) bool { return f.docs[i].Root.Span.Compare(at) > 0 })
+	for _, doc := range f.docs[max(later-1, 0):] {
+		if around := nodesAround(doc.Root, at); around != nil && !doc.Template && !at.Derived {
+			return around
 		}
-		for _, child := range children {
-			if around := find(child); around != nil {
+	}
+	return nil
+}
+
+func nodesAround(node *document.Node, at model.Span) []*document.Node {
+	// An alias has the position of its anchor, so the item that is found by position is only the likeliest.
+	later := sort.Search(len(node.Items), func(i int) bool { return node.Items[i].Span.Compare(at) > 0 })
+	children := slices.Clone(node.Items[max(later-1, 0):later])
+	for _, field := range node.Fields {
+		atKey := field.Key.Span.Compare(at) == 0 && !field.Key.Span.Derived
+		atValue := field.Value.Span.Compare(at) == 0 && !field.Value.Span.Derived && field.Value.Span.Width > 0
+		if atKey || atValue {
+			return []*document.Node{node}
+		}
+		children = append(children, field.Value)
+	}
+	for _, some := range [][]*document.Node{children, node.Items[:max(later-1, 0)], node.Items[later:]} {
+		for _, child := range some {
+			if around := nodesAround(child, at); around != nil {
 				return append(around, node)
 			}
-		}
-		return nil
-	}
-	for i, doc := range f.docs {
-		if i+1 < len(f.docs) && f.docs[i+1].Root.Span.Compare(at) <= 0 {
-			continue
-		}
-		if around := find(doc.Root); around != nil && !doc.Template && !at.Derived {
-			return around
 		}
 	}
 	return nil

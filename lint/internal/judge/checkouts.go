@@ -3,6 +3,7 @@ package judge
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/agnivade/levenshtein"
 
@@ -21,6 +22,18 @@ func blamePools(s *inventory.Result, findings []model.Finding) {
 		at   model.Span
 		rule string
 	}
+	type listing struct {
+		token
+		title string
+	}
+	isListed := map[listing]bool{}
+	workloads := sync.OnceValue(func() map[model.Object][]*model.Workload {
+		byObject := map[model.Object][]*model.Workload{}
+		for _, w := range s.Inventory.Workloads {
+			byObject[w.Object] = append(byObject[w.Object], w)
+		}
+		return byObject
+	})
 	causes, affected := map[token]*model.Finding{}, map[token][]string{}
 	for i := range findings {
 		f := &findings[i]
@@ -32,7 +45,7 @@ func blamePools(s *inventory.Result, findings []model.Finding) {
 		if f.Cause != nil && !f.Cause.Span.IsZero() {
 			continue
 		}
-		places := poolsAtFault(s, *f)
+		places := poolsAtFault(s, *f, workloads()[f.Object])
 		if poolIsGone := f.Regressed || f.Cause != nil; poolIsGone || len(places) == 0 {
 			places = []model.Related{{Span: checkout.Entry, Message: "the workloads are named here"}}
 		}
@@ -48,7 +61,8 @@ func blamePools(s *inventory.Result, findings []model.Finding) {
 		if causes[key] == nil {
 			causes[key] = new(movedTo(places, *f))
 			causes[key].Group = ""
-		} else if cause := causes[key]; cause.Object != f.Object && !slices.Contains(affected[key], f.Object.Title()) {
+		} else if cause := causes[key]; cause.Object != f.Object && !isListed[listing{key, f.Object.Title()}] {
+			isListed[listing{key, f.Object.Title()}] = true
 			affected[key] = append(affected[key], f.Object.Title())
 			cause.Related = append(cause.Related, model.Related{
 				Span: f.Span, Message: f.Object.Title() + " is affected too",
@@ -90,14 +104,14 @@ func ownPlaces(s *inventory.Result, places []model.Related) []model.Related {
 
 // poolsAtFault returns what keeps a workload from the pools that it comes nearest to.
 // It is empty if this repository has no such place.
-func poolsAtFault(s *inventory.Result, f model.Finding) []model.Related {
+func poolsAtFault(s *inventory.Result, f model.Finding, workloads []*model.Workload) []model.Related {
 	if !f.PerWorkload {
 		return ownPlaces(s, f.Related)
 	}
 	var misses []miss
-	for _, w := range s.Inventory.Workloads {
+	for _, w := range workloads {
 		for _, cluster := range w.Tie.Candidates {
-			if w.Object != f.Object || !slices.Contains(f.Clusters, cluster.Name) {
+			if !slices.Contains(f.Clusters, cluster.Name) {
 				continue
 			}
 			pod := placement.Admit(w, cluster)

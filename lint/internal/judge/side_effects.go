@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/inventory/reader"
 	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/internal/topology"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -51,22 +51,25 @@ func (c *comparison) sideEffects(before, after []reader.Object) (harms []model.H
 			Does: "change more than its own field", File: doc.File(), Detail: doc.Object().Title() + what, Object: doc.Object(),
 		})
 	}
-	old, fixed := byIdentity(before), byIdentity(after)
-	for _, id := range slices.Sorted(maps.Keys(old)) {
-		if len(fixed[id]) < len(old[id]) {
-			harm(old[id][0], " would be gone, or be renamed")
+	unmatched := map[objectID][]document.Document{}
+	for _, each := range after {
+		id := idOf(each)
+		unmatched[id] = append(unmatched[id], each.Document)
+	}
+	for _, was := range before {
+		id := idOf(was)
+		if len(unmatched[id]) == 0 {
+			harm(was.Document, " would be gone, or be renamed")
 			continue
 		}
-		for i, was := range old[id] {
-			c.object = fixed[id][i]
-			if path, differs := c.unintended(was.Root, c.object.Root, ""); differs {
-				harm(was, " would differ in "+strings.TrimPrefix(path, "."))
-			}
+		c.object, unmatched[id] = unmatched[id][0], unmatched[id][1:]
+		if path, differs := c.unintended(was.Root, c.object.Root, ""); differs {
+			harm(was.Document, " would differ in "+strings.TrimPrefix(path, "."))
 		}
 	}
-	for _, id := range slices.Sorted(maps.Keys(fixed)) {
-		if len(fixed[id]) > len(old[id]) {
-			harm(fixed[id][0], " would be added")
+	for _, each := range after {
+		if left := unmatched[idOf(each)]; len(left) > 0 && left[0].Root == each.Root {
+			harm(left[0], " would be added")
 		}
 	}
 	return harms
@@ -77,19 +80,31 @@ var generatedHash = regexp.MustCompile(`-[2456789bcdfghkmt]{10}$`)
 
 func withoutHash(name string) string { return generatedHash.ReplaceAllString(name, "-") }
 
-func byIdentity(objects []reader.Object) map[string][]document.Document {
-	grouped := map[string][]document.Document{}
-	for _, each := range objects {
-		object := each.Object()
-		id := fmt.Sprint(each.Origin.Site, each.Origin.Entries, []string{object.Kind, object.Namespace, withoutHash(object.Name)})
-		grouped[id] = append(grouped[id], each.Document)
+// objectID tells an object from the others that a root deploys.
+type objectID struct {
+	site                           topology.Site
+	entries, kind, namespace, name string
+}
+
+func idOf(each reader.Object) objectID {
+	object, entries := each.Object(), strings.Join(each.Origin.Entries, "\x00")
+	return objectID{each.Origin.Site, entries, object.Kind, object.Namespace, withoutHash(object.Name)}
+}
+
+// areIdentical settles nearly all objects, at far less cost than unintended does.
+func areIdentical(a, b *document.Node) bool {
+	if a == nil || b == nil || a.Type != b.Type || a.Text != b.Text {
+		return false
 	}
-	return grouped
+	sameField := func(a, b document.Field) bool { return a.Key.Text == b.Key.Text && areIdentical(a.Value, b.Value) }
+	return slices.EqualFunc(a.Items, b.Items, areIdentical) && slices.EqualFunc(a.Fields, b.Fields, sameField)
 }
 
 // unintended returns the path of the first difference between two trees that no edit accounts for.
 func (c *comparison) unintended(old, fixed *document.Node, path string) (string, bool) {
 	switch {
+	case areIdentical(old, fixed):
+		return "", false
 	case old.Is(model.Map) && fixed.Is(model.Map):
 		return c.unintendedInMap(old, fixed, path)
 	case old.Is(model.List) && fixed.Is(model.List) && len(old.Items) == len(fixed.Items):
@@ -101,8 +116,6 @@ func (c *comparison) unintended(old, fixed *document.Node, path string) (string,
 		return "", false
 	case !isScalar(old) || !isScalar(fixed):
 		return path, true
-	case old.Type == fixed.Type && old.Text == fixed.Text:
-		return "", false
 	}
 	intended := c.rewrites(old, fixed, path) || c.editsWithin(old) || c.isGenerated(old, fixed)
 	return path, !intended

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"sort"
 	"strconv"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
@@ -19,6 +20,7 @@ const ConfigName = "functionConfig"
 type ResourceList struct {
 	Items  []document.Document
 	Config *document.Node
+	byFile map[string][]document.Document
 }
 
 // Parse reads a ResourceList.
@@ -41,6 +43,10 @@ func Parse(data []byte) (*ResourceList, error) {
 		}
 		item.Rename(cmp.Or(FileOf(item), "<stdin>"))
 		list.Items = append(list.Items, document.New(item)...)
+	}
+	list.byFile = map[string][]document.Document{}
+	for _, item := range list.Items {
+		list.byFile[item.Root.Span.File] = append(list.byFile[item.Root.Span.File], item)
 	}
 	if list.Config.Present() {
 		start := list.Config.Span.Line - 1
@@ -82,10 +88,10 @@ func IndexOf(item *document.Node) int {
 // Locate returns the item at a position, and the path of the field there.
 func (l *ResourceList) Locate(span model.Span) (item document.Document, field string, found bool) {
 	startsBefore := func(at model.Span) bool { return at.File == span.File && at.Compare(span) <= 0 }
-	for _, each := range l.Items {
-		if startsBefore(each.Root.Span) {
-			item, found = each, true
-		}
+	// Lines count from the start of the input, so the items are in their order.
+	inFile := l.byFile[span.File]
+	if next := sort.Search(len(inFile), func(i int) bool { return !startsBefore(inFile[i].Root.Span) }); next > 0 {
+		item, found = inFile[next-1], true
 	}
 	if span.File == ConfigName {
 		item, found = document.New(l.Config)[0], true
