@@ -120,7 +120,9 @@ func (in Inputs) evaluate(s *render.Step, imports []string) (output any, written
 	secrets := func() []string {
 		return list.FlatMap(inputs, func(name string) []string { return s.Confidential().Text(s.Shown(name)).Values() })
 	}
-	task := evaluateTask{in.File, in.Settings}
+	// No reader takes a CRD, so one matters only where every object does, as to a policy.
+	whole := s.Matters(document.Chunk{Text: []byte("kind: CustomResourceDefinition\n")})
+	task := evaluateTask{in.File, in.Settings, whole}
 	files, failed := s.Attempt(task, in.reader(s.Session), secrets, at, path.Base(in.File))
 	if failed != nil {
 		doubt = &failed.Doubt

@@ -1,6 +1,7 @@
 package jsonnet
 
 import (
+	_ "embed"
 	"encoding/gob"
 	"encoding/json"
 	"errors"
@@ -20,7 +21,12 @@ import (
 type evaluateTask struct {
 	File string
 	Settings
+	// Whole is set if every object is wanted as it is deployed.
+	Whole bool
 }
+
+//go:embed trim.jsonnet
+var trim string
 
 func init() { gob.Register(evaluateTask{}) }
 
@@ -36,6 +42,10 @@ func (task evaluateTask) Do(read func(string) worker.Entry) worker.Result {
 	bind(task.ExtVars, vm.ExtVar, vm.ExtCode)
 	bind(task.TLAs, vm.TLAVar, vm.TLACode)
 	program, _, err := vm.ImportAST("", task.File)
+	if err == nil && !task.Whole {
+		file, _ := json.Marshal(task.File) // a string always has an encoding, which is jsonnet too
+		program, err = jsonnet.SnippetToAST("", fmt.Sprintf("(%s)(import %s)", trim, file))
+	}
 	if err != nil {
 		return worker.Result{Failure: err.Error()}
 	}
