@@ -17,7 +17,7 @@ type dependency struct {
 	*document.Node
 	parent *chart
 	// keys lead from the release's values to its own.
-	keys    []string
+	keys    key
 	enabled bool
 }
 
@@ -25,14 +25,14 @@ func (d dependency) isAbsent() bool { return slices.Contains(d.parent.absent, d.
 
 // dependenciesFor returns the dependencies at every depth, but for those below one that is switched off.
 // values are those that the chart itself sees, and tags those of the charts above it.
-func (c *chart) dependenciesFor(r *render.Session, values, tags *document.Node, above []string) []dependency {
+func (c *chart) dependenciesFor(values, tags *document.Node, above key) []dependency {
 	var all []dependency
-	tags = mergeValues(r.Root(path.Join(c.dir, "values.yaml")).Get("tags"), tags)
+	tags = mergeValues(c.values.Get("tags"), tags)
 	off := map[string]bool{}
 	for _, entry := range c.dependencies {
 		enabled := isEnabled(entry, values, tags)
 		off[keyOf(entry)] = !enabled
-		all = append(all, dependency{entry, c, append(slices.Clip(above), keyOf(entry)), enabled})
+		all = append(all, dependency{entry, c, above.with(keyOf(entry)), enabled})
 	}
 	for _, sub := range c.subcharts {
 		if off[sub.key] {
@@ -42,7 +42,7 @@ func (c *chart) dependenciesFor(r *render.Session, values, tags *document.Node, 
 		if global := values.Get("global"); global.Is(model.Map) {
 			own = mergeValues(own, document.MapOf("global", global))
 		}
-		all = append(all, sub.dependenciesFor(r, own, tags, append(slices.Clip(above), sub.key))...)
+		all = append(all, sub.dependenciesFor(own, tags, above.with(sub.key))...)
 	}
 	return all
 }

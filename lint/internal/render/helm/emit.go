@@ -2,6 +2,7 @@ package helm
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
@@ -30,8 +31,9 @@ func (r *rendering) emitValues(layers []*document.Node, absent *render.Absent) {
 
 // emitSpawned passes on the values from which an application may start pods.
 // Those of absent subcharts are passed on whole.
-func (r *rendering) emitSpawned(values *document.Node, dependencies []dependency) {
-	for _, each := range dependencies {
+func (r *rendering) emitSpawned() {
+	values := r.values
+	for _, each := range r.dependencies {
 		if !each.enabled || each.isAbsent() {
 			values = without(values, each.keys)
 		}
@@ -42,6 +44,9 @@ func (r *rendering) emitSpawned(values *document.Node, dependencies []dependency
 		})
 	}
 }
+
+// asksTheCluster finds scheduling fields that depend on which APIs a cluster has.
+var asksTheCluster = regexp.MustCompile(`\.Capabilities\.APIVersions.*\s*(tolerations:|nodeSelector:|affinity:|- key:)`)
 
 // doubtsIn returns what the files do not tell about a template's output.
 func (r *rendering) doubtsIn(t *template) (doubts []model.Doubt) {
@@ -68,6 +73,24 @@ func (r *rendering) doubtsIn(t *template) (doubts []model.Doubt) {
 		doubts = append(doubts, render.Partial(render.UnknownInput, t.start(), why))
 	}
 	return doubts
+}
+
+// emitOutputs emits the objects that the templates printed, each with the release's losses.
+func (r *rendering) emitOutputs(losses []render.Loss) {
+	losses = slices.DeleteFunc(losses, r.emitted)
+	firstObject, firstUnread, index := len(r.Objects), len(r.Unread), indexValues(r.values)
+	for _, output := range r.outputs {
+		r.emitOutput(output, index, losses)
+	}
+	r.MarkInputs(firstUnread, r.prober.task.digest)
+	// Losses travel with objects, and one that only deploys others passes none on.
+	carried := slices.ContainsFunc(r.Objects[firstObject:], func(o render.Object) bool {
+		return r.KeepAll || !r.Deploys(o.Document)
+	})
+	if !carried && len(losses) > 0 {
+		empty := document.Document{Root: document.NewMap(r.Source.At)}
+		r.Objects = append(r.Objects, render.Object{Document: empty, Release: &r.Owner, Losses: losses})
+	}
 }
 
 func (r *rendering) emitOutput(output worker.File, index *valueIndex, losses []render.Loss) {
@@ -102,9 +125,7 @@ func (r *rendering) emitOutput(output worker.File, index *valueIndex, losses []r
 			}
 			object := render.Object{Document: doc, Route: r.fromTemplate(route, made), Losses: losses}
 			for _, at := range locator.locate(doc) {
-				if !at.IsZero() {
-					object.Route = object.EditedAt(at, "set here")
-				}
+				object.Route = object.EditedAt(at, "set here")
 			}
 			if route.Namespace == "" { // "default" only stood in for it
 				forgetNamespace(doc)

@@ -3,10 +3,10 @@ package helm
 import (
 	"bytes"
 	"slices"
+	"sync"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/render"
-	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
@@ -54,27 +54,29 @@ func schedulingValues(values *document.Node) (found []schedulingValue) {
 	return found
 }
 
+// maxHelped limits the ignored values of a release for which renders look for a better key.
+const maxHelped = 20
+
 // ignoredValues finds the user's scheduling values that can be changed with no change to what the chart prints.
 // Any output counts, since an application may start pods from a ConfigMap or a Secret.
-func (r *rendering) ignoredValues(outputs []worker.File) (losses []render.Loss) {
-	written := schedulingValues(r.own)
+func (r *rendering) ignoredValues() (losses []render.Loss) {
+	written, holdsAnchor := schedulingValues(r.own), anchorsIn(r.own)
 	suspects := list.Without(written, func(v schedulingValue) bool {
 		isSet := v.Value.Known() && len(scalarsIn(v.Value)) > 0
-		return !isSet || !r.isLoaded(v.key) || r.isPlainlyPrinted(v, outputs) || r.holdsAnchor(v)
+		return !isSet || !r.isLoaded(v.key) || r.isPlainlyPrinted(v) || holdsAnchor(v) || r.isSwitchedOff(v)
 	})
-	suspects = slices.DeleteFunc(suspects, func(v schedulingValue) bool { return r.isSwitchedOff(v, outputs) })
-	suspects = r.prober.withoutEffect(r.Try, suspects, outputs)
-	others := slices.DeleteFunc(written, func(other schedulingValue) bool {
-		return slices.ContainsFunc(suspects, func(v schedulingValue) bool { return v.key.equal(other.key) })
-	})
-	for _, v := range suspects {
-		if r.prober.isFallback(r.Try, v, others) {
-			continue
-		}
+	suspects = r.prober.withoutEffect(suspects, r.outputs)
+	others := except(written, suspects)
+	for _, field := range list.SortedSet(list.Map(suspects, func(v schedulingValue) string { return v.meant })) {
+		suspects = except(suspects, r.prober.fallbacks(field, suspects, others))
+	}
+	for i, v := range suspects {
 		loss := render.Loss{Loss: model.Loss{
-			Span: v.Key.Span, Field: v.key.String(), Ignored: true, Instead: r.keysInstead(v),
-			Remote: r.holderOf(v.key).isRemote(),
+			Span: v.Key.Span, Field: v.key.String(), Ignored: true, Remote: r.chart.holderOf(v.key).isRemote(),
 		}}
+		if i < maxHelped {
+			loss.Instead = r.keysInstead(v)
+		}
 		if !loss.Remote {
 			loss.NamedAt = r.chart.placeThatNames(v.key)
 		}
@@ -84,6 +86,14 @@ func (r *rendering) ignoredValues(outputs []worker.File) (losses []render.Loss) 
 		losses = append(losses, loss)
 	}
 	return losses
+}
+
+func except(values, dropped []schedulingValue) []schedulingValue {
+	isDropped := map[string]bool{}
+	for _, v := range dropped {
+		isDropped[v.key.String()] = true
+	}
+	return list.Without(values, func(v schedulingValue) bool { return isDropped[v.key.String()] })
 }
 
 // scalarsIn returns the texts of a value that are not empty.
@@ -98,42 +108,47 @@ func scalarsIn(value *document.Node) (texts []string) {
 }
 
 // isPlainlyPrinted saves a render in the usual case: a template names the key, and its output holds all of the value.
-func (r *rendering) isPlainlyPrinted(v schedulingValue, outputs []worker.File) bool {
+func (r *rendering) isPlainlyPrinted(v schedulingValue) bool {
 	parts := append(scalarsIn(v.Value), v.meant+":")
-	return slices.ContainsFunc(outputs, func(output worker.File) bool {
-		lacks := func(part string) bool { return !bytes.Contains(output.Data, []byte(part)) }
-		if slices.ContainsFunc(parts, lacks) {
-			return false
-		}
-		t, _ := r.chart.template(output.Name)
-		return t != nil && slices.ContainsFunc(t.keysNamed(prefixOf(output.Name)), v.key.equal)
+	return slices.ContainsFunc(r.chart.referencesTo(v.key), func(ref reference) bool {
+		printed := r.printedAs(ref.output)
+		return list.All(parts, func(part string) bool { return bytes.Contains(printed, []byte(part)) })
 	})
 }
 
-// holdsAnchor reports whether a value is written at its key, and used under another one by an alias.
-func (r *rendering) holdsAnchor(v schedulingValue) bool {
-	if v.Value.Span.Compare(v.Key.Span) < 0 { // it is the alias
-		return false
+// anchorsIn returns a test of whether a value is written at its key, and used under another one by an alias.
+func anchorsIn(values *document.Node) func(schedulingValue) bool {
+	type place struct {
+		file                 string
+		line, column, fields int
+		kind                 model.Type
 	}
-	places := 0
-	r.own.Map(func(node *document.Node) *document.Node {
-		isSamePlace := node.Type == v.Value.Type && node.Span.Compare(v.Value.Span) == 0
-		if isSamePlace && len(node.Fields) == len(v.Value.Fields) {
-			places++
-		}
-		return node
+	placeOf := func(n *document.Node) place {
+		return place{n.Span.File, n.Span.Line, n.Span.Column, len(n.Fields), n.Type}
+	}
+	uses := sync.OnceValue(func() map[place]int {
+		uses := map[place]int{}
+		values.Map(func(node *document.Node) *document.Node {
+			uses[placeOf(node)]++
+			return node
+		})
+		return uses
 	})
-	return places > 1
+	return func(v schedulingValue) bool {
+		isAlias := v.Value.Span.Compare(v.Key.Span) < 0
+		return !isAlias && uses()[placeOf(v.Value)] > 1
+	}
 }
 
 // markRead tells the session of the scheduling values that the chart may read, since other releases may share them.
-func (r *rendering) markRead(layers []*document.Node, losses []render.Loss) {
-	for _, layer := range ownValues(layers) {
-		for _, v := range schedulingValues(layer) {
-			ignores := func(loss render.Loss) bool { return loss.Ignored && loss.Field == v.key.String() }
-			if !slices.ContainsFunc(losses, ignores) {
-				r.MarkRead(v.Key.Span)
-			}
+func (r *rendering) markRead(layers []*document.Node, ignored []render.Loss) {
+	isIgnored := map[string]bool{}
+	for _, loss := range ignored {
+		isIgnored[loss.Field] = true
+	}
+	for _, v := range list.FlatMap(ownLayers(layers), schedulingValues) {
+		if !isIgnored[v.key.String()] {
+			r.MarkRead(v.Key.Span)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
 
@@ -22,21 +23,13 @@ func (r *rendering) keysInstead(v schedulingValue) (names []string) {
 	keys = slices.DeleteFunc(distinctKeys(keys), func(k key) bool {
 		return k.equal(v.key) || !r.isLoaded(k) || !r.isOn(k)
 	})
-	for try := 0; try < maxGuesses && len(keys) > 0 && names == nil; try++ {
-		most := likeness(part, slices.MaxFunc(keys, func(a, b key) int { return likeness(part, a) - likeness(part, b) }))
+	for try := 0; try < maxGuesses && len(keys) > 0 && len(names) == 0; try++ {
+		most := slices.Max(list.Map(keys, func(k key) int { return likeness(part, k) }))
 		isNearest := func(k key) bool { return likeness(part, k) == most }
-		var moved []schedulingValue
-		for _, each := range keys {
-			if isNearest(each) {
-				moved = append(moved, schedulingValue{v.Field, each, v.meant})
-			}
-		}
-		outputs := r.prober.render(r.Try, changed(moved))
-		for i, each := range moved {
-			if hasMark(outputs, i) {
-				names = append(names, each.key.String())
-			}
-		}
+		moveTo := func(k key) schedulingValue { return schedulingValue{v.Field, k, v.meant} }
+		moved := list.Map(list.Filter(keys, isNearest), moveTo)
+		marked, _ := splitByMark(moved, r.prober.render(changed(moved)))
+		names = list.Map(marked, func(each schedulingValue) string { return each.key.String() })
 		keys = slices.DeleteFunc(keys, isNearest)
 	}
 	return names
@@ -44,11 +37,11 @@ func (r *rendering) keysInstead(v schedulingValue) (names []string) {
 
 // keysFor returns the keys that may set a field, for a part of the chart or any other.
 func (r *rendering) keysFor(field string, part key) []key {
-	keys := r.chart.declaredKeys(r.Session, nil, field)
+	keys := r.chart.declaredKeys(field)
 	if len(keys) == 0 {
-		keys = guessedKeys(r.prober.values, r.prober.subcharts, field)
+		keys = r.guessedKeys(field)
 	}
-	return slices.Concat(keys, keysIn(r.prober.given, nil, field), []key{part.with(field), part.with("pod", field)})
+	return slices.Concat(keys, keysIn(r.given, nil, field), []key{part.with(field), part.with("pod", field)})
 }
 
 // likeness is higher the more a key's path is like that of the part for which a value was written.

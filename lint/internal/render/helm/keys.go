@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -17,11 +17,7 @@ type key []string
 
 // String writes the key as --set takes it.
 func (k key) String() string {
-	steps := slices.Clone(k)
-	for i, step := range steps {
-		steps[i] = strings.ReplaceAll(step, ".", `\.`)
-	}
-	return strings.Join(steps, ".")
+	return strings.Join(list.Map(k, func(step string) string { return strings.ReplaceAll(step, ".", `\.`) }), ".")
 }
 
 func (k key) with(steps ...string) key { return slices.Concat(k, steps) }
@@ -33,15 +29,9 @@ func (k key) equal(other key) bool { return slices.Equal(k, other) }
 // isUnder reports whether the key is that of a part, or lies within it.
 func (k key) isUnder(part key) bool { return len(k) >= len(part) && part.equal(k[:len(part)]) }
 
-// layer returns values that hold one value, at the key.
-func (k key) layer(value *document.Node) *document.Node {
-	for _, step := range slices.Backward(k) {
-		value = document.MapOf(step, value)
-	}
-	return value
-}
+// sets reports whether the key's name says that it holds a scheduling field of a pod.
+func (k key) sets(field string) bool { return len(k) > 0 && sets(k.last(), field) }
 
-// sets reports whether a key's name says that it holds a scheduling field of a pod.
 func sets(name, field string) bool {
 	if field == "tolerations" {
 		return workloads.HoldsTolerations(name)
@@ -62,7 +52,7 @@ func walkKeys(node *document.Node, above key, visit func(key, document.Field) bo
 
 func keysIn(values *document.Node, above key, field string) (keys []key) {
 	walkKeys(values, above, func(here key, _ document.Field) bool {
-		if sets(here.last(), field) {
+		if here.sets(field) {
 			keys = append(keys, here)
 		}
 		return !isSchedulingKey(here.last())
@@ -70,61 +60,14 @@ func keysIn(values *document.Node, above key, field string) (keys []key) {
 	return keys
 }
 
-// keysInText returns the keys that a template's text names, from those of its chart on. Global values take no prefix.
-func keysInText(text string, prefix key) (keys []key) {
-	for _, chain := range valuesChain.FindAllStringSubmatch(text, -1) {
-		named := key(strings.Split(chain[1], ".")[1:])
-		if !named.isUnder(key{"global"}) {
-			named = prefix.with(named...)
-		}
-		keys = append(keys, named)
-	}
-	return keys
-}
-
-func (t *template) keysNamed(prefix key) []key { return keysInText(string(t.text), prefix) }
-
-// placeThatNames returns the first line of a template that names a key in full, if there is one.
-func (c *chart) placeThatNames(k key) (at model.Span) {
-	c.eachTemplate(nil, func(prefix key, t *template) {
-		if at.File != "" {
-			return
-		}
-		for i, text := range strings.Split(string(t.text), "\n") {
-			if slices.ContainsFunc(keysInText(text, prefix), k.equal) {
-				at = model.Span{File: t.file, Line: i + 1, Column: splitLine(i+1, text).column}
-				return
-			}
-		}
-	})
-	return at
-}
-
-// keysFor returns the keys for a field that a template names in full.
-func (t *template) keysFor(prefix key, field string) []key {
-	return slices.DeleteFunc(t.keysNamed(prefix), func(k key) bool { return len(k) == 0 || !sets(k.last(), field) })
-}
-
-// declaredKeys returns the keys for a field that the chart's defaults and templates show.
-func (c *chart) declaredKeys(s *render.Session, prefix key, field string) []key {
-	keys := keysIn(s.Root(c.dir+"/values.yaml"), prefix, field)
-	for _, t := range c.templates {
-		keys = append(keys, t.keysFor(prefix, field)...)
-	}
-	for _, sub := range c.subcharts {
-		keys = append(keys, sub.declaredKeys(s, sub.prefixUnder(prefix), field)...)
-	}
-	return distinctKeys(keys)
-}
-
 // guessedKeys returns the field's key in each map that looks like the settings of a pod, for a chart that declares
 // none.
-func guessedKeys(values *document.Node, subcharts []key, field string) []key {
+func (rv releaseValues) guessedKeys(field string) []key {
 	keys := []key{{field}}
-	for _, prefix := range subcharts {
-		keys = append(keys, prefix.with(field))
+	for _, each := range rv.dependencies {
+		keys = append(keys, each.keys.with(field))
 	}
-	walkKeys(values, nil, func(here key, entry document.Field) bool {
+	walkKeys(rv.values, nil, func(here key, entry document.Field) bool {
 		if entry.Value.Field("accessModes") != nil { // a claim has resources too
 			return false
 		}

@@ -44,5 +44,6 @@ func unpack(r *render.Session, name string) string {
 	for _, file := range files {
 		contents[file.Name] = file.Data
 	}
+	delete(contents, ".helmignore") // it was applied when the chart was packed
 	return r.Tree.MountFiles(path.Base(name)+"~"+source.Digest(data)[:8], contents)
 }

@@ -2,169 +2,87 @@ package helm
 
 import (
 	"bytes"
-	"fmt"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strconv"
-	"sync"
+
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
-	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
-	"github.com/taintlint/taintlint/lint/internal/workloads"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// prober learns which value reaches which pod. It renders a release again with a mark at each key that may, since
-// templates pass values through helpers, merges and tpl, which their text does not show.
+// prober learns which values have an effect. It renders a release again with numbered marks in them, since templates
+// pass values through helpers, merges and tpl, which their text does not show.
 type prober struct {
 	task chartTask
-	// given are the release's layers, and values those over the chart's defaults.
-	given, values *document.Node
-	// declared holds, by field, the keys that the chart shows, if a part of it is remote.
-	declared  map[string][]key
-	subcharts []key
-	// later may be called after the session has ended.
-	later tryFunc
-	memo  sync.Map
+	try  func(worker.Task, func(string) worker.Entry) (worker.Result, error)
 }
 
-type tryFunc = func(worker.Task, func(string) worker.Entry) (worker.Result, error)
-
-var probedFields = []string{"tolerations", "nodeSelector", "affinity"}
-
-func markText(number int) string { return "taintlint-mark-" + strconv.Itoa(number) + "x" }
-
-var markTexts = map[string]string{
-	"tolerations":  `[{"key": %q, "operator": "Exists"}]`,
-	"nodeSelector": `{%q: "x"}`,
-	"affinity": `{"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": ` +
-		`{"nodeSelectorTerms": [{"matchExpressions": [{"key": %q, "operator": "Exists"}]}]}}}`,
+// edit is plain data to lay over a release's values, at a key.
+type edit struct {
+	key   key
+	value any
 }
 
-// mark returns a value for a field that holds a number, in a string if the chart takes one there.
-func mark(field string, number int, now *document.Node) *document.Node {
-	text := document.NewScalar(model.String, fmt.Sprintf(markTexts[field], markText(number)), model.Span{})
-	if now.Is(model.String) {
-		return text
+func (e edit) apply(values map[string]any) {
+	for _, step := range e.key[:len(e.key)-1] {
+		below, isMap := values[step].(map[string]any)
+		if !isMap {
+			below = map[string]any{}
+			values[step] = below
+		}
+		values = below
 	}
-	docs, _ := document.ParseEmbedded(text) // the texts are fixed, and parse
-	return docs[0].Root
+	old, wasMap := values[e.key.last()].(map[string]any)
+	values[e.key.last()] = e.value
+	if top, isMap := e.value.(map[string]any); isMap && wasMap {
+		values[e.key.last()] = loader.MergeMaps(old, top)
+	}
 }
 
-// render returns the output with one more layer of values, or nil.
-func (p *prober) render(try tryFunc, layer *document.Node) []worker.File {
-	task := p.task
-	task.Values = render.JSON(mergeValues(p.given, layer))
-	result, _ := try(task, nil) // without output, nothing is learned
+// render returns the output with some edits, or nil.
+func (p prober) render(edits []edit) []worker.File {
+	values := map[string]any{}
+	_ = json.Unmarshal(p.task.Values, &values) // they were encoded here
+	for _, each := range edits {
+		each.apply(values)
+	}
+	p.task.Values, _ = json.Marshal(values) // plain data always has an encoding
+	result, _ := p.try(p.task, nil)         // without output, nothing is learned
 	outputs, _ := withoutLookedUp(result.Files)
 	return outputs
 }
 
-// withMarks returns the output with a mark at each key, or nil.
-func (p *prober) withMarks(field string, keys []key) []worker.File {
-	return parallel.Once(&p.memo, fmt.Sprint(field, keys), func() []worker.File {
-		var marks *document.Node
-		for i, each := range keys {
-			marks = mergeValues(marks, each.layer(mark(field, i, p.values.Get(each...))))
-		}
-		return p.render(p.later, marks)
-	})
-}
+func markText(number int) string { return "taintlint-mark-" + strconv.Itoa(number) + "x" }
 
-// pod names a pod in a release's output. Its object's name may change with the values, so index counts those of its
-// kind.
-type pod struct {
-	output, kind, name, part string
-	index                    int
-}
+var anyMark = regexp.MustCompile(`taintlint-mark-\d+x`)
 
-func (wanted pod) in(outputs []worker.File) *model.Workload {
-	at := slices.IndexFunc(outputs, func(output worker.File) bool { return output.Name == wanted.output })
-	if at < 0 {
-		return nil
-	}
-	var alike []document.Document
-	for chunk := range document.Split(outputs[at].Data) {
-		docs, _ := chunk.Parse(wanted.output) // what a mark breaks, it does not reach
-		alike = append(alike, slices.DeleteFunc(docs, func(doc document.Document) bool {
-			return doc.Kind != wanted.kind
-		})...)
-	}
-	index := slices.IndexFunc(alike, func(doc document.Document) bool { return doc.Object().Name == wanted.name })
-	if index < 0 {
-		index = wanted.index
-	}
-	if index >= len(alike) {
-		return nil
-	}
-	found := workloads.Read(alike[index])
-	if found == nil {
-		found = workloads.ReadShaped(alike[index], alike[index].Object())
-	}
-	if at := slices.IndexFunc(found, func(w *model.Workload) bool { return w.Part == wanted.part }); at >= 0 {
-		return found[at]
-	}
-	return nil
-}
-
-// marksOn returns the keys whose marks a workload has.
-func marksOn(w *model.Workload, keys []key) (reached []key) {
-	texts := list.Map(w.Tolerations, func(toleration model.Toleration) string { return toleration.Key.Text })
-	entries := slices.Clone(w.NodeSelector)
-	for _, term := range w.Required {
-		entries = append(entries, term.Expressions...)
-	}
-	for _, entry := range entries {
-		texts = append(texts, entry.Key.Text)
-	}
-	for i, each := range keys {
-		if slices.Contains(texts, markText(i)) {
-			reached = append(reached, each)
+// splitByMark returns the values whose marks are printed, and the others.
+func splitByMark(values []schedulingValue, outputs []worker.File) (marked, unmarked []schedulingValue) {
+	printed := map[string]bool{}
+	for _, output := range outputs {
+		for _, mark := range anyMark.FindAll(output.Data, -1) {
+			printed[string(mark)] = true
 		}
 	}
-	return reached
-}
-
-// keyOf returns the key that sets a pod's field. searched is false if a render did not show the pod.
-// The keys in use come first, since another one may replace what they give.
-func (p *prober) keyOf(wanted pod, field string) (found key, searched bool) {
-	all := distinctKeys(slices.Concat(p.declared[field], keysIn(p.given, nil, field)))
-	inUse := list.Filter(all, func(each key) bool { return p.values.Get(each...).Filled() })
-	searched = true
-	for _, keys := range [][]key{inUse, all, guessedKeys(p.values, p.subcharts, field)} {
-		if len(keys) == 0 {
-			continue
-		}
-		w := wanted.in(p.withMarks(field, keys))
-		if w == nil {
-			searched = false
-			continue
-		}
-		reached := marksOn(w, keys)
-		written := list.Without(reached, func(each key) bool { return p.given.Get(each...) == nil })
-		if len(written) > 0 {
-			return narrowest(written), true
-		}
-		if len(reached) > 0 {
-			return narrowest(reached), true
-		}
-	}
-	return nil, searched
-}
-
-// hasMark reports whether a mark is printed.
-func hasMark(outputs []worker.File, number int) bool {
-	text := []byte(markText(number))
-	return slices.ContainsFunc(outputs, func(output worker.File) bool { return bytes.Contains(output.Data, text) })
-}
-
-// changed returns a layer in which each value keeps its shape and has other scalars. Its texts end in its own mark.
-func changed(values []schedulingValue) (layer *document.Node) {
 	for i, v := range values {
-		layer = mergeValues(layer, v.key.layer(v.Value.Map(func(node *document.Node) *document.Node {
+		if printed[markText(i)] {
+			marked = append(marked, v)
+		} else {
+			unmarked = append(unmarked, v)
+		}
+	}
+	return marked, unmarked
+}
+
+// changed returns edits by which each value keeps its shape and has other scalars. Its texts end in its own mark.
+func changed(values []schedulingValue) (edits []edit) {
+	for i, v := range values {
+		other := v.Value.Map(func(node *document.Node) *document.Node {
 			switch node.Type {
 			case model.String, model.Hole:
 				node.Text += markText(i)
@@ -175,61 +93,52 @@ func changed(values []schedulingValue) (layer *document.Node) {
 				node.Text = strconv.FormatInt(number+1, 10)
 			}
 			return node
-		})))
+		})
+		edits = append(edits, edit{v.key, other.Plain()})
 	}
-	return layer
-}
-
-// unmarked returns the values whose marks are not printed.
-func unmarked(values []schedulingValue, outputs []worker.File) (rest []schedulingValue) {
-	for i, v := range values {
-		if !hasMark(outputs, i) {
-			rest = append(rest, v)
-		}
-	}
-	return rest
+	return edits
 }
 
 var checksum = regexp.MustCompile(`[0-9a-f]{32,}`)
 
 // isSameOutput passes over checksums, which many charts take of all their values.
 func isSameOutput(a, b worker.File) bool {
-	if a.Name != b.Name {
-		return false
-	}
-	return bytes.Equal(a.Data, b.Data) || bytes.Equal(checksum.ReplaceAll(a.Data, nil), checksum.ReplaceAll(b.Data, nil))
+	plain := func(file worker.File) []byte { return checksum.ReplaceAll(file.Data, nil) }
+	isSame := bytes.Equal(a.Data, b.Data) || bytes.Equal(plain(a), plain(b))
+	return a.Name == b.Name && isSame
 }
 
 // withoutEffect returns the values whose change leaves the output as it was.
 // It changes them all at once, and tries again with fewer if something else than their marks is printed.
-func (p *prober) withoutEffect(try tryFunc, values []schedulingValue, before []worker.File) []schedulingValue {
+func (p prober) withoutEffect(values []schedulingValue, before []worker.File) []schedulingValue {
 	if len(values) == 0 {
 		return nil
 	}
-	after := p.render(try, changed(values))
-	switch rest := unmarked(values, after); {
+	after := p.render(changed(values))
+	switch marked, rest := splitByMark(values, after); {
 	case slices.EqualFunc(before, after, isSameOutput):
 		return values
-	case len(rest) < len(values):
-		return p.withoutEffect(try, rest, before)
+	case len(marked) > 0:
+		return p.withoutEffect(rest, before)
 	case len(values) == 1:
 		return nil
 	}
 	half := len(values) / 2
-	return slices.Concat(p.withoutEffect(try, values[:half], before), p.withoutEffect(try, values[half:], before))
+	return slices.Concat(p.withoutEffect(values[:half], before), p.withoutEffect(values[half:], before))
 }
 
-// isFallback reports whether a value may be printed once the user's other values for the same field are gone.
-func (p *prober) isFallback(try tryFunc, v schedulingValue, others []schedulingValue) bool {
-	var removed *document.Node
-	for _, other := range others {
-		if other.meant == v.meant && other.Value.Filled() {
-			removed = mergeValues(removed, other.key.layer(document.NewScalar(model.Null, "", model.Span{})))
-		}
+// fallbacks returns those of some values for a field that may be printed once the user's others for it are gone.
+func (p prober) fallbacks(field string, values, others []schedulingValue) []schedulingValue {
+	values = list.Filter(values, func(v schedulingValue) bool { return v.meant == field && v.key.sets(field) })
+	others = list.Filter(others, func(v schedulingValue) bool { return v.meant == field && v.Value.Filled() })
+	if len(values) == 0 || len(others) == 0 {
+		return nil
 	}
-	if removed == nil || !sets(v.Key.Text, v.meant) {
-		return false
+	removed := list.Map(others, func(other schedulingValue) edit { return edit{key: other.key} })
+	outputs := p.render(slices.Concat(removed, changed(values)))
+	if len(outputs) == 0 {
+		return values
 	}
-	outputs := p.render(try, mergeValues(removed, changed([]schedulingValue{v})))
-	return len(outputs) == 0 || hasMark(outputs, 0)
+	marked, _ := splitByMark(values, outputs)
+	return marked
 }

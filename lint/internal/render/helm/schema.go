@@ -34,39 +34,39 @@ func (r *rendering) violations(task chartTask) (found []violation) {
 }
 
 // refuseValues reports the violations that hold whatever the files leave unknown, since Helm then renders nothing.
-// It returns the losses that are not reported with them.
-func (r *rendering) refuseValues(task chartTask, values *document.Node, losses []render.Loss) []render.Loss {
+// It returns the ignored values that are not reported with them.
+func (r *rendering) refuseValues(task chartTask, ignored []render.Loss) []render.Loss {
 	isFinal := r.Owner.Kind != undeployedKind && len(r.Route.Doubts) == 0 && r.chart.isWhole()
-	given := merged(r.Layers)
 	for _, v := range r.violations(task) {
-		at, isOwn := placeOf(v.Key, values)
-		written, _ := valueAt(v.Key, given)
+		at, isOwn := placeOf(v.Key, r.values)
+		written, _ := valueAt(v.Key, r.given)
 		// An empty value and a map may be filled in by whoever installs the chart.
 		isWritten := written.Present() && !written.Empty() && !written.Is(model.Map)
 		isOwnUnknownKey := v.IsUnknownKey && isOwn
 		isProven := isFinal || isWritten || isOwnUnknownKey
-		if !isProven || v.mayRestOnHole(values) {
+		if !isProven || v.mayRestOnHole(r.values) {
 			if r.ChecksSchemas {
 				why := "the schema refuses the value at /" + strings.Join(v.Key, "/")
 				r.Note(r.Start(path.Join(r.chart.dir, schemaFile)), why)
 			}
 			continue
 		}
-		help := "correct it, as the chart's " + schemaFile + " says"
-		if v.Meant != "" {
-			help = "the chart reads " + v.Meant + "; rename or move it"
+		isUnderIt := func(loss render.Loss) bool {
+			return v.IsUnknownKey && strings.HasPrefix(loss.Field+".", v.Key.String()+".")
 		}
-		losses = slices.DeleteFunc(losses, func(loss render.Loss) bool {
-			isSame := loss.Ignored && strings.HasPrefix(loss.Field+".", v.Key.String()+".") && v.IsUnknownKey
-			if isSame && v.Meant == "" && len(loss.Instead) > 0 {
-				help = "the chart reads " + strings.Join(loss.Instead, ", ") + "; rename or move it"
-			}
-			return isSame
-		})
+		meant := list.FlatMap(list.Filter(ignored, isUnderIt), func(loss render.Loss) []string { return loss.Instead })
+		if v.Meant != "" {
+			meant = []string{v.Meant}
+		}
+		ignored = list.Without(ignored, isUnderIt)
+		help := "correct it, as the chart's " + schemaFile + " says"
+		if len(meant) > 0 {
+			help = "the chart reads " + strings.Join(list.Distinct(meant), ", ") + "; rename or move it"
+		}
 		why := cmp.Or(v.Key.String(), "the top of the values") + " " + v.Why + ", by the chart's schema"
 		r.Route = r.Route.Doubting(r.Refuse("Helm", cmp.Or(at, r.Owner.Span), why, model.Advice(help)))
 	}
-	return losses
+	return ignored
 }
 
 // mayRestOnHole reports whether a value that is not known may be what a schema refuses.

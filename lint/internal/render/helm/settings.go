@@ -2,60 +2,11 @@ package helm
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
-	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
-
-func (c *chart) isRemote() bool { return source.IsRemote(c.dir) }
-
-func (c *chart) hasRemotePart() bool {
-	return c.isRemote() || slices.ContainsFunc(c.subcharts, func(sub subchart) bool { return sub.hasRemotePart() })
-}
-
-func (c *chart) title() string {
-	return c.metadata.Str("name") + " " + c.metadata.Get("version").Scalar().Text
-}
-
-func (r *rendering) newProber(task chartTask, values *document.Node) *prober {
-	probe := &prober{task: task, given: merged(r.Layers), values: values, later: r.TryLater()}
-	for _, each := range r.dependencies {
-		probe.subcharts = append(probe.subcharts, each.keys)
-	}
-	if r.chart.hasRemotePart() {
-		probe.declared = parallel.Once(&r.Memo, "keys "+r.chart.dir, func() map[string][]key {
-			declared := map[string][]key{}
-			for _, field := range probedFields {
-				declared[field] = r.chart.declaredKeys(r.Session, nil, field)
-			}
-			return declared
-		})
-	}
-	return probe
-}
-
-// holderOf returns the chart or subchart that a key is for.
-func (r *rendering) holderOf(k key) *chart {
-	holder := r.chart
-	for _, step := range k {
-		at := slices.IndexFunc(holder.subcharts, func(sub subchart) bool { return sub.key == step })
-		if at < 0 {
-			break
-		}
-		holder = holder.subcharts[at].chart
-	}
-	return holder
-}
-
-// ownValues returns what the user wrote of some layers of values.
-func ownValues(layers []*document.Node) []*document.Node {
-	return list.Without(layers, func(layer *document.Node) bool { return source.IsRemote(layer.Span.File) })
-}
 
 // where says how the deployer takes a key that is not written yet.
 func (r *rendering) where() string {
@@ -79,11 +30,11 @@ func (r *rendering) fromTemplate(route render.Route, object pod) render.Route {
 		route.Maker = &model.Maker{At: r.Owner.Span, Setting: namedSettings(t, prefix)}
 		return route
 	}
-	probe, oneByOne := r.prober, len(r.typed) > 0
+	finder, oneByOne := r.keyFinder, len(r.typed) > 0
 	route.Maker = &model.Maker{Remote: true, At: r.Owner.Span, Setting: func(part, field string) model.Setting {
 		wanted := object
 		wanted.part = part
-		found, searched := probe.keyOf(wanted, field)
+		found, searched := finder.keyOf(wanted, field)
 		if found == nil {
 			return model.Setting{Missing: searched}
 		}
@@ -114,7 +65,8 @@ func namedSettings(t *template, prefix key) func(part, field string) model.Setti
 		if t == nil || part != "" || len(t.lines("kind")) != 1 {
 			return model.Setting{}
 		}
-		if keys := distinctKeys(t.keysFor(prefix, field)); len(keys) == 1 {
+		setsIt := func(k key) bool { return k.sets(field) }
+		if keys := list.Filter(keysInText(string(t.text), prefix), setsIt); len(keys) == 1 {
 			return model.Setting{Key: keys[0].String()}
 		}
 		return model.Setting{}

@@ -9,13 +9,14 @@ import (
 	"text/template/parse"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/render/worker"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// A value for a part of a chart that is switched off changes nothing, and is no mistake. No render shows what such a
-// part would read, so this file goes by the values and the templates' text.
+// The render shows that a value has no effect, but not why. One for a part of the chart that is switched off is no
+// mistake, and no render can switch on what waits for a mode, a count or an API. So this file reads the templates.
 
 // isLoaded reports whether Helm loads the templates that may read a key, and they are at hand.
 func (r *rendering) isLoaded(k key) bool {
@@ -33,7 +34,7 @@ func (r *rendering) isLoaded(k key) bool {
 // isOn reports whether the values leave on the part of the chart that a key is for.
 func (r *rendering) isOn(k key) bool {
 	for i := range len(k) + 1 {
-		above := r.prober.values.Get(k[:i]...)
+		above := r.values.Get(k[:i]...)
 		if enabled := cmp.Or(above.Get("enabled"), above.Get("create")); enabled.Present() && !enabled.True() {
 			return false
 		}
@@ -42,41 +43,25 @@ func (r *rendering) isOn(k key) bool {
 }
 
 // isSwitchedOff reports whether the chart may read a value with other settings.
-func (r *rendering) isSwitchedOff(v schedulingValue, outputs []worker.File) bool {
-	isOff, isNamed := false, false
-	isSpelledRight := sets(v.Key.Text, v.meant)
+func (r *rendering) isSwitchedOff(v schedulingValue) bool {
+	isMiscased := v.key.last() != v.meant && strings.EqualFold(v.key.last(), v.meant)
+	isSpelledRight := v.key.sets(v.meant) && !isMiscased
 	if isSpelledRight && !r.isOn(v.key) {
 		return true
 	}
 	if at := slices.Index(v.key, "global"); at > 0 { // a subchart's global values are read as any others
 		v.key = v.key[at:]
 	}
-	r.chart.eachTemplate(nil, func(prefix key, t *template) {
-		named := t.keysNamed(prefix)
-		namesIt := slices.ContainsFunc(named, v.key.equal)
-		namesItsPart := slices.ContainsFunc(named, func(part key) bool {
-			if !v.key.isUnder(part) {
-				return false
-			}
-			holdsIt := len(part) > len(prefix) && len(part) >= len(v.key)-1
-			return holdsIt || bytes.Contains(t.text, []byte(v.Key.Text)) || rangesOverValues.Match(t.text)
+	if isSpelledRight && slices.ContainsFunc(r.readersOfParts(v.key), r.holdsBack) {
+		return true
+	}
+	if references := r.chart.referencesTo(v.key); len(references) > 0 {
+		return slices.ContainsFunc(references, func(ref reference) bool {
+			return r.holdsBack(ref) || r.awaitsSwitch(v, ref)
 		})
-		mayRead := namesIt
-		if isSpelledRight {
-			mayRead = namesItsPart
-		}
-		switch {
-		case mayRead && t.holdsBack(prefix, outputs), namesIt && r.awaitsSwitch(v, t, prefix):
-			isOff = true
-		case namesIt:
-			isNamed = true
-		}
-	})
-	if isOff || isNamed {
-		return isOff
 	}
 	// A remote chart offers the key, and reads it in a way that its text does not show.
-	return slices.ContainsFunc(r.defaults(), func(layer *document.Node) bool {
+	return slices.ContainsFunc(r.defaults, func(layer *document.Node) bool {
 		field := layer.Get(v.key[:len(v.key)-1]...).Field(v.Key.Text)
 		return field != nil && source.IsRemote(field.Key.Span.File)
 	})
@@ -89,15 +74,38 @@ var (
 	mayPrint = regexp.MustCompile(`kind:|\b(include|template|tpl|toYaml) `)
 )
 
-// holdsBack reports whether a template printed nothing, or fewer pods than it holds.
-func (t *template) holdsBack(prefix key, outputs []worker.File) bool {
-	if t.isHelper() || !mayPrint.Match(t.text) {
-		return false
+// readersOfParts returns the templates that name a map above a key, and may take the key from it.
+func (r *rendering) readersOfParts(k key) (readers []reference) {
+	for length := range len(k) {
+		readers = append(readers, list.Filter(r.chart.referencesTo(k[:length]), func(ref reference) bool {
+			mayTakeIt := bytes.Contains(ref.text, []byte(k.last())) || rangesOverValues.Match(ref.text)
+			if takesAll := length == len(ref.prefix); takesAll {
+				return mayTakeIt && r.mayHavePart(k[:len(k)-1])
+			}
+			return mayTakeIt || length == len(k)-1
+		})...)
 	}
-	at := slices.IndexFunc(outputs, func(output worker.File) bool {
-		return strings.HasSuffix("/"+output.Name, "/"+t.name) && prefix.equal(prefixOf(output.Name))
+	return readers
+}
+
+// mayHavePart reports whether the defaults have a part, or leave its name to the user.
+func (r *rendering) mayHavePart(part key) bool {
+	for i, step := range part {
+		if above := r.base.Get(part[:i]...); above.Filled() && above.Get(step) == nil {
+			return false
+		}
+	}
+	return true
+}
+
+// holdsBack reports whether a template printed nothing, or fewer pods than it holds.
+func (r *rendering) holdsBack(ref reference) bool {
+	return parallel.Once(&r.heldBack, ref.output, func() bool {
+		printed := r.printedAs(ref.output)
+		lacksPods := len(podKindLine.FindAll(printed, -1)) < len(podKindLine.FindAll(ref.text, -1))
+		isShort := printed == nil || lacksPods
+		return isShort && !ref.isHelper() && mayPrint.Match(ref.text)
 	})
-	return at < 0 || len(podKindLine.FindAll(outputs[at].Data, -1)) < len(podKindLine.FindAll(t.text, -1))
 }
 
 // asksOutside finds a condition on something other than the values.
@@ -105,25 +113,24 @@ var asksOutside = regexp.MustCompile(`\.Capabilities|\.Release|\.Files|\blookup\
 
 // awaitsSwitch reports whether a template reads a value under a condition that is meant to be false at times.
 // One on another scheduling value is a slip, and so is any that makes a release's own value void.
-func (r *rendering) awaitsSwitch(v schedulingValue, t *template, prefix key) bool {
-	name := ".Values." + strings.Join(v.key[min(len(prefix), len(v.key)):], ".")
+func (r *rendering) awaitsSwitch(v schedulingValue, ref reference) bool {
+	name := ".Values." + strings.Join(v.key[min(len(ref.prefix), len(v.key)):], ".")
 	if v.key[0] == "global" {
 		name = ".Values." + strings.Join(v.key, ".")
 	}
-	isFinal := r.prober.given.Get(v.key...) != nil && len(r.Route.Doubts) == 0
+	isFinal := r.given.Get(v.key...) != nil && len(r.Route.Doubts) == 0
 	isSwitch := func(named key) bool {
-		value := r.prober.values.Get(named...)
-		isCollection := value.Is(model.Map) || value.Is(model.List)
+		value := r.values.Get(named...)
 		mayChange := !isFinal || value.Is(model.Hole)
-		return mayChange && !isCollection && !slices.ContainsFunc(named, isSchedulingKey)
+		return mayChange && !isCollection(value) && !slices.ContainsFunc(named, isSchedulingKey)
 	}
-	for _, tree := range t.trees() {
+	for _, tree := range ref.trees() {
 		conditions := conditionsAround(tree.Root, name)
-		if t.isHelper() && strings.Contains(tree.Root.String(), name) && !slices.ContainsFunc(conditions, isSlip(v)) {
+		if ref.isHelper() && strings.Contains(tree.Root.String(), name) && !slices.ContainsFunc(conditions, isSlip(v)) {
 			return true // whatever includes it may be off
 		}
 		for _, condition := range conditions {
-			if asksOutside.MatchString(condition) || slices.ContainsFunc(keysInText(condition, prefix), isSwitch) {
+			if asksOutside.MatchString(condition) || slices.ContainsFunc(keysInText(condition, ref.prefix), isSwitch) {
 				return true
 			}
 		}

@@ -3,7 +3,6 @@ package helm
 import (
 	"bytes"
 	"errors"
-	"path"
 	"unicode/utf8"
 
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
@@ -38,12 +37,9 @@ func isEncrypted(text []byte) bool {
 
 // brokenDefaults reports the first values.yaml of the chart or a subchart that does not parse.
 func (c *chart) brokenDefaults(s *render.Step) *model.Doubt {
-	name := path.Join(c.dir, "values.yaml")
-	if failure := s.Parse(name).Failure; failure != nil {
-		return reportBroken(s, s.Text(name), failure)
-	}
-	for _, sub := range c.subcharts {
-		if doubt := sub.brokenDefaults(s); doubt != nil {
+	for _, each := range c.withSubcharts() {
+		name := each.valuesFile()
+		if doubt := reportBroken(s, s.Text(name), s.Parse(name).Failure); doubt != nil {
 			return doubt
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -23,23 +24,23 @@ var Engine = render.Engine{
 }
 
 func describe(s *render.Session, dirs []string) []render.Candidate {
+	outlines := list.Map(dirs, func(dir string) *chart { return outline(s, dir, helmignoreOf(s, dir, false), nil) })
 	subcharts := map[string]bool{}
-	for _, dir := range dirs {
-		for _, sub := range chartIn(s, dir).subcharts {
+	for _, c := range outlines {
+		for _, sub := range c.subcharts {
 			subcharts[sub.dir] = true
 		}
-		for _, file := range chartIn(s, dir).skipped {
+		for _, file := range c.skipped {
 			subcharts[path.Dir(s.InTree(file))] = true
 		}
 	}
 	var candidates []render.Candidate
-	for _, dir := range dirs {
-		c := chartIn(s, dir)
-		if subcharts[dir] || c.metadata.Str("type") == "library" || !c.metadata.Get("name").Present() {
+	for _, c := range outlines {
+		if subcharts[c.dir] || c.isLibrary() || !c.metadata.Get("name").Present() {
 			continue
 		}
 		candidate := render.Candidate{File: c.file(), Rank: render.Reusable}
-		if c.makesDeployers() {
+		if c.makesDeployers(s) {
 			candidate.Rank = render.Opaque
 		}
 		candidates = append(candidates, candidate)
@@ -48,9 +49,10 @@ func describe(s *render.Session, dirs []string) []render.Candidate {
 }
 
 // makesDeployers reports whether a chart may deploy others, as an app of apps does.
-func (c *chart) makesDeployers() bool {
-	return slices.ContainsFunc(c.templates, func(t *template) bool {
-		text := document.Chunk{Text: t.text}
+func (c *chart) makesDeployers(s *render.Session) bool {
+	return slices.ContainsFunc(list.Filter(c.names, isTemplate), func(name string) bool {
+		data, _ := s.Tree.ReadFile(path.Join(c.dir, name)) // one that cannot be read makes nothing
+		text := document.Chunk{Text: data}
 		makesApplications := text.Mentions("argoproj.io/") && text.Mentions("kind: Application")
 		return makesApplications || text.Mentions(".toolkit.fluxcd.io/")
 	})
@@ -63,8 +65,8 @@ var (
 
 // alone renders a chart with its defaults, and with each values file beside it that places pods.
 func alone(s *render.Step, dir string, seen render.Seen) []render.Job {
-	c := chartIn(s.Session, dir)
-	at, name := s.Start(c.file()), c.metadata.Str("name")
+	c := chartIn(s.Session, dir, false)
+	at, name := s.Start(c.file()), c.name()
 	start := func() *Release {
 		owner := model.Object{Kind: undeployedKind, Name: name, Span: at}
 		release := NewRelease(s, name, render.Source{Dir: dir, Name: dir, At: at}, owner,
@@ -92,5 +94,5 @@ func alone(s *render.Step, dir string, seen render.Seen) []render.Job {
 // mayBe reports whether a reference that was not followed, which may have holes, could name the chart.
 func (c *chart) mayBe(reference string) bool {
 	pattern := path.Base(anyHole.ReplaceAllString(reference, "*"))
-	return doublestar.MatchUnvalidated(pattern, path.Base(c.dir)) || pattern == c.metadata.Str("name")
+	return doublestar.MatchUnvalidated(pattern, path.Base(c.dir)) || pattern == c.name()
 }

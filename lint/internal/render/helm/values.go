@@ -6,8 +6,39 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
+
+// releaseValues are the values that a release's templates see, and where they come from.
+type releaseValues struct {
+	// defaults are the layers below the release's own.
+	defaults []*document.Node
+	// base is the defaults merged, given the release's layers merged, and values the one laid over the other.
+	base, given, values *document.Node
+	// own holds what the user wrote of them.
+	own          *document.Node
+	dependencies []dependency
+}
+
+func (in Inputs) valuesFor(c *chart) releaseValues {
+	rv := releaseValues{defaults: c.defaults(), given: merged(in.Layers)}
+	if in.replacesChartValues {
+		rv.defaults = slices.Concat(c.subchartDefaults(), in.chartValues)
+	}
+	// Helm merges the release's layers first, so a null that a later one overrides deletes no default.
+	rv.base = merged(rv.defaults)
+	rv.values = mergeValues(rv.base, rv.given)
+	rv.own = merged(ownLayers(slices.Concat(rv.defaults, in.Layers)))
+	rv.dependencies = c.dependenciesFor(rv.values, rv.values.Get("tags"), nil)
+	return rv
+}
+
+// ownLayers returns those that the user wrote.
+func ownLayers(layers []*document.Node) []*document.Node {
+	return list.Without(layers, func(layer *document.Node) bool { return source.IsRemote(layer.Span.File) })
+}
 
 // merged lays values over each other as Helm does: maps merge, and anything else replaces.
 func merged(layers []*document.Node) *document.Node {

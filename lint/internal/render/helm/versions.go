@@ -1,8 +1,10 @@
 package helm
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
@@ -16,14 +18,15 @@ import (
 const defaultMinor = 34
 
 // chooseKubeVersion returns the version to render for: the deployer's, else the config's, else the one nearest
-// to the default that the chart allows. It refuses a release whose chart does not allow a version that is given.
+// to a snapshot's that the chart allows. It refuses a release whose chart does not allow a version that is given. A
+// snapshot proves no such thing: it may be of another cluster, or older than an upgrade.
 func (r *rendering) chooseKubeVersion() string {
 	constraint, given := r.chart.metadata.Get("kubeVersion").Scalar(), []string{r.kubeVersion}
 	if r.kubeVersion == "" || document.HasHole(r.kubeVersion) {
 		given = r.KubeVersions(slices.Concat(r.build, r.Route.Entries, []string{r.Shown(r.chart.file())}))
 	}
 	if len(given) == 0 {
-		return nearestAllowed(constraint.Text)
+		return nearestAllowed(constraint.Text, r.seenMinor())
 	}
 	r.severalVersions = len(given) > 1
 	for _, each := range given {
@@ -34,7 +37,7 @@ func (r *rendering) chooseKubeVersion() string {
 	// kustomize tells Helm of no version but its own, so the cluster's is not enforced.
 	knowsVersion := r.build == nil || r.kubeVersion != ""
 	if r.Owner.Kind != undeployedKind && knowsVersion {
-		why := fmt.Sprintf("the chart %s requires Kubernetes %s, and is installed on %s", r.chart.metadata.Str("name"),
+		why := fmt.Sprintf("the chart %s requires Kubernetes %s, and is installed on %s", r.chart.name(),
 			constraint.Text, given[0])
 		const help = "widen the chart's kubeVersion, or correct the cluster's"
 		r.Route = r.Route.Doubting(r.Refuse("Helm", constraint.Span, why, model.Advice(help)))
@@ -59,15 +62,32 @@ func allows(constraint, given string) bool {
 	return false
 }
 
-func nearestAllowed(constraint string) string {
+// seenMinor returns the version in the snapshot of the step's cluster, else the oldest of any, else the default.
+func (r *rendering) seenMinor() int {
+	oldest := 0
+	for _, name := range r.Tree.Files(".taintlint") {
+		snapshot := r.Root(name)
+		minor, _ := strconv.Atoi(strings.TrimPrefix(snapshot.Str("kubernetesVersion"), "1.")) // it may have none
+		switch {
+		case minor <= 0:
+		case snapshot.Str("metadata.name") == r.Cluster:
+			return minor
+		case oldest == 0 || minor < oldest:
+			oldest = minor
+		}
+	}
+	return cmp.Or(oldest, defaultMinor)
+}
+
+func nearestAllowed(constraint string, wanted int) string {
 	for distance := range defaultMinor {
-		for _, minor := range []int{defaultMinor - distance, defaultMinor + distance} {
+		for _, minor := range []int{wanted - distance, wanted + distance} {
 			if candidate := fmt.Sprintf("v1.%d.0", minor); allows(constraint, candidate) {
 				return candidate
 			}
 		}
 	}
-	return fmt.Sprintf("v1.%d.0", defaultMinor)
+	return fmt.Sprintf("v1.%d.0", wanted)
 }
 
 // lockedVersion returns the version of a lock file, unless the lock is stale.

@@ -54,21 +54,21 @@ type chartTask struct {
 
 func init() { gob.Register(chartTask{}) }
 
-func (job chartTask) digest() string {
+func (task chartTask) digest() string {
 	parts := [][]byte{
-		[]byte(job.Release), []byte(job.Namespace), job.Values, []byte(job.KubeVersion),
-		[]byte(strings.Join(job.APIVersions, ",")),
+		[]byte(task.Release), []byte(task.Namespace), task.Values, []byte(task.KubeVersion),
+		[]byte(strings.Join(task.APIVersions, ",")),
 	}
-	for _, file := range job.Files {
+	for _, file := range task.Files {
 		parts = append(parts, []byte(file.Name), file.Data)
 	}
 	return source.Digest(parts...)
 }
 
 // Do gives one file for each template that prints something.
-func (job chartTask) Do(func(string) worker.Entry) worker.Result {
+func (task chartTask) Do(func(string) worker.Entry) worker.Result {
 	var result worker.Result
-	e, err := job.execution()
+	e, err := task.execution()
 	if err != nil {
 		return worker.Result{Failure: err.Error()}
 	}
@@ -76,7 +76,7 @@ func (job chartTask) Do(func(string) worker.Entry) worker.Result {
 	if err != nil {
 		return worker.Result{Failure: err.Error()}
 	}
-	if job.HasCluster {
+	if task.HasCluster {
 		e.addUpgrade(outputs)
 	}
 	for _, name := range slices.Sorted(maps.Keys(outputs)) {
@@ -106,9 +106,9 @@ func manifestsIn(output string) []byte {
 }
 
 // load returns the chart with the dependencies that are switched on, and the release's values.
-func (job chartTask) load() (*v2.Chart, map[string]any, error) {
-	files := make([]*archive.BufferedFile, len(job.Files))
-	for i, file := range job.Files {
+func (task chartTask) load() (*v2.Chart, map[string]any, error) {
+	files := make([]*archive.BufferedFile, len(task.Files))
+	for i, file := range task.Files {
 		files[i] = &archive.BufferedFile{Name: file.Name, Data: file.Data}
 	}
 	loaded, err := loader.LoadFiles(files)
@@ -116,32 +116,32 @@ func (job chartTask) load() (*v2.Chart, map[string]any, error) {
 		return nil, nil, err
 	}
 	values := map[string]any{}
-	if err := json.Unmarshal(job.Values, &values); err != nil {
+	if err := json.Unmarshal(task.Values, &values); err != nil {
 		return nil, nil, err
 	}
-	restoreIntegers(values, job.Typed)
+	restoreIntegers(values, task.Typed)
 	acceptVendored(loaded)
 	return loaded, values, chartutil.ProcessDependencies(loaded, values)
 }
 
-func (job chartTask) execution() (*execution, error) {
-	loaded, values, err := job.load()
+func (task chartTask) execution() (*execution, error) {
+	loaded, values, err := task.load()
 	if err != nil {
 		return nil, err
 	}
-	version, err := common.ParseKubeVersion(job.KubeVersion)
+	version, err := common.ParseKubeVersion(task.KubeVersion)
 	if err != nil {
 		return nil, err
 	}
 	capabilities := *common.DefaultCapabilities
 	capabilities.KubeVersion = *version
-	if minor, err := strconv.Atoi(version.Minor); err == nil && job.KnowsAPIs {
+	if minor, err := strconv.Atoi(version.Minor); err == nil && task.KnowsAPIs {
 		capabilities.APIVersions = builtInAPIs(minor)
 	}
-	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, job.APIVersions)
-	release := common.ReleaseOptions{Name: job.Release, Namespace: job.Namespace, Revision: 1, IsInstall: true}
+	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, task.APIVersions)
+	release := common.ReleaseOptions{Name: task.Release, Namespace: task.Namespace, Revision: 1, IsInstall: true}
 	return &execution{
-		chart: loaded, values: values, release: release, capabilities: &capabilities, hasCluster: job.HasCluster,
+		chart: loaded, values: values, release: release, capabilities: &capabilities, hasCluster: task.HasCluster,
 	}, nil
 }
 
