@@ -6,9 +6,12 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/width"
+
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/internal/words"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/spelling"
@@ -39,6 +42,9 @@ func meantKind(group, word string) string {
 	if word == "" || slices.Contains(kinds, word) {
 		return ""
 	}
+	if narrow := width.Fold.String(word); slices.Contains(kinds, narrow) {
+		return narrow
+	}
 	for _, kind := range kinds {
 		sameStart := strings.EqualFold(word[:1], kind[:1])
 		if isBuiltIn(group) || sameStart || strings.EqualFold(word, kind[1:]) {
@@ -60,6 +66,7 @@ func (r Request) noteMisspelledKind(into *Contents, doc document.Document, hasPo
 	}
 	meant := meantKind(doc.Group(), doc.Kind)
 	if meant == "" {
+		r.noteUnknownPool(into, doc)
 		return
 	}
 	unread := model.NotRead(doc.Root.Get("kind").Scalar().Or(doc.Root.Value).Span,
@@ -77,6 +84,19 @@ func (r Request) noteMisspelledKind(into *Contents, doc document.Document, hasPo
 	case !hasPods && meant != "RuntimeClass":
 		unread.Kind = render.FailedBuild
 		r.addAbsent(into, doc.Object(), unread.Doubt)
+	}
+}
+
+// usualPoolKinds are what tools call their pools, also those that are not read, such as Kubermatic and Deckhouse.
+var usualPoolKinds = []string{"MachineDeployment", "MachinePool", "MachineSet", "NodeGroup", "NodePool"}
+
+// noteUnknownPool keeps the known pools from passing for all.
+func (r Request) noteUnknownPool(into *Contents, doc document.Document) {
+	isOfUnknownTool := knownKinds()[doc.Group()] == nil
+	if isOfUnknownTool && slices.Contains(usualPoolKinds, doc.Kind) && !words.IsTrial(doc.File()) {
+		why := fmt.Sprintf("the pools of %s are not read", doc.Group())
+		into.unread(model.NotRead(doc.Object().Span, why, model.RemedySnapshot))
+		into.unreadablePools(doc.File(), r.deployment.destination)
 	}
 }
 
