@@ -139,8 +139,14 @@ func (p *simpleParser) block() *yaml.Node {
 }
 
 func (p *simpleParser) item() *yaml.Node {
+	dash := p.column
 	p.skip(len("- "))
-	p.skipSpace()
+	if p.skipSpace(); len(p.content) == 0 { // the item starts on a later line
+		if p.nextLine(); p.column <= dash {
+			p.refuse()
+		}
+		return p.block()
+	}
 	if p.keyLength() > 0 {
 		return p.block()
 	}

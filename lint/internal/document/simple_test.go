@@ -46,7 +46,7 @@ func TestSimpleAgreesWithLibrary(t *testing.T) {
 		"a:", "a:", "a:", "b/c: d", "1: 0x1f", "null: Null", "True: FALSE", "n: no", "a: 2001-01-02", "a: 1e3", "a: ''", `a: "b: c"`, "a: {}", "a: []",
 		"a: b, [c]", "a: --b", "a: ---", "a: /b:c", "a: ./b", "a: .5", "a: .inf", "a: ...", "a: ${B:=c}", "a: b ", "a: ", "a:  b", "a: b # c", "a: |", "a: |", "a: |-", "a: |+", "a: b: c", "a:b", "a", "'a'", "# a", "#", "", "---", "...", "-", "\t",
 		"a: # b", `a: "b # c"`, `a: "b" # c`, `a: "b"#c`, "a: b#c", "a: é", "# é", "a: b\u2028c", "a: \xff", `a: b\c`, "a: -1",
-		"a: -", "a: -:", "a: [] # b", "a: | # b", "...", "... ", "b # c: d", "a: b: # c",
+		"a: -", "a: -:", "a: [] # b", "a: | # b", "...", "... ", "- ", "- # a", "b # c: d", "a: b: # c",
 	}
 	random, parser, simple := rand.New(rand.NewPCG(1, 2)), new(simpleParser), 0
 	for range 200_000 {
