@@ -14,7 +14,8 @@ import (
 // TurnAside serves tasks for ever if this process is a worker. Every task's type must be registered by then.
 func TurnAside() {
 	if os.Getenv(variable) != "" {
-		serve()
+		go serve() // during init, the first goroutine is tied to a thread, so each task would have to wake that
+		select {}
 	}
 }
 
