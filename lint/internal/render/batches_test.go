@@ -9,7 +9,8 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/clitest"
 )
 
-// TestALargeKustomizationBuildsAsAWhole has references, a patch and duplicates that reach from one batch into another.
+// TestALargeKustomizationBuildsAsAWhole has references, a patch, replacements and duplicates that reach from one batch
+// into another.
 func TestALargeKustomizationBuildsAsAWhole(t *testing.T) {
 	t.Parallel()
 	clitest.Needs(t, "kustomize")
@@ -38,6 +39,13 @@ resources: [../base, ../extra]
 patches:
   - patch: '{apiVersion: v1, kind: Pod, metadata: {name: a-w30}, spec: {nodeSelector: {pool: a}}}'
   - {target: {kind: Pod, name: ".*7"}, patch: '[{"op": "add", "path": "/spec/hostname", "value": "seven"}]'}
+replacements:
+  - source: {kind: Pod, name: w7, fieldPath: spec.hostname}
+    targets: [{select: {name: a-w41}, fieldPaths: [spec.subdomain], options: {create: true}}]
+  - source: {kind: Pod, name: w41, fieldPath: spec.subdomain}
+    targets: [{select: {name: w20}, fieldPaths: [spec.subdomain], options: {create: true}}]
+  - source: {kind: Pod, name: w17, fieldPath: spec.hostname}
+    targets: [{select: {kind: Pod}, fieldPaths: [spec.schedulerName], options: {create: true}}]
 `)
 	clitest.WriteFile(t, policy, "dump.rego", "package main\nwarn contains json.marshal(input) if input.kind == \"Pod\"")
 	pods := func(dir string) (texts []string) {

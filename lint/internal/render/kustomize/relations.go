@@ -2,6 +2,7 @@ package kustomize
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,26 +12,26 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render"
 )
 
-// unit is a file of objects, or a kustomization.
+// unit is a file of objects, a kustomization, or an entry of its replacements.
 type unit struct {
 	file string
 	// needs holds the units that must be in any build with this one: the kustomizations above it, and whatever it
 	// names.
 	needs []*unit
 	words map[string]bool
-	// root and entries are set on a kustomization. entries holds its lists of resources, by field.
+	// root and entries are set on a kustomization. entries holds its lists of units, by field.
 	root    *document.Node
 	entries map[string][]entry
 }
 
-// entry is an item of resources. Its unit is nil if it leads to nothing.
+// entry is an item of such a list. Its unit is nil if it leads to nothing.
 type entry struct {
 	node *document.Node
 	unit *unit
 }
 
 // relations says which files of a build may affect each other. Beside the fields in entangling, kustomize relates
-// objects only by name: in references, patches, merged generators and duplicates.
+// objects only by name: in references, patches, replacements, merged generators and duplicates.
 type relations struct {
 	*render.Session
 	sources *sources
@@ -40,15 +41,17 @@ type relations struct {
 	// byName holds units by the longest word in the name of each of their objects.
 	byName             map[string][]*unit
 	prefixes, suffixes map[string]bool
+	// byTarget holds replacements by the name of each object that they write to.
+	byTarget map[string][]*unit
 	// entangled is set if any object may affect any other.
 	entangled bool
 }
 
 var (
-	entangling = []string{"replacements", "vars", "transformers", "generators", "crds", "openapi", "sortOptions"}
+	entangling = []string{"vars", "transformers", "generators", "crds", "openapi", "sortoptions"}
 	// unrelating are the fields whose words name no other object, or that are read apart.
 	unrelating = []string{
-		"resources", "bases", "components", "configurations", "configMapGenerator", "secretGenerator",
+		"resources", "bases", "components", "configurations", "configMapGenerator", "secretGenerator", "replacements",
 	}
 	renaming = regexp.MustCompile(`(?m)/metadata(/name)?(["',\s}]|$)`)
 )
@@ -56,20 +59,30 @@ var (
 func relate(r *render.Session, all *sources, top *kustomization) *relations {
 	g := &relations{
 		Session: r, sources: all, byFile: map[string]*unit{}, byName: map[string][]*unit{},
-		prefixes: map[string]bool{}, suffixes: map[string]bool{},
+		prefixes: map[string]bool{}, suffixes: map[string]bool{}, byTarget: map[string][]*unit{},
 	}
 	g.top = g.addKustomization(top)
 	for _, u := range g.units {
-		named := map[string]bool{}
-		for word := range u.words {
-			g.addWithoutAffixes(named, word)
+		u.needs, u.words = append(u.needs, g.named(slices.Collect(maps.Keys(u.words))...)...), nil
+	}
+	for target, replacements := range g.byTarget {
+		for _, u := range g.named(target) {
+			u.needs = append(u.needs, replacements...)
 		}
-		for name := range named {
-			u.needs = append(u.needs, g.byName[name]...)
-		}
-		u.words = nil
 	}
 	return g
+}
+
+// named returns the units with an object that one of some words may name.
+func (g *relations) named(words ...string) (units []*unit) {
+	names := map[string]bool{}
+	for _, word := range words {
+		g.addWithoutAffixes(names, word)
+	}
+	for name := range names {
+		units = append(units, g.byName[name]...)
+	}
+	return units
 }
 
 // addWithoutAffixes adds the names that a word may have had before it got prefixes and suffixes.
@@ -152,6 +165,9 @@ func (g *relations) addKustomization(k *kustomization) *unit {
 			u.entries[field] = append(u.entries[field], item)
 		}
 	}
+	for _, node := range k.list("replacements") {
+		u.entries["replacements"] = append(u.entries["replacements"], entry{node, g.addReplacements(u, k, node)})
+	}
 	g.readSettings(u, k)
 	return u
 }
@@ -174,11 +190,9 @@ func (g *relations) readSettings(u *unit, k *kustomization) {
 	g.prefixes[k.root.Get("namePrefix").Scalar().Text], g.suffixes[k.root.Get("nameSuffix").Scalar().Text] = true, true
 	for _, field := range k.root.Entries() {
 		name := field.Key.Text
-		isEntangling := slices.ContainsFunc(entangling, func(other string) bool {
-			return strings.EqualFold(name, other)
-		})
-		if isEntangling && field.Value.Filled() {
-			g.entangled = true
+		isUnread := name != "replacements" && strings.EqualFold(name, "replacements") // kustomize takes any case
+		if isUnread || slices.Contains(entangling, strings.ToLower(name)) {
+			g.entangled = g.entangled || field.Value.Filled()
 		}
 		if slices.Contains(unrelating, name) {
 			continue
