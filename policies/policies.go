@@ -76,15 +76,6 @@ func Load(ctx context.Context, options Options) (*Set, error) {
 	return set, err
 }
 
-// Clone returns a set with the same compiled policies.
-// A set holds on to the clusters that it was asked about, and a clone starts with none.
-func (s *Set) Clone() *Set {
-	return &Set{
-		builtIn: &bundle{program: s.builtIn.program, configured: s.builtIn.configured, labels: s.builtIn.labels},
-		own:     s.own, conftest: s.conftest, ownRules: s.ownRules, inputs: inputs{withProof: s.inputs.withProof},
-	}
-}
-
 // Names returns the names of the policies, on or off, in the order of Rules.
 func (s *Set) Names() []string {
 	names := append(bundledNames(), conftestRule.Name)

@@ -18,6 +18,14 @@ type Maker struct {
 // IsChart reports whether the maker, which may be nil, is a chart.
 func (m *Maker) IsChart() bool { return m != nil && m.Setting != nil }
 
+// WithoutSettings returns the maker, which may be nil, for what one of its objects deploys. No value sets those pods' fields.
+func (m *Maker) WithoutSettings() *Maker {
+	if m == nil {
+		return nil
+	}
+	return &Maker{Remote: m.Remote, At: m.At, Versions: m.Versions}
+}
+
 // DroppedByHelm is the doubt of a field that the API does not know, in an object that a chart makes.
 var DroppedByHelm = Doubt{
 	Kind: "dropped-field", Allows: Warning, Why: "Helm 3 does not ask the API server to refuse an unknown field",

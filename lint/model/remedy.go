@@ -1,11 +1,11 @@
 package model
 
 // Remedy is what would settle a doubt: a common remedy, words that are particular to one place, or both.
-// Like a sentinel error, a common remedy is compared by its identity, and never by its words.
+// Like a sentinel error, a common remedy is compared with its variable, and never with a sentence.
 type Remedy struct {
 	// Own comes before the words of the common remedy.
 	Own    string
-	common *string
+	common string
 }
 
 // The common remedies.
@@ -30,7 +30,7 @@ var (
 		"or list each cluster's workloads in .taintlint.yaml, which taintlint init starts")
 )
 
-func common(words string) Remedy { return Remedy{common: &words} }
+func common(words string) Remedy { return Remedy{common: words} }
 
 // Advice returns a remedy that is particular to one place.
 func Advice(words string) Remedy { return Remedy{Own: words} }
@@ -38,9 +38,4 @@ func Advice(words string) Remedy { return Remedy{Own: words} }
 // After returns the remedy with some words before it.
 func (r Remedy) After(words string) Remedy { return Remedy{words + r.Own, r.common} }
 
-func (r Remedy) String() string {
-	if r.common == nil {
-		return r.Own
-	}
-	return r.Own + *r.common
-}
+func (r Remedy) String() string { return r.Own + r.common }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/render"
-	"github.com/taintlint/taintlint/lint/internal/topology"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -44,58 +43,6 @@ func (d Drivers) of(doc document.Document) *Driver {
 		}
 	}
 	return nil
-}
-
-// Step collects what the rendering of one edge gives, and the edges of the deployers in that.
-type Step struct {
-	*render.Step
-	// To is where the deployer itself goes.
-	To Target
-
-	walker *walker
-	edge   *Edge
-	next   []*Edge
-	links  []topology.Link
-	// beside finds the objects in the deployer's own source.
-	beside  render.Finder
-	misses  []wanted
-	waiting []waiter
-}
-
-// Deploy adds an edge.
-func (s *Step) Deploy(job render.Job, to Target) {
-	s.next = append(s.next, &Edge{Job: job, To: to, Parent: s.edge})
-}
-
-// Bootstraps records that one destination installs the Flux that deploys another.
-func (s *Step) Bootstraps(from, to Destination, at model.Span) {
-	s.links = append(s.links, topology.Link{From: from, To: to, Reason: topology.Bootstraps, At: at})
-}
-
-// Given is a deployer that something other than an engine gives, such as a block of Terraform.
-type Given struct {
-	render.Object
-	To Destination
-}
-
-// Follow implements Deployer.
-func (a Given) Follow(s *Step) {
-	s.To, s.beside = Target{Destination: a.To}, render.Among(nil)
-	s.Used = append(s.Used, a.File())
-	s.walker.follow(s, a.Object)
-}
-
-// CannotDeploy adds an edge whose source cannot be rendered, with a note.
-func (s *Step) CannotDeploy(job render.Job, to Target, doubt model.Doubt) {
-	doubt = s.Unfetched(doubt, job.Source.Remote)
-	s.NoteDoubt(doubt)
-	s.Refused(job, to, doubt)
-}
-
-// Refused is CannotDeploy for a doubt that has been reported.
-func (s *Step) Refused(job render.Job, to Target, doubt model.Doubt) {
-	absent := &render.Absent{Object: job.Owner, Entries: job.Route.Entries, Doubt: doubt}
-	s.next = append(s.next, &Edge{Job: job, To: to, Parent: s.edge, Absent: []*render.Absent{absent}})
 }
 
 // Picked returns a map with some entries of another, under new names.

@@ -5,7 +5,7 @@
 //
 // Walk starts at the roots, which are the deployers and sources that nothing else deploys. It tries the candidates by
 // render.Rank, and drops each that an earlier render has used. From a root it goes down level by level: an engine
-// renders each edge's source, the deployers in the output give the next level, and all other objects are emitted. The
+// renders each edge's source, the deployers in the output give the next level, and all other objects are read. The
 // edges of a level are rendered in parallel, and taken in order. An edge that was walked is not walked again, and a
 // cycle ends with a note.
 //
@@ -19,6 +19,7 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/internal/render/memo"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/topology"
 	"github.com/taintlint/taintlint/lint/model"
@@ -46,13 +47,17 @@ type Target struct {
 
 // Edge says that a deployer, the job's Owner, sends a source to a destination.
 type Edge struct {
-	// The job has no Inputs if no engine can render its source.
+	// The job's Inputs are in render, which is nil if no engine can render its source.
 	render.Job
 	To Target
 	// Parent is the edge whose source holds the deployer. It is nil at a root of the graph.
 	Parent *Edge
 	// Absent holds the parts of the source whose pods are not known.
 	Absent []*render.Absent
+
+	render func(*render.Step, render.Job)
+	// way is the key of the edge and those above it, and key that with its inputs.
+	way, key memo.Key
 }
 
 // Destination returns where the edge leads. A nil edge leads to no known one.

@@ -39,8 +39,8 @@ type index struct {
 	finders map[Destination][]render.Finder
 	// givenUp holds what no deployer waits for any longer.
 	givenUp map[wanted]bool
-	// written holds the plain files' objects, by Reference.
-	written sync.Map
+	// found holds what the finders have given, by their number and what was wanted.
+	found sync.Map
 }
 
 // wanted is a reference in one destination.
@@ -50,11 +50,14 @@ type wanted struct {
 }
 
 func (x *index) deployed(want wanted) []document.Document {
-	var docs []document.Document
-	for _, find := range x.finders[want.in] {
-		docs = append(docs, find(want.Kind, want.Name)...)
-	}
-	return want.matching(docs)
+	finders := x.finders[want.in]
+	key := fmt.Sprintf("%d %v %s %s", len(finders), want.in, want.Kind, want.Name)
+	return want.matching(parallel.Once(&x.found, key, func() (docs []document.Document) {
+		for _, find := range finders {
+			docs = append(docs, find(want.Kind, want.Name)...)
+		}
+		return docs
+	}))
 }
 
 // Deployed returns the objects that go where the deployer itself goes, whatever deploys them.
@@ -63,6 +66,7 @@ func (x *index) deployed(want wanted) []document.Document {
 // While more may come, the walk drops what the driver does with the answer, and has it follow the deployer again later.
 // So a driver must change nothing but its step.
 func (s *Step) Deployed(reference Reference) []document.Document {
+	s.Tree.MarkVolatile()
 	var own []document.Document
 	if s.beside != nil {
 		own = reference.matching(s.beside(reference.Kind, reference.Name))
@@ -83,18 +87,24 @@ func (s *Step) Deployed(reference Reference) []document.Document {
 }
 
 // Written returns the objects as plain files hold them, wherever they are deployed.
-func (s *Step) Written(reference Reference) []document.Document { return s.walker.written(reference) }
+func (s *Step) Written(reference Reference) []document.Document {
+	return s.walker.written(s.Session, reference)
+}
 
-func (w *walker) written(reference Reference) []document.Document {
-	return parallel.Once(&w.index.written, fmt.Sprintf("%q", reference), func() []document.Document {
-		var docs []document.Document
-		for _, file := range w.Referred[reference.Kind] {
-			if bytes.Contains(w.Session.Text(file), []byte(reference.Name)) {
-				docs = append(docs, w.Session.Parse(file).Docs...)
+func (w *walker) written(s *render.Session, reference Reference) []document.Document {
+	files := w.Referred[reference.Kind]
+	search := func(s *render.Session) (docs []document.Document) {
+		for _, file := range files {
+			if bytes.Contains(s.Text(file), []byte(reference.Name)) {
+				docs = append(docs, s.Parse(file).Docs...)
 			}
 		}
-		return reference.matching(render.Among(docs)(reference.Kind, reference.Name))
-	})
+		return render.Among(docs)(reference.Kind, reference.Name)
+	}
+	key := "written " + reference.Kind + " " + reference.Name
+	return reference.matching(render.Once(s, key, func(s *render.Session) []document.Document {
+		return render.Kept(s, s.KeyOf([]any{key, files}), search)
+	}))
 }
 
 // Lookup returns the object that a deployer names: the one that is deployed with it, or else the only one in a file
@@ -108,7 +118,7 @@ func (s *Step) Lookup(deployer document.Document, reference Reference) (document
 		if s.edge == nil && isNear(doc) { // nothing deploys the deployer, so its folder is all there is to go by
 			return false
 		}
-		return s.walker.Handled(doc.File()) || s.isElsewhere(doc.File())
+		return s.walker.handled(doc.File()) || s.isElsewhere(doc.File())
 	})
 	near := slices.IndexFunc(loose, isNear)
 	switch {
@@ -139,6 +149,7 @@ func (s *Step) isElsewhere(file string) bool {
 }
 
 func (s *Step) isInOtherCluster(file string) bool {
+	s.Tree.MarkVolatile()
 	own := s.To.Name
 	return slices.ContainsFunc(s.walker.Graph.Clusters(), func(other Destination) bool {
 		return other.Kind == Folder && source.Under(file, other.Name) && !source.Under(own, other.Name)
@@ -146,7 +157,10 @@ func (s *Step) isInOtherCluster(file string) bool {
 }
 
 // PlainDeployers returns the deployers as plain files hold them.
-func (s *Step) PlainDeployers() []document.Document { return s.walker.Deployers }
+func (s *Step) PlainDeployers() []document.Document {
+	s.Tree.MarkVolatile()
+	return s.walker.Deployers
+}
 
 // FetchedPath is that of the session, but wants nothing while the deployer waits, as its source may yet turn out to be
 // another.

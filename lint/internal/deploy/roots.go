@@ -7,6 +7,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // candidate is something that is a root of the graph unless another deploys it. One of its last three fields is set.
@@ -108,21 +109,26 @@ func (w *walker) reached(c *candidate) bool {
 	if c.deployer != nil {
 		return w.Used[file]
 	}
-	return c.engine != nil && w.Handled(file)
+	return c.engine != nil && w.handled(file)
 }
 
-// start gives the edges of a root.
-func (w *walker) start(s *Step, c *candidate) {
-	s.To = c.to
+// start gives the edges of a root. unresolved is for render.Seen.
+func (w walk[T]) start(c *candidate, unresolved []string) []done[T] {
+	s, at := w.Session, site{To: c.to}
 	switch {
 	case c.declared != nil:
-		c.declared.Follow(s)
+		return w.step(at, s.KeyOf(c.declared, w.referredKey), c.declared.Follow)
 	case c.deployer != nil:
-		s.beside = func(kind, name string) []document.Document { return render.Among(s.Parse(c.File).Docs)(kind, name) }
-		w.follow(s, render.Object{Document: *c.deployer})
-	default:
-		for _, job := range c.engine.Alone(s.Step, c.engine.SourceOf(c.File), w) {
+		at.beside = func(kind, name string) []document.Document { return render.Among(s.Parse(c.File).Docs)(kind, name) }
+		return []done[T]{w.follow(at, render.Object{Document: *c.deployer})}
+	}
+	seen, dir := render.Seen{Unresolved: unresolved}, path.Dir(c.File)
+	seen.Handled = list.Filter(s.Tree.Files(dir), func(file string) bool {
+		return w.handled(s.Shown(file)) && path.Dir(file) == dir
+	})
+	return w.step(at, s.KeyOf([]any{c.File, seen}), func(s *Step) {
+		for _, job := range c.engine.Alone(s.Step, c.engine.SourceOf(c.File), seen) {
 			s.Deploy(job, c.to)
 		}
-	}
+	})
 }

@@ -1,61 +1,28 @@
 package deploy
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/render"
-	"github.com/taintlint/taintlint/lint/model"
 )
 
 // waiter is a deployer that names something which is not deployed yet.
 type waiter struct {
-	object render.Object
-	// edge, to and beside are those of the step that met it.
-	edge   *Edge
-	to     Target
-	beside render.Finder
-	misses []wanted
+	deployer render.Object
+	at       site
+	misses   []wanted
 	// isRelease is set if it deploys only charts, which seldom hold what another waits for.
 	isRelease bool
 }
 
-// follow adds a deployer's edges to the step, or sets it aside if it has to wait.
-func (w *walker) follow(s *Step, object render.Object) {
-	trial := &Step{Step: &render.Step{Session: w.Session}, To: s.To, walker: w, edge: s.edge, beside: s.beside}
-	w.Drivers.of(object.Document).Follow(trial, object)
-	if len(trial.misses) > 0 {
-		isFolder := func(edge *Edge) bool { return !edge.Source.IsChart }
-		isRelease := len(trial.next) > 0 && !slices.ContainsFunc(trial.next, isFolder)
-		s.waiting = append(s.waiting, waiter{object, s.edge, s.To, s.beside, trial.misses, isRelease})
-		return
-	}
-	s.next = append(s.next, trial.next...)
-	s.Objects = append(s.Objects, trial.Objects...)
-	s.Used = append(s.Used, trial.Used...)
-	s.Unbuilt = append(s.Unbuilt, trial.Unbuilt...)
-	noted := map[model.Unread]bool{} // generated Applications, and a helmfile's environments, repeat each other's notes
-	for _, unread := range trial.Unread {
-		if !noted[unread] {
-			noted[unread], s.Unread = true, append(s.Unread, unread)
-		}
-	}
-	s.Absent = append(s.Absent, trial.Absent...)
-	s.Unresolved = append(s.Unresolved, trial.Unresolved...)
-	s.Err = cmp.Or(s.Err, trial.Err)
-}
-
-// resume follows the deployers that need wait no longer. It is called when nothing else is left to render.
-func (w *walker) resume() ([]*Edge, error) {
+// resume takes out the deployers that need wait no longer. It is called when nothing else is left to render.
+func (w *walker) resume() []waiter {
 	ready := w.takeReady()
 	for len(ready) == 0 {
 		w.giveUp()
 		ready = w.takeReady()
 	}
-	return w.steps(len(ready), func(i int, s *Step) {
-		s.edge, s.To, s.beside = ready[i].edge, ready[i].to, ready[i].beside
-		w.follow(s, ready[i].object)
-	})
+	return ready
 }
 
 // takeReady drops the misses that are settled, and takes out the waiters that have none left.
@@ -115,12 +82,21 @@ func (w *walker) mayCome(reference Reference) bool {
 	if w.generated == nil {
 		w.generated = map[Reference]bool{}
 		for _, file := range w.Marked {
-			for kind, field := range map[string]string{"ConfigMap": "configMapGenerator", "Secret": "secretGenerator"} {
-				for _, generator := range w.Session.Root(file).Get(field).List() {
-					w.generated[Reference{Kind: kind, Name: generator.Str("name")}] = true
-				}
+			for _, each := range generatedBy(w.Session, file) {
+				w.generated[each] = true
 			}
 		}
 	}
-	return w.generated[reference] || len(w.written(reference)) > 0
+	return w.generated[reference] || len(w.written(w.Session, reference)) > 0
+}
+
+func generatedBy(s *render.Session, file string) []Reference {
+	return render.Kept(s, s.KeyOf(file), func(s *render.Session) (generated []Reference) {
+		for kind, field := range map[string]string{"ConfigMap": "configMapGenerator", "Secret": "secretGenerator"} {
+			for _, generator := range s.Root(file).Get(field).List() {
+				generated = append(generated, Reference{Kind: kind, Name: generator.Str("name")})
+			}
+		}
+		return generated
+	})
 }

@@ -3,10 +3,13 @@ package deploy
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/internal/render/memo"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -26,14 +29,12 @@ type Request struct {
 	Declared []Deployer
 	// Referred holds, by kind, the plain files with objects for which render.IsReferred holds.
 	Referred map[string][]string
-	// Emit gets each object with the edge that deploys it, from one goroutine and in a stable order.
-	Emit func(*Edge, render.Object)
 }
 
 // Deployer is a deployer that follows itself, such as a Terraform block or an entry of the config.
 type Deployer interface{ Follow(*Step) }
 
-// Result is what is left to say once every object is emitted. Its file names are those of positions.
+// Result is what is left to say once every object is read. Its file names are those of positions.
 type Result struct {
 	Graph Graph
 	// Used holds the files that are judged through a render.
@@ -46,19 +47,27 @@ type walker struct {
 	Request
 	Result
 	walked     map[edgeKey]bool
-	unresolved []string
-	index      index
-	waiting    []waiter
+	unresolved map[string]bool
+	// referredKey is that of Referred, which a driver may search.
+	referredKey memo.Key
+	index       index
+	waiting     []waiter
 	// generated holds what kustomizations generate, once it is asked for.
 	generated map[Reference]bool
 }
 
+// walk is a walker with the reader of its objects.
+type walk[T any] struct {
+	*walker
+	reader Reader[T]
+}
+
 // Walk renders everything once, from the roots of the graph down.
-func Walk(request Request) (Result, error) {
-	w := &walker{
+func Walk[T any](request Request, reader Reader[T]) (Result, error) {
+	w := walk[T]{reader: reader, walker: &walker{
 		Request: request, Result: Result{Used: map[string]bool{}, Unbuilt: map[string]bool{}},
-		walked: map[edgeKey]bool{},
-	}
+		walked: map[edgeKey]bool{}, unresolved: map[string]bool{}, referredKey: request.Session.KeyOf(request.Referred),
+	}}
 	w.index.finders, w.index.givenUp = map[Destination][]render.Finder{}, map[wanted]bool{}
 	for _, pending := range w.candidatesByRank() {
 		for len(pending) > 0 {
@@ -72,113 +81,49 @@ func Walk(request Request) (Result, error) {
 	return w.Result, nil
 }
 
-// Handled implements render.Seen.
-func (w *walker) Handled(file string) bool { return w.Used[file] || w.Unbuilt[file] }
-
-// Unresolved implements render.Seen.
-func (w *walker) Unresolved() []string { return w.unresolved }
+// handled reports whether a file, by its shown name, was part of a render.
+func (w *walker) handled(file string) bool { return w.Used[file] || w.Unbuilt[file] }
 
 // descend walks everything below some roots, level by level.
-func (w *walker) descend(roots []*candidate) error {
-	edges, err := w.steps(len(roots), func(i int, s *Step) { w.start(s, roots[i]) })
+func (w walk[T]) descend(roots []*candidate) error {
+	unresolved := slices.Sorted(maps.Keys(w.unresolved))
+	edges, err := w.steps(len(roots), func(i int) []done[T] { return w.start(roots[i], unresolved) })
 	for err == nil && len(edges)+len(w.waiting) > 0 {
 		if len(edges) == 0 {
-			edges, err = w.resume()
+			ready := w.resume()
+			edges, err = w.steps(len(ready), func(i int) []done[T] {
+				return []done[T]{w.follow(ready[i].at, ready[i].deployer)}
+			})
 			continue
 		}
 		level := w.admit(edges)
-		edges, err = w.steps(len(level), func(i int, s *Step) { w.render(s, level[i]) })
+		edges, err = w.steps(len(level), func(i int) []done[T] {
+			return w.step(site{To: level[i].To, edge: level[i]}, level[i].key, (*Step).renderEdge)
+		})
 	}
 	return err
 }
 
-// steps runs steps side by side, takes their output in order, and returns their edges.
-func (w *walker) steps(count int, run func(int, *Step)) (next []*Edge, err error) {
-	const batchSize = 64 // so that few rendered objects are held at a time
-	for first := 0; first < count; first += batchSize {
-		batch := make([]Step, min(batchSize, count-first))
-		parallel.Each(w.Session.Context, len(batch), func(i int) {
-			batch[i] = Step{Step: &render.Step{Session: w.Session}, walker: w}
-			run(first+i, &batch[i])
-		})
-		if err := w.Session.Context.Err(); err != nil {
-			return nil, err
+// steps runs steps side by side, takes what they give in order, and returns their edges.
+func (w walk[T]) steps(count int, run func(int) []done[T]) (next []*Edge, err error) {
+	all := make([][]done[T], count)
+	parallel.Each(w.Session.Context, count, func(i int) { all[i] = run(i) })
+	if err := w.Session.Context.Err(); err != nil {
+		return nil, err
+	}
+	for _, step := range slices.Concat(all...) {
+		if step.Err != nil {
+			return nil, step.Err
 		}
-		for _, s := range batch {
-			if s.Err != nil {
-				return nil, s.Err
-			}
-			w.take(s)
-			next = append(next, s.next...)
-		}
+		next = append(next, w.take(step)...)
 	}
 	return next, nil
-}
-
-func (w *walker) take(s Step) {
-	edge := s.edge
-	if edge == nil { // a root has no edge above it, and may give fragments all the same
-		edge = &Edge{To: s.To}
-	}
-	s.StandIn(edge.localSpan())
-	edge.Absent = append(edge.Absent, s.Absent...)
-	if s.Find != nil {
-		w.index.finders[s.To.Destination] = append(w.index.finders[s.To.Destination], s.Find)
-	}
-	w.waiting = append(w.waiting, s.waiting...)
-	w.Graph.Links = append(w.Graph.Links, s.links...)
-	for _, object := range s.Objects {
-		w.Emit(edge, object)
-	}
-	for _, file := range s.Used {
-		w.Used[file] = true
-	}
-	for _, file := range s.Unbuilt {
-		w.Unbuilt[file] = true
-	}
-	w.Unread = append(w.Unread, s.Unread...)
-	w.unresolved = append(w.unresolved, s.Unresolved...)
-}
-
-// render renders an edge's source, and follows the deployers in it.
-func (w *walker) render(s *Step, edge *Edge) {
-	s.edge, s.To = edge, edge.To
-	if edge.To.Kind == Configured {
-		s.Cluster = edge.To.Name
-	}
-	edge.Inputs.Render(s.Step, edge.Job)
-	rendered := s.Objects
-	if s.Find == nil {
-		s.Find = referredAmong(rendered)
-	}
-	s.Objects, s.beside = nil, s.Find
-	for _, object := range rendered {
-		if w.Drivers.Reads(object.Document) && object.Release == nil && !object.Fragment {
-			w.follow(s, object)
-		} else {
-			s.Objects = append(s.Objects, object)
-		}
-	}
-}
-
-// referredAmong returns the Finder for an engine that has none of its own, or nil if there is nothing to find.
-func referredAmong(objects []render.Object) render.Finder {
-	var docs []document.Document
-	for _, object := range objects {
-		if render.IsReferred(object.Kind) && !object.Fragment {
-			docs = append(docs, object.Document)
-		}
-	}
-	if len(docs) == 0 {
-		return nil
-	}
-	return render.Among(docs)
 }
 
 // admit adds the edges that are new to the graph, and returns those of them that are to be rendered.
 func (w *walker) admit(edges []*Edge) (level []*Edge) {
 	for _, edge := range edges {
-		key := edge.key()
+		key := edge.routed()
 		switch why := edge.cycle(); {
 		case edge.Parent != nil && edge.Parent.identity() == edge.identity(), w.walked[key] && why == "":
 			continue // a deployer that manages itself is usual, and so is one that is reached twice
@@ -187,7 +132,7 @@ func (w *walker) admit(edges []*Edge) (level []*Edge) {
 			doubt.Remedy = model.Advice("deploy it from one place, which it does not deploy itself")
 			edge.Absent = []*render.Absent{{Object: edge.Owner, Entries: edge.Route.Entries, Doubt: doubt}}
 			w.Unread = append(w.Unread, model.Unread{Doubt: doubt})
-		case edge.Inputs != nil:
+		case edge.render != nil:
 			level = append(level, edge)
 		}
 		w.walked[key] = true
@@ -216,8 +161,8 @@ type edgeKey struct {
 	route string
 }
 
-// key tells apart the routes to a release too, since each may give it other values.
-func (e *Edge) key() edgeKey {
+// routed tells apart the routes to a release too, since each may give it other values.
+func (e *Edge) routed() edgeKey {
 	if !e.Source.IsChart {
 		return edgeKey{identity: e.identity()}
 	}

@@ -30,6 +30,7 @@ func (r *Result) InRevision(name string) bool {
 // Terraform's plans give their prior state, and for the revision "" nothing else differs.
 // That also settles what today's files have removed from a running cluster. The caller closes it.
 func (r *Result) At(ctx context.Context, rev string) (earlier *Result, err error) {
+	r.Memo.Commit()
 	if rev == "" {
 		earlier, err = read(ctx, r.Again(), Request{KeepManifests: r.request.KeepManifests, isEarlier: true})
 	} else {
@@ -117,9 +118,8 @@ func (r *Result) Whole(ctx context.Context) (*Result, error) {
 	return r.reopen(ctx, options, r.request.Trial)
 }
 
-// reopen leaves nothing behind for a later run.
 func (r *Result) reopen(ctx context.Context, options workspace.Options, trial bool) (*Result, error) {
-	options.Progress, options.Memory = nil, nil
+	options.Progress, options.Memo = nil, r.Memo
 	root, err := workspace.Open(ctx, options)
 	if err != nil {
 		return nil, err

@@ -61,7 +61,7 @@ func (c *checkout) read(ctx context.Context, request reader.Request) (*reader.Co
 func (c *checkout) complete(request reader.Request, tree *source.Tree) reader.Request {
 	theirs, root := configOf(tree, c.prefix), workspace.Rel(c.spec.Dir, c.Top)
 	request.Tree, request.Prefix, request.Shapes = tree, c.prefix, slices.Concat(request.Shapes, shapesOf(theirs))
-	request.KeepManifests, request.Trial, request.VarFiles, request.Memory = false, false, nil, nil
+	request.KeepManifests, request.Trial, request.VarFiles = false, false, nil
 	if c.spec.Foreign {
 		request.Settings.RepoURLs = theirs.RepoURLs
 	}

@@ -85,7 +85,7 @@ func (in *poolsElsewhere) read(ctx context.Context, request reader.Request) (*re
 		return nil, first.errorf("%v", err)
 	}
 	request.Places = list.Map(in.places, func(each *place) reader.Place { return each.inTree(within) })
-	request.Paths, request.Wants, request.Memory = config.PatternOf(within), config.PatternOf(within).Match, nil
+	request.Paths, request.Wants = config.PatternOf(within), config.PatternOf(within).Match
 	return reader.Read(ctx, request)
 }
 

@@ -26,9 +26,7 @@ import (
 type Request struct {
 	// KeepManifests keeps whole objects in the inventory.
 	KeepManifests bool
-	// Memory holds what the last run read. It may be nil.
-	Memory *Memory
-	// Trial keeps every object, to tell what a fix changes. It cannot be used with a Memory.
+	// Trial keeps every object, to tell what a fix changes.
 	Trial bool
 
 	// isEarlier is set for the earlier side of a comparison.
@@ -88,7 +86,6 @@ func read(ctx context.Context, root *workspace.Root, request Request) (*Result, 
 		return nil, err
 	}
 	r := &Result{Root: root, request: request, plan: p}
-	request.Memory.begin(root.Config)
 	all, shared := &reader.Contents{}, r.sharedRequest()
 	for _, each := range p.inputs {
 		contents, err := each.read(ctx, shared)
@@ -106,17 +103,15 @@ func read(ctx context.Context, root *workspace.Root, request Request) (*Result, 
 	if err := p.checkPipedTo(solved); err != nil {
 		return nil, err
 	}
-	request.Memory.keepClusters(solved)
 	r.take(all, solved)
-	request.Memory.sweep()
 	return r, nil
 }
 
 // sharedRequest holds what is the same for all inputs.
 func (r *Result) sharedRequest() reader.Request {
 	return reader.Request{
-		KeepManifests: r.request.KeepManifests, Trial: r.request.Trial, Memory: r.request.Memory.ofReader(),
-		Progress: r.Options.Progress, NoCache: r.Options.NoCache, RenderLimit: r.Config.RenderLimit,
+		KeepManifests: r.request.KeepManifests, Trial: r.request.Trial, Memo: r.Memo,
+		Progress: r.Options.Progress, RenderLimit: r.Config.RenderLimit,
 		VarFiles: r.plan.varFiles, Shapes: r.plan.shapes, Settings: r.plan.renderSettings(),
 		Wanted: func(wanted []render.Want) {
 			r.Wanted = append(r.Wanted, list.Map(wanted, func(each render.Want) render.Ref { return each.Ref })...)
@@ -137,7 +132,7 @@ func (r *Result) take(all *reader.Contents, solved *topology.Topology) {
 			r.Inventory.RuntimeClasses = append(r.Inventory.RuntimeClasses, class.RuntimeClass)
 		}
 	}
-	admit := r.request.Memory.admitting(indexAdmission(all.Companions, solved))
+	admit := indexAdmission(all.Companions, solved).admit
 	r.edges = map[*model.Workload]*deploy.Edge{}
 	parts := map[*render.Absent][]*model.Workload{}
 	for i, read := range all.Workloads {

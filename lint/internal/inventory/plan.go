@@ -169,7 +169,7 @@ func (p *plan) renderSettings() render.Settings {
 	settings := render.Settings{RepoURLs: p.Config.RepoURLs, Mirrors: p.Config.Mirrors}
 	for _, each := range p.Config.Clusters {
 		settings.Clusters = append(settings.Clusters, render.ClusterSettings{
-			Name: each.Name.Text, Environment: each.Environment, KubeVersion: each.KubeVersion, Owns: p.workloadsOf(each).Match,
+			Name: each.Name.Text, Environment: each.Environment, KubeVersion: each.KubeVersion, Workloads: p.workloadsOf(each),
 		})
 	}
 	return settings
@@ -181,7 +181,7 @@ func shapesOf(from *config.Config) (shapes workloads.Shapes) {
 		layout := workloads.Layout{
 			NodeSelector: pod.NodeSelector, Tolerations: pod.Tolerations, Affinity: pod.Affinity, Resources: pod.Resources,
 		}
-		shapes = append(shapes, &workloads.Shape{InFile: pod.Files.Match, Path: pod.Path, PerNode: pod.PerNode, Layout: layout})
+		shapes = append(shapes, &workloads.Shape{Files: pod.Files, Path: pod.Path, PerNode: pod.PerNode, Layout: layout})
 	}
 	return shapes
 }

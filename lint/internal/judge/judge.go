@@ -32,10 +32,6 @@ type Judge struct {
 	Print io.Writer
 	// Base is a revision. If it is set, only findings that are new since the merge base with it are reported.
 	Base string
-	// Memory holds what the last run compiled and found. It may be nil, and must be with a Base.
-	Memory *Memory
-	// ReadMemory holds what the last run read. It may be nil.
-	ReadMemory *inventory.Memory
 	// Trial keeps every object that is read, to tell what a fix changes.
 	Trial bool
 
@@ -54,7 +50,7 @@ func (j *Judge) Configure(ctx context.Context, s *workspace.Root) error {
 	if err != nil {
 		return err
 	}
-	j.policies, err = j.Memory.loadPolicies(ctx, s.Config, options)
+	j.policies, err = policies.Load(ctx, options)
 	if err != nil {
 		return err
 	}
@@ -77,7 +73,7 @@ func (j *Judge) Read(ctx context.Context, root *workspace.Root) (*inventory.Resu
 	if err := j.Configure(ctx, root); err != nil {
 		return nil, err
 	}
-	request := inventory.Request{KeepManifests: j.policies.WantsManifests(), Memory: j.ReadMemory, Trial: j.Trial}
+	request := inventory.Request{KeepManifests: j.policies.WantsManifests(), Trial: j.Trial}
 	return inventory.Read(ctx, root, request)
 }
 
@@ -117,16 +113,7 @@ func builtInNames() []string {
 func (j *Judge) Names() []string { return append(builtInNames(), j.policies.Names()...) }
 
 // Rules describes every rule and policy.
-func (j *Judge) Rules() []model.Rule {
-	if j.Memory != nil && j.Memory.rules != nil {
-		return j.Memory.rules
-	}
-	all := append(rules.All(), j.policies.Rules()...)
-	if j.Memory != nil {
-		j.Memory.rules = all
-	}
-	return all
-}
+func (j *Judge) Rules() []model.Rule { return append(rules.All(), j.policies.Rules()...) }
 
 func (j *Judge) off(rule string) bool {
 	level, set := j.levels[rule]

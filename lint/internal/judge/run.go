@@ -25,7 +25,7 @@ type task func() ([]model.Finding, error)
 func (j *Judge) all(
 	ctx context.Context, s *inventory.Result, change compare.Comparison, on focus,
 ) ([]model.Finding, error) {
-	table := j.Memory.begin(s)
+	table := &s.Table
 	checker := rules.NewChecker(&s.Inventory, table, j.off)
 	tasks := j.tasks(ctx, s, checker, table, on)
 	parts, failures := make([][]model.Finding, len(tasks)), make([]error, len(tasks))
@@ -78,7 +78,7 @@ func (j *Judge) tasks(
 		if !on.hasObject(w.Object, sources) {
 			continue
 		}
-		tasks = append(tasks, j.Memory.once(judged{workload: w}, func() ([]model.Finding, error) {
+		tasks = append(tasks, func() ([]model.Finding, error) {
 			findings, err := acrossClusters(w, func(cluster *model.Cluster) ([]model.Finding, error) {
 				asked, err := j.policies.Workload(ctx, w, cluster, table)
 				return withoutSymptoms(checker.Workload(w, cluster), actionable(asked, w.Span)), err
@@ -87,7 +87,7 @@ func (j *Judge) tasks(
 				findings[i].Related = union(findings[i].Related, route(w, findings[i].Span))
 			}
 			return findings, err
-		}))
+		})
 	}
 	for _, cluster := range s.Inventory.Clusters {
 		for _, pool := range cluster.Pools {
@@ -104,10 +104,10 @@ func (j *Judge) tasks(
 		if !on.hasObject(manifest.Object, sources) {
 			continue
 		}
-		tasks = append(tasks, j.Memory.once(judged{manifest: &manifest.JSON[0]}, func() ([]model.Finding, error) {
+		tasks = append(tasks, func() ([]model.Finding, error) {
 			findings, err := j.policies.Manifest(ctx, manifest)
 			return actionable(findings, manifest.Span), err
-		}))
+		})
 	}
 	return tasks
 }

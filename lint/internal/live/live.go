@@ -1,7 +1,7 @@
 // Package live checks a root again and again while it is edited.
 //
-// A [Checker] gathers unsaved texts and changes on disk. Each check hands those to the memories of the reader and the
-// judge, which redo only what the changes touch, and gives what "taintlint check" would give if all were saved.
+// A [Checker] gathers unsaved texts. Each check gives what "taintlint check" would give if all were saved, and takes from
+// the memo whatever the edits have not touched.
 package live
 
 import (
@@ -15,6 +15,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/judge"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
+	"github.com/taintlint/taintlint/lint/internal/render/memo"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
@@ -24,18 +25,13 @@ import (
 type Checker struct {
 	dir string
 
-	// editing guards what has happened since the last check began.
-	editing    sync.Mutex
-	unsaved    source.Unsaved
-	changed    map[string]bool
-	allChanged bool
+	editing sync.Mutex
+	unsaved source.Unsaved
 
 	// checking is held for the whole of a check, and guards the rest.
 	checking sync.Mutex
 	last     *Result
-	files    *source.Memory
-	read     *inventory.Memory
-	judged   *judge.Memory
+	memo     *memo.Store
 }
 
 // Result is what a check found. File names in it are relative to the root, which is Workspace.Top.
@@ -47,54 +43,25 @@ type Result struct {
 }
 
 // New returns a checker that has read nothing yet. The caller closes it.
-func New(dir string) *Checker {
-	c := &Checker{dir: dir, unsaved: source.Unsaved{}, changed: map[string]bool{}}
-	c.forget()
-	return c
-}
+func New(dir string) *Checker { return &Checker{dir: dir, unsaved: source.Unsaved{}} }
 
 // Edit sets the unsaved text of a file, by its absolute path. The file need not be on disk.
 func (c *Checker) Edit(path string, text []byte) {
 	c.editing.Lock()
 	defer c.editing.Unlock()
-	path = realPath(path)
-	if earlier, found := c.unsaved[path]; !found || !bytes.Equal(earlier, text) {
-		c.unsaved[path], c.changed[path] = bytes.Clone(text), true
-	}
+	c.unsaved[realPath(path)] = bytes.Clone(text)
 }
 
 // Revert drops the unsaved text of a file.
 func (c *Checker) Revert(path string) {
 	c.editing.Lock()
 	defer c.editing.Unlock()
-	path = realPath(path)
-	delete(c.unsaved, path)
-	c.changed[path] = true
+	delete(c.unsaved, realPath(path))
 }
 
-// Changed tells of files that were changed, made or removed on disk. With no paths, any may have been.
-func (c *Checker) Changed(paths ...string) {
+func (c *Checker) texts() source.Unsaved {
 	c.editing.Lock()
 	defer c.editing.Unlock()
-	c.allChanged = c.allChanged || len(paths) == 0
-	for _, path := range paths {
-		// If it is a link, either it or its target may be meant.
-		link := filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))
-		c.changed[link], c.changed[realPath(path)] = true, true
-	}
-}
-
-// takeChanges tells the memory of the changes so far, and returns the texts that go with them.
-func (c *Checker) takeChanges() source.Unsaved {
-	c.editing.Lock()
-	defer c.editing.Unlock()
-	if c.allChanged {
-		c.files.Reset()
-	}
-	for path := range c.changed {
-		c.files.Changed(path)
-	}
-	c.changed, c.allChanged = map[string]bool{}, false
 	return maps.Clone(c.unsaved)
 }
 
@@ -116,23 +83,22 @@ func (c *Checker) Check(ctx context.Context) (*Result, error) {
 func (c *Checker) check(ctx context.Context) (result *Result, err error) {
 	var root *workspace.Root
 	err = parallel.Guard(func() (err error) {
-		options := workspace.Options{Dir: c.dir, Everything: true, Unsaved: c.takeChanges(), Memory: c.files}
+		options := workspace.Options{Dir: c.dir, Everything: true, Unsaved: c.texts(), Memo: c.memo}
 		if root, err = workspace.Open(ctx, options); err == nil {
-			result, err = c.checkRoot(ctx, root)
+			c.memo = root.Memo
+			result, err = checkRoot(ctx, root)
+			c.memo.Commit()
 		}
 		return err
 	})
-	if errors.Is(err, parallel.ErrPanic) {
-		c.forget() // it may be half changed
-	}
 	if err != nil && root != nil {
 		err = errors.Join(err, root.Close())
 	}
 	return result, err
 }
 
-func (c *Checker) checkRoot(ctx context.Context, root *workspace.Root) (*Result, error) {
-	j := judge.Judge{Memory: c.judged, ReadMemory: c.read}
+func checkRoot(ctx context.Context, root *workspace.Root) (*Result, error) {
+	var j judge.Judge
 	s, err := j.Read(ctx, root)
 	if err != nil {
 		return nil, err
@@ -156,11 +122,7 @@ func (c *Checker) Close() {
 	c.checking.Lock()
 	defer c.checking.Unlock()
 	c.replace(nil)
-	c.forget()
-}
-
-func (c *Checker) forget() {
-	c.files, c.read, c.judged = &source.Memory{}, &inventory.Memory{}, &judge.Memory{}
+	c.memo.Save()
 }
 
 // realPath follows the links in as much of a path as exists.

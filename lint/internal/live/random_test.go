@@ -140,9 +140,11 @@ func (e *editor) mend() {
 
 // compare returns the findings' rules, once it has seen that a new checker of the twin gives the same.
 func (e *editor) compare(history []string) (rules []string) {
+	e.Setenv("TAINTLINT_CACHE", os.DevNull) // so that it starts with nothing
 	fresh := live.New(e.twin)
 	defer fresh.Close()
 	want, wantErr := fresh.Check(e.Context())
+	e.Setenv("TAINTLINT_CACHE", e.cache)
 	got, err := e.checker.Check(e.Context())
 	if fmt.Sprint(err) != fmt.Sprint(wantErr) {
 		e.Fatalf("got %v, want %v, after:\n%s", err, wantErr, strings.Join(history, "\n"))

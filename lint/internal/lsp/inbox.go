@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -29,15 +28,15 @@ type inbox struct {
 
 	mutex   sync.Mutex
 	buffers map[string]*buffer
-	changed map[string]bool
-	cancel  context.CancelFunc
+	// isSettling is set while a change on disk waits for others.
+	isSettling bool
+	cancel     context.CancelFunc
 }
 
 func newInbox() *inbox {
 	i := &inbox{
 		due:     make(chan struct{}, 1),
 		buffers: map[string]*buffer{},
-		changed: map[string]bool{},
 		cancel:  func() {},
 	}
 	i.wake()
@@ -73,10 +72,10 @@ func (i *inbox) changedOnDisk(path string) {
 	}
 	i.mutex.Lock()
 	defer i.mutex.Unlock()
-	if len(i.changed) == 0 {
+	if !i.isSettling {
 		time.AfterFunc(settleTime, i.wake)
 	}
-	i.changed[path] = true
+	i.isSettling = true
 }
 
 func (i *inbox) opened(path string) *buffer {
@@ -92,15 +91,14 @@ func (i *inbox) cancelOnEdit(cancel context.CancelFunc) {
 	i.cancel = cancel
 }
 
-// take returns the open files and the paths that changed on disk. The next edit calls cancel.
-func (i *inbox) take(cancel context.CancelFunc) (buffers map[string]*buffer, changed []string) {
+// take returns the open files. The next edit calls cancel.
+func (i *inbox) take(cancel context.CancelFunc) map[string]*buffer {
 	i.mutex.Lock()
 	defer i.mutex.Unlock()
 	select {
 	case <-i.due:
 	default:
 	}
-	i.cancel, changed = cancel, slices.Sorted(maps.Keys(i.changed))
-	clear(i.changed)
-	return maps.Clone(i.buffers), changed
+	i.cancel, i.isSettling = cancel, false
+	return maps.Clone(i.buffers)
 }

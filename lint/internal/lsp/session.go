@@ -75,10 +75,7 @@ func (s *session) run(ctx context.Context) {
 func (s *session) refresh(ctx context.Context) {
 	fresh, cancel := context.WithCancel(ctx)
 	defer cancel()
-	buffers, changed := s.inbox.take(cancel)
-	if len(changed) > 0 {
-		s.checker.Changed(changed...)
-	}
+	buffers := s.inbox.take(cancel)
 	var found diagnostics
 	err := parallel.Guard(func() (err error) {
 		found, err = s.diagnose(fresh, buffers)

@@ -3,11 +3,8 @@ package remote
 import (
 	"cmp"
 	"net/url"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/hashicorp/go-version"
 )
@@ -69,13 +66,4 @@ func AllowsModule(constraint, candidate string) bool {
 	wanted, err := version.NewConstraint(cmp.Or(constraint, ">= 0"))
 	given, invalid := version.NewVersion(candidate)
 	return err == nil && invalid == nil && wanted.Check(given)
-}
-
-// LastFetch returns when the cache last got a source.
-func (c Cache) LastFetch() time.Time {
-	info, err := os.Stat(filepath.Join(c.Dir, "refs"))
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime()
 }

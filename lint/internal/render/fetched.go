@@ -2,11 +2,13 @@ package render
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/remote"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -25,8 +27,27 @@ func (s *Session) Fetched(ref Ref) (dir string, found bool) {
 	if obstacle(ref) != "" {
 		return "", false
 	}
-	entry, found := s.Cache.Lookup(ref)
-	if found {
+	now := s.lookUp(ref)
+	s.note(note{wanted: ref, held: now})
+	return s.mount(ref, now)
+}
+
+// held is what the cache holds of a source.
+type held struct {
+	remote.Entry
+	found   bool
+	absence string
+}
+
+func (s *Session) lookUp(ref Ref) held {
+	return parallel.Once(&s.tables.others, fmt.Sprint("held ", ref.ID(), ref.Path, ref.HoldsObjects), func() held {
+		entry, found := s.Cache.Lookup(ref)
+		return held{entry, found, s.Cache.Absence(ref)}
+	})
+}
+
+func (s *Session) mount(ref Ref, entry held) (dir string, found bool) {
+	if entry.found {
 		base := ref.BaseName()
 		if whole := ref.Whole(); whole.Path != "" {
 			base = path.Base(whole.Path)

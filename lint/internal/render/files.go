@@ -9,7 +9,6 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/confidential"
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
@@ -21,12 +20,16 @@ type Files struct {
 	// Prefix starts every shown name.
 	Prefix string
 
-	texts, parsed sync.Map
+	// tables is nil outside a session.
+	tables *tables
 }
+
+// tables hold what a session has worked out once.
+type tables struct{ texts, parsed, others sync.Map }
 
 // Confidential tells, by shown names, which text of the tree no message may quote.
 func (s *Session) Confidential() *confidential.Files {
-	return parallel.Once(&s.Memo, "confidential", func() *confidential.Files {
+	return Once(s, "confidential", func(s *Session) *confidential.Files {
 		names := func() []string { return list.Map(s.Tree.FilesWithSubmodules("."), s.Shown) }
 		return confidential.New(names, func(shown string) ([]byte, error) {
 			return s.Tree.ReadFile(s.InTree(shown))
@@ -110,8 +113,8 @@ func (f *Files) IsDir(resolved string) bool { return resolved != "" && f.Tree.Is
 // Text returns a file's text, which must not be changed.
 // One that cannot be read is empty here, and reported where plain files are read.
 func (f *Files) Text(name string) []byte {
-	return parallel.Once(&f.texts, name, func() []byte {
-		data, _ := f.Tree.ReadFile(name)
+	return source.Once(f.Tree, &f.tables.texts, name, func(view *source.Tree) []byte {
+		data, _ := view.ReadFile(name)
 		return slices.Clip(document.Decode(data))
 	})
 }
@@ -124,7 +127,8 @@ type Parsed struct {
 
 // Parse parses a file once.
 func (f *Files) Parse(name string) Parsed {
-	return parallel.Once(&f.parsed, name, func() Parsed {
+	return source.Once(f.Tree, &f.tables.parsed, name, func(view *source.Tree) Parsed {
+		f := Files{view, f.Prefix, f.tables}
 		docs, err := document.ParseFile(f.Shown(name), f.Text(name))
 		return Parsed{docs, err}
 	})

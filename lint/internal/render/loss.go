@@ -64,19 +64,20 @@ func dropped(lists []*document.Node, kept ...*document.Node) []*document.Node {
 	return lost
 }
 
-// readKey is the position of a key of some values, as an entry of a session's Memo.
-type readKey struct {
-	file         string
-	line, column int
+func startOf(at model.Span) model.Span {
+	return model.Span{File: at.File, Line: at.Line, Column: at.Column}
 }
 
 // MarkRead records that some chart may read the value at a key.
 func (s *Session) MarkRead(key model.Span) {
-	s.Memo.Store(readKey{key.File, key.Line, key.Column}, true)
+	if !key.IsZero() {
+		s.note(note{read: startOf(key)})
+		s.read.Store(startOf(key), true)
+	}
 }
 
 // IsReadElsewhere reports whether a value that one chart ignores may be read by another. It holds once all is rendered.
 func (s *Session) IsReadElsewhere(loss model.Loss) bool {
-	_, read := s.Memo.Load(readKey{loss.Span.File, loss.Span.Line, loss.Span.Column})
+	_, read := s.read.Load(startOf(loss.Span))
 	return loss.Ignored && read
 }

@@ -72,11 +72,11 @@ const (
 )
 
 // Seen is what the renders so far have met.
-type Seen interface {
-	// Handled reports whether a file, by its shown name, was part of a render.
-	Handled(file string) bool
-	// Unresolved returns the names of the sources that are deployed, and were not found here.
-	Unresolved() []string
+type Seen struct {
+	// Handled holds the files beside the source's marked one that were part of a render, by their names in the tree.
+	Handled []string
+	// Unresolved holds the names of the sources that are deployed, and were not found here.
+	Unresolved []string
 }
 
 // SourceOf returns the source that a marked file stands for.

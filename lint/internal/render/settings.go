@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/list"
 )
@@ -17,6 +16,9 @@ type Settings struct {
 	Clusters []ClusterSettings
 }
 
+// Matcher picks files. Unlike a function, it can be a part of a key of the memo.
+type Matcher interface{ Match(file string) bool }
+
 // ClusterSettings are what the config says about deploying to one cluster.
 type ClusterSettings struct {
 	Name string
@@ -24,8 +26,8 @@ type ClusterSettings struct {
 	Environment string
 	// KubeVersion is its version of Kubernetes, or "".
 	KubeVersion string
-	// Owns reports whether the config sends a file's workloads there, by the file's shown name.
-	Owns func(file string) bool
+	// Workloads matches the shown names of the files whose workloads the config sends there.
+	Workloads Matcher
 }
 
 // KubeVersions returns the version of the step's cluster, or else those of the owners of the first shown file that has
@@ -43,7 +45,7 @@ func (s *Step) KubeVersions(files []string) []string {
 	found := versions(func(cluster ClusterSettings) bool { return cluster.Name == s.Cluster })
 	for _, file := range files {
 		if found == nil {
-			found = versions(func(cluster ClusterSettings) bool { return cluster.Owns(file) })
+			found = versions(func(cluster ClusterSettings) bool { return cluster.Workloads.Match(file) })
 		}
 	}
 	if all := versions(func(ClusterSettings) bool { return true }); found == nil && len(all) == 1 {
@@ -66,8 +68,8 @@ const (
 
 // WhoseURL tells whether a git URL, in any spelling, is one of the repository's remotes or repoURLs.
 func (s *Session) WhoseURL(url string) Whose {
-	own := parallel.Once(&s.Memo, "own URLs", func() []string {
-		return list.Map(slices.Concat(s.Tree.Spec.Remotes(s.Context), s.Settings.RepoURLs), source.CanonicalURL)
+	own := Once(s, "own URLs", func(s *Session) []string {
+		return list.Map(slices.Concat(s.Tree.Remotes(), s.Settings.RepoURLs), source.CanonicalURL)
 	})
 	canonical := source.CanonicalURL(url)
 	switch {

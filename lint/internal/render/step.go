@@ -2,57 +2,18 @@ package render
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/taintlint/taintlint/lint/internal/confidential"
 	"github.com/taintlint/taintlint/lint/internal/cputime"
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/remote"
 	"github.com/taintlint/taintlint/lint/internal/render/cache"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/model"
 )
-
-// Session is what the steps of one run share. It may be used from several goroutines.
-type Session struct {
-	Files
-	Context  context.Context
-	Settings Settings
-	// Matters reports whether a document may bear on a finding.
-	Matters func(document.Chunk) bool
-	// Deploys reports whether a document only deploys others.
-	Deploys func(document.Document) bool
-	// PoolGroups are the API groups of the objects that define pools.
-	PoolGroups []string
-	// IsNamed reports whether the user names a file of the tree itself, and not only a folder above it.
-	IsNamed func(name string) bool
-	// ChecksSchemas notes the values that a chart's schema may refuse, besides those that it is proven to.
-	ChecksSchemas bool
-	// Progress is told of each finished build or render. It may be nil.
-	Progress func()
-	// Limit is the CPU time of one build or render. Zero stands for the default.
-	Limit time.Duration
-	// Cache holds the sources that were fetched.
-	Cache remote.Cache
-	// Renders holds what earlier tasks gave.
-	Renders cache.Store
-	// Memo lets engines do a piece of work once.
-	Memo sync.Map
-
-	workers worker.Pool
-	wanted  sync.Map
-}
-
-// Close ends the session's workers, and trims the cache.
-func (s *Session) Close() {
-	s.workers.Close()
-	s.Renders.Trim()
-}
 
 // Step collects what one render gives.
 type Step struct {
@@ -147,9 +108,13 @@ func (s *Step) Skip(object model.Object, route Route, doubt model.Doubt) *Absent
 // Try takes a task's result from the cache, or else runs it in a worker. It records nothing.
 func (s *Session) Try(task worker.Task, read func(string) worker.Entry) (worker.Result, error) {
 	limit := cmp.Or(s.Limit, cputime.DefaultLimit)
-	return s.Renders.Do(task, limit, read, func(read cache.Reader) (worker.Result, error) {
+	result, err := s.Renders.Do(task, limit, read, func(read cache.Reader) (worker.Result, error) {
 		return s.workers.Run(s.Context, task, limit, read)
 	})
+	if err != nil || result.Crashed {
+		s.Tree.MarkVolatile()
+	}
+	return result, err
 }
 
 // Finished counts a build or render.

@@ -6,11 +6,44 @@ import (
 	"os"
 	"path"
 	"slices"
+	"sync"
 )
 
 // Ignored returns the files on disk under a folder that git ignores, and that the tree therefore lacks.
-// It runs git or walks the disk each time.
-func (t *Tree) Ignored(ctx context.Context, dir string) (names []string) {
+func (t *Tree) Ignored(dir string) []string {
+	t.trace.ask(ignored, dir)
+	return t.ignored(dir)
+}
+
+// ReadUnlisted reads a file on disk that no listing has, whichever revision the tree is. No link leads out of the tree.
+func (t *Tree) ReadUnlisted(name string) (data []byte, err error) {
+	root, err := os.OpenRoot(t.Spec.Dir)
+	if err == nil {
+		defer root.Close()
+		data, err = root.ReadFile(name)
+	}
+	t.answered(Question{unlisted, name}, data, WithoutPath(err))
+	return data, WithoutPath(err)
+}
+
+// HasUnlisted reports whether a name is on disk, by no link that leads out of the tree. No trace records it.
+func (t *Tree) HasUnlisted(name string) bool {
+	root, err := os.OpenRoot(t.Spec.Dir)
+	if err == nil {
+		defer root.Close()
+		_, err = root.Stat(name)
+	}
+	return err == nil
+}
+
+func (t *Tree) ignoredOnce(ctx context.Context) func(dir string) []string {
+	var known sync.Map
+	return func(dir string) []string {
+		return Once(t, &known, dir, func(*Tree) []string { return t.listIgnored(ctx, dir) })
+	}
+}
+
+func (t *Tree) listIgnored(ctx context.Context, dir string) (names []string) {
 	if IsRemote(dir) {
 		return nil
 	}

@@ -71,8 +71,17 @@ func (t *Tree) Pinned(name string) (submodule, commit string) {
 var errPartialClone = errors.New("this clone lacks the files of that revision; " +
 	"if it is a partial one, fetch them with: git fetch --refetch --no-filter")
 
-// Err returns an error if git failed to read a file, in which case no result can be trusted.
+// Fail gives the error that Err returns from now on.
+func (t *Tree) Fail(err error) {
+	t.answers.hasChanged.Store(true)
+	t.answers.failure.Store(&err)
+}
+
+// Err returns an error if a file could not be read as it is listed, in which case no result can be trusted.
 func (t *Tree) Err() error {
+	if failure := t.answers.failure.Load(); failure != nil {
+		return *failure
+	}
 	if blobs, fromGit := t.content.(*blobReader); fromGit && blobs.failed.Load() {
 		return errPartialClone
 	}

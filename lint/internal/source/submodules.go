@@ -89,6 +89,7 @@ func (t *Tree) MissingSubmodule(name string) string {
 	if dir == "" {
 		return ""
 	}
+	t.trace.ask(wholeListing, dir)
 	t.submoduleFiles(dir)
 	inner := t.submodules[dir].inner
 	if inner == nil {
@@ -102,7 +103,12 @@ func (t *Tree) MissingSubmodule(name string) string {
 
 // FilesWithSubmodules is Files, with the files of the submodules under the folder.
 func (t *Tree) FilesWithSubmodules(dir string) []string {
-	names := t.Files(dir)
+	t.trace.ask(wholeListing, dir)
+	return t.filesWithSubmodules(dir)
+}
+
+func (t *Tree) filesWithSubmodules(dir string) []string {
+	names := t.files(dir)
 	own := len(names)
 	for _, module := range t.Submodules {
 		if module != dir && Under(module, dir) {

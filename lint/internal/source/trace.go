@@ -1,57 +1,115 @@
 package source
 
 import (
-	"maps"
 	"slices"
 	"sync"
 )
 
-// Trace is what some work has asked of a tree that has a Memory.
-type Trace struct {
-	// Names are those that were read or looked for.
-	Names []string
-	// listed is set if the files of a folder were asked for.
-	listed bool
-	at     int
+// trace is what some work has rested on. The work may go on adding to it after it has returned, through a function in
+// its result. A nil trace records nothing.
+type trace struct {
+	mutex sync.Mutex
+	Basis
+	// parts are the traces of the shared work whose results it took.
+	parts []*trace
+	// isVolatile is set if the work rests on more than it can record.
+	isVolatile bool
 }
 
-// tracer collects a Trace. A nil tracer ignores all.
-type tracer struct {
-	mutex  sync.Mutex
-	names  map[string]bool
-	listed bool
+// Basis is all that some work rests on, beside its arguments.
+type Basis struct {
+	Questions []Question
+	// Notes tell of what is outside the tree, in the words of whoever made them.
+	Notes []string
 }
 
-func (t *tracer) asked(name string) {
+func (t *trace) change(edit func()) {
 	if t != nil {
 		t.mutex.Lock()
 		defer t.mutex.Unlock()
-		t.names[name] = true
+		edit()
 	}
 }
 
-func (t *tracer) askedForListing() {
-	if t != nil {
-		t.mutex.Lock()
-		defer t.mutex.Unlock()
-		t.listed = true
-	}
+func (t *trace) ask(about topic, name string) {
+	question := Question{about, name}
+	t.change(func() {
+		if last := len(t.Questions) - 1; last < 0 || t.Questions[last] != question {
+			t.Questions = append(t.Questions, question)
+		}
+	})
 }
 
-// Trace runs work on a view of the tree, and returns what it asked of that.
-func (t *Tree) Trace(work func(*Tree)) Trace {
+// Traced returns a view of the tree that records what it is asked, starting from a basis.
+func (t *Tree) Traced(start Basis) *Tree {
 	view := *t
-	view.tracer = &tracer{names: map[string]bool{}}
-	work(&view)
-	return Trace{Names: slices.Collect(maps.Keys(view.tracer.names)), listed: view.tracer.listed, at: t.Spec.Memory.now}
+	view.trace = &trace{Basis: Basis{slices.Clip(start.Questions), slices.Clip(start.Notes)}}
+	return &view
 }
 
-// Unchanged reports whether the tree would give the answers that an earlier one with the same Memory gave.
-func (t *Tree) Unchanged(since Trace) bool {
-	m := t.Spec.Memory
-	isListingStale := since.listed && since.at < m.listedAt
-	if since.at < m.resetAt || isListingStale {
-		return false
+// Note adds a note to the view's basis.
+func (t *Tree) Note(note string) {
+	t.trace.change(func() { t.trace.Notes = append(t.trace.Notes, note) })
+}
+
+// MarkVolatile says that the view's work rests on something that cannot be asked again, so that it has no basis.
+func (t *Tree) MarkVolatile() { t.trace.change(func() { t.trace.isVolatile = true }) }
+
+// IsVolatile reports whether MarkVolatile was called on this very view.
+func (t *Tree) IsVolatile() (is bool) {
+	t.trace.change(func() { is = t.trace.isVolatile })
+	return is
+}
+
+// RestOn adds all that another view is asked, now or later, to this one's basis.
+func (t *Tree) RestOn(other *Tree) {
+	t.trace.change(func() { t.trace.parts = append(t.trace.parts, other.trace) })
+}
+
+// Basis returns what the view has been asked so far. It fails if the work is volatile, or a file has changed under it.
+func (t *Tree) Basis() (all Basis, found bool) {
+	met, asked, noted := map[*trace]bool{}, map[Question]bool{}, map[string]bool{}
+	for pending := []*trace{t.trace}; len(pending) > 0; pending = pending[1:] {
+		each := pending[0]
+		if met[each] {
+			continue
+		}
+		met[each] = true
+		var own Basis
+		isVolatile := true
+		each.change(func() { own, isVolatile, pending = each.Basis, each.isVolatile, append(pending, each.parts...) })
+		if isVolatile {
+			return Basis{}, false
+		}
+		for _, question := range own.Questions {
+			if question = t.harmless(question); !asked[question] && !IsRemote(question.name) {
+				asked[question], all.Questions = true, append(all.Questions, question)
+			}
+		}
+		for _, note := range own.Notes {
+			if !noted[note] {
+				noted[note], all.Notes = true, append(all.Notes, note)
+			}
+		}
 	}
-	return !slices.ContainsFunc(since.Names, func(name string) bool { return since.at < m.changedAt[name] })
+	return all, !t.answers.hasChanged.Load()
+}
+
+// Once returns the result of work, which runs only once for each key of a table, however many goroutines ask. Work must
+// read only through the view that it gets, so that all who ask rest on what it has read.
+func Once[T any](t *Tree, table *sync.Map, key string, work func(view *Tree) T) T {
+	type shared struct {
+		view   *Tree
+		result func() T
+	}
+	stored, found := table.Load(key)
+	if !found {
+		view := t
+		if t.trace != nil {
+			view = t.Traced(Basis{})
+		}
+		stored, _ = table.LoadOrStore(key, shared{view, sync.OnceValue(func() T { return work(view) })})
+	}
+	t.RestOn(stored.(shared).view)
+	return stored.(shared).result()
 }

@@ -69,8 +69,6 @@ type Spec struct {
 	Snapshot *Snapshot
 	// Unsaved is for the modes that read from disk.
 	Unsaved Unsaved
-	// Memory, if set, spares the listing of a work tree that was listed before.
-	Memory *Memory
 
 	// gitDir, if set, holds the objects of a submodule that has no work tree.
 	gitDir string
@@ -93,6 +91,8 @@ type Tree struct {
 	Unlisted []string
 	// Sparse are the tracked files that a sparse checkout leaves out.
 	Sparse []string
+	// Remotes remembers the answer of Spec.Remotes.
+	Remotes func() []string
 
 	// pins holds the commit of each submodule, where the tree is not read from disk.
 	pins       map[string]string
@@ -101,7 +101,10 @@ type Tree struct {
 	entries    map[string]entry
 	content    contentReader
 	mounted    *sync.Map
-	tracer     *tracer
+	// ignored remembers the answers of Ignored.
+	ignored func(dir string) []string
+	answers *answers
+	trace   *trace
 }
 
 type contentReader interface {
@@ -111,14 +114,13 @@ type contentReader interface {
 
 // Open lists the files of a Spec.
 func Open(ctx context.Context, spec Spec) (*Tree, error) {
-	tree := &Tree{Spec: spec, entries: map[string]entry{}, pins: map[string]string{}, mounted: &sync.Map{}}
-	var err error
-	if spec.Memory != nil {
-		err = spec.Memory.list(ctx, tree)
-	} else {
-		err = tree.list(ctx)
+	tree := &Tree{
+		Spec: spec, Remotes: sync.OnceValue(func() []string { return spec.Remotes(ctx) }),
+		entries: map[string]entry{}, pins: map[string]string{}, mounted: &sync.Map{}, answers: &answers{},
 	}
-	if err != nil {
+	go tree.Remotes() // beside the listing
+	tree.ignored = tree.ignoredOnce(ctx)
+	if err := tree.list(ctx); err != nil {
 		return nil, errors.Join(err, tree.Close())
 	}
 	tree.prepareSubmodules(ctx)
@@ -179,7 +181,22 @@ func (t *Tree) add(name string, file entry) {
 
 // Files returns the sorted names of all files and links under a folder, which is "." for the whole tree.
 func (t *Tree) Files(dir string) []string {
-	t.tracer.askedForListing()
+	t.trace.ask(listing, dir)
+	return t.files(dir)
+}
+
+// FilesNamed returns the files with a base name, which must not be taken from any file's text.
+func (t *Tree) FilesNamed(base string) (names []string) {
+	t.trace.ask(namesakes, base)
+	for _, name := range t.names {
+		if strings.HasSuffix(name, base) && path.Base(name) == base {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (t *Tree) files(dir string) []string {
 	if dir == "." {
 		return t.names
 	}
@@ -204,6 +221,7 @@ func (t *Tree) IsFile(name string) bool {
 
 // IsLink reports whether a listed name is that of a link.
 func (t *Tree) IsLink(name string) bool {
+	t.trace.ask(presence, name)
 	file, _ := t.entry(name)
 	return file.link != ""
 }
@@ -216,10 +234,11 @@ func (t *Tree) entry(name string) (entry, bool) {
 // IsDir reports whether a name leads to a folder with files in it.
 func (t *Tree) IsDir(name string) bool {
 	target, err := t.Resolve(name)
-	if err != nil {
-		return false
-	}
-	return target == "." || len(t.Files(target)) > 0 || len(t.FilesWithSubmodules(target)) > 0
+	return err == nil && t.isDir(target)
+}
+
+func (t *Tree) isDir(name string) bool {
+	return name == "." || len(t.files(name)) > 0 || len(t.filesWithSubmodules(name)) > 0
 }
 
 // Resolve follows the links in a name, and never leaves the tree.
@@ -227,7 +246,7 @@ func (t *Tree) Resolve(name string) (string, error) {
 	name = path.Clean(name)
 	mount := MountOf(name)
 	for range 40 {
-		t.tracer.asked(name)
+		t.trace.ask(presence, name)
 		if path.IsAbs(name) || !Under(name, ".") || MountOf(name) != mount {
 			return "", ErrOutside
 		}
@@ -250,7 +269,10 @@ func (t *Tree) firstLink(name string) (link, rest string) {
 	}
 	for end := range len(name) + 1 {
 		endsStep := end == len(name) || name[end] == '/'
-		if endsStep && t.IsLink(name[:end]) {
+		if !endsStep {
+			continue
+		}
+		if file, _ := t.entry(name[:end]); file.link != "" {
 			return name[:end], name[end:]
 		}
 	}
@@ -263,7 +285,12 @@ func (t *Tree) ReadFile(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	t = t.holder(target)
+	data, err := t.holder(target).read(target)
+	t.answered(Question{content, target}, data, err)
+	return data, err
+}
+
+func (t *Tree) read(target string) ([]byte, error) {
 	file, found := t.entries[target]
 	text, isUnsaved := t.unsaved(target)
 	switch {

@@ -93,14 +93,6 @@ func Solve(facts Facts) *Topology {
 	return t
 }
 
-// Reuse puts equal clusters in the place of those that were made, so that what is known of them stays valid.
-func (t *Topology) Reuse(equal []*model.Cluster) {
-	for i, c := range t.Clusters {
-		c.Cluster = equal[i]
-	}
-	clear(t.candidates)
-}
-
 // anchor returns the node that all others of a cluster are explained by.
 func (f *forming) anchor(c *Cluster) *node {
 	if c.entry != nil {

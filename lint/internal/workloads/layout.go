@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -56,8 +57,8 @@ func (l Layout) read(s settings) (pods []pod) {
 // Shape is a row of the table of applications that the config adds.
 type Shape struct {
 	Layout
-	// InFile picks the files that hold it.
-	InFile func(file string) bool
+	// Files matches those that hold it.
+	Files interface{ Match(file string) bool }
 	// Path is dotted. In it, * stands for one key or item, and ** for any number.
 	Path    string
 	PerNode bool
@@ -68,12 +69,22 @@ type Shape struct {
 // Found reports whether any document has had the shape.
 func (s *Shape) Found() bool { return s.found.Load() }
 
+// MarkFound records that a copy was found.
+func (s *Shape) MarkFound() { s.found.Store(true) }
+
 // Shapes are the rows of a config.
 type Shapes []*Shape
 
+// Copy returns the same shapes, of which none is found yet.
+func (s Shapes) Copy() Shapes {
+	return list.Map(s, func(each *Shape) *Shape {
+		return &Shape{Layout: each.Layout, Files: each.Files, Path: each.Path, PerNode: each.PerNode}
+	})
+}
+
 // Cover reports whether a file may hold one of the shapes.
 func (s Shapes) Cover(file string) bool {
-	return slices.ContainsFunc(s, func(shape *Shape) bool { return shape.InFile(file) })
+	return slices.ContainsFunc(s, func(shape *Shape) bool { return shape.Files.Match(file) })
 }
 
 // MayHold reports, without parsing, whether a text whose file is not known may hold one of the shapes.
@@ -93,8 +104,8 @@ func (s *Shape) matches(node *document.Node, at string) bool {
 	if !doublestar.MatchUnvalidated(asFolders.Replace(s.Path), strings.TrimPrefix(asFolders.Replace(at), "/")) {
 		return false
 	}
-	isFromFile := func(f document.Field) bool { return s.InFile(f.Key.Span.File) }
-	return s.InFile(node.Span.File) || slices.ContainsFunc(node.Fields, isFromFile)
+	isFromFile := func(f document.Field) bool { return s.Files.Match(f.Key.Span.File) }
+	return s.Files.Match(node.Span.File) || slices.ContainsFunc(node.Fields, isFromFile)
 }
 
 // at returns the first shape that a map at a path has, or nil.

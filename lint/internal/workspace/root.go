@@ -9,6 +9,8 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/krm"
+	"github.com/taintlint/taintlint/lint/internal/remote"
+	"github.com/taintlint/taintlint/lint/internal/render/memo"
 	"github.com/taintlint/taintlint/lint/internal/snapshot"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/model"
@@ -37,8 +39,8 @@ type Options struct {
 	Snapshot *source.Snapshot
 	// Unsaved holds the texts of an editor or of a fix. It may be nil.
 	Unsaved source.Unsaved
-	// Memory holds the files that the last run listed and read. It needs Everything and the mode WorkTree, and may be nil.
-	Memory *source.Memory
+	// Memo is that of an earlier root, whose owner saves it. It may be nil.
+	Memo *memo.Store
 	// Live holds the clusters that were asked for this run.
 	Live []Live
 	// Ungrouped names the Nodes of a dump that stay out of their groups.
@@ -74,6 +76,8 @@ type Root struct {
 
 	Options Options
 	Tree    *source.Tree
+	// Memo is nil if nothing is cached.
+	Memo *memo.Store
 	// Items stand in for the root's files in a KRM function.
 	Items *krm.ResourceList
 	// Unmatched tells of the entries with each that gave less than they say.
@@ -88,7 +92,10 @@ func Open(ctx context.Context, options Options) (*Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Root{Scope: scope, Options: options, texts: texts{unsaved: options.Unsaved}}
+	r := &Root{Scope: scope, Options: options, Memo: options.Memo, texts: texts{unsaved: options.Unsaved}}
+	if r.Memo == nil && !options.NoCache {
+		r.Memo = memo.Open(remote.DefaultCache().Renders(), r.Top)
+	}
 	for _, each := range options.Live {
 		r.texts.keep(each.Name, each.Snapshot)
 		r.AlsoSelect(each.Name)
@@ -124,7 +131,8 @@ func (r *Root) At(ctx context.Context, rev string) (*Root, error) {
 	scope.streams, scope.extra = nil, slices.Clone(scope.extra)
 	other := &Root{Scope: &scope, Config: r.Config, Options: r.Options, texts: texts{streams: r.texts.streams}}
 	options := &other.Options
-	options.Mode, options.Rev, options.Snapshot, options.Memory, options.Cluster = source.Revision, rev, nil, nil, ""
+	options.Mode, options.Rev, options.Snapshot, options.Cluster = source.Revision, rev, nil, ""
+	other.Memo, options.Memo = r.Memo, r.Memo
 	if err := other.listFiles(ctx); err != nil {
 		return nil, errors.Join(err, other.Close())
 	}
@@ -134,6 +142,7 @@ func (r *Root) At(ctx context.Context, rev string) (*Root, error) {
 // Again returns a root for a second reading of the same files. Closing it leaves them open.
 func (r *Root) Again() *Root {
 	again := *r
+	again.Options.Memo = r.Memo
 	again.texts.borrowed = len(r.texts.trees)
 	again.texts.trees, again.texts.prefixes = slices.Clip(r.texts.trees), slices.Clip(r.texts.prefixes)
 	return &again
@@ -142,13 +151,19 @@ func (r *Root) Again() *Root {
 func (r *Root) listFiles(ctx context.Context) (err error) {
 	r.Tree, err = r.OpenTree(ctx, source.Spec{
 		Dir: r.Top, Mode: r.Options.Mode, Rev: r.Options.Rev, Named: r.paths, OnlyNamed: r.onlyNamed,
-		Snapshot: r.Options.Snapshot, Memory: r.Options.Memory,
+		Snapshot: r.Options.Snapshot,
 	}, "")
 	return err
 }
 
-// Close releases the root's files. Line works no longer after it.
-func (r *Root) Close() error { return r.texts.close() }
+// Close keeps what the run has worked out, and releases the root's files. Line works no longer after it.
+func (r *Root) Close() error {
+	r.Memo.Commit()
+	if r.Options.Memo == nil {
+		r.Memo.Save()
+	}
+	return r.texts.close()
+}
 
 // OpenFunction returns the root of a KRM function: its input, and of the files on disk only those that it or
 // options.Pools name. It returns the function's failOn too.

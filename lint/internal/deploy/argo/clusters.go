@@ -8,7 +8,6 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
@@ -49,7 +48,9 @@ func knownClusters(s *deploy.Step, deployer render.Object) []cluster {
 			return deployed
 		}
 	}
-	return parallel.Once(&s.Memo, "Argo CD's clusters", func() []cluster { return clustersAmong(s.Written(secrets)) })
+	return deploy.Once(s, "Argo CD's clusters", func(s *deploy.Step) []cluster {
+		return clustersAmong(s.Written(secrets))
+	})
 }
 
 func clustersAmong(secrets []document.Document) (clusters []cluster) {

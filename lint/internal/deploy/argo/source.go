@@ -41,7 +41,7 @@ func (d *deployment) deploySources() {
 	for _, written := range d.sources() {
 		d.addSource(written)
 	}
-	for _, job := range synced(d.Session, d.jobs, d.job.Route.Namespace) {
+	for _, job := range synced(d.jobs, d.job.Route.Namespace) {
 		d.Deploy(job, d.to)
 	}
 }

@@ -15,29 +15,30 @@ type syncedInputs struct {
 	render.Inputs
 	// namespace is where objects without one go.
 	namespace string
-	// later returns the objects of each source that follows in the Application.
-	later []func() map[objectKey]bool
+	// later are the sources that follow in the Application.
+	later []render.Job
 }
 
 type objectKey struct{ group, kind, namespace, name string }
 
 // synced wraps the inputs of an Application's sources.
-func synced(s *render.Session, jobs []render.Job, namespace string) []render.Job {
-	keys := make([]func() map[objectKey]bool, len(jobs))
+func synced(jobs []render.Job, namespace string) (wrapped []render.Job) {
 	for i, job := range jobs {
-		keys[i] = sync.OnceValue(func() map[objectKey]bool { return keysOf(s, job, namespace) })
-		jobs[i].Inputs = syncedInputs{Inputs: job.Inputs, namespace: namespace, later: keys[i+1:]}
+		job.Inputs = syncedInputs{Inputs: job.Inputs, namespace: namespace, later: jobs[i+1:]}
+		wrapped = append(wrapped, job)
 	}
-	return jobs
+	return wrapped
 }
 
-func keysOf(s *render.Session, job render.Job, namespace string) map[objectKey]bool {
-	aside := &render.Step{Session: s} // the source's own edge reports all else
-	job.Inputs.Render(aside, job)
+func (in syncedInputs) laterKeys(s *render.Session) map[objectKey]bool {
 	keys := map[objectKey]bool{}
-	for _, object := range aside.Objects {
-		if key, known := keyOf(object, namespace); known {
-			keys[key] = true
+	for _, job := range in.later {
+		aside := &render.Step{Session: s} // the source's own edge reports all else
+		job.Inputs.Render(aside, job)
+		for _, object := range aside.Objects {
+			if key, known := keyOf(object, in.namespace); known {
+				keys[key] = true
+			}
 		}
 	}
 	return keys
@@ -53,11 +54,10 @@ func keyOf(object render.Object, namespace string) (key objectKey, known bool) {
 func (in syncedInputs) Render(s *render.Step, job render.Job) {
 	in.Inputs.Render(s, job)
 	var kept []render.Object
-	seen := map[objectKey]bool{}
+	seen, later := map[objectKey]bool{}, sync.OnceValue(func() map[objectKey]bool { return in.laterKeys(s.Session) })
 	for _, object := range slices.Backward(s.Objects) {
 		key, known := keyOf(object, in.namespace)
-		inSource := func(keys func() map[objectKey]bool) bool { return keys()[key] }
-		isRepeated := func() bool { return seen[key] || slices.ContainsFunc(in.later, inSource) }
+		isRepeated := func() bool { return seen[key] || later()[key] }
 		if known && isRepeated() {
 			continue
 		}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/kustomize"
 	"github.com/taintlint/taintlint/lint/internal/source"
@@ -44,8 +43,12 @@ func asBootstrapped(s *deploy.Step, doc document.Document) document.Document {
 	if dir == "" || !slices.ContainsFunc([]string{dir, path.Dir(s.InTree(doc.File()))}, mayPatch) {
 		return doc
 	}
-	aside := &render.Step{Session: s.Session} // the folder's own edge reports all else
-	inputs := kustomize.Inputs{Omits: location{path: dir, found: dir}.omits(s.Session)}
+	return render.Kept(s.Session, s.KeyOf(doc), func(s *render.Session) document.Document { return asBuilt(s, doc, dir) })
+}
+
+func asBuilt(s *render.Session, doc document.Document, dir string) document.Document {
+	aside := &render.Step{Session: s} // the folder's own edge reports all else
+	inputs := kustomize.Inputs{Omits: location{path: dir, found: dir}.omits(s)}
 	inputs.Render(aside, render.Job{Source: render.Source{Dir: dir}})
 	for _, built := range aside.Objects {
 		if isKustomization(built.Document) && !built.Fragment && built.Object().ID() == doc.Object().ID() {
@@ -57,7 +60,7 @@ func asBootstrapped(s *deploy.Step, doc document.Document) document.Document {
 
 // bootstrapURLs returns the canonical URLs from which Flux is bootstrapped with a folder that is here.
 func bootstrapURLs(s *deploy.Step) []string {
-	return parallel.Once(&s.Memo, "flux bootstrap URLs", func() (urls []string) {
+	return deploy.Once(s, "flux bootstrap URLs", func(s *deploy.Step) (urls []string) {
 		add := func(url string) {
 			if url != "" {
 				urls = append(urls, canonical(url))

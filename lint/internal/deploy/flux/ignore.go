@@ -11,54 +11,67 @@ import (
 	"github.com/fluxcd/pkg/sourceignore/gitignore"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
-// omits returns the test for the files of the tree that the artifact leaves out.
-func (at location) omits(r *render.Session) func(name string) bool {
-	// The tree may lie above or below the top of the repository.
-	top, above := ".", "."
-	mount := source.MountOf(at.found)
-	if mount != "" {
-		top = mount
-	} else if rest, found := strings.CutSuffix(at.found, "/"+at.path); found {
-		top = rest
-	} else if at.found != at.path {
-		above = r.Tree.PathInRepository()
-	}
-	fromTop := func(name string) string { return path.Join(above, strings.TrimPrefix(name, top+"/")) }
-	var patterns []gitignore.Pattern
-	for _, file := range ignoreFiles(r, cmp.Or(mount, ".")) {
-		if source.Under(file, top) {
-			steps := strings.Split(fromTop(file), "/")
-			patterns = append(patterns,
-				sourceignore.ReadPatterns(bytes.NewReader(r.Text(file)), steps[:len(steps)-1])...)
-		}
-	}
-	patterns = append(patterns, sourceignore.ReadPatterns(strings.NewReader(at.spec.Str("ignore")), nil)...)
-	matcher := sourceignore.NewDefaultMatcher(nil, nil)
-	if len(patterns) > 0 { // they replace the defaults
-		matcher = sourceignore.NewMatcher(append(sourceignore.VCSPatterns(nil), patterns...))
-	}
-	sparse := at.spec.Get("sparseCheckout").List()
-	return func(name string) bool {
-		name = fromTop(name)
-		isCheckedOut := len(sparse) == 0 || slices.ContainsFunc(sparse, func(dir *document.Node) bool {
-			return source.Under(name, cleanPath(dir.Text))
-		})
-		return !isCheckedOut || matcher.Match(strings.Split(name, "/"), false)
-	}
+// omission matches the files of the tree that an artifact leaves out.
+type omission struct {
+	// top is the top of the repository in the tree, and above the tree's path in the repository. One of them is ".".
+	top, above string
+	// patterns replace Flux's defaults, if there are any.
+	patterns []gitignore.Pattern
+	sparse   []string
 }
 
-// ignoreFiles returns the .sourceignore files under a folder, the outermost first.
-func ignoreFiles(r *render.Session, dir string) []string {
-	return parallel.Once(&r.Memo, "flux ignore files "+dir, func() (files []string) {
-		for _, name := range r.Tree.Files(dir) {
-			if path.Base(name) == sourceignore.IgnoreFile {
-				files = append(files, name)
-			}
+func (o omission) fromTop(name string) string {
+	return path.Join(o.above, strings.TrimPrefix(name, o.top+"/"))
+}
+
+var (
+	ignoredByDefault = sourceignore.NewDefaultMatcher(nil, nil)
+	versionControl   = sourceignore.VCSPatterns(nil)
+)
+
+// Match implements render.Matcher.
+func (o omission) Match(name string) bool {
+	name = o.fromTop(name)
+	ignored := ignoredByDefault
+	if len(o.patterns) > 0 {
+		ignored = sourceignore.NewMatcher(slices.Concat(versionControl, o.patterns))
+	}
+	holdsIt := func(dir string) bool { return source.Under(name, dir) }
+	isCheckedOut := len(o.sparse) == 0 || slices.ContainsFunc(o.sparse, holdsIt)
+	return !isCheckedOut || ignored.Match(strings.Split(name, "/"), false)
+}
+
+func (at location) omits(r *render.Session) omission {
+	o, mount := omission{top: ".", above: "."}, source.MountOf(at.found)
+	if mount != "" {
+		o.top = mount
+	} else if rest, found := strings.CutSuffix(at.found, "/"+at.path); found {
+		o.top = rest
+	} else if at.found != at.path {
+		o.above = r.Tree.PathInRepository()
+	}
+	for _, file := range ignoreFiles(r, mount) {
+		if source.Under(file, o.top) {
+			steps := strings.Split(o.fromTop(file), "/")
+			o.patterns = append(o.patterns, sourceignore.ReadPatterns(bytes.NewReader(r.Text(file)), steps[:len(steps)-1])...)
+		}
+	}
+	o.patterns = append(o.patterns, sourceignore.ReadPatterns(strings.NewReader(at.spec.Str("ignore")), nil)...)
+	o.sparse = list.Map(at.spec.Get("sparseCheckout").List(), func(dir *document.Node) string { return cleanPath(dir.Text) })
+	return o
+}
+
+// ignoreFiles returns the .sourceignore files of a fetched source, or else of the tree, the outermost first.
+func ignoreFiles(r *render.Session, mount string) []string {
+	return render.Once(r, "flux ignore files "+mount, func(r *render.Session) []string {
+		files := r.Tree.FilesNamed(sourceignore.IgnoreFile)
+		if mount != "" {
+			files = list.Filter(r.Tree.Files(mount), func(name string) bool { return path.Base(name) == sourceignore.IgnoreFile })
 		}
 		slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(len(a), len(b)) })
 		return files

@@ -12,7 +12,6 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/kustomize"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
@@ -187,7 +186,7 @@ func (in unsubstituted) Render(s *render.Step, job render.Job) {
 // to its own may hand variables down to all.
 func knowsPostBuild(s *deploy.Step, deployer render.Object) bool {
 	isDeployed := s.To.IsCluster && len(deployer.Entries) > 0 && len(deployer.Doubts) == 0
-	return isDeployed && parallel.Once(&s.Memo, "flux operator gives no variables", func() bool {
+	return isDeployed && deploy.Once(s, "flux operator gives no variables", func(s *deploy.Step) bool {
 		return !slices.ContainsFunc(s.PlainDeployers(), func(doc document.Document) bool {
 			_, syncs := syncOf(s.Session, doc)
 			return syncs && bytes.Contains(s.Text(s.InTree(doc.File())), []byte("postBuild"))

@@ -14,10 +14,10 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/helm"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -33,17 +33,19 @@ var Helmfiles = deploy.Driver{
 		})
 	},
 	AsRoot: func(s *render.Session, doc document.Document) deploy.Root {
-		root := deploy.Root{Rank: render.Ordinary, To: deploy.Target{Destination: deploy.InFolder(doc.File())}}
-		for _, l := range environments(s, s.InTree(doc.File())) {
-			for _, file := range l.Used {
-				if file != doc.File() {
-					root.Lists = append(root.Lists, s.InTree(file))
-				}
-			}
-		}
-		return root
+		to := deploy.Target{Destination: deploy.InFolder(doc.File())}
+		return deploy.Root{Rank: render.Ordinary, To: to, Lists: filesUsedBy(s, doc.File())}
 	},
 	Follow: follow,
+}
+
+func filesUsedBy(s *render.Session, helmfile string) []string {
+	return render.Kept(s, s.KeyOf("used by "+helmfile), func(s *render.Session) (files []string) {
+		for _, l := range environments(s, s.InTree(helmfile)) {
+			files = append(files, l.Used...)
+		}
+		return list.Map(list.Without(files, func(file string) bool { return file == helmfile }), s.InTree)
+	})
 }
 
 // wholeFile is the API version of the document that stands for a helmfile.
@@ -74,7 +76,7 @@ func InFile(file string, text []byte) (document.Document, bool) {
 // environments loads a helmfile once for each of its environments.
 // "default" counts if it is declared, or is the only one.
 func environments(s *render.Session, file string) []*loader {
-	return parallel.Once(&s.Memo, "helmfile "+file, func() (loaded []*loader) {
+	return render.Once(s, "helmfile "+file, func(s *render.Session) (loaded []*loader) {
 		load := func(name string) *loader {
 			l := &loader{Step: &render.Step{Session: s}}
 			l.load(file, environment{name: name}, render.Route{}, nil, nil)

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 )
 
@@ -25,21 +24,21 @@ var mayReadValues = regexp.MustCompile(`Values|\{\{(?:[^}]*[^\w)"'./}])?\.\W|\$[
 // readEnvironmentValues reads a file once for each environment if it can, since every nested helmfile may list it
 // again.
 func readEnvironmentValues(s *render.Step, name string, env environment) rendered {
-	read := func() rendered {
-		file := readYAML(s, name, scope{environment: env})
+	read := func(s *render.Session) rendered {
+		file := readYAML(&render.Step{Session: s}, name, scope{environment: env})
 		file.roots = file.roots[:min(1, len(file.roots))] // helmfile reads no further document
 		for i, root := range file.roots {
 			file.roots[i] = asYAML12(holesWhere(root, isBlob))
 		}
 		return file
 	}
-	readsValues := func() bool { return path.Ext(name) == ".gotmpl" && mayReadValues.Match(s.Text(name)) }
-	if parallel.Once(&s.Memo, "helmfile reads values "+name, readsValues) {
-		return read()
+	readsValues := func(s *render.Session) bool { return path.Ext(name) == ".gotmpl" && mayReadValues.Match(s.Text(name)) }
+	if render.Once(s.Session, "helmfile reads values "+name, readsValues) {
+		return read(s.Session)
 	}
 	env.defaults, env.values = nil, nil
 	key := strings.Join([]string{"helmfile values", name, env.name, env.kubeContext, env.namespace}, "\n")
-	return parallel.Once(&s.Memo, key, read)
+	return render.Once(s.Session, key, read)
 }
 
 // blobSize is far more than any word that bears on placement.

@@ -18,33 +18,43 @@ import (
 const ResourceType = "helm_release"
 
 // Releases returns the releases of a root.
-func Releases(root *terraform.Root, siteOf func(terraform.Block) deploy.Destination) []deploy.Deployer {
-	var releases []deploy.Deployer
+func Releases(root *terraform.Root, siteOf func(terraform.Block) deploy.Destination) (releases []Release) {
 	for _, block := range root.Blocks {
 		if block.Type == ResourceType {
-			releases = append(releases, helmRelease{siteOf(block), block})
+			releases = append(releases, releaseOf(siteOf(block), block))
 		}
 		releases = append(releases, addonReleases(siteOf(block), block)...)
 	}
 	return releases
 }
 
-type helmRelease struct {
+// Release is a block that deploys a chart. It holds nothing of the evaluation, so that the memo can keep it.
+type Release struct {
 	to deploy.Destination
 	terraform.Block
+	// local is the chart as a path, or as an alias and a name. chartDir is its name in the tree, and aliasDir that of
+	// its first step.
+	local, chartDir, aliasDir string
 }
 
-// source finds the chart. The provider joins a repository that is no URL to a bare name, as an alias or a folder.
-func (r helmRelease) source(s *deploy.Step) render.Source {
+// releaseOf joins a repository that is no URL to a bare name, as the provider does.
+func releaseOf(to deploy.Destination, b terraform.Block) Release {
+	local, repository := strings.TrimSpace(b.Body.Get("chart").Scalar().Text), b.Body.Get("repository").Scalar()
+	if repository.Text != "" && !strings.Contains(local, "/") {
+		local = repository.Text + "/" + local
+	}
+	alias, _, _ := strings.Cut(local, "/")
+	plain := terraform.Block{Address: b.Address, Body: b.Body, Uncertain: b.Uncertain, Doubts: b.Doubts, Source: b.Source}
+	return Release{to, plain, local, b.Path(local), b.Path(alias)}
+}
+
+// source finds the chart.
+func (r Release) source(s *deploy.Step) render.Source {
 	chart, repository := r.Body.Get("chart").Scalar(), r.Body.Get("repository").Scalar()
 	source := render.Source{Name: chart.Text, At: r.Body.Span}
-	name, isURL := strings.TrimSpace(chart.Text), strings.Contains(repository.Text, "://")
-	local := name
-	if repository.Text != "" && !strings.Contains(name, "/") {
-		local = repository.Text + "/" + name
-	}
+	local, isURL := r.local, strings.Contains(repository.Text, "://")
 	if !isURL && local != "" && !document.HasHole(local) {
-		source.Dir, source.OutOfReach = s.Resolve(r.Path(local), "."), s.OutOfReach(r.Path(local))
+		source.Dir, source.OutOfReach = s.Resolve(r.chartDir, "."), s.OutOfReach(r.chartDir)
 		if source.Dir != "" || strings.HasPrefix(local, ".") {
 			return source
 		}
@@ -59,14 +69,14 @@ func (r helmRelease) source(s *deploy.Step) render.Source {
 	}
 	source.Remote = remote.ChartRef(render.RefText(r.Body.Get("repository")), render.RefText(r.Body.Get("chart")),
 		version)
-	if alias, _, _ := strings.Cut(local, "/"); !isURL && s.Resolve(r.Path(alias), ".") == "" {
+	if !isURL && s.Resolve(r.aliasDir, ".") == "" {
 		source.Remote = cmp.Or(remote.AliasedRef(local, version), source.Remote)
 	}
 	return source
 }
 
 // Follow implements deploy.Deployer.
-func (r helmRelease) Follow(s *deploy.Step) {
+func (r Release) Follow(s *deploy.Step) {
 	body := r.Body
 	name, namespace := body.Get("name").Scalar().Text, body.Str("namespace")
 	route := render.Route{Namespace: namespace}.Entering(r.Source).SeenThrough(body.Span, r.Address)
@@ -92,7 +102,7 @@ func (r helmRelease) Follow(s *deploy.Step) {
 }
 
 // addOptions applies the fields, other than values, that may change which pods are made or where they run.
-func (r helmRelease) addOptions(release *helm.Release) {
+func (r Release) addOptions(release *helm.Release) {
 	release.SkipTestHooks()
 	release.ReadFirstDocuments()
 	if r.Body.Get("disable_webhooks").Scalar().True() {
@@ -166,7 +176,7 @@ func Value(release terraform.Block, key string) (value *document.Node) {
 func IsEmulated(source string) bool { return strings.Contains(source, "eks-blueprints-addons") }
 
 // addonReleases returns the releases that a call of aws-ia/eks-blueprints-addons makes from its maps of them.
-func addonReleases(to deploy.Destination, call terraform.Block) (releases []deploy.Deployer) {
+func addonReleases(to deploy.Destination, call terraform.Block) (releases []Release) {
 	if call.Type != "module" || !IsEmulated(call.Body.Str("source")) {
 		return nil
 	}
@@ -184,7 +194,7 @@ func addonReleases(to deploy.Destination, call terraform.Block) (releases []depl
 			}
 			block := call
 			block.Address, block.Body = call.Address+"."+input+"."+entry.Key.Text, body
-			releases = append(releases, helmRelease{to, block})
+			releases = append(releases, releaseOf(to, block))
 		}
 	}
 	return releases

@@ -23,13 +23,13 @@ func (r Request) follows(root *terraform.Root, doc document.Document) bool {
 	return !r.OnlyPools && root.Dir != "" && !doc.Template && drivers.Reads(doc) && !flux.IsInstance(doc)
 }
 
-// bootstrapsOf returns what a root hands to Flux or Argo CD.
-func (r Request) bootstrapsOf(root *terraform.Root, sites rootSites) (deployers []deploy.Deployer) {
+// addBootstraps adds what a root hands to Flux or Argo CD.
+func (r Request) addBootstraps(into *evaluated, root *terraform.Root, sites rootSites) {
 	for _, block := range root.Blocks {
 		from := sites.of(block)
 		sync := func(written, url *document.Node) {
 			if written.Present() && !r.OnlyPools {
-				deployers = append(deployers, flux.Bootstrap{From: from, By: block.Address, Path: written.Scalar(), URL: url.Scalar()})
+				into.bootstraps = append(into.bootstraps, flux.Bootstrap{From: from, By: block.Address, Path: written.Scalar(), URL: url.Scalar()})
 			}
 		}
 		switch {
@@ -45,10 +45,9 @@ func (r Request) bootstrapsOf(root *terraform.Root, sites rootSites) (deployers 
 					sync(doc.Root.At("spec.sync.path"), doc.Root.At("spec.sync.url"))
 				} else if r.follows(root, doc) {
 					route := render.Route{Via: []model.Related{{Span: block.Body.Span, Message: "deployed by " + block.Address}}}
-					deployers = append(deployers, deploy.Given{Object: render.Object{Document: doc, Route: route.Entering(block.Source)}, To: from})
+					into.given = append(into.given, deploy.Given{Object: render.Object{Document: doc, Route: route.Entering(block.Source)}, To: from})
 				}
 			}
 		}
 	}
-	return deployers
 }

@@ -4,10 +4,10 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
-	"github.com/taintlint/taintlint/lint/model"
 )
 
 // toleratingParts returns the parts to which the defaults of the chart in a folder give tolerations.
@@ -25,11 +25,9 @@ func (r Request) toleratingParts(dir string) (parts []string) {
 // nestedParts returns the parts to which any of the repository's charts gives tolerations. It leaves out those at
 // the top, such as "controller", whose names many charts share.
 func (r Request) nestedParts() (parts []string) {
-	for _, name := range r.Tree.Files(".") {
-		if path.Base(name) != "Chart.yaml" {
-			continue
-		}
-		for _, part := range r.toleratingParts(path.Dir(name)) {
+	for _, name := range r.Tree.FilesNamed("Chart.yaml") {
+		dir := path.Dir(name)
+		for _, part := range kept(r, "tolerating in "+dir, func(r Request) []string { return r.toleratingParts(dir) }) {
 			if strings.Contains(part, ".") {
 				parts = append(parts, part)
 			}
@@ -44,12 +42,14 @@ func (r Request) parseIfAny(name string) []document.Document {
 	return docs
 }
 
-// allowForParentChart leaves open the tolerations of a part of loose values, if a chart that they may be for gives it some.
-func (r Request) allowForParentChart(w *model.Workload) {
-	if r.parentDefaults == nil || w.Kind != "" || len(w.Tolerations) > 0 || !strings.Contains(w.Part, ".") {
-		return
-	}
-	if slices.ContainsFunc(r.parentDefaults(), func(part string) bool { return strings.HasSuffix("."+w.Part, "."+part) }) {
-		w.Tolerations = append(w.Tolerations, workloads.UnknownToleration(w.Span))
+// allowForParentCharts leaves open the tolerations of a part of loose values, if a chart that they may be for gives it some.
+func (r Request) allowForParentCharts(all []Workload) {
+	nested := sync.OnceValue(r.nestedParts)
+	for _, w := range all {
+		isBareValues := w.Kind == "" && len(w.Tolerations) == 0 && strings.Contains(w.Part, ".")
+		mayBe := func(part string) bool { return strings.HasSuffix("."+w.Part, "."+part) }
+		if isBareValues && slices.ContainsFunc(nested(), mayBe) {
+			w.Tolerations = append(w.Tolerations, workloads.UnknownToleration(w.Span))
+		}
 	}
 }

@@ -3,7 +3,6 @@ package reader
 import (
 	"slices"
 
-	"github.com/taintlint/taintlint/lint/internal/admission"
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools"
@@ -44,6 +43,12 @@ type Contents struct {
 	tested []string
 	// specs are kept whole until all are read, since one may refer to another. So are deployers.
 	specs, deployers []document.Document
+	// routed holds the specs that were rendered.
+	routed []routedSpecs
+	// companions become Companions once all are read, since the memo cannot keep those.
+	companions []writtenCompanion
+	// foundShapes holds the indexes of the request's Shapes that were found.
+	foundShapes []int
 	// referred holds the kinds in the file that other objects may name.
 	referred []string
 	// hidesPods is set on a file that holds what no build can show: pods whose kind is encrypted, or commands.
@@ -78,14 +83,6 @@ func (w Workload) Origin() topology.Origin {
 	return origin
 }
 
-// Companion is a companion with where it is deployed.
-type Companion struct {
-	admission.Companion
-	Origin topology.Origin
-	// Doubted is set when it may not be deployed as it was read.
-	Doubted bool
-}
-
 // Add appends other contents.
 func (c *Contents) Add(other *Contents) {
 	c.Files += other.Files
@@ -110,6 +107,7 @@ func (c *Contents) Add(other *Contents) {
 	c.Specs = append(c.Specs, other.Specs...)
 	c.tested = append(c.tested, other.tested...)
 	c.Companions = append(c.Companions, other.Companions...)
+	c.companions = append(c.companions, other.companions...)
 }
 
 // addPools appends what was found of pools.

@@ -42,16 +42,15 @@ func (d deployment) origin(file string) topology.Origin {
 	return origin
 }
 
-// addWorkloads finishes the workloads that were just read from a document. Nothing changes them after this.
+// addWorkloads finishes the workloads that were just read from a document.
 func (r Request) addWorkloads(into *Contents, doc document.Document, owner model.Object, found []*model.Workload) {
 	d := r.deployment
 	losses := readLosses(d.losses, owner)
 	into.Losses = append(into.Losses, losses...)
 	for _, w := range found {
 		d.finish(w, doc)
-		r.allowForParentChart(w)
 		w.Losses = losses
-		into.Workloads = append(into.Workloads, Workload{w, d.destination, d.edge, d.absent})
+		into.Workloads = append(into.Workloads, Workload{Workload: w, Site: d.destination, PartOf: d.absent})
 	}
 	into.Suppressions = append(into.Suppressions, suppression.InAnnotation(doc, found)...)
 	if len(found) == 0 {

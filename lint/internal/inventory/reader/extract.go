@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"path"
 
-	"github.com/taintlint/taintlint/lint/internal/admission"
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/render"
@@ -67,19 +66,6 @@ func (r Request) isTemplateOfDeployer(doc document.Document) bool {
 		return r.deployment.template && path.Ext(doc.File()) != ".gotmpl"
 	}
 	return doc.Template
-}
-
-// addCompanions reports whether the document is a companion and nothing else.
-func (r Request) addCompanions(into *Contents, doc document.Document) bool {
-	read := admission.Read(doc)
-	for _, companion := range read {
-		d := r.deployment
-		into.Companions = append(into.Companions, Companion{
-			Companion: admission.InNamespace(companion, d.Namespace), Origin: d.origin(doc.File()),
-			Doubted: d.fragment || doc.Template || len(d.Doubts) > 0,
-		})
-	}
-	return len(read) > 0 && !admission.HoldsPods(doc)
 }
 
 // addUnfollowed reads a deployer that no driver follows. The pods in its values are found by their shape.

@@ -60,12 +60,24 @@ func (r Request) chartOf(name string) string {
 	return ""
 }
 
-func (r Request) readFile(name string, onlyComments bool) *Contents {
-	contents, file := &Contents{}, path.Join(r.Prefix, name)
+func (r Request) readKept(name string, onlyComments bool) *Contents {
 	// A file and a link to it are one file.
 	if target, err := r.Tree.Resolve(name); err == nil && target != name && r.lists(target) {
-		return contents
+		return &Contents{}
 	}
+	type arguments struct {
+		name                                                string
+		onlyComments, isNamed, readsState, fragment, strict bool
+	}
+	how := r.deployment
+	key := arguments{name, onlyComments, r.isNamed(name), r.readsState(path.Join(r.Prefix, name)), how.fragment, how.Strict}
+	return r.markShapes(kept(r, key, func(r Request) *Contents {
+		return r.noticingShapes(func(r Request) *Contents { return r.readFile(name, onlyComments) })
+	}))
+}
+
+func (r Request) readFile(name string, onlyComments bool) *Contents {
+	contents, file := &Contents{}, path.Join(r.Prefix, name)
 	data, err := r.Tree.ReadFile(name)
 	switch {
 	case errors.Is(err, source.ErrTooLarge):
@@ -120,7 +132,7 @@ func (r Request) besideChart(name string) Request {
 func (r Request) readUnbuilt(name string) *Contents {
 	r.deployment.fragment = true
 	r.deployment.Strict = r.chartOf(name) == "" // it is then kustomize's
-	contents := r.readFile(name, false)
+	contents := r.readKept(name, false)
 	if !r.deployment.Strict {
 		contents.Unread, contents.Skipped = nil, nil
 	}

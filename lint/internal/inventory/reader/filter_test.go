@@ -72,7 +72,7 @@ func findingsIn(contents *Contents) string {
 	found.WriteString(strings.Repeat("deployer\n", len(contents.deployers)))
 	found.WriteString(strings.Repeat("class\n", len(contents.RuntimeClasses)))
 	found.WriteString(strings.Repeat("taints\n", len(contents.TaintLists)))
-	found.WriteString(strings.Repeat("companion\n", len(contents.Companions)))
+	found.WriteString(strings.Repeat("companion\n", len(contents.companions)))
 	found.WriteString(strings.Repeat("unread\n", len(contents.Unread)))
 	return found.String()
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/pools"
-	"github.com/taintlint/taintlint/lint/internal/terraform"
 	"github.com/taintlint/taintlint/lint/list"
 )
 
@@ -23,9 +22,9 @@ const (
 // readEarly is what had to be read to decide on narrowing.
 type readEarly struct {
 	plain map[string]*Contents
-	// roots are those of the files in modules.
-	modules []string
-	roots   []*terraform.Root
+	// evaluated is nil, or else is from the files in modules.
+	modules   []string
+	evaluated *evaluated
 }
 
 // narrowed decides what is read, before anything is rendered.
@@ -56,9 +55,9 @@ func (r Request) narrowed(ctx context.Context) (Request, readEarly) {
 		return slices.ContainsFunc(declarations, func(d *pools.Declaration) bool { return len(d.Pools) > 0 })
 	}
 	if !hasWorkloads() || !hasPools() {
-		early.modules, early.roots = files.modules, r.evaluateTerraform(ctx, files.modules)
-		for _, root := range list.Without(early.roots, func(root *terraform.Root) bool { return root.Library }) {
-			found.Add(r.readRoot(root))
+		early.modules, early.evaluated = files.modules, r.readTerraform(files.modules)
+		for _, root := range list.Without(early.evaluated.roots, func(each root) bool { return each.isLibrary }) {
+			found.Add(root.contents)
 		}
 	}
 	if hasWorkloads() && hasPools() {

@@ -88,13 +88,13 @@ func (r Request) leadsInto(dir, name string) bool {
 }
 
 // takeDeployed splits the files that were passed over into those that something deploys after all, and the rest.
-func (r Request) takeDeployed(all []PassedOver, walked deploy.Result, roots []*terraform.Root) (deployed listing, rest []PassedOver) {
+func (r Request) takeDeployed(all []PassedOver, walked deploy.Result, roots []root) (deployed listing, rest []PassedOver) {
 	sources, modules := map[string]bool{}, map[string]bool{}
 	for _, edge := range walked.Graph.Edges {
 		sources[edge.Source.Dir] = true
 	}
 	for _, root := range roots {
-		for _, dir := range root.Modules {
+		for _, dir := range root.modules {
 			modules[dir] = true
 		}
 	}

@@ -76,7 +76,7 @@ func (r Request) choices() []terraform.Choice {
 }
 
 // finish makes a spec of each declaration, with the places that name it.
-func (r Request) finish(c *Contents, roots []*terraform.Root) *Contents {
+func (r Request) finish(c *Contents, roots []root) *Contents {
 	isChosen := chosenEvaluations(roots)
 	for _, declaration := range c.declarations {
 		places := list.Filter(r.Places, func(p Place) bool {
@@ -95,6 +95,7 @@ func (r Request) finish(c *Contents, roots []*terraform.Root) *Contents {
 		}
 	}
 	c.declarations = nil
+	c.readCompanions()
 	if r.OnlyPools {
 		return c.ofPools()
 	}
@@ -102,19 +103,19 @@ func (r Request) finish(c *Contents, roots []*terraform.Root) *Contents {
 }
 
 // chosenEvaluations returns a test that is false for a Terraform root of which a cluster takes another evaluation.
-func chosenEvaluations(roots []*terraform.Root) func(site topology.Site, cluster string) bool {
+func chosenEvaluations(roots []root) func(site topology.Site, cluster string) bool {
 	type choice struct{ dir, cluster string }
-	bySite, made := map[string]*terraform.Root{}, map[choice]bool{}
+	bySite, made := map[string]root{}, map[choice]bool{}
 	for _, root := range roots {
-		bySite[root.Name] = root
+		bySite[root.name] = root
 		for _, cluster := range root.ChosenBy {
 			made[choice{root.Dir, cluster}] = true
 		}
 	}
 	return func(site topology.Site, cluster string) bool {
 		name, _, _ := strings.Cut(site.Name, providerMark)
-		root := bySite[name]
-		return root == nil || !made[choice{root.Dir, cluster}] || slices.Contains(root.ChosenBy, cluster)
+		root, found := bySite[name]
+		return !found || !made[choice{root.Dir, cluster}] || slices.Contains(root.ChosenBy, cluster)
 	}
 }
 

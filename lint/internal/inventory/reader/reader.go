@@ -19,7 +19,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/render"
-	"github.com/taintlint/taintlint/lint/internal/render/cache"
+	"github.com/taintlint/taintlint/lint/internal/render/memo"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/suppression"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
@@ -57,25 +57,20 @@ type Request struct {
 	Shapes workloads.Shapes
 	// Progress is told of each finished build or render. It may be nil.
 	Progress func()
-	// Wanted is told of the remote sources that a walk has asked for. It may be nil.
+	// Wanted is told of the remote sources that were asked for.
 	Wanted func([]render.Want)
-	// NoCache renders anew, and keeps no render.
-	NoCache bool
+	// Memo holds earlier results. Without one, no render is kept either.
+	Memo *memo.Store
 	// RenderLimit is the CPU time of one chart, kustomization or Terraform root. Zero stands for the default.
 	RenderLimit time.Duration
 	Settings    render.Settings
-	// Memory holds what earlier loads gave. It may be nil.
-	Memory *Memory
 	// PriorState takes from a Terraform plan what is there before it is applied.
 	PriorState bool
 
 	deployment deployment
 	sighting   model.Sighting
-	// parentDefaults remembers nestedParts. It may be nil.
-	parentDefaults    func() []string
-	parentDefaultsKey string
-	// recent holds the renders of the last walk. It may be nil.
-	recent *cache.Recent
+	// session is nil for a request with no tree.
+	session *render.Session
 }
 
 // listing holds the wanted files by how they are read.
@@ -117,24 +112,24 @@ func (r Request) sortInto(l *listing, name string) {
 
 // Read reads the files of a request. A file that is deployed through something else is not judged alone.
 func Read(ctx context.Context, request Request) (*Contents, error) {
-	request, early := request.withParentDefaults(ctx).narrowed(ctx)
-	files := request.listOnce(ctx)
+	request = request.inSession(ctx)
+	defer request.session.Close()
+	request, early := request.narrowed(ctx)
+	files := request.list()
 	plain := request.readPlain(ctx, files.plain, early.plain)
-	roots := early.roots
-	if !slices.Equal(early.modules, files.modules) {
-		roots = request.evaluateTerraformOnce(ctx, files.modules)
+	evaluated := early.evaluated
+	if evaluated == nil || !slices.Equal(early.modules, files.modules) {
+		evaluated = request.readTerraform(files.modules)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	deployed := &Contents{}
-	for _, root := range roots {
-		deployed.Add(request.readRoot(root))
-	}
-	walked, err := request.walkOnce(ctx, files, plain, roots, deployed)
+	deployed, roots := evaluated.contents(), evaluated.roots
+	walked, err := request.walk(files, plain, evaluated.deployers(), deployed)
 	if err != nil {
 		return nil, err
 	}
+	request.Wanted(request.session.Wanted())
 	for _, file := range deployed.used {
 		walked.Used[file] = true
 	}
@@ -143,10 +138,11 @@ func Read(ctx context.Context, request Request) (*Contents, error) {
 		return nil, err
 	}
 	request.skipUnlisted(all)
-	request.findUnreadClustersOnce(ctx, all)
+	request.findUnreadClusters(all)
 	markLibraries(deployed, roots)
 	request.readPlainPools(all, deployed, walked)
 	all.Add(deployed)
+	request.allowForParentCharts(all.Workloads)
 	all.StandsAlone = request.Narrowing == Always
 	return request.finish(all, roots), nil
 }
@@ -156,7 +152,7 @@ func (r Request) readPlain(ctx context.Context, names []string, parsed map[strin
 	parts := make([]*Contents, len(names))
 	parallel.Each(ctx, len(names), func(i int) {
 		if parts[i] = parsed[names[i]]; parts[i] == nil {
-			parts[i] = r.readFileOnce(ctx, names[i], false)
+			parts[i] = r.readKept(names[i], false)
 		}
 	})
 	return parts
@@ -164,7 +160,7 @@ func (r Request) readPlain(ctx context.Context, names []string, parsed map[strin
 
 // readUndeployed returns what no render has taken. Of the files that one has, only the comments are left.
 func (r Request) readUndeployed(
-	ctx context.Context, files listing, plain []*Contents, walked deploy.Result, roots []*terraform.Root,
+	ctx context.Context, files listing, plain []*Contents, walked deploy.Result, roots []root,
 ) *Contents {
 	late, passedOver := r.takeDeployed(files.passedOver, walked, roots)
 	manifests := slices.Concat(files.plain, files.inCharts, late.plain, late.inCharts)
@@ -177,11 +173,11 @@ func (r Request) readUndeployed(
 			comments := list.Without(parts[i].Suppressions, isAnnotation)
 			parts[i] = &Contents{Files: parts[i].Files, Unread: parts[i].misspaced, Suppressions: comments}
 		case walked.Used[file] || !isManifest:
-			parts[i] = r.readFileOnce(ctx, names[i], true)
+			parts[i] = r.readKept(names[i], true)
 		case walked.Unbuilt[file]:
 			parts[i] = r.readUnbuilt(names[i])
 		case parts[i] == nil:
-			parts[i] = r.readFileOnce(ctx, names[i], false)
+			parts[i] = r.readKept(names[i], false)
 		}
 	})
 	all, tested := &Contents{PassedOver: passedOver}, map[string]bool{}
@@ -193,7 +189,7 @@ func (r Request) readUndeployed(
 	for i, part := range parts {
 		switch file := path.Join(r.Prefix, names[i]); {
 		case part == nil: // the run was interrupted
-		case tested[file] && !walked.Used[file] && !r.isNamed(names[i]) && len(part.Companions) == 0:
+		case tested[file] && !walked.Used[file] && !r.isNamed(names[i]) && len(part.companions) == 0:
 			all.PassedOver = append(all.PassedOver, PassedOver{File: file, Folder: path.Dir(file), Holds: TestData})
 		default:
 			all.Add(part)

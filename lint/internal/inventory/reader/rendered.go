@@ -2,87 +2,33 @@ package reader
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/deploy"
-	"github.com/taintlint/taintlint/lint/internal/deploy/tfhelm"
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools"
-	"github.com/taintlint/taintlint/lint/internal/remote"
 	"github.com/taintlint/taintlint/lint/internal/render"
-	"github.com/taintlint/taintlint/lint/internal/terraform"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
 // walk adds what the drivers and engines deploy. plain holds the contents of the plain files.
-func (r Request) walk(ctx context.Context, files listing, plain []*Contents, roots []*terraform.Root, into *Contents) (deploy.Result, error) {
-	session := &render.Session{
-		Files: render.Files{Tree: r.Tree, Prefix: r.Prefix}, Context: ctx, Matters: r.matters, Deploys: drivers.Reads, Progress: r.Progress,
-		IsNamed: r.spellsOut, Limit: r.RenderLimit, Settings: r.Settings, Cache: r.fetchedSources(),
-		PoolGroups: pools.APIGroups(),
+func (r Request) walk(files listing, plain []*Contents, declared []deploy.Deployer, into *Contents) (deploy.Result, error) {
+	request := deploy.Request{
+		Session: r.session, Drivers: drivers, Engines: engines, Marked: files.marked,
+		Declared: slices.Concat(r.Releases, declared), Referred: referredIn(files, plain),
 	}
-	session.Renders.Recent, session.ChecksSchemas = r.recent, r.Trial
-	if !r.NoCache {
-		session.Renders.Dir = session.Cache.Renders()
-	}
-	defer session.Close()
-	request := deploy.Request{Session: session, Drivers: drivers, Engines: engines, Marked: files.marked, Declared: slices.Clone(r.Releases)}
-	for _, root := range roots {
-		sites := sitesOf(root)
-		request.Declared = append(request.Declared, tfhelm.Releases(root, sites.of)...)
-		request.Declared = append(request.Declared, r.bootstrapsOf(root, sites)...)
-	}
-	request.Referred = referredIn(files, plain)
 	for _, part := range plain {
 		request.Deployers = append(request.Deployers, part.deployers...)
 	}
-	// The specs that come by one route may refer to each other, so they are read together.
-	type routed struct {
-		deployment
-		specs []document.Document
-	}
-	routes := map[string]*routed{}
-	request.Emit = func(edge *deploy.Edge, object render.Object) {
-		how := deployment{
-			destination: edge.Destination(), edge: edge, Route: object.Route,
-			absent: object.Absent, losses: object.Losses, fragment: object.Fragment,
-		}
-		contents := r.as(how).readObject(object)
-		if len(contents.specs) > 0 {
-			key := fmt.Sprintf("%s\n%s\n%t", how.destination.Name, strings.Join(object.Entries, "\n"), how.absent != nil)
-			routes[key] = cmp.Or(routes[key], &routed{deployment: how})
-			routes[key].specs = append(routes[key].specs, contents.specs...)
-			contents.specs = nil
-		}
-		into.Add(contents)
-	}
-	result, err := deploy.Walk(request)
-	if r.Wanted != nil {
-		r.Wanted(session.Wanted())
-	}
-	into.Losses = slices.DeleteFunc(into.Losses, session.IsReadElsewhere)
-	for _, key := range slices.Sorted(maps.Keys(routes)) {
-		route := routes[key]
-		found := pools.Read(route.specs)
-		if route.Maker.IsChart() {
-			doubtUnknownFields(found.TaintLists)
-		}
-		for _, declaration := range found.Declarations {
-			declaration.Destination, declaration.Entries = route.destination, route.Entries
-			declaration.Synced = slices.ContainsFunc(route.edge.Deployers(), func(owner model.Object) bool { return owner.Kind != "Release" })
-			if route.absent != nil {
-				doubtUnrendered(declaration, route.absent.Doubt)
-			}
-			if len(route.Doubts) > 0 && !declaration.MorePools.Exists() {
-				declaration.MorePools = model.OpenBecause("its pools were rendered only in part")
-			}
-		}
-		into.addPools(found)
+	objects := objectReader{r, into, map[string]*routedSpecs{}}
+	result, err := deploy.Walk(request, objects)
+	into.Losses = slices.DeleteFunc(into.Losses, r.session.IsReadElsewhere)
+	for _, key := range slices.Sorted(maps.Keys(objects.routes)) {
+		into.addPools(objects.routes[key].read())
 	}
 	for _, edge := range result.Graph.Edges {
 		for _, absent := range edge.Absent {
@@ -96,6 +42,71 @@ func (r Request) walk(ctx context.Context, files listing, plain []*Contents, roo
 	}
 	into.Add(&Contents{Graph: result.Graph})
 	return result, err
+}
+
+// objectReader implements deploy.Reader.
+type objectReader struct {
+	request Request
+	into    *Contents
+	routes  map[string]*routedSpecs
+}
+
+func (o objectReader) Read(session *render.Session, edge *deploy.Edge, objects []render.Object) *Contents {
+	return o.request.through(session).noticingShapes(func(r Request) *Contents {
+		all := &Contents{}
+		for _, object := range objects {
+			contents := r.as(deployment{
+				destination: edge.Destination(), edge: edge, Route: object.Route,
+				absent: object.Absent, losses: object.Losses, fragment: object.Fragment,
+			}).readObject(object)
+			if len(contents.specs) > 0 {
+				all.routed = append(all.routed, routedSpecs{Route: object.Route, absent: object.Absent, specs: contents.specs})
+				contents.specs = nil
+			}
+			all.Add(contents)
+		}
+		return all
+	})
+}
+
+func (o objectReader) Take(edge *deploy.Edge, contents *Contents) {
+	for i := range contents.Workloads {
+		contents.Workloads[i].Edge = edge
+	}
+	for _, each := range contents.routed {
+		key := fmt.Sprintf("%s\n%s\n%t", edge.To.Name, strings.Join(each.Entries, "\n"), each.absent != nil)
+		o.routes[key] = cmp.Or(o.routes[key], &routedSpecs{Route: each.Route, absent: each.absent, edge: edge})
+		o.routes[key].specs = append(o.routes[key].specs, each.specs...)
+	}
+	o.into.Add(o.request.markShapes(contents))
+}
+
+// routedSpecs come by one route. They may refer to each other, so they are read together.
+type routedSpecs struct {
+	render.Route
+	edge *deploy.Edge
+	// absent is the chart in whose values they are, if any.
+	absent *render.Absent
+	specs  []document.Document
+}
+
+func (route *routedSpecs) read() pools.Found {
+	found := pools.Read(route.specs)
+	if route.Maker.IsChart() {
+		doubtUnknownFields(found.TaintLists)
+	}
+	isController := func(owner model.Object) bool { return owner.Kind != "Release" }
+	for _, declaration := range found.Declarations {
+		declaration.Destination, declaration.Entries = route.edge.Destination(), route.Entries
+		declaration.Synced = slices.ContainsFunc(route.edge.Deployers(), isController)
+		if route.absent != nil {
+			doubtUnrendered(declaration, route.absent.Doubt)
+		}
+		if len(route.Doubts) > 0 && !declaration.MorePools.Exists() {
+			declaration.MorePools = model.OpenBecause("its pools were rendered only in part")
+		}
+	}
+	return found
 }
 
 // doubtUnrendered marks the pools that are written in the values of a chart that is not at hand.
@@ -114,10 +125,6 @@ func doubtUnknownFields(lists []model.TaintList) {
 			}
 		}
 	}
-}
-
-func (r Request) fetchedSources() remote.Cache {
-	return remote.Cache{Dir: remote.DefaultCache().Dir, Mirrors: r.Settings.Mirrors}
 }
 
 // referredIn returns, by kind, the plain files with objects that others may name.

@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/taintlint/taintlint/lint/internal/admission"
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/snapshot"
@@ -28,15 +27,9 @@ func (r Request) addSnapshot(into *Contents, doc document.Document) {
 	for _, object := range read.Objects {
 		var held Contents
 		inCluster.extract(&held, object)
-		into.Add(&Contents{RuntimeClasses: held.RuntimeClasses, Companions: held.Companions})
-	}
-	for _, each := range admission.OfResidents(read.Declaration.Snapshot.Residents) {
-		into.Companions = append(into.Companions, Companion{Companion: each, Origin: inCluster.deployment.origin(doc.File())})
+		into.Add(&Contents{RuntimeClasses: held.RuntimeClasses, companions: held.companions})
 	}
 }
-
-// IsObserved reports whether it is from a snapshot.
-func (c Companion) IsObserved() bool { return c.Origin.Site.Kind == topology.Observed }
 
 // Live reads a snapshot that was taken for this run.
 func (r Request) Live(name string, text []byte) *Contents {

@@ -1,13 +1,13 @@
 package reader
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/deploy"
+	"github.com/taintlint/taintlint/lint/internal/deploy/flux"
 	"github.com/taintlint/taintlint/lint/internal/deploy/tfhelm"
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools"
@@ -16,6 +16,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render/tfmodule"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
 	"github.com/taintlint/taintlint/lint/internal/topology"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -23,11 +24,64 @@ func wantsResource(resourceType string) bool {
 	return tf.ReadsResource(resourceType) || terraform.HoldsObjects(resourceType) || resourceType == tfhelm.ResourceType || makesLink(resourceType)
 }
 
-func (r Request) evaluateTerraform(ctx context.Context, names []string) []*terraform.Root {
-	session := &render.Session{
-		Files: render.Files{Tree: r.Tree, Prefix: r.Prefix}, Context: ctx, Settings: r.Settings,
-		Cache: r.fetchedSources(),
+// evaluated is what the memo keeps of a tree's Terraform.
+type evaluated struct {
+	roots []root
+	// These are the deployers that it applies.
+	releases   []tfhelm.Release
+	bootstraps []flux.Bootstrap
+	given      []deploy.Given
+}
+
+// root is one evaluation of a root module.
+type root struct {
+	name string
+	terraform.Origin
+	modules   []string
+	isLibrary bool
+	contents  *Contents
+}
+
+func (e *evaluated) contents() *Contents {
+	all := &Contents{}
+	for _, each := range e.roots {
+		all.Add(each.contents)
 	}
+	return all
+}
+
+func (e *evaluated) deployers() []deploy.Deployer {
+	return slices.Concat(asDeployers(e.releases), asDeployers(e.bootstraps), asDeployers(e.given))
+}
+
+func asDeployers[T deploy.Deployer](all []T) []deploy.Deployer {
+	return list.Map(all, func(each T) deploy.Deployer { return each })
+}
+
+func (r Request) readTerraform(names []string) *evaluated {
+	workspace := os.Getenv("TF_WORKSPACE")
+	arguments := []any{names, r.VarFiles, r.ChosenVarFiles, r.Places, r.OnlyPools, workspace}
+	all := kept(r, arguments, func(r Request) *evaluated {
+		all := &evaluated{}
+		for _, each := range r.evaluate(names, workspace) {
+			if each.Stopped != nil {
+				r.Tree.MarkVolatile()
+			}
+			contents := r.noticingShapes(func(r Request) *Contents { return r.readRoot(each) })
+			all.roots = append(all.roots, root{each.Name, each.Origin, each.Modules, each.Library, contents})
+			sites := sitesOf(each)
+			all.releases = append(all.releases, tfhelm.Releases(each, sites.of)...)
+			r.addBootstraps(all, each, sites)
+		}
+		return all
+	})
+	for _, each := range all.roots {
+		r.markShapes(each.contents)
+	}
+	return all
+}
+
+func (r Request) evaluate(names []string, workspace string) []*terraform.Root {
 	resolve := func(call terraform.Call) terraform.Resolved {
 		switch source := call.Source.Text; {
 		case tf.IsKnownModule(source) && call.Folder == "":
@@ -35,17 +89,13 @@ func (r Request) evaluateTerraform(ctx context.Context, names []string) []*terra
 		case tf.MakesNoPools(source), tfhelm.IsEmulated(source):
 			call.Root = "" // it is not worth a download
 		}
-		return tfmodule.Resolve(session, call)
+		return tfmodule.Resolve(r.session, call)
 	}
-	roots := terraform.Evaluate(ctx, terraform.Request{
+	return terraform.Evaluate(r.session.Context, terraform.Request{
 		Tree: r.Tree, Prefix: r.Prefix, Files: names, VarFiles: r.VarFiles, Chosen: r.ChosenVarFiles, Choices: r.choices(),
-		Workspace: os.Getenv("TF_WORKSPACE"), Resolve: resolve, Wants: wantsResource, Limit: r.RenderLimit,
+		Workspace: workspace, Resolve: resolve, Wants: wantsResource, Limit: r.RenderLimit,
 		ShowsMore: tf.ShowsMore,
 	})
-	if r.Wanted != nil {
-		r.Wanted(session.Wanted())
-	}
-	return roots
 }
 
 // readRoot takes the pools and Kubernetes objects out of a Terraform root, a state or a plan.

@@ -10,7 +10,6 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/kustomize"
-	"github.com/taintlint/taintlint/lint/internal/terraform"
 )
 
 // toolGroups are the API groups of specs that no kustomization would list: a tool's own input, or a dump of nodes.
@@ -75,10 +74,10 @@ func (r Request) leavesOut(file string, siblingsBuilt bool, walked deploy.Result
 }
 
 // markLibraries marks the pools of the Terraform modules that are written to be called, and that nothing calls.
-func markLibraries(c *Contents, roots []*terraform.Root) {
+func markLibraries(c *Contents, roots []root) {
 	isLibrary := map[deploy.Destination]bool{}
 	for _, root := range roots {
-		isLibrary[deploy.InFolder(root.Name)] = root.Library
+		isLibrary[deploy.InFolder(root.name)] = root.isLibrary
 	}
 	for _, declaration := range c.declarations {
 		if isLibrary[declaration.Destination] {

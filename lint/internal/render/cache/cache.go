@@ -22,8 +22,6 @@ type Reader = func(path string) worker.Entry
 // Store is a folder of entries. It may be used from several goroutines and processes. With no Dir, it keeps nothing.
 type Store struct {
 	Dir string
-	// Recent, if set, keeps new results in place of the folder, which is then only read.
-	Recent *Recent
 
 	// writing keeps two tasks whose trails start alike from claiming one entry.
 	writing sync.Mutex
@@ -32,49 +30,41 @@ type Store struct {
 
 // Do returns the result that a task gave for the same answers and limit, or else calls run and keeps its result.
 func (s *Store) Do(task worker.Task, limit time.Duration, read Reader, run func(Reader) (worker.Result, error)) (worker.Result, error) {
-	if s.Dir == "" && s.Recent == nil {
+	if s.Dir == "" {
 		return run(read)
 	}
 	start, err := firstKey(task, limit)
 	if err != nil {
 		return run(read)
 	}
-	asked := &answers{read: read, digests: map[string]key{}}
-	found := s.Recent.find(start, asked)
-	if found == nil && s.Dir != "" {
-		found = s.follow(start, asked).result
-	}
-	if found != nil {
+	asked := &answers{read: read, digests: map[string]Key{}}
+	if found := s.follow(start, asked).result; found != nil {
 		return *found, nil
 	}
 	result, err := run(asked.entry)
-	switch {
-	case err != nil || result.Crashed:
-	case s.Recent != nil:
-		s.Recent.keep(start, asked, result)
-	default:
+	if err == nil && !result.Crashed {
 		_ = s.keep(start, asked, result) // a cache that cannot be written only costs time
 	}
 	return result, err
 }
 
 // firstKey is the digest of all that is known before a task runs.
-func firstKey(task worker.Task, limit time.Duration) (key, error) {
+func firstKey(task worker.Task, limit time.Duration) (Key, error) {
 	build, err := program()
 	if err != nil {
-		return key{}, err
+		return Key{}, err
 	}
 	sum := sha256.New()
 	fmt.Fprintf(sum, "%x %T %d\n", build, task, limit)
 	err = json.NewEncoder(sum).Encode(task) // gob's bytes depend on what the process has encoded before
-	return key(sum.Sum(nil)), err
+	return Key(sum.Sum(nil)), err
 }
 
 // answers remembers what a task was told.
 type answers struct {
 	read    Reader
 	paths   []string
-	digests map[string]key
+	digests map[string]Key
 }
 
 func (a *answers) entry(path string) worker.Entry {
@@ -85,11 +75,11 @@ func (a *answers) entry(path string) worker.Entry {
 	sum := sha256.New()
 	fmt.Fprintf(sum, "%q %t %t\n", path, entry.Exists, entry.IsDir)
 	sum.Write(entry.Data)
-	a.digests[path] = key(sum.Sum(nil))
+	a.digests[path] = Key(sum.Sum(nil))
 	return entry
 }
 
-func (a *answers) digest(path string) key {
+func (a *answers) digest(path string) Key {
 	if _, known := a.digests[path]; !known {
 		a.entry(path)
 	}

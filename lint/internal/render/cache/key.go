@@ -14,33 +14,39 @@ import (
 	"sync"
 )
 
-// key is the digest of a task's inputs so far.
-type key [sha256.Size]byte
+// Key is the digest of some work's inputs.
+type Key [sha256.Size]byte
 
-// after returns the key that follows an answer.
-func (k key) after(answer key) key { return sha256.Sum256(append(k[:], answer[:]...)) }
+// After returns the key that follows one more input.
+func (k Key) After(input Key) Key { return sha256.Sum256(append(k[:], input[:]...)) }
 
-// name returns the name of the entry that starts at the key. It does not give the key away.
-func (k key) name() string {
+// Name returns a name for what the key opens. It does not give the key away.
+func (k Key) Name() string {
 	sum := sha256.Sum256(append([]byte("name "), k[:]...))
 	return hex.EncodeToString(sum[:20])
 }
 
-func (k key) cipher() cipher.AEAD {
+// Seal encrypts some data.
+func (k Key) Seal(data []byte) []byte { return k.cipher().Seal(nil, nil, data, nil) }
+
+// Open is the inverse of Seal. It fails for another key, and for damaged data.
+func (k Key) Open(sealed []byte) ([]byte, error) { return k.cipher().Open(nil, nil, sealed, nil) }
+
+func (k Key) cipher() cipher.AEAD {
 	block, _ := aes.NewCipher(k[:])                  // the size is that of AES-256
 	sealer, _ := cipher.NewGCMWithRandomNonce(block) // it takes any AES
 	return sealer
 }
 
-// seal appends an encrypted record to an entry.
-func (k key) seal(entry, record []byte) []byte {
+// append appends an encrypted record to an entry.
+func (k Key) append(entry, record []byte) []byte {
 	sealer := k.cipher()
 	entry = binary.BigEndian.AppendUint32(entry, uint32(len(record)+sealer.Overhead())) //nolint:gosec // a worker's output has a limit
 	return sealer.Seal(entry, nil, record, nil)
 }
 
-// open reads the next record of an entry of some size.
-func (k key) open(entry io.Reader, size int64) ([]byte, error) {
+// next reads the next record of an entry of some size.
+func (k Key) next(entry io.Reader, size int64) ([]byte, error) {
 	var length uint32
 	if err := binary.Read(entry, binary.BigEndian, &length); err != nil {
 		return nil, err

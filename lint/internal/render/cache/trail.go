@@ -3,9 +3,13 @@ package cache
 import (
 	"bufio"
 	"cmp"
+	"crypto/sha256"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"github.com/taintlint/taintlint/lint/internal/codec"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 )
 
@@ -17,13 +21,13 @@ const (
 
 // place is how far a trail was followed.
 type place struct {
-	key    key
+	key    Key
 	passed map[string]bool
 	// result is nil unless the trail was followed to its end.
 	result *worker.Result
 }
 
-func (s *Store) follow(start key, asked *answers) place {
+func (s *Store) follow(start Key, asked *answers) place {
 	at := place{key: start, passed: map[string]bool{}}
 	for {
 		before := at.key
@@ -36,33 +40,29 @@ func (s *Store) follow(start key, asked *answers) place {
 
 // advance follows one entry for as long as its records open. Damage ends it as a changed answer does.
 func (at *place) advance(name string, asked *answers) {
-	file, err := os.Open(name)
+	file, info, err := openEntry(name)
 	if err != nil {
 		return
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return
-	}
-	markUsed(name, info)
 	for records := bufio.NewReader(file); ; {
-		record, err := at.key.open(records, info.Size())
+		record, err := at.key.next(records, info.Size())
 		if err != nil {
 			return
 		}
 		if record[0] == resultRecord {
-			at.result = decodeResult(record[1:])
+			at.result, _ = codec.Decode[*worker.Result](record[1:], nil) // a damaged one is nil
 			return
 		}
 		path := string(record[1:])
-		at.key, at.passed[path] = at.key.after(asked.digest(path)), true
+		at.key, at.passed[path] = at.key.After(asked.digest(path)), true
 	}
 }
 
 // keep writes the part of a trail that no entry has yet.
-func (s *Store) keep(start key, asked *answers, result worker.Result) error {
-	last := appendResult([]byte{resultRecord}, result)
+func (s *Store) keep(start Key, asked *answers, result worker.Result) error {
+	encoded, _, _ := codec.Encode(&result) // it holds no interface
+	last := append([]byte{resultRecord}, encoded...)
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	at := s.follow(start, asked)
@@ -73,15 +73,53 @@ func (s *Store) keep(start key, asked *answers, result worker.Result) error {
 	next := at.key
 	for _, path := range asked.paths {
 		if !at.passed[path] {
-			entry = next.seal(entry, append([]byte{pathRecord}, path...))
-			next = next.after(asked.digest(path))
+			entry = next.append(entry, append([]byte{pathRecord}, path...))
+			next = next.After(asked.digest(path))
 		}
 	}
 	s.grown = true
-	return s.write(s.file(at.key), next.seal(entry, last))
+	return s.write(s.file(at.key), next.append(entry, last))
 }
 
-func (s *Store) file(k key) string { return filepath.Join(s.Dir, k.name()) }
+// ownKey is that of a file which is kept whole. Only this build opens it, and it is no secret.
+func ownKey(name string) (Key, error) {
+	build, err := program()
+	return sha256.Sum256(append(slices.Clip(build), name...)), err
+}
+
+// Read returns what Write was given under a name, or nil.
+func (s *Store) Read(name string) []byte {
+	key, err := ownKey(name)
+	if s.Dir == "" || err != nil {
+		return nil
+	}
+	file, info, err := openEntry(s.file(key))
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	data, _ := key.next(file, info.Size()) // a damaged one is nil
+	return data
+}
+
+// Write keeps some data whole. A cache that cannot be written only costs time.
+func (s *Store) Write(name string, data []byte) {
+	if key, err := ownKey(name); s.Dir != "" && err == nil && len(data) < maxSize {
+		s.grown = s.write(s.file(key), key.append(nil, data)) == nil
+	}
+}
+
+func openEntry(name string) (*os.File, fs.FileInfo, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	markUsed(name, info)
+	file, err := os.Open(name)
+	return file, info, err
+}
+
+func (s *Store) file(k Key) string { return filepath.Join(s.Dir, k.Name()) }
 
 // write replaces a file at once, so that another run sees all of it or none. Only its owner may read it.
 func (s *Store) write(name string, data []byte) error {

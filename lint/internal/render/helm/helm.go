@@ -104,7 +104,7 @@ func (r *rendering) renderChart() {
 	r.emitSpawned()
 	r.withheld = r.withheldInfluences(task.Values)
 	r.lacksUnprinted()
-	r.keyFinder = &keyFinder{prober: prober{task, r.TryLater()}, chart: r.chart, releaseValues: r.releaseValues}
+	r.keyFinder = &keyFinder{prober: prober{task, r.Try}, chart: r.chart, releaseValues: r.releaseValues}
 	ignored := r.ignoredValues()
 	r.markRead(r.allLayers(), ignored)
 	layers := r.allLayers()

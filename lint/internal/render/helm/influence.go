@@ -6,7 +6,6 @@ import (
 	"strings"
 	"text/template/parse"
 
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 )
 
@@ -29,7 +28,7 @@ var (
 
 // influences says what the answers of lookup decide in each template.
 func (c *chart) influences(r *render.Session) map[*template]influence {
-	return parallel.Once(&r.Memo, "lookups "+c.dir, func() map[*template]influence {
+	return render.Once(r, "lookups "+c.dir, func(*render.Session) map[*template]influence {
 		return c.follow(func(command *parse.CommandNode) bool { return command.Args[0].String() == "lookup" })
 	})
 }

@@ -14,7 +14,6 @@ import (
 	"helm.sh/helm/v4/pkg/ignore"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/internal/source"
@@ -26,7 +25,7 @@ const maxSubchartDepth = 8
 
 // chartIn returns the chart in a folder, with its contents. isPacked is set if it was downloaded as an archive.
 func chartIn(s *render.Session, dir string, isPacked bool) *chart {
-	return parallel.Once(&s.Memo, fmt.Sprint("chart ", dir, isPacked), func() *chart {
+	return render.Once(s, fmt.Sprint("chart ", dir, isPacked), func(s *render.Session) *chart {
 		c := outline(s, dir, helmignoreOf(s, dir, isPacked), nil)
 		c.read(s)
 		return c

@@ -7,7 +7,6 @@ import (
 
 	"helm.sh/helm/v4/pkg/chart/loader/archive"
 
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/source"
 )
@@ -25,7 +24,7 @@ func locate(r *render.Session, from render.Source) string {
 func chartAt(r *render.Session, name string) string {
 	isArchive := strings.HasSuffix(name, ".tgz") || strings.HasSuffix(name, ".tar.gz")
 	if isArchive && r.Tree.IsFile(name) {
-		name = parallel.Once(&r.Memo, "unpacked "+name, func() string { return unpack(r, name) })
+		name = render.Once(r, "unpacked "+name, func(r *render.Session) string { return unpack(r, name) })
 	}
 	if !IsChart(&r.Files, name) {
 		return ""

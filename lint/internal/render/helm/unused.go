@@ -8,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
@@ -23,29 +24,47 @@ var Engine = render.Engine{
 	Alone:    alone,
 }
 
-func describe(s *render.Session, dirs []string) []render.Candidate {
-	outlines := list.Map(dirs, func(dir string) *chart { return outline(s, dir, helmignoreOf(s, dir, false), nil) })
-	subcharts := map[string]bool{}
-	for _, c := range outlines {
-		for _, sub := range c.subcharts {
-			subcharts[sub.dir] = true
-		}
-		for _, file := range c.skipped {
-			subcharts[path.Dir(s.InTree(file))] = true
+// described is a chart as a candidate, with the folders of its subcharts. A library is the zero Candidate.
+type described struct {
+	render.Candidate
+	holds []string
+}
+
+func describe(s *render.Session, dirs []string) (candidates []render.Candidate) {
+	all, isSubchart := make([]described, len(dirs)), map[string]bool{}
+	parallel.Each(s.Context, len(dirs), func(i int) {
+		all[i] = render.Kept(s, s.KeyOf(dirs[i]), func(s *render.Session) described {
+			return outline(s, dirs[i], helmignoreOf(s, dirs[i], false), nil).describe(s)
+		})
+	})
+	for _, each := range all {
+		for _, dir := range each.holds {
+			isSubchart[dir] = true
 		}
 	}
-	var candidates []render.Candidate
-	for _, c := range outlines {
-		if subcharts[c.dir] || c.isLibrary() || !c.metadata.Get("name").Present() {
-			continue
+	for i, each := range all {
+		if each.File != "" && !isSubchart[dirs[i]] {
+			candidates = append(candidates, each.Candidate)
 		}
-		candidate := render.Candidate{File: c.file(), Rank: render.Reusable}
-		if c.makesDeployers(s) {
-			candidate.Rank = render.Opaque
-		}
-		candidates = append(candidates, candidate)
 	}
 	return candidates
+}
+
+func (c *chart) describe(s *render.Session) (d described) {
+	for _, sub := range c.subcharts {
+		d.holds = append(d.holds, sub.dir)
+	}
+	for _, file := range c.skipped {
+		d.holds = append(d.holds, path.Dir(s.InTree(file)))
+	}
+	switch {
+	case c.isLibrary() || !c.metadata.Get("name").Present():
+	case c.makesDeployers(s):
+		d.Candidate = render.Candidate{File: c.file(), Rank: render.Opaque}
+	default:
+		d.Candidate = render.Candidate{File: c.file(), Rank: render.Reusable}
+	}
+	return d
 }
 
 // makesDeployers reports whether a chart may deploy others, as an app of apps does.
@@ -75,13 +94,13 @@ func alone(s *render.Step, dir string, seen render.Seen) []render.Job {
 		return release
 	}
 	defaults := start()
-	if slices.ContainsFunc(seen.Unresolved(), c.mayBe) {
+	if slices.ContainsFunc(seen.Unresolved, c.mayBe) {
 		defaults.Unplace(at, "a release that could not be followed may give the chart "+s.Shown(dir)+" other values")
 	}
 	jobs := []render.Job{defaults.Job()}
 	for _, file := range s.Tree.Files(dir) {
 		beside := path.Dir(file) == dir && valuesName.MatchString(path.Base(file))
-		if beside && !seen.Handled(s.Shown(file)) && render.MayPlacePods(s.Text(file)) && s.Parse(file).Failure == nil {
+		if beside && !slices.Contains(seen.Handled, file) && render.MayPlacePods(s.Text(file)) && s.Parse(file).Failure == nil {
 			release := start()
 			release.Doubt(s.Start(file), "whoever installs the chart with these values may add more")
 			release.AddFile(".", document.NewScalar(model.String, file, s.Start(file)))

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"text/template/parse"
 
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/model"
@@ -18,7 +17,7 @@ import (
 
 // withheld returns the names that .Files lacks, in the chart or a subchart.
 func (c *chart) withheld(r *render.Session) (names []string) {
-	for _, name := range slices.Concat(c.unreadable, r.Tree.Ignored(r.Context, c.dir)) {
+	for _, name := range slices.Concat(c.unreadable, r.Tree.Ignored(c.dir)) {
 		within := strings.TrimPrefix(name, c.dir+"/")
 		if top, _, _ := strings.Cut(within, "/"); top != "templates" && top != "charts" && !c.ignores(within) {
 			names = append(names, within)
@@ -40,7 +39,7 @@ func (r *rendering) withheldInfluences(values []byte) map[*template]influence {
 	if throughTpl {
 		key = "through tpl, " + key
 	}
-	return parallel.Once(&r.Memo, key, func() map[*template]influence {
+	return render.Once(r.Session, key, func(s *render.Session) map[*template]influence {
 		throughTpl = throughTpl || slices.ContainsFunc(c.files, func(file worker.File) bool {
 			return mayGoThroughTpl(file) && mentionsFiles(file.Data)
 		})
@@ -48,7 +47,7 @@ func (r *rendering) withheldInfluences(values []byte) map[*template]influence {
 		if !throughTpl && !slices.ContainsFunc(c.allTemplates(), readsFiles) {
 			return nil
 		}
-		names := c.withheld(r.Session)
+		names := c.withheld(s)
 		if len(names) == 0 {
 			return nil
 		}

@@ -21,7 +21,9 @@ func describe(s *render.Session, files []string) (candidates []render.Candidate)
 		if target := s.Resolve(".", file); !named && target != file && slices.Contains(files, target) {
 			continue
 		}
-		found := scanAll(s, file, librariesOf(s, file))
+		found := render.Kept(s, s.KeyOf(file), func(s *render.Session) scanned {
+			return scanAll(s, file, librariesOf(s, file))
+		})
 		if !named && found.signs&^ofVariables == 0 && tankaSpec(s, file) == "" {
 			continue
 		}

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 )
 
@@ -49,7 +48,7 @@ type scanned struct {
 }
 
 func scan(s *render.Session, file string) scanned {
-	return parallel.Once(&s.Memo, "jsonnet "+file, func() (found scanned) {
+	return render.Once(s, "jsonnet "+file, func(s *render.Session) (found scanned) {
 		text := s.Text(file)
 		mentions := func(word string) bool { return bytes.Contains(text, []byte(word)) }
 		sets := func(field string) bool {

@@ -21,7 +21,6 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/internal/source"
@@ -40,8 +39,8 @@ type Inputs struct {
 	// Overlay holds fields that are written into the folder's kustomization: lists grow, maps merge, and the rest is
 	// replaced.
 	Overlay *document.Node
-	// Omits reports whether a file of the tree is missing from the copy that is built. It may be nil.
-	Omits func(name string) bool
+	// Omits matches the files of the tree that are missing from the copy that is built. It may be nil.
+	Omits render.Matcher
 	// Namespace is where objects without one go.
 	Namespace string
 	// PostBuild edits the output. It may be nil.
@@ -89,7 +88,7 @@ func (in Inputs) Render(s *render.Step, job render.Job) {
 			s.Lacks(part, b.route, removed.Doubt).Remote = removed.remote
 		}
 	}
-	isOmitted := func(each *resource) bool { return in.Omits != nil && in.Omits(each.name) }
+	isOmitted := func(each *resource) bool { return in.Omits != nil && in.Omits.Match(each.name) }
 	if omitted := slices.IndexFunc(all.resources, isOmitted); omitted >= 0 {
 		why := what + " needs " + s.Shown(all.resources[omitted].name) + ", which its source leaves out"
 		s.Note(at, why)
@@ -132,18 +131,18 @@ type built struct {
 // run builds the sources of a kustomization, once for all who ask.
 func (all *sources) run(s *render.Step, top *kustomization, at model.Span, what string) ([]byte, *model.Doubt) {
 	wrapperText := wrap(top)
-	key := "build " + top.dir + string(render.JSON(top.root))
+	key := "build " + top.dir + at.String() + string(render.JSON(top.root))
 	for _, each := range all.resources {
 		if each.rendered != nil { // a chart's output may differ from cluster to cluster
 			key += source.Digest(all.served[each.name])
 		}
 	}
-	result := parallel.Once(&s.Memo, key, func() built {
+	result := render.Once(s.Session, key, func(session *render.Session) built {
+		s := &render.Step{Session: session}
 		if objects, done := all.buildInBatches(s.Session, top, wrapperText); done {
 			s.Finished()
 			return built{text: joined(objects)}
 		}
-		inner := &render.Step{Session: s.Session}
 		var asked []string
 		answer := func(name string) worker.Entry { return all.serve(s.Session, wrapperText, name) }
 		serve := func(name string) worker.Entry {
@@ -157,8 +156,8 @@ func (all *sources) run(s *render.Step, top *kustomization, at model.Span, what 
 			}
 			return values
 		}
-		files, failure := inner.Work(foreseeing(answer, all.roots), serve, secrets, at, what)
-		return built{Output: inner.Output, text: joined(files), failure: failure}
+		files, failure := s.Work(foreseeing(answer, all.roots), serve, secrets, at, what)
+		return built{Output: s.Output, text: joined(files), failure: failure}
 	})
 	s.Unread = append(s.Unread, result.Unread...)
 	s.Err = cmp.Or(s.Err, result.Err)

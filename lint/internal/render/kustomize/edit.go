@@ -50,7 +50,7 @@ func joinEntries(field string, own, added []*document.Node) []*document.Node {
 }
 
 // without returns a generated kustomization without the omitted files. Those get only the validity rules.
-func (k *kustomization) without(s *render.Step, omits func(name string) bool) *kustomization {
+func (k *kustomization) without(s *render.Step, omits render.Matcher) *kustomization {
 	if omits == nil || s.Tree.IsFile(k.file) {
 		return k
 	}
@@ -59,7 +59,7 @@ func (k *kustomization) without(s *render.Step, omits func(name string) bool) *k
 	result.filter("resources", func(entry *document.Node) bool {
 		name := path.Join(k.dir, entry.Text)
 		own := FileIn(&s.Files, name)
-		if !omits(cmp.Or(own, name)) {
+		if !omits.Match(cmp.Or(own, name)) {
 			return false
 		}
 		s.Unbuilt = append(s.Unbuilt, s.Shown(name))

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -52,7 +51,7 @@ func FileIn(r *render.Files, dir string) string {
 
 // kustomizationOf returns a folder's kustomization. For a folder without one, it lists every manifest, as Flux does.
 func kustomizationOf(r *render.Session, dir string) *kustomization {
-	return parallel.Once(&r.Memo, "kustomization "+dir, func() *kustomization {
+	return render.Once(r, "kustomization "+dir, func(r *render.Session) *kustomization {
 		k := &kustomization{dir: dir, file: FileIn(&r.Files, dir)}
 		if k.file == "" {
 			k.file = path.Join(dir, fileNames[0])

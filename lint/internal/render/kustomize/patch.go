@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
@@ -103,7 +102,7 @@ func (p *patch) appliesTo(built, original document.Document) bool {
 
 // whole compiles a pattern that must match all of a text, or returns nil. An empty one matches any.
 func whole(r *render.Session, pattern string) *regexp.Regexp {
-	return parallel.Once(&r.Memo, "pattern "+pattern, func() *regexp.Regexp {
+	return render.Once(r, "pattern "+pattern, func(*render.Session) *regexp.Regexp {
 		compiled, _ := regexp.Compile("^(?:" + cmp.Or(pattern, "(?s).*") + ")$") // kustomize says what is wrong with it
 		return compiled
 	})

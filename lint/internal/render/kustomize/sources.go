@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -146,7 +145,7 @@ func (all *sources) addFile(r *render.Session, name string) {
 // matters reports whether a document may bear on a finding. It asks once, since many builds hold the same objects.
 func matters(r *render.Session, chunk document.Chunk) bool {
 	sum := sha256.Sum256(chunk.Text)
-	return parallel.Once(&r.Memo, "matters "+string(sum[:]), func() bool { return r.Matters(chunk) })
+	return render.Once(r, "matters "+string(sum[:]), func(r *render.Session) bool { return r.Matters(chunk) })
 }
 
 func (all *sources) addRemoved(removed []removal) {

@@ -12,23 +12,31 @@ import (
 // Engine finds the kustomizations that nothing deploys.
 var Engine = render.Engine{Marks: isKustomization, Describe: describe, Alone: alone}
 
-func describe(s *render.Session, dirs []string) []render.Candidate {
-	var candidates []render.Candidate
+func describe(s *render.Session, dirs []string) (candidates []render.Candidate) {
 	for _, dir := range dirs {
-		k := kustomizationOf(s, dir)
-		if k.onlyRunsTaintlint(s) {
-			continue
+		candidate := render.Kept(s, s.KeyOf("kustomization "+dir), func(s *render.Session) render.Candidate {
+			return kustomizationOf(s, dir).asCandidate(s)
+		})
+		if candidate.File != "" {
+			candidates = append(candidates, candidate)
 		}
-		candidate := render.Candidate{File: k.file, Rank: render.Ordinary}
-		if k.isComponent() {
-			candidate.Rank = render.Reusable
-		}
-		for _, target := range k.targets(s) {
-			candidate.Lists = append(candidate.Lists, cmp.Or(FileIn(&s.Files, target), target))
-		}
-		candidates = append(candidates, candidate)
 	}
 	return candidates
+}
+
+// asCandidate returns the zero Candidate for one that deploys nothing.
+func (k *kustomization) asCandidate(s *render.Session) render.Candidate {
+	if k.onlyRunsTaintlint(s) {
+		return render.Candidate{}
+	}
+	candidate := render.Candidate{File: k.file, Rank: render.Ordinary}
+	if k.isComponent() {
+		candidate.Rank = render.Reusable
+	}
+	for _, target := range k.targets(s) {
+		candidate.Lists = append(candidate.Lists, cmp.Or(FileIn(&s.Files, target), target))
+	}
+	return candidate
 }
 
 // wrapperFields are all that a kustomization needs to run a function on others.

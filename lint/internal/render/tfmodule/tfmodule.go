@@ -7,7 +7,6 @@ package tfmodule
 import (
 	"cmp"
 	"encoding/json"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -15,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/confidential"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/remote"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/source"
@@ -98,14 +96,9 @@ var packageFolder = regexp.MustCompile(`^\.terraform/modules/\w[^/]*`)
 // installed mounts the package that "terraform init" has put beside a root. It is used for any revision
 // of the root that asks for the same source and allows the version.
 func installed(s *render.Session, root string, wanted remote.Ref) (top string, found bool) {
-	disk, err := os.OpenRoot(s.Tree.Spec.Dir) // so that no link leads out of the repository
-	if err != nil {
-		return "", false
-	}
-	defer disk.Close()
-	records := parallel.Once(&s.Memo, "modules of "+root, func() []record {
+	records := render.Once(s, "modules of "+root, func(s *render.Session) []record {
 		var manifest struct{ Modules []record }
-		text, _ := disk.ReadFile(path.Join(root, ".terraform/modules/modules.json"))
+		text, _ := s.Tree.ReadUnlisted(path.Join(root, ".terraform/modules/modules.json"))
 		_ = json.Unmarshal(text, &manifest) // without a manifest, nothing is installed
 		return manifest.Modules
 	})
@@ -115,7 +108,8 @@ func installed(s *render.Session, root string, wanted remote.Ref) (top string, f
 		if dir == "" || !each.holds(wanted) {
 			continue
 		}
-		if _, err := disk.Stat(path.Join(root, dir)); err != nil {
+		s.Tree.MarkVolatile() // its files are in no listing
+		if !s.Tree.HasUnlisted(path.Join(root, dir)) {
 			continue
 		}
 		name := "installed@" + strings.ReplaceAll(path.Join(root, dir), "/", "~")

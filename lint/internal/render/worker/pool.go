@@ -9,8 +9,9 @@ import (
 
 // Pool keeps workers between tasks, and starts one only when a task finds none idle. The zero Pool is ready for use.
 type Pool struct {
-	mutex sync.Mutex
-	idle  []*process
+	mutex    sync.Mutex
+	idle     []*process
+	isClosed bool
 }
 
 // Run does a task within a limit of CPU time. read answers the worker's questions about files.
@@ -43,9 +44,7 @@ func (p *Pool) runIn(ctx context.Context, worker *process, job request, read fun
 	disarm := context.AfterFunc(ctx, worker.kill)
 	result, err := worker.converse(job, read)
 	if disarm() && err == nil {
-		p.mutex.Lock()
-		defer p.mutex.Unlock()
-		p.idle = append(p.idle, worker)
+		p.release(worker)
 		return result, nil
 	}
 	worker.stop()
@@ -68,11 +67,23 @@ func (p *Pool) take() *process {
 	return taken
 }
 
-// Close ends the idle workers.
+func (p *Pool) release(worker *process) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.isClosed {
+		worker.stop()
+	} else {
+		p.idle = append(p.idle, worker)
+	}
+}
+
+// Close ends the idle workers. Each later task gets a worker of its own.
 func (p *Pool) Close() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	for _, worker := range p.idle {
 		worker.kill() // a paused one would never see its input close
 		worker.stop()
 	}
-	p.idle = nil
+	p.idle, p.isClosed = nil, true
 }

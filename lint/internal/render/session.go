@@ -1,0 +1,132 @@
+package render
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/taintlint/taintlint/lint/internal/codec"
+	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/remote"
+	"github.com/taintlint/taintlint/lint/internal/render/cache"
+	"github.com/taintlint/taintlint/lint/internal/render/memo"
+	"github.com/taintlint/taintlint/lint/internal/render/worker"
+	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/model"
+)
+
+// Session is one piece of work's view of the files, with what all the work of a run shares.
+// It may be used from several goroutines.
+type Session struct {
+	Files
+	*Shared
+}
+
+// Shared is the same for all the work of a run.
+type Shared struct {
+	Context  context.Context
+	Settings Settings
+	// Matters reports whether a document may bear on a finding.
+	Matters func(document.Chunk) bool
+	// Deploys reports whether a document only deploys others.
+	Deploys func(document.Document) bool
+	// PoolGroups are the API groups of the objects that define pools.
+	PoolGroups []string
+	// IsNamed reports whether the user names a file of the tree itself, and not only a folder above it.
+	IsNamed func(name string) bool
+	// ChecksSchemas notes the values that a chart's schema may refuse, besides those that it is proven to.
+	ChecksSchemas bool
+	// Progress is told of each finished build or render. It may be nil.
+	Progress func()
+	// Limit is the CPU time of one build or render. Zero stands for the default.
+	Limit time.Duration
+	// Cache holds the sources that were fetched.
+	Cache remote.Cache
+	// Renders holds what earlier tasks gave.
+	Renders cache.Store
+
+	scope   *memo.Scope
+	workers worker.Pool
+	// wanted holds whether each Ref that was asked for is found, and read the keys of values that some chart may read.
+	wanted, read sync.Map
+}
+
+// NewSession starts a session, whose results a store keeps unless it is nil.
+// settings holds all that bears on them, beside the files and the data in shared.
+func NewSession(tree *source.Tree, prefix string, shared *Shared, store *memo.Store, settings any) *Session {
+	s := &Session{Files{tree, prefix, &tables{}}, shared}
+	if store != nil {
+		s.Tree = tree.Traced(source.Basis{})
+		s.scope = store.Scope(s.Context, tree, []any{settings, prefix, s.Settings, s.Limit, s.Cache, tree.Remotes()})
+		s.scope.Replay = s.through(tree).replay
+	}
+	return s
+}
+
+// Close ends the session's workers, trims the cache, and lets go of the files that it has read.
+// What is asked of it later is worked out again.
+func (s *Session) Close() {
+	s.workers.Close()
+	s.Renders.Trim()
+	s.tables.texts.Clear()
+	s.tables.parsed.Clear()
+	s.tables.others.Clear()
+}
+
+func (s *Session) through(view *source.Tree) *Session {
+	return &Session{Files{view, s.Prefix, s.tables}, s.Shared}
+}
+
+// Once does a piece of work once for each key in a session. Work must read only through the session that it gets, so give
+// that the name of the outer one.
+func Once[T any](s *Session, key string, work func(*Session) T) T {
+	return source.Once(s.Tree, &s.tables.others, key, func(view *source.Tree) T { return work(s.through(view)) })
+}
+
+// Kept is like Once, but takes the result from the memo while the files that work reads stay the same.
+func Kept[T any](s *Session, key memo.Key, work func(*Session) T) T {
+	return memo.Do(s.scope, s.Tree, key, func(view *source.Tree) T { return work(s.through(view)) })
+}
+
+// KeyOf is memo.KeyOf, which it spares where nothing is kept.
+func (s *Session) KeyOf(arguments any, parts ...memo.Key) memo.Key {
+	if s.scope == nil {
+		return memo.Key{}
+	}
+	return memo.KeyOf(arguments, parts...)
+}
+
+// note is what some work has told the session, beside its result: that a chart may read a key, or else that a source
+// is wanted, and what the cache held of it.
+type note struct {
+	read   model.Span
+	wanted Ref
+	held   held
+}
+
+func (s *Session) note(n note) {
+	if s.scope != nil {
+		data, _, _ := codec.Encode(n) // it holds no interface
+		s.Tree.Note(string(data))
+	}
+}
+
+// replay implements memo.Scope.Replay.
+func (s *Session) replay(encoded []string) bool {
+	notes := make([]note, len(encoded))
+	for i, each := range encoded {
+		n, err := codec.Decode[note]([]byte(each), nil)
+		if err != nil || n.read.IsZero() && n.held != s.lookUp(n.wanted) {
+			return false
+		}
+		notes[i] = n
+	}
+	for _, n := range notes {
+		if n.read.IsZero() {
+			s.mount(n.wanted, n.held)
+		} else {
+			s.read.Store(n.read, true)
+		}
+	}
+	return true
+}
