@@ -40,6 +40,14 @@ func isWordAt(text string, at int) bool {
 	return at >= 0 && at < len(text) && diffWord.MatchString(text[at:at+1])
 }
 
+// near cuts a line down to so many characters on each side of a span, and returns where the span lies in that.
+func (l sourceLine) near(span model.Span, reach int) (sourceLine, model.Span) {
+	from, to := max(span.Column-1-reach, 0), span.Column+span.Width+reach
+	cut := func(line []rune) []rune { return line[min(from, len(line)):min(to, len(line))] }
+	span.Column -= from
+	return sourceLine{cut(l.written), cut(l.masked)}, span
+}
+
 // around returns what may be shown of the line for a finding, and where the span lies in that.
 func (l sourceLine) around(span model.Span, f model.Finding) ([]rune, model.Span) {
 	if !slices.Contains(l.masked, confidential.Hidden) {

@@ -64,7 +64,9 @@ func (p page) excerpt(c *Check, f model.Finding, span model.Span, label string, 
 			room = max(p.Width-gutter-3, 20)
 		}
 		var line string
-		shown, token := whole.around(span, f)
+		// A line may be a whole file. Hidden text shrinks, so far more is taken than there is room for.
+		part, token := whole.near(span, 20*room)
+		shown, token := part.around(token, f)
 		line, before, marks = window(shown, token, room)
 		p.printf("%s %s\n", p.paint(fmt.Sprintf("%*d |", gutter, span.Line), color.FgBlue, color.Bold), line)
 	}
