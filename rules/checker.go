@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -20,10 +21,11 @@ type Checker struct {
 	scripted map[string][]*model.Taint
 	// pooled holds the taints of each cluster.
 	pooled map[*model.Cluster]taintIndex
-	// meeting returns the workloads that may use each cluster's pools.
+	// meeting returns the workloads that may use each cluster's pools, but for those that run on every node.
 	meeting func() map[*model.Cluster][]*model.Workload
 	// residents returns those of each cluster that are scheduled alike.
 	residents func() map[scheduledIn][]*model.Workload
+	asSeen    func() map[poolIn][]*model.Pool
 	// portClashes returns the DaemonSets that need a port which another has.
 	portClashes func() clashesByCluster
 	// refusedClasses holds the RuntimeClasses with a mistake of their own, which explains their pods' too.
@@ -43,15 +45,18 @@ func NewChecker(inventory *model.Inventory, table *placement.Table, off func(rul
 	checker := &Checker{
 		inventory: inventory, table: table, rules: registry, off: off,
 		scripted: map[string][]*model.Taint{}, pooled: map[*model.Cluster]taintIndex{},
-		meeting: sync.OnceValue(func() map[*model.Cluster][]*model.Workload { return workloadsByCluster(inventory) }),
 	}
+	checker.meeting = sync.OnceValue(func() map[*model.Cluster][]*model.Workload {
+		return workloadsByCluster(list.Without(inventory.Workloads, func(w *model.Workload) bool { return w.PerNode }))
+	})
 	checker.residents = sync.OnceValue(func() map[scheduledIn][]*model.Workload {
 		return residentsByScheduling(inventory)
 	})
+	checker.asSeen = sync.OnceValue(func() map[poolIn][]*model.Pool { return poolsAsSeen(inventory) })
 	checker.portClashes = sync.OnceValue(func() clashesByCluster { return findPortClashes(inventory, table) })
-	for _, list := range inventory.TaintLists {
-		for i := range list.Taints {
-			if taint := &list.Taints[i]; list.Consumer == kubectl {
+	for _, written := range inventory.TaintLists {
+		for i := range written.Taints {
+			if taint := &written.Taints[i]; written.Consumer == kubectl {
 				checker.scripted[taint.Key.Text] = append(checker.scripted[taint.Key.Text], taint)
 			}
 		}

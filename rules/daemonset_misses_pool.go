@@ -96,7 +96,7 @@ func (p *workloadPass) missesMostNodes() bool {
 
 // checkRoomOn reports a pool whose nodes each get a pod of the DaemonSet that is too large to start.
 func (p *workloadPass) checkRoomOn(pool *model.Pool, pod *placement.Pod) {
-	obstacles := obstaclesOn(pod, pool)
+	obstacles := pod.Obstacles(pool)
 	if len(obstacles) != 1 || obstacles[0].Shortage == nil {
 		return
 	}

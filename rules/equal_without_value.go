@@ -81,7 +81,7 @@ func (p *workloadPass) onlyKeyIsWrong(index int) bool {
 		return false
 	}
 	t := &p.workload.Tolerations[index]
-	selected, _ := p.unmetTaints(t)
+	selected := p.unmetTaints(t)
 	return misspelledManagedKey(t.Key.Text) != "" || slices.ContainsFunc(selected, func(taint poolTaint) bool {
 		miss, near := compare(t, taint)
 		return near && miss.isTypo() && miss.differences[0].field == "key"

@@ -51,14 +51,12 @@ func compare(toleration *model.Toleration, taint poolTaint) (nearMiss, bool) {
 		miss.differences = append(miss.differences, difference{field, have, wants})
 		miss.distance += distance
 	}
-	switch ours, theirs := toleration.Key.Text, taint.Key.Text; {
-	case ours == theirs:
-	case replacementKey(ours) == theirs || spelling.Typo(ours, theirs):
-		differs("key", toleration.Key, taint.Key, slipInKey)
-	case sameNameElsewhere(ours, theirs):
-		differs("key", toleration.Key, taint.Key, otherPrefix)
-	default:
+	distance, isNear := keyDistance(toleration.Key.Text, taint.Key.Text)
+	if !isNear {
 		return miss, false
+	}
+	if distance > 0 {
+		differs("key", toleration.Key, taint.Key, distance)
 	}
 	comparesValue := toleration.Operator.Empty() || toleration.Operator.Is("Equal")
 	if comparesValue && toleration.Value.Text != taint.Value.Text {
@@ -73,6 +71,16 @@ func compare(toleration *model.Toleration, taint poolTaint) (nearMiss, bool) {
 		differs("effect", toleration.Effect, effect, otherEffect)
 	}
 	return miss, len(miss.differences) > 0 && miss.distance <= farthestMiss
+}
+
+func keyDistance(ours, theirs string) (distance int, isNear bool) {
+	switch {
+	case ours == theirs:
+		return 0, true
+	case replacementKey(ours) == theirs || spelling.Typo(ours, theirs):
+		return slipInKey, true
+	}
+	return otherPrefix, sameNameElsewhere(ours, theirs)
 }
 
 // isSlip reports a miss by a typo, an old key or the effect, which no other pool is likely to explain.

@@ -62,14 +62,11 @@ func (u *poolUsers) shutOut(taint poolTaint) []*alike {
 	return list.Without(u.blocked[taint.index], func(user *alike) bool { return user.tolerates(taint.Taint) })
 }
 
-// workloadsByCluster leaves out those that run on every node.
-func workloadsByCluster(inventory *model.Inventory) map[*model.Cluster][]*model.Workload {
+func workloadsByCluster(workloads []*model.Workload) map[*model.Cluster][]*model.Workload {
 	byCluster := map[*model.Cluster][]*model.Workload{}
-	for _, w := range inventory.Workloads {
+	for _, w := range workloads {
 		for _, cluster := range w.Tie.Candidates {
-			if !w.PerNode {
-				byCluster[cluster] = append(byCluster[cluster], w)
-			}
+			byCluster[cluster] = append(byCluster[cluster], w)
 		}
 	}
 	return byCluster

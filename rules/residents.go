@@ -40,7 +40,7 @@ func (p *workloadPass) runsAllTheSame() []model.Doubt {
 		}
 		pod := placement.Admit(resident, p.cluster)
 		for _, name := range resident.RunsOn {
-			seen := p.asSeen(name)
+			seen := p.asSeen()[poolIn{p.cluster, name}]
 			if len(seen) > 0 && list.All(seen, func(pool *model.Pool) bool { return !pod.On(pool).MayLand() }) {
 				const caveat = "if that pool has changed since the pods started, their next rollout will be stuck"
 				return []model.Doubt{{
@@ -54,12 +54,24 @@ func (p *workloadPass) runsAllTheSame() []model.Doubt {
 	return nil
 }
 
-// asSeen returns the pools of a name in the cluster's snapshot.
-func (p *workloadPass) asSeen(name string) (seen []*model.Pool) {
-	for _, pool := range p.cluster.Pools {
-		seen = append(append(seen, pool), pool.Running...)
+type poolIn struct {
+	cluster *model.Cluster
+	name    string
+}
+
+// poolsAsSeen returns the pools of each cluster's snapshot, by their names.
+func poolsAsSeen(inventory *model.Inventory) map[poolIn][]*model.Pool {
+	seen := map[poolIn][]*model.Pool{}
+	for _, cluster := range inventory.Clusters {
+		for _, written := range cluster.Pools {
+			for _, pool := range append([]*model.Pool{written}, written.Running...) {
+				if key := (poolIn{cluster, pool.Name}); pool.Seen != model.NotSeen {
+					seen[key] = append(seen[key], pool)
+				}
+			}
+		}
 	}
-	return list.Filter(seen, func(pool *model.Pool) bool { return pool.Seen != model.NotSeen && pool.Name == name })
+	return seen
 }
 
 func schedulingOf(w *model.Workload) string {

@@ -28,13 +28,9 @@ type blockedPool struct {
 	tooSmall bool
 }
 
-func obstaclesOn(pod *placement.Pod, pool *model.Pool) []placement.Reason {
-	return slices.DeleteFunc(pod.Explain(pool), func(r placement.Reason) bool { return r.Verdict != placement.Blocked })
-}
-
 func (p *workloadPass) blockedOn(pod *placement.Pod, index int) blockedPool {
 	pool := p.cluster.Pools[index]
-	reasons := obstaclesOn(pod, pool)
+	reasons := pod.Obstacles(pool)
 	size := slices.IndexFunc(reasons, func(r placement.Reason) bool { return r.Shortage != nil })
 	if size >= 0 && len(reasons) > 1 {
 		reasons = slices.Delete(reasons, size, size+1)

@@ -9,17 +9,6 @@ import (
 	"github.com/taintlint/taintlint/lint/placement"
 )
 
-// tolerationGroup holds the workloads of one cluster that have the same toleration.
-type tolerationGroup struct {
-	toleration *model.Toleration
-	members    []tolerator
-}
-
-type tolerator struct {
-	workload   *model.Workload
-	toleration *model.Toleration
-}
-
 // taintSlip is a field of a written taint that the tolerations agree on spelling otherwise.
 type taintSlip struct {
 	cause
@@ -31,15 +20,18 @@ type taintSlip struct {
 // taintSlips returns the taints that are the side to mend, each once however many pools and clusters share its text.
 func (c *Checker) taintSlips() []*cause {
 	var causes []*cause
-	byCluster, words := sync.OnceValue(c.toleratorsByCluster), c.spellings()
-	slips := map[model.Span]*taintSlip{}
+	words, slips := c.spellings(), map[model.Span]*taintSlip{}
+	byCluster := sync.OnceValue(func() map[*model.Cluster][]*model.Workload {
+		return workloadsByCluster(c.inventory.Workloads)
+	})
 	for _, cluster := range c.inventory.Clusters {
+		tolerators := sync.OnceValue(func() *tolerators { return c.toleratorsIn(cluster, byCluster()[cluster]) })
 		for taint := range taintsOf(cluster) {
 			isUnwritten := taint.AddedBy != "" || taint.pool.Type == model.LiveNode || taint.pool.Seen != model.NotSeen
 			if isUnwritten || !taint.Repels() || taint.Transient {
 				continue
 			}
-			proposal, found := c.proposalFor(taint, cluster, byCluster, words)
+			proposal, found := c.proposalFor(taint, cluster, tolerators, words)
 			if !found {
 				continue
 			}
@@ -52,45 +44,6 @@ func (c *Checker) taintSlips() []*cause {
 		}
 	}
 	return causes
-}
-
-// toleratorsByCluster counts the tolerations of a RuntimeClass for the class, and for each pod that names it.
-func (c *Checker) toleratorsByCluster() map[*model.Cluster][]*tolerationGroup {
-	type likeness struct {
-		cluster    *model.Cluster
-		toleration string
-	}
-	byCluster, known := map[*model.Cluster][]*tolerationGroup{}, map[likeness]*tolerationGroup{}
-	add := func(w *model.Workload, cluster *model.Cluster, tolerations []model.Toleration) {
-		for i := range tolerations {
-			t := &tolerations[i]
-			if !t.Known() {
-				continue
-			}
-			key := likeness{cluster, t.String()}
-			if known[key] == nil {
-				known[key] = &tolerationGroup{toleration: t}
-				byCluster[cluster] = append(byCluster[cluster], known[key])
-			}
-			known[key].members = append(known[key].members, tolerator{w, t})
-		}
-	}
-	for _, w := range c.inventory.Workloads {
-		for _, cluster := range w.Tie.Candidates {
-			add(w, cluster, w.Tolerations)
-			if class := cluster.RuntimeClasses[w.RuntimeClass.Text]; class != nil {
-				add(w, cluster, class.Tolerations)
-			}
-		}
-	}
-	for _, class := range c.inventory.RuntimeClasses {
-		for _, cluster := range c.inventory.Clusters {
-			if cluster.RuntimeClasses[class.Name] == class {
-				add(barePod(class), cluster, class.Tolerations)
-			}
-		}
-	}
-	return byCluster
 }
 
 func newTaintSlip(taint poolTaint, slip difference) *taintSlip {
@@ -162,14 +115,15 @@ type proposal struct {
 
 // proposalFor returns the spelling that the files favour over the taint's own.
 func (c *Checker) proposalFor(
-	taint poolTaint, cluster *model.Cluster, byCluster func() map[*model.Cluster][]*tolerationGroup, words spellings,
+	taint poolTaint, cluster *model.Cluster, tolerators func() *tolerators, words spellings,
 ) (best *proposal, found bool) {
 	isValueConfirmed := taint.Value.Empty() || words.confirm(taint, "value")
 	if words.confirm(taint, "key") && words.confirm(taint, "effect") && isValueConfirmed {
 		return nil, false
 	}
 	var proposals []*proposal
-	for _, group := range byCluster()[cluster] {
+	bySpelling := map[[2]string]*proposal{}
+	for _, group := range tolerators().near(taint, !isValueConfirmed) {
 		miss, near := compare(group.toleration, taint)
 		if !near || len(miss.differences) != 1 {
 			continue
@@ -182,13 +136,12 @@ func (c *Checker) proposalFor(
 		if slip.field == "effect" && !slices.Contains(model.CamelCase.Effects(), slip.have.Text) {
 			continue // however many agree on it
 		}
-		at := slices.IndexFunc(proposals, func(p *proposal) bool {
-			return p.field == slip.field && p.have.Text == slip.have.Text
-		})
-		if at < 0 {
-			at, proposals = len(proposals), append(proposals, &proposal{difference: slip})
+		key := [2]string{slip.field, slip.have.Text}
+		if bySpelling[key] == nil {
+			bySpelling[key] = &proposal{difference: slip}
+			proposals = append(proposals, bySpelling[key])
 		}
-		proposals[at].tolerators = append(proposals[at].tolerators, group.members...)
+		bySpelling[key].tolerators = append(bySpelling[key].tolerators, group.members...)
 	}
 	for _, each := range proposals {
 		isMoreCommon := !found || len(each.tolerators) > len(best.tolerators)

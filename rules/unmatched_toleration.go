@@ -162,33 +162,51 @@ func (c *Checker) matchesIn(t *model.Toleration, clusters ...*model.Cluster) boo
 	return false
 }
 
-// unmetTaints returns the taints that a toleration nearly matches and may be meant for: those of the pools that
-// the workload selects, and the others. Each list holds the first taint of each kind, in the order of the pools.
-func (p *workloadPass) unmetTaints(t *model.Toleration) (selected, others []poolTaint) {
-	isSelected := func(taint poolTaint) bool { return maySelect(p.row().On(taint.index)) }
-	index, unmet := p.pooled[p.cluster], map[int]bool{}
-	for kind, taints := range index.kinds {
-		taint := taints[0]
-		_, near := compare(t, taint)
-		isPassing := taint.Transient && !waitsForAgent(taint, t)
-		if !near || isPassing || p.tolerates(taint.Taint) {
+// isUnmet reports whether a toleration nearly matches a taint, and may be meant for it.
+func (p *workloadPass) isUnmet(t *model.Toleration, taint poolTaint) bool {
+	_, near := compare(t, taint)
+	isPassing := taint.Transient && !waitsForAgent(taint, t)
+	return near && !isPassing && !p.tolerates(taint.Taint)
+}
+
+// unmetTaints returns the first unmet taint of each kind on the pools that the workload selects, in their order.
+func (p *workloadPass) unmetTaints(t *model.Toleration) (unmet []poolTaint) {
+	index, seen := p.pooled[p.cluster], map[int]bool{}
+	isUnmet := func(kind []poolTaint) bool { return p.isUnmet(t, kind[0]) }
+	hasFewerKinds := len(index.kinds) < len(p.row().Candidates())
+	if hasFewerKinds && !slices.ContainsFunc(index.kinds, isUnmet) {
+		return nil
+	}
+	for taint := range p.taintsWhere(maySelect) {
+		kind := index.kindOf[taint.Taint]
+		if !seen[kind] && p.isUnmet(t, taint) {
+			unmet = append(unmet, taint)
+		}
+		seen[kind] = true
+	}
+	return unmet
+}
+
+// unmetElsewhere is unmetTaints for the other pools.
+func (p *workloadPass) unmetElsewhere(t *model.Toleration) (unmet []poolTaint) {
+	isElsewhere := func(taint poolTaint) bool { return !maySelect(p.row().On(taint.index)) }
+	index := p.pooled[p.cluster]
+	for key, kinds := range index.kindsByKey {
+		if _, isNear := keyDistance(t.Key.Text, key); !isNear {
 			continue
 		}
-		unmet[kind] = true
-		if at := slices.IndexFunc(taints, func(each poolTaint) bool { return !isSelected(each) }); at >= 0 {
-			others = append(others, taints[at])
+		for _, kind := range kinds {
+			taints := index.kinds[kind]
+			if !p.isUnmet(t, taints[0]) {
+				continue
+			}
+			if at := slices.IndexFunc(taints, isElsewhere); at >= 0 {
+				unmet = append(unmet, taints[at])
+			}
 		}
 	}
-	if len(unmet) == 0 {
-		return nil, nil
-	}
-	slices.SortFunc(others, poolTaint.compare)
-	for taint := range p.taintsWhere(maySelect) {
-		if kind := index.kindOf[taint.Taint]; unmet[kind] {
-			selected, unmet[kind] = append(selected, taint), false
-		}
-	}
-	return selected, others
+	slices.SortFunc(unmet, poolTaint.compare)
+	return unmet
 }
 
 // toleratesAnotherValue holds for one of a list of pools. An entry there that is like no value is left over from a pool
@@ -205,12 +223,11 @@ func (p *workloadPass) judgeUnmatched(index int) {
 		Message: fmt.Sprintf("%s tolerates %s, which matches no taint", p.workload.Title(), t),
 		Span:    t.Anchor(), Subject: t.String(), Lack: true,
 	}
-	selected, others := p.unmetTaints(t)
-	miss, near := p.nearestMissOf(selected, index)
+	miss, near := p.nearestMissOf(p.unmetTaints(t), index)
 	if !near {
 		// A pool that is in no file explains a toleration better than one that the workload does not select.
 		// Only its spelling is taken from such a pool.
-		miss, near = p.nearestMissOf(others, index)
+		miss, near = p.nearestMissOf(p.unmetElsewhere(t), index)
 		near = near && miss.isTypo()
 		if near && !p.cluster.Closed() {
 			finding.Doubts = append(finding.Doubts, mayHaveMorePools(p.cluster, model.Note))

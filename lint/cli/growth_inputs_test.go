@@ -223,6 +223,32 @@ spec:
 	}
 }
 
+// growRange writes one chart that ranges over the applications in its values.
+func growRange(r repository, applications int) {
+	r.addPools("pools.yaml", "prod", 8)
+	r.add("web/Chart.yaml", "apiVersion: v2\nname: web\nversion: 1.0.0\n")
+	r.add("web/templates/apps.yaml", "{{- range $name, $app := .Values.apps }}\n")
+	r.addDeployment("web/templates/apps.yaml", "{{ $name }}", `      tolerations: {{- toYaml $app.tolerations | nindent 8 }}
+      nodeSelector: {{- toYaml $app.nodeSelector | nindent 8 }}
+{{- end }}
+`)
+	r.add("web/values.yaml", "apps:\n")
+	for i := range applications {
+		r.add("web/values.yaml", "    a%d:\n%s", i, onPool(i%8))
+	}
+}
+
+// growReplacements writes a kustomization that copies a value into each of its applications.
+func growReplacements(r repository, applications int) {
+	growKustomization(r, applications)
+	r.add("base/kustomization.yaml", "replacements:\n")
+	for i := range applications {
+		r.add("base/kustomization.yaml", `- source: {kind: ConfigMap, name: w%[1]d, fieldPath: data.a}
+  targets: [{select: {kind: Deployment, name: w%[1]d}, fieldPaths: [spec.template.spec.containers.0.image]}]
+`, i)
+	}
+}
+
 const nodeGroups = `variable "groups" {}
 resource "aws_eks_node_group" "each" {
   for_each        = var.groups
