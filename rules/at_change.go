@@ -8,7 +8,7 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// groupAt returns the Group of the findings at a changed token. A pool that is gone has none.
+// groupAt returns the Group of the findings at a changed token. A pool whose file is gone has none.
 func groupAt(token model.Span, pool string) string {
 	if token.IsZero() {
 		return "pool " + pool

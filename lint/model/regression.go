@@ -30,7 +30,7 @@ type Regression struct {
 	After int64
 	// Taint is the one in its way, if any.
 	Taint *Taint
-	// Span is the token that changed, or else the nearest that is left. It is zero for a pool that is gone.
+	// Span is the token that changed, or else the nearest that is left. It is zero if no pool of its file is.
 	Span Span
 	// InPool is set when the pool changed, and not the workload.
 	InPool bool

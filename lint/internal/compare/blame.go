@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/placement"
 )
@@ -29,7 +30,8 @@ func (c *comparer) blame(had fit, w *model.Workload) model.Regression {
 			regression.Kind, regression.Span, regression.Why = model.Unreadable, unread.Span, unread.Why
 			return regression
 		}
-		regression.Span, regression.Why = model.Span{}, isGone(had.pool)
+		edit := removal(had.pool, c.later[had.cluster])
+		regression.Span, regression.Why = edit.Span, edit.Why
 		return regression
 	}
 	reason, _ := obstacle(pod, pool)
@@ -38,7 +40,22 @@ func (c *comparer) blame(had fit, w *model.Workload) model.Regression {
 	return regression
 }
 
-func isGone(pool *model.Pool) string { return "pool " + pool.Name + " is gone" }
+// removal places a pool that is gone at the one of its file that is now nearest to its line. now may be nil.
+func removal(pool *model.Pool, now *model.Cluster) Edit {
+	edit := Edit{Pool: pool.Name, Why: "pool " + pool.Name + " is gone"}
+	if now == nil {
+		return edit
+	}
+	beside := list.Filter(now.Pools, func(other *model.Pool) bool { return other.Span.File == pool.Span.File })
+	if len(beside) > 0 {
+		distance := func(other *model.Pool) int {
+			return max(other.Span.Line-pool.Span.Line, pool.Span.Line-other.Span.Line)
+		}
+		edit.Span = slices.MinFunc(beside, func(a, b *model.Pool) int { return distance(a) - distance(b) }).Span
+		edit.Why += " from beside this one"
+	}
+	return edit
+}
 
 func explainBy(regression *model.Regression, reason placement.Reason) {
 	regression.Why, regression.Taint = reason.String(), reason.Taint

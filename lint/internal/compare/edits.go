@@ -11,7 +11,7 @@ import (
 // Edit is a change to one token of a pool.
 type Edit struct {
 	Pool string
-	// Span is zero if the pool is gone.
+	// Span is zero if the pool is gone, with all others of its file.
 	Span model.Span
 	Why  string
 }
@@ -47,7 +47,9 @@ func (c Comparison) Edits() Edits {
 		e.changes[change.Cluster.Name] = append(e.changes[change.Cluster.Name], &c.Pools[i])
 		for _, edit := range change.edits {
 			at := lineIn{change.Cluster.Name, edit.Span.File, edit.Span.Line}
-			if _, seen := e.onLine[at]; !seen && !edit.Span.IsZero() {
+			// What points at the pool beside a removed one need not follow from the removal.
+			isRemoval := change.State == Removed && edit == change.edits[len(change.edits)-1]
+			if _, seen := e.onLine[at]; !seen && !isRemoval && !edit.Span.IsZero() {
 				e.onLine[at], e.all = len(e.all), append(e.all, edit)
 			}
 		}

@@ -98,7 +98,7 @@ func poolChanges(old, now *model.Cluster) []PoolChange {
 		}
 		whole := Edit{pool.Name, pool.Span, "pool " + pool.Name + " is " + string(change.State)}
 		if !exists {
-			whole.Span, whole.Why = model.Span{}, isGone(pool)
+			whole = removal(pool, now)
 		}
 		change.edits = append(change.edits, whole)
 		changes = append(changes, change)
