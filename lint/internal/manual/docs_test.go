@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/taintlint/taintlint/lint/internal/clitest"
@@ -51,9 +52,14 @@ func TestDocs(t *testing.T) {
 }
 
 func formatsTable(*testing.T) string {
-	table := "| Format | Recognised by | Labels and taints come from |\n|---|---|---|\n"
+	table, last := "| Format | Recognised by |\n|---|---|\n", ""
 	for _, format := range pools.Describe() {
-		table += fmt.Sprintf("| %s | %s | %s |\n", format.Name, format.What, format.Reads)
+		if format.Name == last {
+			table = strings.TrimSuffix(table, " |\n") + "; " + format.What + " |\n"
+		} else {
+			table += fmt.Sprintf("| %s | %s |\n", format.Name, format.What)
+		}
+		last = format.Name
 	}
 	return table
 }

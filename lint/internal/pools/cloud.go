@@ -27,7 +27,7 @@ var cloudFormats = []poolspec.Format{
 	{
 		Name: "config-connector", Consumer: "GKE", Groups: []string{"container.cnrm.cloud.google.com"},
 		Kinds: []string{"ContainerCluster"},
-		Read:  readContainerCluster, Reads: "its default pool",
+		Read:  readContainerCluster,
 	},
 	crossplane(poolspec.Format{
 		Name: "crossplane-aws", Consumer: "EKS", Kinds: []string{"NodeGroup"},
@@ -62,7 +62,7 @@ var cloudFormats = []poolspec.Format{
 		Name: "cloudformation", Consumer: "CloudFormation",
 		What:    "`AWS::EKS::Nodegroup` resources",
 		Detects: func(doc document.Document) bool { return doc.Root.Get("Resources").Is(model.Map) },
-		Read:    readCloudFormation, Reads: cloudFormationLayout.Describe(),
+		Read:    readCloudFormation,
 	},
 	{
 		Name: "aws-cli", Consumer: "EKS", What: "The output of `aws eks describe-nodegroup`",
@@ -70,7 +70,7 @@ var cloudFormats = []poolspec.Format{
 			return doc.Root.Get("nodegroup", "nodegroupName").Is(model.String)
 		},
 		Read: poolspec.EKSLayout("taints").With("nodegroup", paths{"nodegroupName"},
-			paths{"nodegroup.clusterName"}).Read, Reads: poolspec.EKSLayout("taints").Describe(),
+			paths{"nodegroup.clusterName"}).Read,
 	},
 	cliFormat("gcloud-cli", "GKE", "`gcloud container node-pools list`", "selfLink", "/nodePools/",
 		poolspec.GKELayout("config", "taints").With("", paths{"name"}, nil)),
@@ -115,7 +115,7 @@ func cliFormat(name, consumer, command, field, marker string, l poolspec.Layout)
 		return []*document.Node{root}
 	}
 	return poolspec.Format{
-		Name: name, Consumer: consumer, What: "The output of " + command, Reads: l.Describe(),
+		Name: name, Consumer: consumer, What: "The output of " + command,
 		Detects: func(doc document.Document) bool {
 			specs := specsOf(doc.Root)
 			return len(specs) > 0 && strings.Contains(specs[0].Str(field), marker) && specs[0].Get("name").Present()

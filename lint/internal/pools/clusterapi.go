@@ -11,22 +11,21 @@ import (
 )
 
 const (
-	capiGroup           = "cluster.x-k8s.io"
-	capiInfrastructure  = "infrastructure." + capiGroup
-	capiBootstrap       = "bootstrap." + capiGroup
-	capiNodeLabelsReads = "the bootstrap config's `nodeRegistration`, and the template's labels and taints that reach a node"
+	capiGroup          = "cluster.x-k8s.io"
+	capiInfrastructure = "infrastructure." + capiGroup
+	capiBootstrap      = "bootstrap." + capiGroup
 )
 
 var clusterAPIFormats = []poolspec.Format{
 	{
 		Name: "cluster-api", Consumer: "Cluster API", Groups: []string{capiGroup},
 		Kinds: []string{"MachineDeployment", "MachinePool", "Cluster"},
-		Read:  readMachines, Reads: capiNodeLabelsReads,
+		Read:  readMachines,
 	},
 	{
 		Name: "cluster-api", Consumer: "Cluster API", Groups: []string{"controlplane." + capiGroup},
 		Kinds: []string{"KubeadmControlPlane"},
-		Read:  readControlPlane, Reads: "`kubeadmConfigSpec`",
+		Read:  readControlPlane,
 	},
 	{
 		Groups: []string{capiBootstrap}, Kinds: []string{"KubeadmConfigTemplate", "KubeadmConfig"},

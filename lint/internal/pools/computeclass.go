@@ -13,7 +13,7 @@ import (
 
 var computeClassFormat = poolspec.Format{
 	Name: "gke-computeclass", Consumer: "GKE", Groups: []string{"cloud.google.com"}, Kinds: []string{"ComputeClass"},
-	Read: readComputeClass, Reads: "`nodePoolConfig`, and what all `priorities` share",
+	Read: readComputeClass,
 }
 
 func readComputeClass(r *poolspec.Reading) {

@@ -17,11 +17,11 @@ import (
 var distributionFormats = []poolspec.Format{
 	{
 		Name: "kops", Consumer: "kOps", Groups: []string{"kops.k8s.io"}, Kinds: []string{"InstanceGroup", "Cluster"},
-		Read: readKOps, Reads: kOpsLayout.Describe(),
+		Read: readKOps,
 	},
 	{
 		Name: "openshift", Consumer: poolspec.APIServer, Groups: []string{"machine.openshift.io"},
-		Kinds: []string{"MachineSet"}, Reads: openShiftLayout.Describe(),
+		Kinds: []string{"MachineSet"},
 		Read: func(r *poolspec.Reading) {
 			r.Declaration.Cluster = r.Label("machine.openshift.io/cluster-api-cluster")
 			openShiftLayout.Read(r)

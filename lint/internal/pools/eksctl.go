@@ -16,7 +16,7 @@ import (
 
 var eksctlFormat = poolspec.Format{
 	Name: "eksctl", Consumer: "eksctl", Groups: []string{"eksctl.io"}, Kinds: []string{"ClusterConfig"},
-	Read: readEksctl, Reads: "each group's `labels`, `taints` and bootstrap commands",
+	Read: readEksctl,
 }
 
 func readEksctl(r *poolspec.Reading) {

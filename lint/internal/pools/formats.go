@@ -96,7 +96,7 @@ func LooksLikeSpec(chunk document.Chunk, kinds []string) bool {
 }
 
 // Description is one row of the manual's table of formats.
-type Description struct{ Name, What, Reads string }
+type Description struct{ Name, What string }
 
 // Describe lists the formats.
 func Describe() []Description {
@@ -108,13 +108,11 @@ func Describe() []Description {
 				" of ``")
 		}
 		if f.Name != "" {
-			rows = append(rows, Description{f.Name, what, f.Reads})
+			rows = append(rows, Description{f.Name, what})
 		}
 	}
-	return append(rows, Description{
-		"terraform", "`" + strings.Join(slices.Sorted(maps.Keys(tf.Resources)), "`, `") + "`",
-		"[its resources and modules](#terraform)",
-	})
+	resources := slices.Sorted(maps.Keys(tf.Resources))
+	return append(rows, Description{"terraform", "`" + strings.Join(resources, "`, `") + "`"})
 }
 
 // APIGroups returns the API groups of the objects that define pools, but for the core group.

@@ -16,7 +16,7 @@ import (
 var k3sFormat = poolspec.Format{
 	Name: "k3s", Consumer: "the kubelet",
 	What: "`config.yaml` and `config.yaml.d` of k3s and RKE2",
-	Read: readK3s, Reads: "`node-label`, `node-taint`, `kubelet-arg`", Detects: isK3s,
+	Read: readK3s, Detects: isK3s,
 }
 
 func isK3s(doc document.Document) bool {

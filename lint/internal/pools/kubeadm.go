@@ -15,11 +15,11 @@ var kubeadmFormats = []poolspec.Format{
 	{
 		Name: "kubeadm", Consumer: "kubeadm", Groups: []string{"kubeadm.k8s.io"},
 		Kinds: []string{"InitConfiguration", "JoinConfiguration", "ClusterConfiguration"},
-		Read:  readKubeadm, Reads: "`nodeRegistration`",
+		Read:  readKubeadm,
 	},
 	{
 		Name: "kind", Consumer: "kubeadm", Groups: []string{"kind.x-k8s.io"}, Kinds: []string{"Cluster"},
-		Read: readKind, Reads: "`labels`, `kubeadmConfigPatches`",
+		Read: readKind,
 	},
 }
 

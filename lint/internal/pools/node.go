@@ -17,7 +17,6 @@ import (
 
 var nodeFormat = poolspec.Format{
 	Name: "node", Consumer: poolspec.APIServer, Groups: []string{""}, Kinds: []string{"Node"}, Read: readNode,
-	Reads: "`metadata.labels`, `spec.taints`, `status.allocatable`",
 }
 
 func readNode(r *poolspec.Reading) {

@@ -16,7 +16,6 @@ import (
 // ownFormat is for pools that exist only in a provider's console.
 var ownFormat = poolspec.Format{
 	Name: "taintlint", Consumer: "Kubernetes", Groups: []string{ownGroup}, Kinds: []string{"NodePools"}, Read: readOwn,
-	Reads: "`labels`, `taints`",
 }
 
 const (

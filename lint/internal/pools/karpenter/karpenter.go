@@ -21,13 +21,11 @@ import (
 var (
 	NodePoolFormat = poolspec.Format{
 		Name: "karpenter", Consumer: model.Karpenter, Groups: []string{"karpenter.sh"}, Kinds: []string{"NodePool"},
-		Read:  readNodePool,
-		Reads: "the template's `labels`, `requirements`, `taints` and `startupTaints`",
+		Read: readNodePool,
 	}
 	ProvisionerFormat = poolspec.Format{
 		Name: "karpenter-provisioner", Consumer: model.Karpenter, Groups: []string{"karpenter.sh"},
 		Kinds: []string{"Provisioner"}, Read: readProvisioner,
-		Reads: "`labels`, `requirements`, `taints`, `startupTaints`",
 	}
 )
 

@@ -16,8 +16,6 @@ type Format struct {
 	What    string
 	Detects func(document.Document) bool
 	Read    func(*Reading)
-	// Reads says, for the manual, where labels and taints are read.
-	Reads string
 	// Optional marks documents that only refine the pools that refer to them, so that a broken one hides no pool.
 	Optional bool
 }
@@ -27,6 +25,6 @@ const APIServer = "the API server"
 
 // WithLayout completes a format that needs nothing but a layout.
 func (f Format) WithLayout(l Layout) Format {
-	f.Read, f.Reads = l.Read, l.Describe()
+	f.Read = l.Read
 	return f
 }

@@ -1,11 +1,9 @@
 package poolspec
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -114,10 +112,4 @@ func (l Layout) With(spec string, name, cluster Paths) Layout {
 		l.Name = name
 	}
 	return l
-}
-
-// Describe lists the paths to labels and taints, for the manual.
-func (l Layout) Describe() string {
-	quoted := list.Map(slices.Concat(l.Labels, l.Taints), func(path Path) string { return "`" + string(path) + "`" })
-	return strings.Join(quoted, ", ")
 }

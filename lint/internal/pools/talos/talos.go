@@ -21,8 +21,8 @@ import (
 var Formats = []poolspec.Format{
 	{
 		Name: "talos", Consumer: "Talos",
-		What: "A Talos machine config, with its `KubeNodeConfig`",
-		Read: readTalos, Reads: "`nodeLabels`, `nodeTaints`, the kubelet's settings",
+		What:    "A Talos machine config, with its `KubeNodeConfig`",
+		Read:    readTalos,
 		Detects: isTalos,
 	},
 	{Groups: []string{""}, Kinds: []string{hostnameConfig}, Read: poolspec.NoPools},
@@ -36,7 +36,7 @@ var Formats = []poolspec.Format{
 	}},
 	{
 		Name: "talhelper", Consumer: "Talos", What: "talhelper's `talconfig.yaml`",
-		Read: readTalhelper, Reads: "`nodeLabels`, `nodeTaints`, `patches`",
+		Read: readTalhelper,
 		Detects: func(doc document.Document) bool {
 			nodes := doc.Root.Get("nodes").List()
 			// talenv.yaml holds the variables for a config, and may have any keys.
