@@ -66,11 +66,11 @@ func (r Request) readKept(name string, onlyComments bool) *Contents {
 		return &Contents{}
 	}
 	type arguments struct {
-		name                                                string
-		onlyComments, isNamed, readsState, fragment, strict bool
+		name                                                            string
+		onlyComments, isNamed, readsState, priorState, fragment, strict bool
 	}
-	how := r.deployment
-	key := arguments{name, onlyComments, r.isNamed(name), r.readsState(path.Join(r.Prefix, name)), how.fragment, how.Strict}
+	how, readsState := r.deployment, r.readsState(path.Join(r.Prefix, name))
+	key := arguments{name, onlyComments, r.isNamed(name), readsState, r.PriorState, how.fragment, how.Strict}
 	return r.markShapes(kept(r, key, func(r Request) *Contents {
 		return r.noticingShapes(func(r Request) *Contents { return r.readFile(name, onlyComments) })
 	}))
