@@ -37,20 +37,25 @@ func generated(b *testing.B, workloads, pools int) string {
 type contender struct {
 	name string
 	run  func() float64
+	// before is not timed. It may be nil.
+	before func()
 }
 
-// program runs a linter, which exits 1 for its findings.
+// program runs a linter with an empty cache.
 func program(b *testing.B, name, dir string, args ...string) contender {
+	return contender{name: name, run: func() float64 { return peakOf(b, dir, b.TempDir(), args...) }}
+}
+
+// peakOf runs a linter, which exits 1 for its findings.
+func peakOf(b *testing.B, dir, cache string, args ...string) float64 {
 	clitest.Command(b)
-	return contender{name, func() float64 {
-		cmd := exec.CommandContext(b.Context(), args[0], args[1:]...)
-		cmd.Dir, cmd.Env = dir, append(os.Environ(), "TAINTLINT_CACHE="+b.TempDir())
-		if err := cmd.Run(); cmd.ProcessState == nil || cmd.ProcessState.ExitCode() > 1 {
-			b.Fatalf("%s: %v", name, err)
-		}
-		usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
-		return float64(usage.Maxrss) / 1024
-	}}
+	cmd := exec.CommandContext(b.Context(), args[0], args[1:]...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "TAINTLINT_CACHE="+cache)
+	if err := cmd.Run(); cmd.ProcessState == nil || cmd.ProcessState.ExitCode() > 1 {
+		b.Fatalf("%s: %v", args, err)
+	}
+	usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
+	return float64(usage.Maxrss) / 1024
 }
 
 // race runs the contenders in turn, so that all meet the same noise. It reports the first one's time as a share of each other's.
@@ -58,6 +63,9 @@ func race(b *testing.B, contenders ...contender) {
 	spent, peak := make([]time.Duration, len(contenders)), 0.0
 	for b.Loop() {
 		for i, each := range contenders {
+			if each.before != nil {
+				each.before()
+			}
 			start := time.Now()
 			if memory := each.run(); i == 0 {
 				peak = max(peak, memory)
@@ -77,7 +85,7 @@ func race(b *testing.B, contenders ...contender) {
 
 // parseOnly reads every file with kyaml, on all cores, and keeps nothing.
 func parseOnly(b *testing.B, dir string) contender {
-	return contender{"parse-only", func() float64 {
+	return contender{name: "parse-only", run: func() float64 {
 		var files []string
 		clitest.Must(b, filepath.WalkDir(dir, func(file string, _ fs.DirEntry, err error) error {
 			if filepath.Ext(file) == ".yaml" {
@@ -167,7 +175,7 @@ func BenchmarkCharts(b *testing.B) {
 		}
 		return cmp.Or(err, fs.SkipDir) // its subcharts are rendered with it
 	}))
-	race(b, program(b, "taintlint", dir, "taintlint"), contender{"helm", func() float64 {
+	race(b, program(b, "taintlint", dir, "taintlint"), contender{name: "helm", run: func() float64 {
 		parallel.Each(b.Context(), len(renders), func(i int) { program(b, "helm", ".", renders[i]...).run() })
 		return 0
 	}})

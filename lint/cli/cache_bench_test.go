@@ -3,13 +3,16 @@
 package cli_test
 
 import (
+	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"os"
-	"os/exec"
+	"path/filepath"
+	"slices"
 	"testing"
-	"time"
 
 	"github.com/taintlint/taintlint/lint/internal/clitest"
+	"github.com/taintlint/taintlint/lint/internal/source"
 )
 
 // growFleet adds clusters that each deploy every team's overlay of a base.
@@ -39,36 +42,54 @@ spec: {path: ./apps/t%[1]d/c%[2]d, sourceRef: {kind: GitRepository, name: flux-s
 	}
 }
 
-// BenchmarkSecondRun checks the repository in TAINTLINT_BENCH_FLUX, or a generated one, with an empty cache and then again.
-func BenchmarkSecondRun(b *testing.B) {
-	command, dir := clitest.Command(b), os.Getenv("TAINTLINT_BENCH_FLUX")
-	if dir == "" {
-		dir = axis{grow: growFleet}.grown(b, 20)
+// withCache is program with a cache that stays, and with something to do before each run.
+func withCache(b *testing.B, name, dir string, before func(), args ...string) contender {
+	cache := b.TempDir()
+	return contender{name: name, before: before, run: func() float64 { return peakOf(b, dir, cache, args...) }}
+}
+
+// editsOf returns what makes a new edit to a repository, and takes back the one before. It goes through the files that
+// hold what is deployed, and puts a comment on top, which moves every line.
+func editsOf(b *testing.B, dir string) func() {
+	var coverage struct{ Items []struct{ File string } }
+	clitest.Must(b, json.Unmarshal([]byte(clitest.Run(b, dir, "taintlint", "coverage", "--format", "json").Stdout), &coverage))
+	var files []string
+	for _, item := range coverage.Items {
+		if slices.Contains([]string{".yaml", ".yml", ".tf", ".jsonnet"}, filepath.Ext(item.File)) {
+			files = append(files, item.File)
+		}
 	}
-	var wall, cpu [2]time.Duration
-	for b.Loop() {
-		cache := b.TempDir()
-		var outputs [2]string
-		for i := range outputs {
-			cmd := exec.CommandContext(b.Context(), command, "--format", "json")
-			cmd.Dir, cmd.Env = dir, append(os.Environ(), "TAINTLINT_CACHE="+cache)
-			start := time.Now()
-			output, err := cmd.Output()
-			if cmd.ProcessState == nil || cmd.ProcessState.ExitCode() > 1 {
-				b.Fatal(err)
+	slices.Sort(files)
+	files = slices.Compact(files)
+	random, undo := rand.New(rand.NewPCG(1, 2)), func() {}
+	b.Cleanup(func() { undo() })
+	return func() {
+		undo()
+		file := files[random.IntN(len(files))]
+		text := clitest.ReadFile(b, dir, file)
+		clitest.WriteFile(b, dir, file, fmt.Sprintf("# edit %d\n%s", rand.Int(), text))
+		undo = func() { clitest.WriteFile(b, dir, file, text) }
+	}
+}
+
+// BenchmarkAfterAnEdit checks each repository in TAINTLINT_BENCH_REPOSITORIES, which it edits and restores, or else
+// generated ones. Each run has a full cache, and one file is new to it.
+func BenchmarkAfterAnEdit(b *testing.B) {
+	dirs := filepath.SplitList(os.Getenv("TAINTLINT_BENCH_REPOSITORIES"))
+	if len(dirs) == 0 {
+		dirs = []string{axis{grow: growFleet}.grown(b, 20), generated(b, 10_000, 20)}
+	}
+	for _, dir := range dirs {
+		b.Run(filepath.Base(dir), func(b *testing.B) {
+			edit := editsOf(b, dir)
+			contenders := []contender{withCache(b, "taintlint", dir, edit, "taintlint")}
+			if source.RepositoryOf(dir) == dir {
+				contenders = append(contenders, withCache(b, "base", dir, nil, "taintlint", "--base", "HEAD"))
 			}
-			outputs[i] = string(output)
-			wall[i] += time.Since(start)
-			cpu[i] += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-		}
-		if outputs[0] != outputs[1] {
-			b.Fatal("the second run printed something else")
-		}
-	}
-	b.ReportMetric(0, "ns/op")
-	for unit, spent := range map[string][2]time.Duration{"wall": wall, "cpu": cpu} {
-		b.ReportMetric(spent[0].Seconds()/float64(b.N), unit+"-s:first")
-		b.ReportMetric(spent[1].Seconds()/float64(b.N), unit+"-s:second")
-		b.ReportMetric(spent[0].Seconds()/spent[1].Seconds(), unit+"-x")
+			for _, each := range contenders {
+				each.run()
+			}
+			race(b, append(contenders, onPath(b, program(b, "kube-linter", dir, "kube-linter", "lint", "."))...)...)
+		})
 	}
 }

@@ -31,8 +31,8 @@ type outcome[T any] struct {
 type done[T any] struct {
 	outcome[T]
 	at site
-	// deployer is set if the step followed it.
-	deployer render.Object
+	// deployer is set if it has to wait.
+	deployer deployer
 }
 
 // edgeOrRoot returns the step's edge. A root has none above it, and may give fragments all the same.
@@ -56,17 +56,17 @@ func (w walk[T]) step(at site, key memo.Key, work func(*Step)) []done[T] {
 	deployers := own.deployers
 	own.deployers = nil
 	steps := []done[T]{{outcome: own, at: at}}
-	for _, deployer := range deployers {
-		steps = append(steps, w.follow(site{own.to, at.edge, own.Find}, deployer))
+	for _, each := range deployers {
+		steps = append(steps, w.follow(site{own.to, at.edge, own.Find}, each))
 	}
 	return steps
 }
 
-func (w walk[T]) follow(at site, deployer render.Object) done[T] {
-	key := w.Session.KeyOf([]any{deployer, at.To}, at.way(), w.referredKey)
-	step := w.step(at, key, func(s *Step) { w.Drivers.of(deployer.Document).Follow(s, deployer) })[0]
+func (w walk[T]) follow(at site, d deployer) done[T] {
+	key := w.Session.KeyOf(at.To, d.key, at.way(), w.referredKey)
+	step := w.step(at, key, func(s *Step) { w.Drivers.of(d.Document).Follow(s, d.Object) })[0]
 	if len(step.misses) > 0 {
-		step.deployer = deployer
+		step.deployer = d
 	}
 	return step
 }

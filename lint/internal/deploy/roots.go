@@ -120,7 +120,7 @@ func (w walk[T]) start(c *candidate, unresolved []string) []done[T] {
 		return w.step(at, s.KeyOf(c.declared, w.referredKey), c.declared.Follow)
 	case c.deployer != nil:
 		at.beside = func(kind, name string) []document.Document { return render.Among(s.Parse(c.File).Docs)(kind, name) }
-		return []done[T]{w.follow(at, render.Object{Document: *c.deployer})}
+		return []done[T]{w.follow(at, deployerOf(s, render.Object{Document: *c.deployer}))}
 	}
 	seen, dir := render.Seen{Unresolved: unresolved}, path.Dir(c.File)
 	seen.Handled = list.Filter(s.Tree.Files(dir), func(file string) bool {

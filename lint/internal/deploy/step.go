@@ -29,21 +29,33 @@ type site struct {
 	beside render.Finder
 }
 
+var atRoot = memo.KeyOf("root")
+
 // way returns the key of the edges that lead there.
 func (at site) way() memo.Key {
 	if at.edge == nil {
-		return memo.KeyOf("root")
+		return atRoot
 	}
 	return at.edge.way
 }
 
 // leads are what a step adds to the graph.
 type leads struct {
-	deployers []render.Object
+	deployers []deployer
 	next      []*Edge
 	links     []topology.Link
 	// misses are what the deployer has to wait for. All else is then dropped.
 	misses []wanted
+}
+
+// deployer is an object that a driver reads, with its key.
+type deployer struct {
+	render.Object
+	key memo.Key
+}
+
+func deployerOf(s *render.Session, object render.Object) deployer {
+	return deployer{object, s.KeyOf(object)}
 }
 
 // Deploy adds an edge.
@@ -89,7 +101,7 @@ type Given struct {
 
 // Follow implements Deployer.
 func (a Given) Follow(s *Step) {
-	s.To, s.Used, s.deployers = Target{Destination: a.To}, []string{a.File()}, []render.Object{a.Object}
+	s.To, s.Used, s.deployers = Target{Destination: a.To}, []string{a.File()}, []deployer{deployerOf(s.Session, a.Object)}
 }
 
 // renderEdge renders the step's edge, and sets the deployers in it apart.
@@ -105,7 +117,7 @@ func (s *Step) renderEdge() {
 		isDeployer := s.walker.Drivers.Reads(object.Document) && object.Release == nil && !object.Fragment
 		if isDeployer {
 			object.Maker = object.Maker.WithoutSettings()
-			s.deployers = append(s.deployers, object)
+			s.deployers = append(s.deployers, deployerOf(s.Session, object))
 		}
 		return isDeployer
 	})

@@ -8,7 +8,7 @@ import (
 
 // waiter is a deployer that names something which is not deployed yet.
 type waiter struct {
-	deployer render.Object
+	deployer deployer
 	at       site
 	misses   []wanted
 	// isRelease is set if it deploys only charts, which seldom hold what another waits for.

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"hash/crc32"
 	"os"
 	"path"
 	"path/filepath"
@@ -12,8 +13,8 @@ import (
 // listed.
 type diskReader struct {
 	root *os.Root
-	// recent is the folder of the last file. The next is usually there too, and a Root opens each folder on a path.
-	recent atomic.Pointer[openFolder]
+	// recent holds the folders of earlier files, by a hash of their names, since a Root opens each folder on a path.
+	recent [64]atomic.Pointer[openFolder]
 }
 
 type openFolder struct {
@@ -52,14 +53,19 @@ func (d *diskReader) folder(name string) *os.Root {
 	if name == "." {
 		return d.root
 	}
-	if recent := d.recent.Load(); recent != nil && recent.name == name {
+	slot := &d.recent[int(crc32.ChecksumIEEE([]byte(name))>>1)%len(d.recent)]
+	if recent := slot.Load(); recent != nil && recent.name == name {
 		return recent.root
 	}
-	root, err := d.root.OpenRoot(filepath.FromSlash(name))
+	above := d.folder(path.Dir(name))
+	if above == nil {
+		return nil
+	}
+	root, err := above.OpenRoot(path.Base(name))
 	if err != nil {
 		return nil
 	}
-	d.recent.Swap(&openFolder{name, root}).close()
+	slot.Swap(&openFolder{name, root}).close()
 	return root
 }
 
@@ -70,6 +76,8 @@ func (f *openFolder) close() {
 }
 
 func (d *diskReader) Close() error {
-	d.recent.Swap(nil).close()
+	for i := range d.recent {
+		d.recent[i].Swap(nil).close()
+	}
 	return d.root.Close()
 }

@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"sync"
+
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // Ignored returns the files on disk under a folder that git ignores, and that the tree therefore lacks.
@@ -48,21 +50,18 @@ func (t *Tree) listIgnored(ctx context.Context, dir string) (names []string) {
 		return nil
 	}
 	folder := Spec{Dir: t.onDisk(dir), Foreign: true}
-	if RepositoryOf(folder.Dir) != "" && hasGit() {
-		// A revision's folder may be gone.
-		listing, _ := folder.git(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
-		names = records(listing)
-	} else {
-		// It returns no error.
-		_ = fs.WalkDir(os.DirFS(folder.Dir), ".", func(name string, file fs.DirEntry, err error) error {
-			if err == nil && !file.IsDir() {
-				names = append(names, name)
-			}
-			return nil
-		})
+	// It returns no error, and a revision's folder may be gone.
+	_ = fs.WalkDir(os.DirFS(folder.Dir), ".", func(name string, file fs.DirEntry, err error) error {
+		if name = path.Join(dir, name); err == nil && !file.IsDir() && !t.IsFile(name) {
+			names = append(names, name)
+		}
+		return nil
+	})
+	if len(names) == 0 || RepositoryOf(folder.Dir) == "" || !hasGit() {
+		return names
 	}
-	for i, name := range names {
-		names[i] = path.Join(dir, name)
-	}
+	// The others may be new, or not staged.
+	listing, _ := folder.git(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
+	names = list.Map(records(listing), func(name string) string { return path.Join(dir, name) })
 	return slices.DeleteFunc(names, t.IsFile)
 }
