@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Unread is a file, or a part of one, that could not be judged. Its doubt allows no finding.
 type Unread struct {
 	Doubt
@@ -93,6 +95,21 @@ type Suppression struct {
 	Lines []Span
 	// Object, unless it is empty, is the name or ID of every object whose findings it covers.
 	Object string
-	// Covers reports whether a finding, of any rule, is within the suppression's reach.
-	Covers func(*Finding) bool
+
+	// Its reach is one of these: some Workloads, the lines From one To another, or what a config entry Matches.
+	Workloads []Object
+	From, To  Span
+	Matches   func(*Finding) bool
+}
+
+// Covers reports whether a finding, of any rule, is within the suppression's reach.
+func (s *Suppression) Covers(f *Finding) bool {
+	switch {
+	case s.Matches != nil:
+		return s.Matches(f)
+	case len(s.Workloads) > 0:
+		return slices.Contains(s.Workloads, f.Object)
+	}
+	holds := func(at Span) bool { return at.File == s.From.File && s.From.Line <= at.Line && at.Line <= s.To.Line }
+	return holds(f.Span) || holds(f.Object.Span)
 }

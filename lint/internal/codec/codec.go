@@ -10,6 +10,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"reflect"
+	"slices"
+	"sync"
 	"unsafe"
 )
 
@@ -21,15 +23,17 @@ func Encode[T any](value T) (data []byte, functions []reflect.Value, err error) 
 // EncodeValue is Encode for a type that is known only at run time.
 func EncodeValue(value reflect.Value) (data []byte, functions []reflect.Value, err error) {
 	w := write(value)
+	defer w.release()
 	if w.hasInterface || w.hasOpaque {
 		return nil, nil, errors.New("it holds an interface")
 	}
-	return w.data, w.functions, nil
+	return slices.Clone(w.data), w.functions, nil
 }
 
 // Digest is the same only for equal values. It fails for one that holds a function, whose answers it cannot know.
 func Digest[T any](value T) ([sha256.Size]byte, bool) {
 	w := write(reflect.ValueOf(&value).Elem())
+	defer w.release()
 	return sha256.Sum256(w.data), len(w.functions) == 0 && !w.hasOpaque
 }
 
@@ -78,8 +82,21 @@ type typedPointer struct {
 	to *coder
 }
 
+var writers = sync.Pool{New: func() any { return &writer{texts: map[string]int{}, pointers: map[typedPointer]int{}} }}
+
+// release keeps the writer's memory for another value, unless it is so large that clearing it would cost each of those.
+func (w *writer) release() {
+	const maxReused = 512
+	if len(w.texts)+len(w.pointers) < maxReused {
+		clear(w.texts)
+		clear(w.pointers)
+		*w = writer{data: w.data[:0], texts: w.texts, pointers: w.pointers}
+		writers.Put(w)
+	}
+}
+
 func write(value reflect.Value) *writer {
-	w := &writer{texts: map[string]int{}, pointers: map[typedPointer]int{}}
+	w := writers.Get().(*writer)
 	coderOf(value.Type()).write(w, addressOfCopy(value))
 	return w
 }

@@ -30,7 +30,7 @@ func (d *decoder) ignore(item *document.Node) model.Suppression {
 		}
 		return files == nil || files.Match(f.Span.File) || files.Match(f.Object.Span.File)
 	}
-	return model.Suppression{Rule: rule, Object: literal(object), Covers: covers}
+	return model.Suppression{Rule: rule, Object: literal(object), Matches: covers}
 }
 
 // literal returns the only text that a glob matches, or "" if it may match several.

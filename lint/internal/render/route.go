@@ -20,8 +20,8 @@ type Route struct {
 	Strict bool
 	// Maker is the chart or the remote source that makes the object. It may be nil.
 	Maker *model.Maker
-	// Annotated is the HelmRelease or Application whose annotations hold for the object, if it has any.
-	Annotated document.Document
+	// Suppressed is the annotation by which the HelmRelease or Application above the object hides findings, or nil.
+	Suppressed *document.Node
 }
 
 // Through returns the route one step further on.

@@ -118,7 +118,7 @@ func (o *Object) standIn(at model.Span) {
 }
 
 func (r Route) standIn(at model.Span) Route {
-	r.Entries, r.Annotated.Root = localEntries(r.Entries), nodeAt(r.Annotated.Root, at)
+	r.Entries, r.Suppressed = localEntries(r.Entries), nodeAt(r.Suppressed, at)
 	if slices.ContainsFunc(r.Doubts, func(doubt model.Doubt) bool { return doubt != doubtAt(doubt, at) }) {
 		r.Doubts = slices.Clone(r.Doubts)
 		for i, doubt := range r.Doubts {

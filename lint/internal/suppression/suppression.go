@@ -4,7 +4,6 @@ package suppression
 import (
 	"bytes"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -49,13 +48,13 @@ func InComments(file string, text []byte) []model.Suppression {
 		for number, end := first+1, endOfItem(lines, last)+1; number <= end; number++ {
 			reach = append(reach, model.Span{File: file, Line: number})
 		}
-		covers := within(file, first+1, first+len(reach))
 		column := utf8.RuneCountInString(line[:start]) + 1
 		for _, name := range strings.Split(line[start:end], ",") {
 			rule := strings.TrimSpace(name)
 			span := model.Span{File: file, Line: i + 1, Column: column + len(name) - len(rule), Width: len(rule)}
 			found = append(found, model.Suppression{
-				Rule: model.Value{Text: rule, Type: model.String, Span: span}, Lines: reach, Covers: covers, InString: inString(lines, i, match[0]),
+				Rule: model.Value{Text: rule, Type: model.String, Span: span}, Lines: reach, From: reach[0], To: reach[len(reach)-1],
+				InString: inString(lines, i, match[0]),
 			})
 			column += len(name) + 1
 		}
@@ -105,36 +104,39 @@ func endOfItem(lines []string, start int) int {
 	return end
 }
 
-// within returns a test for whether a finding, or the name of its object, is in a range of lines.
-func within(file string, first, last int) func(*model.Finding) bool {
-	holds := func(span model.Span) bool { return span.File == file && first <= span.Line && span.Line <= last }
-	return func(f *model.Finding) bool { return holds(f.Span) || holds(f.Object.Span) }
+// AnnotationOf returns a document's list of rules, or nil.
+func AnnotationOf(doc document.Document) *document.Node {
+	if list := doc.Root.Get("metadata", "annotations", Annotation); list.Is(model.String) {
+		return list
+	}
+	return nil
 }
 
 // InAnnotation returns the suppressions in a document's annotation. They cover its workloads, or else all that is written in it.
 func InAnnotation(doc document.Document, workloads []*model.Workload) []model.Suppression {
-	list := doc.Root.Get("metadata", "annotations", Annotation).Scalar()
-	if list.Type != model.String {
+	found := Of(workloads, AnnotationOf(doc))
+	for i := range found {
+		if len(workloads) == 0 {
+			found[i].From = doc.Root.Span
+			doc.Root.Walk(func(_ string, at model.Span) { found[i].To.Line = max(found[i].To.Line, at.Line) })
+		}
+	}
+	return found
+}
+
+// Of returns the suppressions that an annotation, which may be nil, gives to some workloads.
+func Of(workloads []*model.Workload, annotation *document.Node) (found []model.Suppression) {
+	if annotation == nil {
 		return nil
 	}
-	covers := func(f *model.Finding) bool {
-		return slices.ContainsFunc(workloads, func(w *model.Workload) bool { return w.Object == f.Object })
-	}
-	if len(workloads) == 0 {
-		last := 0
-		doc.Root.Walk(func(_ string, at model.Span) { last = max(last, at.Line) })
-		covers = within(doc.File(), doc.Root.Span.Line, last)
-	}
-	var reach []model.Span
+	each := model.Suppression{Rule: annotation.Value, InObject: true}
 	for _, w := range workloads {
-		reach = append(reach, model.Span{File: w.Span.File, Line: w.Span.Line})
+		each.Lines = append(each.Lines, model.Span{File: w.Span.File, Line: w.Span.Line})
+		each.Workloads = append(each.Workloads, w.Object)
 	}
-	var found []model.Suppression
-	for name := range strings.SplitSeq(list.Text, ",") {
-		rule := list
-		rule.Text = strings.TrimSpace(name)
-		if rule.Text != "" {
-			found = append(found, model.Suppression{Rule: rule, InObject: true, Lines: reach, Covers: covers})
+	for name := range strings.SplitSeq(annotation.Text, ",") {
+		if each.Rule.Text = strings.TrimSpace(name); each.Rule.Text != "" {
+			found = append(found, each)
 		}
 	}
 	return found

@@ -8,6 +8,7 @@
 package argo
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/render"
+	"github.com/taintlint/taintlint/lint/internal/suppression"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -100,9 +102,7 @@ func follow(s *deploy.Step, written render.Object) {
 		unapplied := slices.Concat(applicationFields.Doubts(spec), namespaceDoubts(spec))
 		s.NoteWithRemedy(unapplied...)
 		job.Route = job.Route.Doubting(slices.Concat(app.doubts, unapplied)...)
-		if deployer.Root.Get("metadata", "annotations").Filled() {
-			job.Route.Annotated = deployer.Document
-		}
+		job.Route.Suppressed = cmp.Or(suppression.AnnotationOf(deployer.Document), job.Route.Suppressed)
 		to := destination(spec.Get("destination"), clusters, s.To)
 		d := &deployment{Step: s, application: app, deployer: deployer, job: job, to: to}
 		d.deploySources()

@@ -10,6 +10,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/helm"
 	"github.com/taintlint/taintlint/lint/internal/render/kustomize"
+	"github.com/taintlint/taintlint/lint/internal/suppression"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -42,8 +43,8 @@ func followRelease(s *deploy.Step, deployer render.Object) {
 	chart.addValuesFiles(s, release, deployer)
 	addValues(s, release, deployer.Document)
 	applyActions(release, spec)
-	if len(deployer.Losses) > 0 || deployer.Root.Get("metadata", "annotations").Filled() {
-		release.Route.Annotated = deployer.Document
+	release.Route.Suppressed = cmp.Or(suppression.AnnotationOf(deployer.Document), release.Route.Suppressed)
+	if len(deployer.Losses) > 0 {
 		empty := document.Document{Root: document.NewMap(object.Span)}
 		s.Objects = append(s.Objects, render.Object{Document: empty, Release: &object, Losses: deployer.Losses})
 	}

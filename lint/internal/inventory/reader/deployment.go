@@ -56,9 +56,7 @@ func (r Request) addWorkloads(into *Contents, doc document.Document, owner model
 	if len(found) == 0 {
 		return
 	}
-	if d.Annotated.Root != nil {
-		into.Suppressions = append(into.Suppressions, suppression.InAnnotation(d.Annotated, found)...)
-	}
+	into.Suppressions = append(into.Suppressions, suppression.Of(found, d.Suppressed)...)
 	if doc.Template && !doc.Excerpt {
 		into.unread(model.NotRead(found[0].Span, onlyLiterals, model.RemedyRender))
 	}
