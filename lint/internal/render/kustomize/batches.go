@@ -59,7 +59,7 @@ func batchesOf(units []*unit, top *unit) []batch {
 	return batches
 }
 
-// root returns a kustomization without the resources that are outside the batch.
+// root returns a kustomization without the resources and replacements that are outside the batch.
 func (b batch) root(u *unit) *document.Node {
 	root := u.root.Copy()
 	for field, entries := range u.entries {
@@ -99,7 +99,7 @@ func (all *sources) buildInBatches(r *render.Session, top *kustomization, wrappe
 			}
 			return all.serve(r, wrapperText, name)
 		}
-		result, err := r.Try(foreseeing(serve, roots), serve)
+		result, err := r.Try(foreseeing(r, serve, roots), serve)
 		if err != nil || result.Failure != "" {
 			return nil, false
 		}

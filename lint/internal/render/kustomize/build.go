@@ -156,7 +156,7 @@ func (all *sources) run(s *render.Step, top *kustomization, at model.Span, what 
 			}
 			return values
 		}
-		files, failure := s.Work(foreseeing(answer, all.roots), serve, secrets, at, what)
+		files, failure := s.Work(foreseeing(session, answer, all.roots), serve, secrets, at, what)
 		return built{Output: s.Output, text: joined(files), failure: failure}
 	})
 	s.Unread = append(s.Unread, result.Unread...)

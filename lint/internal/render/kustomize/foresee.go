@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 )
 
@@ -14,8 +15,9 @@ const maxForeseen = 8 << 20
 
 // foreseeing returns the build of the wrapper, which brings along what kustomize will ask about some kustomizations.
 // roots holds those by file.
-func foreseeing(serve func(string) worker.Entry, roots map[string]*document.Node) buildTask {
-	return buildTask{Dir: wrapper, foresee: func() map[string]worker.Entry {
+func foreseeing(r *render.Session, serve func(string) worker.Entry, roots map[string]*document.Node) buildTask {
+	readsCRDs := matters(r, document.Chunk{Text: []byte("kind: CustomResourceDefinition\n")})
+	return buildTask{Dir: wrapper, DropsSchemas: !readsCRDs, foresee: func() map[string]worker.Entry {
 		names := namesIn(wrapper, nil)
 		for file, root := range roots {
 			names = append(names, namesIn(path.Join(mount, path.Dir(file)), root)...)

@@ -28,6 +28,8 @@ var badFile = regexp.MustCompile(`(?s).*accumulating resources from '([^']*)': (
 type buildTask struct {
 	// Dir is an absolute, slash-separated folder.
 	Dir string
+	// DropsSchemas is set if nothing reads the schemas of CRDs.
+	DropsSchemas bool
 	// foresee stays in the parent. It may be nil.
 	foresee func() map[string]worker.Entry
 }
@@ -45,6 +47,16 @@ func (task buildTask) Foresee() map[string]worker.Entry {
 // Do gives one file for each object, named by its id.
 func (task buildTask) Do(read func(string) worker.Entry) worker.Result {
 	files := &askedFiles{FileSystem: filesys.MakeFsInMemory(), read: read, known: map[string]worker.Entry{}}
+	files.dropsSchemas = task.DropsSchemas
+	result := task.build(files)
+	if result.Failure != "" && files.dropped { // a patch may reach into a schema
+		files.dropsSchemas = false
+		return task.build(files)
+	}
+	return result
+}
+
+func (task buildTask) build(files *askedFiles) worker.Result {
 	defer func() {
 		if files.setsSchema { // it is global, and would change the next build
 			openapi.ResetOpenAPI()
@@ -83,6 +95,8 @@ type askedFiles struct {
 	read       func(string) worker.Entry
 	known      map[string]worker.Entry
 	setsSchema bool
+	// dropped is set once dropsSchemas has changed a file.
+	dropsSchemas, dropped bool
 }
 
 func (f *askedFiles) entry(name string) worker.Entry {
@@ -105,7 +119,7 @@ func (f *askedFiles) ReadFile(name string) ([]byte, error) {
 	case !entry.Exists || entry.IsDir:
 		return nil, &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist}
 	case isCopy:
-		return copies.of(file, entry.Data)
+		return f.markedCopy(file, entry.Data)
 	case isKustomization(file):
 		return f.withMarkedResources(path.Dir(file), entry.Data), nil
 	}

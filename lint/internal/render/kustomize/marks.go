@@ -1,11 +1,14 @@
 package kustomize
 
 import (
+	"bytes"
 	"encoding/json"
 	"path"
 
 	"sigs.k8s.io/kustomize/api/provider"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/taintlint/taintlint/lint/internal/document"
 )
 
 // kustomize can tell each object's file, but then logs every transformer on every object too, which doubles its time.
@@ -16,8 +19,6 @@ const (
 	fileField = "taintlint.internal/file"
 	// markedSuffix ends the name of a file's marked copy. The same file may be a patch too, or a generator's input.
 	markedSuffix = ".taintlint-marked"
-	// maxMarked is the size of the copies that a worker keeps for later builds.
-	maxMarked = 16 << 20
 )
 
 // withMarkedResources points a kustomization at the marked copies of its files. One that is not JSON did not parse.
@@ -42,29 +43,41 @@ func (f *askedFiles) withMarkedResources(dir string, text []byte) []byte {
 	return text
 }
 
-// markedCopies holds marked texts by name and text, since overlays read the same files again and again.
-type markedCopies struct {
-	texts map[[2]string][]byte
-	size  int
+// markedCopy returns the copy of a file that kustomize reads.
+func (f *askedFiles) markedCopy(name string, text []byte) ([]byte, error) {
+	if f.dropsSchemas && bytes.Contains(text, []byte(schemaField)) {
+		f.dropped = true
+		var lean []byte
+		for chunk := range document.Split(text) {
+			part, _ := once("drop schemas", chunk.Text, func() ([]byte, error) { return withoutSchemas(chunk), nil })
+			lean = append(lean, part...)
+		}
+		text = lean
+	}
+	return once("mark "+name, text, func() ([]byte, error) { return marked(name, text) })
 }
 
-// copies needs no lock: a worker does one task at a time.
-var copies markedCopies
+const schemaField = "openAPIV3Schema"
 
-func (c *markedCopies) of(name string, text []byte) ([]byte, error) {
-	if c.texts == nil || c.size > maxMarked {
-		*c = markedCopies{texts: map[[2]string][]byte{}}
+// withoutSchemas takes the schemas out of a CRD. They are most of the text of an operator, and kustomize copies each of
+// their maps once for every level above it.
+func withoutSchemas(chunk document.Chunk) []byte {
+	if chunk.OnlyKind() != "CustomResourceDefinition" || chunk.Obscure() {
+		return chunk.Text
 	}
-	key := [2]string{name, string(text)}
-	if copied, known := c.texts[key]; known {
-		return copied, nil
+	crd, err := yaml.Parse(string(chunk.Text))
+	if err != nil {
+		return chunk.Text // kustomize says what is wrong with it
 	}
-	copied, err := marked(name, text)
-	if err == nil {
-		c.texts[key] = copied
-		c.size += len(text) + len(copied)
+	versions, _ := crd.Pipe(yaml.Lookup("spec", "versions")) // one of another shape stays as it is
+	for _, version := range versions.Content() {
+		_ = yaml.NewRNode(version).PipeE(yaml.Lookup("schema"), yaml.Clear(schemaField))
 	}
-	return copied, err
+	written, err := crd.String()
+	if err != nil {
+		return chunk.Text
+	}
+	return []byte("---\n" + written)
 }
 
 // marked marks each object of a file.

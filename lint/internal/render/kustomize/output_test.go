@@ -1,0 +1,53 @@
+package kustomize
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"sigs.k8s.io/kustomize/api/provider"
+
+	"github.com/taintlint/taintlint/lint/internal/render/worker"
+)
+
+func TestObjectsArePrintedAsKustomizePrintsThem(t *testing.T) {
+	values := []string{
+		"a", "${A}", `"${A:=b: c}"`, "yes", `"true"`, "True", "1", `"1"`, "010", "0x1f", "1.0", "1e3", "", "null", `""`, "{}", "[]",
+		"2001-01-02", "!!str 1", "{1: a}", "{b10: 1, b9: [x, false]}", "|\n    a\n     b\n", strings.Repeat("long ", 40), "<é>",
+	}
+	for _, value := range values {
+		text := "kind: A\nmetadata: {name: a}\nspec:\n  key: " + value + "\n"
+		object, err := provider.NewDefaultDepProvider().GetResourceFactory().FromBytes([]byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		want, wantErr := object.AsYAML()
+		if got, err := yamlOf(object); !bytes.Equal(got, want) || (err == nil) != (wantErr == nil) {
+			t.Errorf("%s: got %s (%v), want %s (%v)", value, got, err, want, wantErr)
+		}
+	}
+}
+
+func TestSchemasAreDroppedUnlessAPatchNeedsThem(t *testing.T) {
+	const crd = `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: a}
+spec:
+  versions: [{name: v1, schema: {openAPIV3Schema: {type: object}}}]
+`
+	const patch = `, "patches": [{"target": {"name": "a"},
+		"patch": "- {op: replace, path: /spec/versions/0/schema/openAPIV3Schema/type, value: array}"}]`
+	for more, keepsSchema := range map[string]bool{"": false, patch: true} {
+		files := map[string]worker.Entry{
+			"/a":          {Exists: true, IsDir: true},
+			"/a/crd.yaml": {Exists: true, Data: []byte(crd)},
+			"/a/kustomization.yaml": {
+				Exists: true, Data: []byte(`{"resources": ["crd.yaml"]` + more + "}"),
+			},
+		}
+		result := buildTask{Dir: "/a", DropsSchemas: true}.Do(func(name string) worker.Entry { return files[name] })
+		if len(result.Files) != 1 || bytes.Contains(result.Files[0].Data, []byte(schemaField)) != keepsSchema {
+			t.Errorf("with %q: got %s %s", more, result.Failure, result.Files)
+		}
+	}
+}
