@@ -12,6 +12,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -26,14 +27,10 @@ type scope struct {
 func (sc scope) task(name, text, dir string) gotmpl.Task {
 	task := gotmpl.Task{
 		Name: name, Text: text, Dir: dir, Environment: sc.name, KubeContext: sc.kubeContext, Namespace: sc.namespace,
-		Values: forTemplates(sc.all()),
-	}
-	if sc.defaults != nil {
-		task.EnvironmentValues = forTemplates(sc.values)
+		Labels: render.JSON(hidingSecrets(picked(sc.release.Get("labels"), gotmpl.AllValues))),
 	}
 	if sc.release != nil {
 		text := func(key string) string { return sc.release.Get(key).Scalar().Text }
-		task.Labels = forTemplates(sc.release.Get("labels"))
 		task.Release = map[string]string{
 			"Name": text("name"), "Namespace": text("namespace"), "Chart": text("chart"),
 			"ChartVersion": text("version"), "KubeContext": text("kubeContext"),
@@ -42,11 +39,13 @@ func (sc scope) task(name, text, dir string) gotmpl.Task {
 	return task
 }
 
-func forTemplates(values *document.Node) []byte {
-	if !values.Is(model.Map) {
-		return []byte("{}")
+// picked returns a map with some keys of the values, which may be absent.
+func picked(values *document.Node, keys ...string) *document.Node {
+	if values.Is(model.Map) && slices.Contains(keys, gotmpl.AllValues) {
+		return values
 	}
-	return render.JSON(hidingSecrets(values))
+	isAsked := func(field document.Field) bool { return slices.Contains(keys, field.Key.Text) }
+	return document.NewMap(values.Scalar().Span, list.Filter(values.Entries(), isAsked)...)
 }
 
 // hidingSecrets makes a hole of each value that is encrypted, or is fetched by a ref+ address.
@@ -71,11 +70,26 @@ func holesWhere(values *document.Node, isUnknown func(*document.Node) bool) *doc
 	})
 }
 
-// execute runs a template. It returns the files that this read, and the doubt if it failed.
+// inputs are what a template has read.
+type inputs struct {
+	files []string
+	// values is nil if it reads nothing of its scope.
+	values *document.Node
+}
+
+// execute runs a template. It returns the doubt if that failed.
 func execute(
 	s *render.Step, text, dir string, sc scope, at model.Span,
-) (out gotmpl.Output, read []string, failure *model.Doubt) {
+) (out gotmpl.Output, read inputs, failure *model.Doubt) {
 	result, err := s.Try(sc.task(path.Base(at.File), text, dir), func(name string) worker.Entry {
+		if keys, asks := gotmpl.Asked(name); asks {
+			read.values = picked(sc.all(), keys...)
+			answer := document.NewList(at, read.values)
+			if sc.defaults != nil {
+				answer.Items = append(answer.Items, picked(sc.values, keys...))
+			}
+			return worker.Entry{Exists: true, Data: render.JSON(hidingSecrets(answer))}
+		}
 		if name == "" || source.MountOf(path.Clean(name)) != source.MountOf(dir) {
 			return worker.Entry{}
 		}
@@ -88,7 +102,7 @@ func execute(
 		case len(s.Confidential().Text(s.Shown(name)).Values()) > 0:
 			return worker.Entry{Exists: true, Data: []byte(gotmpl.Hole + "secret")}
 		}
-		read = append(read, name)
+		read.files = append(read.files, name)
 		return worker.Entry{Exists: true, Data: s.Text(name)}
 	})
 	if err == nil && result.Failure == "" {
@@ -110,6 +124,8 @@ type rendered struct {
 	roots   []*document.Node
 	guesses []guess
 	failure *model.Doubt
+	// readsScope is set if another scope may give another text.
+	readsScope bool
 }
 
 // renderYAML runs a template that starts on a line of a file, and parses its output.
@@ -125,8 +141,8 @@ func renderYAML(s *render.Step, text, dir string, sc scope, start model.Span) re
 		why := "what it gives in the environment " + sc.name + " does not parse"
 		return rendered{failure: new(render.Unplaced(render.Template, at, why))}
 	}
-	sources := []*document.Node{sc.all()}
-	for _, name := range slices.Compact(read) {
+	sources := []*document.Node{read.values}
+	for _, name := range slices.Compact(read.files) {
 		if render.IsYAML(name) {
 			sources = append(sources, s.Root(name))
 		}
@@ -134,7 +150,7 @@ func renderYAML(s *render.Step, text, dir string, sc scope, start model.Span) re
 	for i, root := range result.roots {
 		result.roots[i] = places.locate(root, sources)
 	}
-	result.guesses = places.guesses()
+	result.guesses, result.readsScope = places.guesses(), read.values != nil
 	return result
 }
 

@@ -2,7 +2,6 @@ package helmfile
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
@@ -18,13 +17,9 @@ func readYAML(s *render.Step, name string, sc scope) rendered {
 	return parseYAML(text, s.Start(name))
 }
 
-// mayReadValues matches the ways in which a template reaches the values: by name, or through the whole scope.
-var mayReadValues = regexp.MustCompile(`Values|\{\{(?:[^}]*[^\w)"'./}])?\.\W|\$[^\w.]|\.Environment[^.]`)
-
-// readEnvironmentValues reads a file once for each environment if it can, since every nested helmfile may list it
-// again.
+// readEnvironmentValues reads a file only once if it can, since each environment and nested helmfile may list it again.
 func readEnvironmentValues(s *render.Step, name string, env environment) rendered {
-	read := func(s *render.Session) rendered {
+	read := func(s *render.Session, env environment) rendered {
 		file := readYAML(&render.Step{Session: s}, name, scope{environment: env})
 		file.roots = file.roots[:min(1, len(file.roots))] // helmfile reads no further document
 		for i, root := range file.roots {
@@ -32,13 +27,13 @@ func readEnvironmentValues(s *render.Step, name string, env environment) rendere
 		}
 		return file
 	}
-	readsValues := func(s *render.Session) bool { return path.Ext(name) == ".gotmpl" && mayReadValues.Match(s.Text(name)) }
-	if render.Once(s.Session, "helmfile reads values "+name, readsValues) {
-		return read(s.Session)
+	anywhere := render.Once(s.Session, "helmfile values "+name, func(s *render.Session) rendered {
+		return read(s, environment{})
+	})
+	if anywhere.readsScope || anywhere.failure != nil {
+		return read(s.Session, env)
 	}
-	env.defaults, env.values = nil, nil
-	key := strings.Join([]string{"helmfile values", name, env.name, env.kubeContext, env.namespace}, "\n")
-	return render.Once(s.Session, key, read)
+	return anywhere
 }
 
 // blobSize is far more than any word that bears on placement.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"text/template"
+	"text/template/parse"
 
 	"github.com/Masterminds/sprig/v3"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -111,7 +112,9 @@ func (r *run) functions(root *template.Template) template.FuncMap {
 		return out.text.String(), nil
 	}
 	all["include"] = func(name string, data any) (string, error) { return text(r.print(root, name, data)) }
-	all["tpl"] = func(source string, data any) (string, error) { return text(r.execute(source, data)) }
+	all["tpl"] = func(source string, data any) (string, error) {
+		return text(r.execute(source, func(*parse.Tree) (any, error) { return data, nil }))
+	}
 	all["isFile"] = spreadingHoles(func(name string) bool { return r.entry(name).Exists && !r.entry(name).IsDir })
 	all["isDir"] = spreadingHoles(func(name string) bool { return r.entry(name).IsDir })
 	all["readFile"] = spreadingHoles(r.readFile)

@@ -8,6 +8,7 @@ import (
 	"path"
 	"strings"
 	"text/template"
+	"text/template/parse"
 
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 )
@@ -21,14 +22,15 @@ const (
 )
 
 // Task is a template for a worker to run. The worker's question about a folder is answered with its names, one a line.
+// It asks for values too (see Asked).
 type Task struct {
 	Name, Text string
 	// Dir is where the template's paths start.
 	Dir string
 
 	Environment, KubeContext, Namespace string
-	// Values, EnvironmentValues and Labels are maps in JSON. EnvironmentValues is nil if it equals Values.
-	Values, EnvironmentValues, Labels []byte
+	// Labels are those of the release, in JSON.
+	Labels []byte
 	// Release holds a release's fields, but for its labels. It is nil outside a release.
 	Release map[string]string
 }
@@ -70,12 +72,8 @@ type run struct {
 
 // Do gives one file, with an Output as JSON.
 func (t Task) Do(read func(string) worker.Entry) worker.Result {
-	data, err := t.data()
-	if err != nil {
-		return worker.Result{Failure: err.Error()}
-	}
 	r := &run{Task: t, read: read, marks: map[*byte]Piece{}}
-	printed, err := r.execute(t.Text, data)
+	printed, err := r.execute(t.Text, r.data)
 	if err != nil {
 		return worker.Result{Failure: err.Error()}
 	}
@@ -84,7 +82,7 @@ func (t Task) Do(read func(string) worker.Entry) worker.Result {
 	return worker.Result{Files: []worker.File{{Data: encoded}}}
 }
 
-func (r *run) execute(text string, data any) (*printer, error) {
+func (r *run) execute(text string, dataFor func(*parse.Tree) (any, error)) (*printer, error) {
 	root := template.New(r.Name).Option("missingkey=error")
 	root.Funcs(r.functions(root))
 	for _, name := range r.names(".") {
@@ -95,6 +93,10 @@ func (r *run) execute(text string, data any) (*printer, error) {
 		}
 	}
 	if _, err := root.Parse(text); err != nil {
+		return nil, err
+	}
+	data, err := dataFor(root.Tree)
+	if err != nil {
 		return nil, err
 	}
 	for _, each := range root.Templates() {
