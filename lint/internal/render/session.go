@@ -2,6 +2,7 @@ package render
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -32,8 +33,8 @@ type Shared struct {
 	Deploys func(document.Document) bool
 	// PoolGroups are the API groups of the objects that define pools.
 	PoolGroups []string
-	// IsNamed reports whether the user names a file of the tree itself, and not only a folder above it.
-	IsNamed func(name string) bool
+	// Named holds the jsonnet files that the user names themselves, and not only by a folder above them.
+	Named []string
 	// ChecksSchemas notes the values that a chart's schema may refuse, besides those that it is proven to.
 	ChecksSchemas bool
 	// Progress is told of each finished build or render. It may be nil.
@@ -57,7 +58,8 @@ func NewSession(tree *source.Tree, prefix string, shared *Shared, store *memo.St
 	s := &Session{Files{tree, prefix, &tables{}}, shared}
 	if store != nil {
 		s.Tree = tree.Traced(source.Basis{})
-		s.scope = store.Scope(s.Context, tree, []any{settings, prefix, s.Settings, s.Limit, s.Cache, tree.Remotes()})
+		own := []any{prefix, s.Settings, s.Named, s.Limit, s.Cache.Mirrors, tree.Remotes()}
+		s.scope = store.Scope(s.Context, tree, append(own, settings))
 		s.scope.Replay = s.through(tree).replay
 	}
 	return s
@@ -72,6 +74,9 @@ func (s *Session) Close() {
 	s.tables.parsed.Clear()
 	s.tables.others.Clear()
 }
+
+// IsNamed reports whether a file is among the Named.
+func (s *Session) IsNamed(name string) bool { return slices.Contains(s.Named, name) }
 
 func (s *Session) through(view *source.Tree) *Session {
 	return &Session{Files{view, s.Prefix, s.tables}, s.Shared}

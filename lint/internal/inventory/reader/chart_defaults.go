@@ -27,7 +27,8 @@ func (r Request) toleratingParts(dir string) (parts []string) {
 func (r Request) nestedParts() (parts []string) {
 	for _, name := range r.Tree.FilesNamed("Chart.yaml") {
 		dir := path.Dir(name)
-		for _, part := range kept(r, "tolerating in "+dir, func(r Request) []string { return r.toleratingParts(dir) }) {
+		tolerating := kept(r, Request{}, "tolerating in "+dir, func(r Request) []string { return r.toleratingParts(dir) })
+		for _, part := range tolerating {
 			if strings.Contains(part, ".") {
 				parts = append(parts, part)
 			}

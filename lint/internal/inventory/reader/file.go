@@ -18,6 +18,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/suppression"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -65,13 +66,9 @@ func (r Request) readKept(name string, onlyComments bool) *Contents {
 	if target, err := r.Tree.Resolve(name); err == nil && target != name && r.lists(target) {
 		return &Contents{}
 	}
-	type arguments struct {
-		name                                                            string
-		onlyComments, isNamed, readsState, priorState, fragment, strict bool
-	}
-	how, readsState := r.deployment, r.readsState(path.Join(r.Prefix, name))
-	key := arguments{name, onlyComments, r.isNamed(name), readsState, r.PriorState, how.fragment, how.Strict}
-	return r.markShapes(kept(r, key, func(r Request) *Contents {
+	holdsIt := func(p Place) bool { return r.holds(p, path.Join(r.Prefix, name)) || p.Path == name }
+	part := Request{Places: list.Filter(r.Places, holdsIt), PriorState: r.PriorState, deployment: r.deployment}
+	return r.markShapes(kept(r, part, []any{name, onlyComments, r.isNamed(name)}, func(r Request) *Contents {
 		return r.noticingShapes(func(r Request) *Contents { return r.readFile(name, onlyComments) })
 	}))
 }

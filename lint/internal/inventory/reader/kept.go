@@ -12,9 +12,11 @@ import (
 
 // inSession returns the request with a session, which the caller closes.
 func (r Request) inSession(ctx context.Context) Request {
+	// Only jsonnet asks what is named.
+	named := list.Filter(r.Tree.Files("."), func(name string) bool { return jsonnet.IsSource(name) && r.spellsOut(name) })
 	shared := &render.Shared{
 		Context: ctx, Settings: r.Settings, Limit: r.RenderLimit, Progress: r.Progress, ChecksSchemas: r.Trial,
-		Matters: r.matters, Deploys: drivers.Reads, IsNamed: r.spellsOut, PoolGroups: pools.APIGroups(),
+		Matters: r.only(Request{}).matters, Deploys: drivers.Reads, Named: named, PoolGroups: pools.APIGroups(),
 		Cache: remote.Cache{Dir: remote.DefaultCache().Dir, Mirrors: r.Settings.Mirrors},
 	}
 	store := r.Memo
@@ -24,9 +26,15 @@ func (r Request) inSession(ctx context.Context) Request {
 	if r.Trial { // its objects are too large to keep
 		store = nil
 	}
-	// These are all that the functions above, and Request.extract, read of the request. Only jsonnet asks what is named.
-	named := list.Filter(r.Tree.Files("."), func(name string) bool { return jsonnet.IsSource(name) && r.spellsOut(name) })
-	return r.through(render.NewSession(r.Tree, r.Prefix, shared, store, []any{r.KeepManifests, r.Shapes.Copy(), named}))
+	return r.through(render.NewSession(r.Tree, r.Prefix, shared, store, []any{r.KeepManifests, r.Shapes.Copy()}))
+}
+
+// only adds what the session's settings hold to a part of the request. Work whose result is kept gets no more than
+// that, so that it cannot depend on a field which is missing from its key.
+func (r Request) only(part Request) Request {
+	part.Prefix, part.RenderLimit = r.Prefix, r.RenderLimit
+	part.KeepManifests, part.Trial, part.Shapes = r.KeepManifests, r.Trial, r.Shapes
+	return part
 }
 
 func (r Request) through(session *render.Session) Request {
@@ -34,9 +42,10 @@ func (r Request) through(session *render.Session) Request {
 	return r
 }
 
-// kept is render.Kept for work on a request. arguments holds all that it reads of that, beside the session's settings.
-func kept[T any](r Request, arguments any, work func(Request) T) T {
-	return render.Kept(r.session, r.session.KeyOf(arguments), func(s *render.Session) T { return work(r.through(s)) })
+// kept is render.Kept for work on a part of the request. arguments holds all else that it reads.
+func kept[T any](r, part Request, arguments any, work func(Request) T) T {
+	key := r.session.KeyOf([]any{part, arguments})
+	return render.Kept(r.session, key, func(s *render.Session) T { return work(r.only(part).through(s)) })
 }
 
 // noticingShapes adds the shapes that it finds to what read gives, since a result from the memo has met none.

@@ -24,7 +24,7 @@ func (r Request) walk(files listing, plain []*Contents, declared []deploy.Deploy
 	for _, part := range plain {
 		request.Deployers = append(request.Deployers, part.deployers...)
 	}
-	objects := objectReader{r, into, map[string]*routedSpecs{}}
+	objects := objectReader{r.only(Request{}), into, map[string]*routedSpecs{}}
 	result, err := deploy.Walk(request, objects)
 	into.Losses = slices.DeleteFunc(into.Losses, r.session.IsReadElsewhere)
 	for _, key := range slices.Sorted(maps.Keys(objects.routes)) {

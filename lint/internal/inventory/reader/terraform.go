@@ -60,8 +60,8 @@ func asDeployers[T deploy.Deployer](all []T) []deploy.Deployer {
 
 func (r Request) readTerraform(names []string) *evaluated {
 	workspace := os.Getenv("TF_WORKSPACE")
-	arguments := []any{names, r.VarFiles, r.ChosenVarFiles, r.Places, r.OnlyPools, workspace}
-	all := kept(r, arguments, func(r Request) *evaluated {
+	part := Request{VarFiles: r.VarFiles, ChosenVarFiles: r.ChosenVarFiles, Places: r.Places, OnlyPools: r.OnlyPools}
+	all := kept(r, part, []any{names, workspace}, func(r Request) *evaluated {
 		all := &evaluated{}
 		for _, each := range r.evaluate(names, workspace) {
 			if each.Stopped != nil {
