@@ -37,7 +37,8 @@ type tolerator struct {
 // toleratorsIn counts the tolerations of a RuntimeClass for the class, and for each pod that names it.
 func (c *Checker) toleratorsIn(cluster *model.Cluster, workloads []*model.Workload) *tolerators {
 	x := &tolerators{
-		cluster: cluster, table: c.table, byText: map[string]*tolerationGroup{}, byValue: map[string][]*tolerationGroup{},
+		cluster: cluster, table: c.table,
+		byText: map[string]*tolerationGroup{}, byValue: map[string][]*tolerationGroup{},
 	}
 	for _, w := range workloads {
 		x.add(w, w.Tolerations)

@@ -20,11 +20,13 @@ type axis struct {
 }
 
 var (
-	growSound    = growMistakes(10, onPool)
-	growBroken   = growMistakes(10, misspelled)
-	growUnmet    = replacing("Selector: {matchLabels: {app: w", "Selector: {matchLabels: {app: v", growAffinities)
-	growPinned   = onOnePool(onPool(0))
-	growTolerant = onOnePool("      tolerations: [{key: dedicated, value: p0, effect: NoSchedule}]\n")
+	growSound      = growMistakes(10, onPool)
+	growBroken     = growMistakes(10, misspelled)
+	growUnmet      = replacing("Selector: {matchLabels: {app: w", "Selector: {matchLabels: {app: v", growAffinities)
+	growRevalued   = replacing("dedicated=p", "dedicated=other", growOwnPools(onPool))
+	growIntolerant = growMistakes(math.MaxInt, intolerant)
+	growPinned     = onOnePool(onPool(0))
+	growTolerant   = onOnePool("      tolerations: [{key: dedicated, value: p0, effect: NoSchedule}]\n")
 )
 
 func renamed(grow func(repository, int)) func(repository, int) {
@@ -66,7 +68,7 @@ var axes = []axis{
 	{name: "classes", size: 100, grow: growClasses},
 	{name: "volumes", size: 200, grow: growVolumes},
 	{name: "pools-misspelled", size: 200, grow: growOwnPools(stranded), exit: 1},
-	{name: "pools-revalued", size: 200, grow: replacing("dedicated=p", "dedicated=other", growOwnPools(onPool)), exit: 1},
+	{name: "pools-revalued", size: 200, grow: growRevalued, exit: 1},
 	{name: "pools-untolerated", size: 200, grow: growOwnPools(intolerant), exit: 1},
 	{name: "over-capacity", size: 200, grow: growOverloads, exit: 1},
 	{name: "snapshot", size: 200, grow: growRunning, first: takeSnapshot},
@@ -75,7 +77,7 @@ var axes = []axis{
 	{name: "affinity-unmet", size: 1000, grow: growUnmet, exit: 1},
 
 	{name: "fix", size: 500, grow: growBroken, command: "--fix --dry-run", exit: 1},
-	{name: "fix1", size: 500, grow: growMistakes(math.MaxInt, intolerant), command: "--unsafe-fixes --dry-run", exit: 1},
+	{name: "fix1", size: 500, grow: growIntolerant, command: "--unsafe-fixes --dry-run", exit: 1},
 	{name: "fix-list", size: 500, grow: growList, command: "--unsafe-fixes --dry-run", exit: 1},
 	{name: "fix-oneline", size: 500, grow: growOneLine, command: "--fix --dry-run", exit: 1},
 	{
@@ -100,7 +102,8 @@ var axes = []axis{
 }
 
 const (
-	allFormats     = "--report sarif=a --report junit=b --report markdown=c --report json=d --report gitlab=e --report github=f"
+	allFormats = "--report sarif=a --report junit=b --report markdown=c " +
+		"--report json=d --report gitlab=e --report github=f"
 	base           = "--base HEAD"
 	takeSnapshot   = "snapshot --from testdata/dump.yaml --name prod"
 	idleToleration = "        - {key: k%dx%d, operator: Exists}\n"

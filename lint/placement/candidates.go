@@ -6,7 +6,7 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// This file finds a pod's candidates, the pools that may have the labels which it selects, without a look at the others.
+// This file finds a pod's candidates by index: the pools that may have the labels which it selects.
 
 // labelIndex holds the positions of a cluster's pools by the values of one label.
 type labelIndex struct {

@@ -12,27 +12,6 @@ type Table struct {
 	mutex    sync.Mutex
 	verdicts map[rowKey]*Verdicts
 	indexes  map[*model.Cluster]*poolIndex
-	// settled holds the verdicts, so far, of each workload that does not change.
-	settled map[*model.Workload]*[]clusterVerdicts
-}
-
-type clusterVerdicts struct {
-	cluster  *model.Cluster
-	verdicts *Verdicts
-}
-
-// Settle promises that some workloads do not change, in place of any earlier promise, so that the table need not read
-// them again. It pays off in a table that serves several runs. It must not run beside other methods.
-func (t *Table) Settle(workloads []*model.Workload) {
-	settled := make(map[*model.Workload]*[]clusterVerdicts, len(workloads))
-	for _, w := range workloads {
-		known := t.settled[w]
-		if known == nil {
-			known = new([]clusterVerdicts)
-		}
-		settled[w] = known
-	}
-	t.settled = settled
 }
 
 type rowKey struct {
@@ -42,26 +21,6 @@ type rowKey struct {
 
 // Verdicts judges a workload on every pool of a cluster. Workloads that are scheduled alike get the same pointer.
 func (t *Table) Verdicts(workload *model.Workload, cluster *model.Cluster) *Verdicts {
-	known := t.settled[workload]
-	if known == nil {
-		return t.byScheduling(workload, cluster)
-	}
-	t.mutex.Lock()
-	earlier := *known
-	t.mutex.Unlock()
-	for _, each := range earlier {
-		if each.cluster == cluster {
-			return each.verdicts
-		}
-	}
-	verdicts := t.byScheduling(workload, cluster)
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	*known = append(*known, clusterVerdicts{cluster, verdicts})
-	return verdicts
-}
-
-func (t *Table) byScheduling(workload *model.Workload, cluster *model.Cluster) *Verdicts {
 	key, _ := keyBuffers.Get().(*keyBuffer)
 	defer keyBuffers.Put(key)
 	key.setScheduling(workload)

@@ -13,7 +13,9 @@ type scaler struct {
 	minimum               model.Value
 }
 
-func (s scaler) Key() Key { return Key{"scaler of " + s.kind, s.namespace, s.name} }
+func (s scaler) Key() Key { return scalerKey(s.kind, s.namespace, s.name) }
+
+func scalerKey(kind, namespace, name string) Key { return Key{"scaler of " + kind, namespace, name} }
 
 func readHorizontalAutoscaler(doc document.Document) []Companion {
 	return readScaler(doc, doc.Root.At("spec.minReplicas").Scalar(), "1")
@@ -49,7 +51,7 @@ func applyScalers(w *model.Workload, find Finder) {
 	}
 	var proven model.Value
 	lowest := w.Replicas
-	for each, isProven := range foundNear[scaler](find, scaler{kind: w.Kind, name: w.Name, namespace: w.Namespace}.Key()) {
+	for each, isProven := range foundNear[scaler](find, scalerKey(w.Kind, w.Namespace, w.Name)) {
 		switch {
 		case !isProven:
 			lowest = fewer(lowest, each.minimum)

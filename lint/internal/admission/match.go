@@ -164,8 +164,8 @@ func (f facts) meets(expression *document.Node) match {
 // It is nil unless the block spells them out.
 func listedNamespaces(block *document.Node) []string {
 	selector := block.Get("namespaceSelector")
-	names := slices.Concat(
-		listedInEach(block.Get("namespaces"), plainName), plainName(selector.Get("matchLabels", corev1.LabelMetadataName)))
+	names := listedInEach(block.Get("namespaces"), plainName)
+	names = append(names, plainName(selector.Get("matchLabels", corev1.LabelMetadataName))...)
 	for _, each := range selector.Get("matchExpressions").List() {
 		if each.Str("key") == corev1.LabelMetadataName && each.Str("operator") == "In" {
 			names = append(names, listedInEach(each.Get("values"), plainName)...)

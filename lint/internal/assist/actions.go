@@ -22,8 +22,8 @@ type Action struct {
 	Unsafe, Suppresses bool
 	// Edits are in order and do not overlap. All of their offsets are in the text before any of them.
 	Edits []Edit
-	// Try makes the edits on the whole root, as --fix does, and so costs two reads of it. Unless it returns nil, they do
-	// harm or fail in their purpose, and must not be applied.
+	// Try makes the edits on the whole root, as --fix does, and so costs two reads of it. Unless it returns nil,
+	// they do harm or fail in their purpose, and must not be applied.
 	Try func(context.Context) error
 }
 
@@ -94,7 +94,8 @@ func (e editor) with(changes []fix.Change) map[string][]byte {
 
 // beforeAndAfter reads the root as it is, and with other texts for some files, and takes something of each.
 func beforeAndAfter[T any](
-	ctx context.Context, ws *inventory.Result, files map[string][]byte, take func(*judge.Judge, *inventory.Result) (T, error),
+	ctx context.Context, ws *inventory.Result, files map[string][]byte,
+	take func(*judge.Judge, *inventory.Result) (T, error),
 ) (before, after T, err error) {
 	with := func(files map[string][]byte) (taken T, err error) {
 		changed, err := ws.With(ctx, files)

@@ -77,10 +77,10 @@ func (e Edits) Behind(f model.Finding) (Edit, bool) {
 	}
 	for _, cluster := range f.Clusters {
 		for _, change := range e.changes[cluster] {
-			crowdsWorkload := slices.ContainsFunc(workloads, func(w *model.Workload) bool { return e.takesRoomOf(w, change) })
+			isCrowded := func(w *model.Workload) bool { return e.takesRoomOf(w, change) }
 			takesRoom := change.harms || change.State == Removed || change.Pool.Object == f.Object
 			crowdsCluster := takesRoom && len(workloads) == 0
-			if crowdsWorkload || crowdsCluster {
+			if crowdsCluster || slices.ContainsFunc(workloads, isCrowded) {
 				return change.edits[0], true
 			}
 		}

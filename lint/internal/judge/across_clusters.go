@@ -3,6 +3,7 @@ package judge
 import (
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -49,7 +50,7 @@ func severityAmong(findings []model.Finding, f model.Finding) (highest model.Sev
 	return highest
 }
 
-// inMetClusters judges a workload in each cluster that it meets. Without a proven tie, an error or warning must hold in all.
+// inMetClusters judges a workload in each cluster that it meets. Without a proven tie, a finding must hold in all.
 func inMetClusters(w *model.Workload, judge func(*model.Cluster) ([]model.Finding, error)) ([]model.Finding, error) {
 	clusters := w.Tie.Clusters
 	perCluster := make([][]model.Finding, len(clusters))
@@ -104,7 +105,7 @@ func keyOf(f model.Finding) findingKey {
 // doubtMilderElsewhere says that a finding is less severe in another cluster that the workload may run in.
 const doubtMilderElsewhere model.DoubtKind = "milder-elsewhere"
 
-// trueInAll caps each finding at what holds in every cluster. Findings about something that all clusters lack become one.
+// trueInAll caps each finding at what holds in every cluster. Findings about what all of them lack become one.
 func trueInAll(perCluster [][]model.Finding) []model.Finding {
 	var findings []model.Finding
 	lackAt := map[findingKey]int{}
@@ -132,20 +133,23 @@ func trueInAll(perCluster [][]model.Finding) []model.Finding {
 			lackAt[keyOf(f)] = len(findings)
 			findings = append(findings, f)
 		case ceiling == model.Off:
-			f.Cap(model.Doubt{Kind: model.DoubtWhichCluster, Why: "if it runs in cluster " + f.Clusters[0], Remedy: model.RemedyListWorkloads, Allows: model.Note})
+			f.Cap(ofCluster(model.DoubtWhichCluster, "if it runs in cluster "+f.Clusters[0], model.Note))
 			findings = append(findings, f)
 		default:
-			capAcross(&f, model.Doubt{Kind: doubtMilderElsewhere, Why: "it may run in another cluster", Remedy: model.RemedyListWorkloads, Allows: ceiling}, doubts)
+			capAcross(&f, ofCluster(doubtMilderElsewhere, "it may run in another cluster", ceiling), doubts)
 			findings = append(findings, f)
 		}
 	}
 	for key, at := range lackAt {
-		ceiling, doubts := inAll[key].ceiling, inAll[key].doubts
-		const why = "in one of the clusters that it may run in"
-		capAcross(&findings[at], model.Doubt{Kind: model.DoubtWhichCluster, Why: why, Remedy: model.RemedyListWorkloads, Allows: ceiling}, doubts)
-		findings[at].Clusters = clustersOf(perCluster)
+		milder := ofCluster(model.DoubtWhichCluster, "in one of the clusters that it may run in", inAll[key].ceiling)
+		capAcross(&findings[at], milder, inAll[key].doubts)
+		findings[at].Clusters = list.Map(perCluster, func(found []model.Finding) string { return found[0].Clusters[0] })
 	}
 	return findings
+}
+
+func ofCluster(kind model.DoubtKind, why string, allows model.Severity) model.Doubt {
+	return model.Doubt{Kind: kind, Why: why, Remedy: model.RemedyListWorkloads, Allows: allows}
 }
 
 // capAcross applies milder if the finding is more severe than in some other cluster. It also takes on the doubts
@@ -187,12 +191,4 @@ func worst(findings []model.Finding, key findingKey) model.Finding {
 		}
 	}
 	return found
-}
-
-func clustersOf(perCluster [][]model.Finding) []string {
-	names := make([]string, len(perCluster))
-	for i, found := range perCluster {
-		names[i] = found[0].Clusters[0]
-	}
-	return names
 }

@@ -35,7 +35,7 @@ type position struct {
 
 func positionOf(span model.Span) position { return position{span.File, span.Line, span.Column} }
 
-// dropHarmfulFixes drops the fixes that are withheld, and those of a text that also serves a workload with no need of them.
+// dropHarmfulFixes drops the fixes that are withheld, and those of a text that other workloads share.
 func (j *Judge) dropHarmfulFixes(findings []model.Finding, workloads []*model.Workload) {
 	askers := map[position]map[deployed]bool{}
 	files := map[string]bool{}

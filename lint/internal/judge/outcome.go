@@ -10,6 +10,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/compare"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/inventory/reader"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/rules"
 )
@@ -96,7 +97,8 @@ func inVain(fixed []model.Finding, after []*model.Workload) (harms []model.Harm)
 	}
 	for _, w := range after {
 		for _, taint := range added[deployedAs(w.Object, w.Via)] {
-			if !slices.ContainsFunc(w.Tolerations, func(t model.Toleration) bool { return t.Key.Text == taint.Key.Text }) {
+			hasKey := func(t model.Toleration) bool { return t.Key.Text == taint.Key.Text }
+			if !slices.ContainsFunc(w.Tolerations, hasKey) {
 				harms = append(harms, model.Harm{
 					Does: "have no effect", File: w.Span.File, Object: w.Object,
 					Detail: "the toleration would not reach " + w.Title(),
@@ -156,5 +158,5 @@ func foreseen(f model.Finding, earlier []model.Finding) bool {
 			clusters = append(clusters, was.Clusters...)
 		}
 	}
-	return len(clusters) > 0 && !slices.ContainsFunc(f.Clusters, func(name string) bool { return !slices.Contains(clusters, name) })
+	return len(clusters) > 0 && list.All(f.Clusters, func(name string) bool { return slices.Contains(clusters, name) })
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
-	"github.com/taintlint/taintlint/lint/placement"
 	"github.com/taintlint/taintlint/rules"
 )
 
@@ -25,9 +24,8 @@ type task func() ([]model.Finding, error)
 func (j *Judge) all(
 	ctx context.Context, s *inventory.Result, change compare.Comparison, on focus,
 ) ([]model.Finding, error) {
-	table := &s.Table
-	checker := rules.NewChecker(&s.Inventory, table, j.off)
-	tasks := j.tasks(ctx, s, checker, table, on)
+	checker := rules.NewChecker(&s.Inventory, &s.Table, j.off)
+	tasks := j.tasks(ctx, s, checker, on)
 	parts, failures := make([][]model.Finding, len(tasks)), make([]error, len(tasks))
 	running, stop := context.WithCancel(ctx)
 	defer stop()
@@ -60,11 +58,9 @@ func (j *Judge) all(
 	return findings, nil
 }
 
-func (j *Judge) tasks(
-	ctx context.Context, s *inventory.Result, checker *rules.Checker, table *placement.Table, on focus,
-) []task {
-	needless := func(rule string) bool { return j.off(rule) || !on.hasRule(rule) }
-	tasks := []task{func() ([]model.Finding, error) { return rules.NewChecker(&s.Inventory, table, needless).Rest(), nil }}
+func (j *Judge) tasks(ctx context.Context, s *inventory.Result, checker *rules.Checker, on focus) []task {
+	rest := rules.NewChecker(&s.Inventory, &s.Table, func(rule string) bool { return j.off(rule) || !on.hasRule(rule) })
+	tasks := []task{func() ([]model.Finding, error) { return rest.Rest(), nil }}
 	sources := remoteSources(s.Inventory.Workloads)
 	workloads := slices.Clone(s.Inventory.Workloads)
 	for _, class := range s.Inventory.RuntimeClasses {
@@ -80,7 +76,7 @@ func (j *Judge) tasks(
 		}
 		tasks = append(tasks, func() ([]model.Finding, error) {
 			findings, err := acrossClusters(w, func(cluster *model.Cluster) ([]model.Finding, error) {
-				asked, err := j.policies.Workload(ctx, w, cluster, table)
+				asked, err := j.policies.Workload(ctx, w, cluster, &s.Table)
 				return withoutSymptoms(checker.Workload(w, cluster), actionable(asked, w.Span)), err
 			})
 			for i := range findings {

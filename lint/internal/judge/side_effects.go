@@ -48,7 +48,8 @@ func newComparison(fixed []model.Finding, files map[string][]byte) *comparison {
 func (c *comparison) sideEffects(before, after []reader.Object) (harms []model.Harm) {
 	harm := func(doc document.Document, what string) {
 		harms = append(harms, model.Harm{
-			Does: "change more than its own field", File: doc.File(), Detail: doc.Object().Title() + what, Object: doc.Object(),
+			Does: "change more than its own field", File: doc.File(), Object: doc.Object(),
+			Detail: doc.Object().Title() + what,
 		})
 	}
 	unmatched := map[objectID][]document.Document{}

@@ -32,13 +32,14 @@ type offer struct {
 
 // offersOn returns the actions of the findings on some lines, which count from 1.
 func (q question) offersOn(first, last int) (offers []*offer) {
+	text := func(file string) []byte { return q.text(file).data }
 	for _, f := range q.findings[q.path] {
 		if !q.isChecked() || f.Span.Line < first || f.Span.Line > last {
 			continue
 		}
 		if _, known := q.offers[f]; !known {
 			q.offers[f] = nil
-			for _, action := range assist.Actions(q.Workspace, *f, func(file string) []byte { return q.text(file).data }) {
+			for _, action := range assist.Actions(q.Workspace, *f, text) {
 				q.offers[f] = append(q.offers[f], &offer{Action: action, finding: f})
 			}
 		}
@@ -91,9 +92,12 @@ var errOutdated = jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesContentM
 
 // CodeActionResolve tries the action that was chosen. It gives it its edit, or says why it must not be applied.
 func (s *server) CodeActionResolve(ctx context.Context, action *protocol.CodeAction) (*protocol.CodeAction, error) {
-	var chosen choice
-	if action.Edit != nil || json.Unmarshal(action.Data, &chosen) != nil {
+	if action.Edit != nil {
 		return action, nil
+	}
+	var chosen choice
+	if err := json.Unmarshal(action.Data, &chosen); err != nil {
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, "the action lacks the data that it was offered with")
 	}
 	failure, err := ask(ctx, s.session, chosen.File, func(ctx context.Context, q question) error {
 		for _, each := range q.offersOn(chosen.Line, chosen.Line) {
