@@ -72,7 +72,8 @@ func (r Ref) Whole() Ref {
 // Stored caches are looked up by it, so its text must stay as it is.
 func (r Ref) ID() string {
 	const form = "remote.Ref{Kind:%#x, URL:%q, Revision:%q, Path:%q, Filter:%q}"
-	return source.Digest(fmt.Appendf(nil, form, r.Kind, r.URL, r.Revision, r.Whole().Path, r.Filter+r.Layer))
+	text := fmt.Appendf(nil, form, r.Kind, r.URL.WithSecrets(), r.Revision, r.Whole().Path, r.Filter+r.Layer)
+	return source.Digest(text)
 }
 
 func (c Cache) pointerFile(ref Ref) string {

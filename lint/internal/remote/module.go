@@ -36,18 +36,19 @@ func ModuleRef(source, constraint string) (ref Ref, folder string) {
 	switch {
 	case forced != "" && forced != "git::":
 	case shorthand != nil:
-		ref = Ref{Kind: Git, URL: "https://" + shorthand[1] + ".git", Revision: options.Get("ref")}
+		ref = Ref{Kind: Git, URL: Address("https://" + shorthand[1] + ".git"), Revision: options.Get("ref")}
 		return ref, strings.Trim(shorthand[2]+"/"+folder, "/")
 	case isGit:
-		return Ref{Kind: Git, URL: address, Revision: options.Get("ref")}, folder
+		return Ref{Kind: Git, URL: Address(address), Revision: options.Get("ref")}, folder
 	case inRegistry != nil:
 		address = "https://" + cmp.Or(inRegistry[1], defaultRegistry) + "/" + inRegistry[2]
-		return Ref{Kind: ModuleRegistry, URL: address, Revision: cmp.Or(options.Get("version"), constraint)}, folder
+		constraint = cmp.Or(options.Get("version"), constraint)
+		return Ref{Kind: ModuleRegistry, URL: Address(address), Revision: constraint}, folder
 	case isWeb:
 		address = strings.TrimSuffix(address+"?"+archiveOption.ReplaceAllString(query, ""), "?")
-		return Ref{Kind: Archive, URL: address}, folder
+		return Ref{Kind: Archive, URL: Address(address)}, folder
 	}
-	return Ref{URL: address}, folder
+	return Ref{URL: Address(address)}, folder
 }
 
 // cutFolder parts an address at the first "//" after its scheme.

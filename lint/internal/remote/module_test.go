@@ -20,7 +20,7 @@ func TestModuleRef(t *testing.T) {
 		"s3::https://example.com/bucket/m.zip":        {0, "https://example.com/bucket/m.zip", "", ""},
 	} {
 		ref, folder := ModuleRef(source, "~> 1.0")
-		if got := (place{ref.Kind, ref.URL, ref.Revision, folder}); got != want {
+		if got := (place{ref.Kind, ref.URL.WithSecrets(), ref.Revision, folder}); got != want {
 			t.Errorf("%s: got %v, want %v", source, got, want)
 		}
 	}

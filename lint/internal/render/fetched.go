@@ -63,7 +63,7 @@ func (s *Session) mount(ref Ref, entry held) (dir string, found bool) {
 // obstacle says why a ref cannot be fetched, or returns "".
 func obstacle(ref Ref) string {
 	switch {
-	case document.HasHole(ref.URL) || !ref.CanBeFetched():
+	case document.HasHole(ref.URL.WithSecrets()) || !ref.CanBeFetched():
 		return "the files give no URL that it can be fetched from"
 	case document.HasHole(ref.Path):
 		return "the files do not tell which chart or folder to fetch"
@@ -111,12 +111,12 @@ func (s *Session) FetchedPath(ref Ref, name string) string {
 
 // FetchedFile returns the name in the tree of the file at a URL, or "" if the cache lacks it.
 func (s *Session) FetchedFile(url string) string {
-	return s.FetchedFileOf(Ref{Kind: remote.File, URL: url})
+	return s.FetchedFileOf(Ref{Kind: remote.File, URL: remote.Address(url)})
 }
 
 // FetchedFileOf is FetchedFile for a ref of the kind File.
 func (s *Session) FetchedFileOf(ref Ref) string {
-	if !strings.HasPrefix(ref.URL, "https://") && !strings.HasPrefix(ref.URL, "http://") {
+	if url := ref.URL.WithSecrets(); !strings.HasPrefix(url, "https://") && !strings.HasPrefix(url, "http://") {
 		return ""
 	}
 	dir, found := s.Fetched(ref)

@@ -18,18 +18,18 @@ var shortVersion = regexp.MustCompile(`^v?\d+(\.\d+)?$`)
 func refOf(written *document.Node) render.Ref {
 	url, chart := strings.TrimSuffix(render.RefText(written.Get("repoURL")), "/"), render.RefText(written.Get("chart"))
 	ref := render.Ref{
-		Kind: remote.Git, URL: url, Revision: render.RefText(written.Get("targetRevision")),
+		Kind: remote.Git, URL: remote.Address(url), Revision: render.RefText(written.Get("targetRevision")),
 		Path: cmp.Or(text(written, "path"), "."),
 	}
 	switch {
 	case strings.HasPrefix(url, "oci://"): // it names the whole artifact, whatever chart says
 		registry, name := path.Split(url)
-		ref.Kind, ref.URL, ref.Path = remote.OCI, strings.TrimSuffix(registry, "/"), name
+		ref.Kind, ref.URL, ref.Path = remote.OCI, remote.Address(strings.TrimSuffix(registry, "/")), name
 	case chart != "":
 		ref.Kind, ref.Path = remote.HelmRepository, chart
 		isHTTP := strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "https://")
 		if url != "" && !isHTTP && !document.HasHole(url) {
-			ref.Kind, ref.URL = remote.OCI, "oci://"+url
+			ref.Kind, ref.URL = remote.OCI, remote.Address("oci://"+url)
 		}
 		return ref // helm pull gets a short version, and reads it in its own way
 	case ref.Revision == "HEAD":

@@ -95,7 +95,7 @@ func (a artifact) remote(name string) render.Ref {
 	switch {
 	case a.Kind == "GitRepository" && a.url() != "":
 		revision := cmp.Or(first("commit", "name", "semver", "tag", "branch"), "master")
-		return render.Ref{Kind: remote.Git, URL: a.url(), Revision: revision, Path: cleanPath(name)}
+		return render.Ref{Kind: remote.Git, URL: remote.Address(a.url()), Revision: revision, Path: cleanPath(name)}
 	case a.Kind == "OCIRepository" && a.url() != "":
 		whole := remote.ChartRef("", strings.TrimSuffix(a.url(), "/"),
 			cmp.Or(first("digest", "semver", "tag"), "latest"))

@@ -57,7 +57,7 @@ func refOf(name string) render.Ref {
 	if address, isGit := strings.CutPrefix(name, "git::"); isGit {
 		return inGit(address)
 	}
-	return render.Ref{Kind: remote.File, URL: name}
+	return render.Ref{Kind: remote.File, URL: remote.Address(name)}
 }
 
 // fetched returns the fetched files at an address of git or HTTP.

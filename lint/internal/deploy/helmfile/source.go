@@ -57,12 +57,12 @@ func (st *state) sourceOf(s *render.Step, chart model.Value, version string) ren
 func inGit(address string) render.Ref {
 	address, query, _ := strings.Cut(address, "?")
 	parameters, _ := url.ParseQuery(query) // what does parse is kept
-	ref := render.Ref{Kind: remote.Git, URL: address, Revision: parameters.Get("ref")}
+	ref := render.Ref{Kind: remote.Git, URL: remote.Address(address), Revision: parameters.Get("ref")}
 	scheme, rest, _ := strings.Cut(address, "://")
 	host, within, _ := strings.Cut(rest, "/")
 	for _, separator := range []string{"//", "@"} {
 		if repository, folder, found := strings.Cut(within, separator); found {
-			ref.URL, ref.Path = scheme+"://"+host+"/"+repository, strings.TrimPrefix(folder, "/")
+			ref.URL, ref.Path = remote.Address(scheme+"://"+host+"/"+repository), strings.TrimPrefix(folder, "/")
 		}
 	}
 	return ref

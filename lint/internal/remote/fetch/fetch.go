@@ -165,9 +165,9 @@ func (f *Fetcher) one(ctx context.Context, ref remote.Ref) Result {
 // asksOrigin reports whether a chart is fetched from where its deployer gets it. A mirror may hold less, and an alias
 // may stand for something else there.
 func (f *Fetcher) asksOrigin(ref remote.Ref) bool {
-	address := join(ref.URL, ref.Path)
+	address := join(ref.URL.WithSecrets(), ref.Path)
 	if ref.Kind == remote.HelmRepository {
-		address = join(ref.URL, "index.yaml")
+		address = join(ref.URL.WithSecrets(), "index.yaml")
 	}
 	return ref.Kind != remote.Git && f.mirrored(address) == address && !strings.HasPrefix(address, "@")
 }
@@ -178,7 +178,7 @@ func (f *Fetcher) store(ctx context.Context, ref remote.Ref) (string, error) {
 	case remote.HelmRepository:
 		return f.fromIndex(ctx, ref)
 	case remote.OCI:
-		return f.fromRegistry(ctx, ref, f.mirrored(join(ref.URL, ref.Path)), ref.Revision)
+		return f.fromRegistry(ctx, ref, f.mirrored(join(ref.URL.WithSecrets(), ref.Path)), ref.Revision)
 	case remote.Git:
 		return f.fromGit(ctx, ref)
 	case remote.ModuleRegistry:

@@ -39,7 +39,7 @@ type clone struct {
 
 // fromGit follows a redirect itself, since git would take the login along, and cannot be told which hosts are allowed.
 func (f *Fetcher) fromGit(ctx context.Context, ref remote.Ref) (string, error) {
-	address := f.mirrored(ref.URL)
+	address := f.mirrored(ref.URL.WithSecrets())
 	version, err := f.fromRepository(ctx, ref, address)
 	if !errors.Is(err, errMoved) {
 		return version, err

@@ -51,7 +51,7 @@ func (f *Fetcher) trust(refs []remote.Ref) {
 		f.trustHostOf(mirror)
 	}
 	for _, ref := range refs {
-		f.trustHostOf(ref.URL)
+		f.trustHostOf(ref.URL.WithSecrets())
 		for _, host := range f.Cache.Hosts(ref) {
 			f.baseHosts.add(host)
 		}

@@ -130,7 +130,7 @@ func (f *Fetcher) download(ctx context.Context, address *url.URL, login login, w
 
 // get downloads what a ref's URL names.
 func (f *Fetcher) get(ctx context.Context, ref remote.Ref, what string) ([]byte, error) {
-	address, err := parse(f.mirrored(ref.URL))
+	address, err := parse(f.mirrored(ref.URL.WithSecrets()))
 	if err != nil {
 		return nil, err
 	}

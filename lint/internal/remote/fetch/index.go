@@ -26,7 +26,7 @@ type release struct {
 }
 
 func (f *Fetcher) fromIndex(ctx context.Context, ref remote.Ref) (string, error) {
-	repository, err := f.resolveAlias(ref.URL)
+	repository, err := f.resolveAlias(ref.URL.WithSecrets())
 	if err != nil {
 		return "", err
 	}
@@ -56,7 +56,7 @@ func (f *Fetcher) fromIndex(ctx context.Context, ref remote.Ref) (string, error)
 		return "", refusal("its URL in the index is malformed")
 	case location.Scheme == "oci":
 		named := remote.ChartRef("", location.String(), chosen.Version)
-		return f.fromRegistry(ctx, ref, join(named.URL, named.Path), named.Revision)
+		return f.fromRegistry(ctx, ref, join(named.URL.WithSecrets(), named.Path), named.Revision)
 	case location.Host == "":
 		location = address.ResolveReference(location)
 		if address.RawQuery != "" {

@@ -23,7 +23,7 @@ const errNoRegistry refusal = "the server does not answer as a module registry"
 
 // fromModuleRegistry asks where the newest allowed version is kept, and fetches that from git or as an archive.
 func (f *Fetcher) fromModuleRegistry(ctx context.Context, ref remote.Ref) (string, error) {
-	module, err := f.discoverModule(ctx, f.mirrored(ref.URL))
+	module, err := f.discoverModule(ctx, f.mirrored(ref.URL.WithSecrets()))
 	if err != nil {
 		return "", err
 	}

@@ -19,7 +19,7 @@ import (
 func refIn(field, entry string) render.Ref {
 	takesFolder := slices.Contains([]string{"resources", "bases", "components", "generators", "transformers"}, field)
 	if !takesFolder && strings.HasPrefix(entry, "http") {
-		return render.Ref{Kind: remote.File, URL: entry}
+		return render.Ref{Kind: remote.File, URL: remote.Address(entry)}
 	}
 	ref := remoteRef(entry)
 	ref.HoldsObjects = ref.Kind == remote.File
@@ -150,7 +150,7 @@ func remoteRef(entry string) render.Ref {
 	options, _ := url.ParseQuery(query) // kustomize takes a malformed query for none
 	revision := cmp.Or(options.Get("ref"), options.Get("version"))
 	if strings.HasPrefix(entry, "http") && slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(address)) {
-		return render.Ref{Kind: remote.File, URL: entry}
+		return render.Ref{Kind: remote.File, URL: remote.Address(entry)}
 	}
 	host := gitHost.FindString(address)
 	rest := address[len(host):]
@@ -160,15 +160,16 @@ func remoteRef(entry string) render.Ref {
 	for _, form := range gitFolders {
 		if parts := form.FindStringSubmatch(rest); parts != nil && host != "" {
 			return render.Ref{
-				Kind: remote.Git, URL: host + parts[1], Revision: revision, Path: strings.TrimPrefix(parts[2], "/"),
+				Kind: remote.Git, URL: remote.Address(host + parts[1]), Revision: revision,
+				Path: strings.TrimPrefix(parts[2], "/"),
 			}
 		}
 	}
 	switch {
 	case host == "file://":
-		return render.Ref{Kind: remote.Git, URL: address, Revision: revision}
+		return render.Ref{Kind: remote.Git, URL: remote.Address(address), Revision: revision}
 	case strings.HasPrefix(entry, "http"):
-		return render.Ref{Kind: remote.File, URL: entry}
+		return render.Ref{Kind: remote.File, URL: remote.Address(entry)}
 	}
-	return render.Ref{URL: entry}
+	return render.Ref{URL: remote.Address(entry)}
 }

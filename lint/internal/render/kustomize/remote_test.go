@@ -9,7 +9,7 @@ import (
 
 func TestRemoteRef(t *testing.T) {
 	git := func(url, revision, path string) render.Ref {
-		return render.Ref{Kind: remote.Git, URL: url, Revision: revision, Path: path}
+		return render.Ref{Kind: remote.Git, URL: remote.Address(url), Revision: revision, Path: path}
 	}
 	for entry, want := range map[string]render.Ref{
 		"github.com/acme/base/deploy/prod?ref=v1":         git("https://github.com/acme/base", "v1", "deploy/prod"),

@@ -32,7 +32,7 @@ func Resolve(s *render.Session, call terraform.Call) terraform.Resolved {
 	whose, here := render.Theirs, ""
 	if ref.Kind == remote.Git && !call.Exact {
 		// Any repository may have a module at its top, so only a folder's name hints at this one.
-		if whose = s.WhoseURL(ref.URL); whose == render.Ours || folder != "" {
+		if whose = s.WhoseURL(ref.URL.WithSecrets()); whose == render.Ours || folder != "" {
 			here = withCode(s, s.FromTop("", cmp.Or(folder, ".")))
 		}
 	}
@@ -126,13 +126,14 @@ func (r record) holds(wanted remote.Ref) bool {
 	// OpenTofu writes its own registry for an address that names none.
 	asTerraforms := strings.NewReplacer("registry.opentofu.org/", "registry.terraform.io/").Replace
 	has, _ := remote.ModuleRef(asTerraforms(r.Source), "")
+	hasURL, wantedURL := has.URL.WithSecrets(), wanted.URL.WithSecrets()
 	switch {
 	case has.Kind != wanted.Kind:
 		return false
 	case has.Kind == remote.ModuleRegistry:
-		return strings.EqualFold(has.URL, asTerraforms(wanted.URL)) && remote.AllowsModule(wanted.Revision, r.Version)
+		return strings.EqualFold(hasURL, asTerraforms(wantedURL)) && remote.AllowsModule(wanted.Revision, r.Version)
 	case has.Kind == remote.Git:
-		return source.CanonicalURL(has.URL) == source.CanonicalURL(wanted.URL) && has.Revision == wanted.Revision
+		return source.CanonicalURL(hasURL) == source.CanonicalURL(wantedURL) && has.Revision == wanted.Revision
 	}
 	return has == wanted
 }
