@@ -102,10 +102,7 @@ func (f *files) inWorkspaces(roots []*Root) []*Root {
 	for _, root := range kept {
 		isThere[root.Name] = true
 	}
-	var again []evaluation
-	for _, root := range roots {
-		again = append(again, root.inWorkspaces...)
-	}
+	again := list.FlatMap(roots, func(root *Root) []evaluation { return root.inWorkspaces })
 	again = list.Without(again, func(of evaluation) bool { return isThere[f.nameOf(of)] })
 	all := slices.Concat(kept, f.evaluateAll(again))
 	slices.SortStableFunc(all, func(a, b *Root) int { return cmp.Compare(a.of.dir, b.of.dir) })

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -131,11 +132,7 @@ func toCty(v value) cty.Value {
 		}
 		return cty.ObjectVal(fields)
 	case model.List:
-		items := make([]cty.Value, len(v.Items))
-		for i, item := range v.Items {
-			items[i] = toCty(item)
-		}
-		return cty.TupleVal(items)
+		return cty.TupleVal(list.Map(v.Items, toCty))
 	case model.Bool:
 		return cty.BoolVal(v.True())
 	case model.Null:

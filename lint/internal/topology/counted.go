@@ -26,11 +26,14 @@ func (s *solver) count() (counted []*Spec) {
 	// --pools takes the place of the repository's own, but for loose ones if it has none.
 	replacesLoose := slices.ContainsFunc(given, (*Spec).isLoose)
 	for _, spec := range s.Specs {
-		isReplaced := len(given) > 0 && (replacesLoose || !spec.isLoose())
+		mayBeReplaced := replacesLoose || !spec.isLoose()
+		isReplaced := len(given) > 0 && mayBeReplaced
 		if spec.isSnapshot() { // it adds to any pools
 			isReplaced = slices.ContainsFunc(given, (*Spec).isSnapshot)
 		}
-		isTrial := spec.ForTests && hasRealCluster || spec.Scripted && words.IsTrial(spec.Source)
+		yieldsToReal := spec.ForTests && hasRealCluster
+		isTrialScript := spec.Scripted && words.IsTrial(spec.Source)
+		isTrial := yieldsToReal || isTrialScript
 		switch {
 		case len(s.listings[spec]) > 0:
 			counted = append(counted, spec)

@@ -24,9 +24,7 @@ func (l Layout) renamed(node *document.Node) *document.Node {
 		{"affinity", l.Affinity}, {"resources", l.Resources},
 	} {
 		if field.path != "" {
-			spec.Fields = slices.DeleteFunc(spec.Fields, func(f document.Field) bool {
-				return f.Key.Text == field.name || f.Key.Text == field.path
-			})
+			spec = spec.Without(field.name, field.path)
 			put(spec, field.name, node.At(field.path))
 		}
 	}

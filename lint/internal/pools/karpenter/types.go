@@ -66,10 +66,7 @@ func chooseTypes(d *poolspec.Draft, provider string) {
 	if d.Size.Tuned.IsZero() {
 		setup.Reserver = c.reserver
 	}
-	d.Size.Machines = make([]*model.Machine, len(c.types))
-	for i, t := range c.types {
-		d.Size.Machines[i] = t.Machine(setup)
-	}
+	d.Size.Machines = list.Map(c.types, func(t *machines.Type) *model.Machine { return t.Machine(setup) })
 	if c.allKnown && len(c.types) > 0 {
 		d.Size.Listed = len(d.Size.Types) > 0 || c.noSizeToGain()
 		c.settleLabels()
@@ -81,9 +78,8 @@ func (c *typeChoice) boundNodes() {
 	for _, each := range []struct{ resource, unit string }{{"cpu", ""}, {"memory", "Mi"}} {
 		label := c.Labels[c.prefix+each.resource]
 		most, bounded := upperBound(label)
-		if need, valid := needOf(each.resource,
-			model.Value{Text: strconv.Itoa(most) + each.unit, Type: model.String, Span: label.Span}); valid &&
-			bounded && c.prefix != "" {
+		written := model.Value{Text: strconv.Itoa(most) + each.unit, Type: model.String, Span: label.Span}
+		if need, valid := needOf(each.resource, written); valid && bounded && c.prefix != "" {
 			lowerCeiling(c.Draft, need)
 			c.Size.Span = label.Span
 		}
@@ -91,8 +87,8 @@ func (c *typeChoice) boundNodes() {
 }
 
 func lowerCeiling(d *poolspec.Draft, need model.Need) {
-	switch at := slices.IndexFunc(d.Size.Ceiling,
-		func(other model.Need) bool { return other.Resource == need.Resource }); {
+	at := slices.IndexFunc(d.Size.Ceiling, func(other model.Need) bool { return other.Resource == need.Resource })
+	switch {
 	case at < 0:
 		d.Size.Ceiling = append(d.Size.Ceiling, need)
 	case need.Amount < d.Size.Ceiling[at].Amount:
@@ -130,7 +126,7 @@ func (c *typeChoice) start() {
 			c.named, c.namedKey, c.allKnown, c.Size.Span = label, key, true, label.Span
 			for _, name := range label.Values {
 				c.MachineTypes(model.Value{Text: name, Type: model.String, Span: label.Span})
-				if t := machines.Lookup(name); t != nil && t.Name == name && (c.cloud == "" || t.Cloud == c.cloud) {
+				if t := machines.Lookup(name); t != nil && t.Name == name && c.offers(t) {
 					c.types = append(c.types, t)
 				} else {
 					c.allKnown = false
@@ -152,6 +148,8 @@ func (c *typeChoice) start() {
 	}
 	c.narrow(poolspec.InstanceTypeKey, func(t *machines.Type) string { return t.Name })
 }
+
+func (c catalogue) offers(t *machines.Type) bool { return c.cloud == "" || t.Cloud == c.cloud }
 
 // narrow drops the types that the requirements on one key rule out.
 func (c *typeChoice) narrow(key string, valueOf func(*machines.Type) string) {

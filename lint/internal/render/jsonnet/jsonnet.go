@@ -91,11 +91,12 @@ func (in Inputs) Render(s *render.Step, job render.Job) {
 		}
 	}
 	// An imported manifest is judged through the output only if it is found there.
+	isGiven := func(doc document.Document) bool {
+		return doc.Kind != "" && given[[2]string{doc.Kind, doc.Object().Name}]
+	}
 	for _, name := range data {
 		docs := s.Parse(name).Docs
-		if len(docs) > 0 && !slices.ContainsFunc(docs, func(doc document.Document) bool {
-			return doc.Kind == "" || !given[[2]string{doc.Kind, doc.Object().Name}]
-		}) {
+		if len(docs) > 0 && list.All(docs, isGiven) {
 			s.Used = append(s.Used, s.Shown(name))
 		}
 	}
@@ -104,12 +105,12 @@ func (in Inputs) Render(s *render.Step, job render.Job) {
 // dataAmong returns the imports that are the user's YAML or JSON, and may hold a value that matters.
 func dataAmong(s *render.Session, imports []string) []string {
 	const small = 64 << 10 // a larger file without signs is most likely a dashboard
-	return list.Without(imports, func(name string) bool {
+	return list.Filter(imports, func(name string) bool {
 		isData := render.IsYAML(name) || path.Ext(name) == ".json"
 		if !isData || isVendored(name) {
-			return true
+			return false
 		}
-		return len(s.Text(name)) > small && scan(s, name).signs == 0
+		return len(s.Text(name)) <= small || scan(s, name).signs != 0
 	})
 }
 
@@ -183,7 +184,7 @@ func (in Inputs) reader(s *render.Session) func(string) worker.Entry {
 		case err != nil:
 			return worker.Entry{Data: []byte(err.Error())}
 		}
-		if ext := path.Ext(name); ext == ".jsonnet" || ext == ".libsonnet" {
+		if IsSource(name) {
 			data = document.WithLineFeeds(data)
 		}
 		return worker.Entry{Exists: true, Data: data}
