@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/words"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
 )
 
@@ -22,11 +23,14 @@ func (r Request) toleratingParts(dir string) (parts []string) {
 	return parts
 }
 
-// nestedParts returns the parts to which any of the repository's charts gives tolerations. It leaves out those at
-// the top, such as "controller", whose names many charts share.
+// nestedParts returns the parts to which a chart of the repository, or the values in a folder such as base, give
+// tolerations. It leaves out those at the top, such as "controller", whose names many charts share.
 func (r Request) nestedParts() (parts []string) {
-	for _, name := range r.Tree.FilesNamed("Chart.yaml") {
+	for _, name := range r.Tree.FilesNamed("values.yaml") {
 		dir := path.Dir(name)
+		if r.chartOf(name) == "" && !words.IsShared(path.Base(dir)) {
+			continue
+		}
 		tolerating := kept(r, Request{}, "tolerating in "+dir, func(r Request) []string { return r.toleratingParts(dir) })
 		for _, part := range tolerating {
 			if strings.Contains(part, ".") {

@@ -51,8 +51,8 @@ type Contents struct {
 	foundShapes []int
 	// referred holds the kinds in the file that other objects may name.
 	referred []string
-	// hidesPods is set on a file that holds what no build can show: pods whose kind is encrypted, or commands.
-	hidesPods bool
+	// hidesFromBuild is set on a file that holds what no build can show: pods whose kind is encrypted, or commands.
+	hidesFromBuild bool
 	// misspaced is the part of Unread that stands even if a build takes the file, since a build sees no fault in an odd space.
 	misspaced []model.Unread
 }

@@ -20,7 +20,7 @@ func (r Request) noteEncrypted(into *Contents, file string, text []byte) {
 		at := model.Span{File: file, Line: chunk.Line + 1, Column: 1}
 		doubt := render.Unplaced(render.UnknownInput, at, "its kind is encrypted, and it may hold pods")
 		doubt.Remedy = model.Advice("check it decrypted: sops decrypt FILE | taintlint -")
-		into.hidesPods = true
+		into.hidesFromBuild = true
 		into.skip(file, doubt.Why)
 		r.addAbsent(into, model.Object{Kind: "File", Name: path.Base(file), Span: at}, doubt)
 	}

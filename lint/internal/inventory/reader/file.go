@@ -89,7 +89,7 @@ func (r Request) readFile(name string, onlyComments bool) *Contents {
 	contents.Files, contents.Suppressions = 1, suppression.InComments(file, text)
 	if !scripts.IsScript(name) {
 		contents.TaintLists = scripts.Labels(file, text)
-		contents.hidesPods = len(contents.TaintLists) > 0
+		contents.hidesFromBuild = len(contents.TaintLists) > 0
 	}
 	whole, isHelmfile := helmfile.InFile(file, text)
 	switch {

@@ -169,7 +169,7 @@ func (r Request) readUndeployed(
 	parallel.Each(ctx, len(names), func(i int) {
 		file, isManifest := path.Join(r.Prefix, names[i]), i < len(manifests)
 		switch {
-		case walked.Used[file] && parts[i] != nil && !parts[i].hidesPods:
+		case walked.Used[file] && parts[i] != nil && !parts[i].hidesFromBuild:
 			comments := list.Without(parts[i].Suppressions, isAnnotation)
 			parts[i] = &Contents{Files: parts[i].Files, Unread: parts[i].misspaced, Suppressions: comments}
 		case walked.Used[file] || !isManifest:
