@@ -113,9 +113,7 @@ func (r *Result) sharedRequest() reader.Request {
 		KeepManifests: r.request.KeepManifests, Trial: r.request.Trial, Memo: r.Memo,
 		Progress: r.Options.Progress, RenderLimit: r.Config.RenderLimit,
 		VarFiles: r.plan.varFiles, Shapes: r.plan.shapes, Settings: r.plan.renderSettings(),
-		Wanted: func(wanted []render.Want) {
-			r.Wanted = append(r.Wanted, list.Map(wanted, func(each render.Want) render.Ref { return each.Ref })...)
-		},
+		Wanted: func(wanted []render.Ref) { r.Wanted = append(r.Wanted, wanted...) },
 	}
 }
 

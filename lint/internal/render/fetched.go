@@ -4,23 +4,19 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/remote"
+	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
 // Ref names a source that is kept elsewhere.
 type Ref = remote.Ref
-
-// Want is a remote source that the graph needs.
-type Want struct {
-	Ref   Ref
-	Found bool
-}
 
 // Fetched returns the folder in the tree of a remote source, if the cache has it. It records the ref as wanted.
 func (s *Session) Fetched(ref Ref) (dir string, found bool) {
@@ -52,8 +48,8 @@ func (s *Session) mount(ref Ref, entry held) (dir string, found bool) {
 		if whole := ref.Whole(); whole.Path != "" {
 			base = path.Base(whole.Path)
 		}
-		name := base + "@" + strings.ReplaceAll(entry.Version, "/", "-") + "~" + ref.ID()[:8]
-		top, err := s.Tree.Mount(name, entry.Dir)
+		download := source.Digest([]byte(ref.ID()), []byte(filepath.Base(entry.Dir))) // a tag may have moved
+		top, err := s.Tree.Mount(base+"@"+strings.ReplaceAll(entry.Version, "/", "-")+"~"+download[:12], entry.Dir)
 		dir, found = s.Resolve(top, cmp.Or(entry.Path, ".")), err == nil
 	}
 	s.wanted.Store(ref.Whole(), found)
@@ -90,12 +86,12 @@ func (s *Session) Unfetched(doubt model.Doubt, ref Ref) model.Doubt {
 }
 
 // Wanted returns the remote sources that were asked for, in a stable order.
-func (s *Session) Wanted() (wanted []Want) {
-	for ref, found := range s.wanted.Range {
-		wanted = append(wanted, Want{ref.(Ref), found.(bool)})
+func (s *Session) Wanted() (wanted []Ref) {
+	for ref := range s.wanted.Range {
+		wanted = append(wanted, ref.(Ref))
 	}
-	slices.SortFunc(wanted, func(a, b Want) int {
-		return cmp.Or(cmp.Compare(a.Ref.URL, b.Ref.URL), cmp.Compare(a.Ref.Path, b.Ref.Path), cmp.Compare(a.Ref.Revision, b.Ref.Revision))
+	slices.SortFunc(wanted, func(a, b Ref) int {
+		return cmp.Or(cmp.Compare(a.URL, b.URL), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Revision, b.Revision))
 	})
 	return wanted
 }

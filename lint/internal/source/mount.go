@@ -26,10 +26,16 @@ func MountOf(name string) string {
 	return mounts + first
 }
 
-// Mount makes a folder on disk readable as part of the tree, and returns its name there.
-func (t *Tree) Mount(name, dir string) (string, error) {
+// Mount makes a folder on disk readable as part of the tree, and returns its name there. No trace records what is read
+// there, so other contents need another name.
+func (t *Tree) Mount(name, dir string) (string, error) { return t.mount(name, dir, false) }
+
+// MountChanging is Mount for a folder that may change under its name. Whatever reads it is volatile.
+func (t *Tree) MountChanging(name, dir string) (string, error) { return t.mount(name, dir, true) }
+
+func (t *Tree) mount(name, dir string, changes bool) (string, error) {
 	top := mounts + name
-	open, _ := t.mounted.LoadOrStore(top, sync.OnceValues(func() (*Tree, error) { return listMount(top, dir) }))
+	open, _ := t.mounted.LoadOrStore(top, sync.OnceValues(func() (*Tree, error) { return listMount(top, dir, changes) }))
 	_, err := open.(func() (*Tree, error))()
 	return top, err
 }
@@ -49,11 +55,14 @@ func (t *Tree) holder(name string) *Tree {
 		return t
 	}
 	mount, _ := open.(func() (*Tree, error))()
+	if mount.changes {
+		t.MarkVolatile()
+	}
 	return mount
 }
 
-func listMount(top, dir string) (*Tree, error) {
-	tree := &Tree{entries: map[string]entry{}, content: mountReader{top, dir}}
+func listMount(top, dir string, changes bool) (*Tree, error) {
+	tree := &Tree{entries: map[string]entry{}, content: mountReader{top, dir}, changes: changes}
 	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, file fs.DirEntry, err error) error {
 		if err != nil || file.IsDir() {
 			return err

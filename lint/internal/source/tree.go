@@ -101,6 +101,8 @@ type Tree struct {
 	entries    map[string]entry
 	content    contentReader
 	mounted    *sync.Map
+	// changes is set on a mounted folder whose name does not tell its contents.
+	changes bool
 	// ignored remembers the answers of Ignored.
 	ignored func(dir string) []string
 	answers *answers
@@ -217,13 +219,6 @@ func (t *Tree) IsFile(name string) bool {
 	target, err := t.Resolve(name)
 	_, found := t.entry(target)
 	return err == nil && found
-}
-
-// IsLink reports whether a listed name is that of a link.
-func (t *Tree) IsLink(name string) bool {
-	t.trace.ask(presence, name)
-	file, _ := t.entry(name)
-	return file.link != ""
 }
 
 func (t *Tree) entry(name string) (entry, bool) {

@@ -58,7 +58,7 @@ type Request struct {
 	// Progress is told of each finished build or render. It may be nil.
 	Progress func()
 	// Wanted is told of the remote sources that were asked for.
-	Wanted func([]render.Want)
+	Wanted func([]render.Ref)
 	// Memo holds earlier results. Without one, no render is kept either.
 	Memo *memo.Store
 	// RenderLimit is the CPU time of one chart, kustomization or Terraform root. Zero stands for the default.

@@ -113,7 +113,7 @@ func installed(s *render.Session, root string, wanted remote.Ref) (top string, f
 			continue
 		}
 		name := "installed@" + strings.ReplaceAll(path.Join(root, dir), "/", "~")
-		if top, err := s.Tree.Mount(name, filepath.Join(s.Tree.Spec.Dir, root, dir)); err == nil {
+		if top, err := s.Tree.MountChanging(name, filepath.Join(s.Tree.Spec.Dir, root, dir)); err == nil {
 			// A registry may keep its module in a folder of the package.
 			_, folder := remote.ModuleRef(each.Source, "")
 			return path.Join(top, strings.TrimSuffix(written[len(dir):], folder)), true
