@@ -98,12 +98,12 @@ func (r *rendering) lacksUnprinted() {
 		owner := r.Owner
 		owner.Part = t.name
 		switch {
-		case r.influences[t]&decidesPods != 0:
+		case r.influences[t.file]&decidesPods != 0:
 			const why = "lookup asks the cluster whether this template makes a pod"
 			r.Skip(owner, r.Route, render.Unplaced(render.UnknownInput, t.start(), why))
-		case r.withheld[t]&decidesPods != 0:
+		case r.withheld[t.file]&decidesPods != 0:
 			r.Skip(owner, r.Route, render.Unplaced(render.UnknownInput, t.start(), "this template "+readsWithheld))
-		case r.withheld[t]&asks != 0 && !t.isHelper():
+		case r.withheld[t.file]&asks != 0 && !t.isHelper():
 			r.Note(t.start(), "this template "+readsWithheld)
 		}
 	}

@@ -61,10 +61,10 @@ func (r *rendering) doubtsIn(t *template) (doubts []model.Doubt) {
 		const why = "its template asks for the version of Kubernetes, and its clusters have several"
 		doubts = append(doubts, render.Partial(render.UnknownInput, t.start(), why))
 	}
-	if found := r.withheld[t]; found&asks != 0 {
+	if found := r.withheld[t.file]; found&asks != 0 {
 		doubts = append(doubts, withheldDoubt(t, found))
 	}
-	switch lookups := r.influences[t]; {
+	switch lookups := r.influences[t.file]; {
 	case lookups&decidesPlacement != 0:
 		const why = "its scheduling fields depend on what lookup finds in the cluster"
 		doubts = append(doubts, render.Unplaced(render.UnknownInput, t.start(), why))

@@ -11,6 +11,7 @@ package helm
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -60,10 +61,10 @@ type rendering struct {
 	keyFinder *keyFinder
 	// severalVersions is set if it goes to clusters of several versions of Kubernetes.
 	severalVersions bool
-	// influences is nil unless a template called lookup.
-	influences map[*template]influence
+	// influences is by the templates' files, as withheld is. It is nil unless a template called lookup.
+	influences map[string]influence
 	// withheld is nil unless a template may read a file that .Files lacks.
-	withheld map[*template]influence
+	withheld map[string]influence
 	// heldBack holds the answers of holdsBack.
 	heldBack sync.Map
 }
@@ -77,7 +78,12 @@ func (in Inputs) Render(s *render.Step, job render.Job) {
 		r.absentChart()
 		return
 	}
-	r.chart = chartIn(s.Session, job.Source.Dir, isPacked)
+	load := func(s *render.Session) *chart { return loadChart(s, job.Source.Dir, isPacked) }
+	if job.Owner.Kind == undeployedKind { // a repository may vendor hundreds, which are not worth their memory
+		r.chart = load(s.Session)
+	} else {
+		r.chart = render.Once(s.Session, fmt.Sprint("chart ", job.Source.Dir, isPacked), load)
+	}
 	r.releaseValues = in.valuesFor(r.chart)
 	r.renderChart()
 	s.StandInForFailures(job.Owner.Span)

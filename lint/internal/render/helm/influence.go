@@ -27,21 +27,21 @@ var (
 )
 
 // influences says what the answers of lookup decide in each template.
-func (c *chart) influences(r *render.Session) map[*template]influence {
-	return render.Once(r, "lookups "+c.dir, func(*render.Session) map[*template]influence {
+func (c *chart) influences(r *render.Session) map[string]influence {
+	return render.Once(r, "lookups "+c.dir, func(*render.Session) map[string]influence {
 		return c.follow(func(command *parse.CommandNode) bool { return command.Args[0].String() == "lookup" })
 	})
 }
 
 // follow follows the answers of some commands through the variables, conditions and named templates of a chart.
-func (c *chart) follow(isUnknown func(*parse.CommandNode) bool) map[*template]influence {
+func (c *chart) follow(isUnknown func(*parse.CommandNode) bool) map[string]influence {
 	all := &lookups{isUnknown: isUnknown, named: map[string]*parse.Tree{}, known: map[call]influence{}}
 	for _, t := range c.allTemplates() {
 		maps.Copy(all.named, t.trees())
 	}
-	found := map[*template]influence{}
+	found := map[string]influence{}
 	for _, t := range c.allTemplates() {
-		found[t] = all.of(call{name: t.file})
+		found[t.file] = all.of(call{name: t.file})
 	}
 	return found
 }

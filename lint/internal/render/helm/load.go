@@ -2,7 +2,6 @@ package helm
 
 import (
 	"bytes"
-	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -23,13 +22,11 @@ import (
 
 const maxSubchartDepth = 8
 
-// chartIn returns the chart in a folder, with its contents. isPacked is set if it was downloaded as an archive.
-func chartIn(s *render.Session, dir string, isPacked bool) *chart {
-	return render.Once(s, fmt.Sprint("chart ", dir, isPacked), func(s *render.Session) *chart {
-		c := outline(s, dir, helmignoreOf(s, dir, isPacked), nil)
-		c.read(s)
-		return c
-	})
+// loadChart returns the chart in a folder, with its contents. isPacked is set if it was downloaded as an archive.
+func loadChart(s *render.Session, dir string, isPacked bool) *chart {
+	c := outline(s, dir, helmignoreOf(s, dir, isPacked), nil)
+	c.read(s)
+	return c
 }
 
 // outline lists the files that Helm would load, and finds the dependencies that its deployer would add.

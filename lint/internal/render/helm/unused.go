@@ -84,7 +84,8 @@ var (
 
 // alone renders a chart with its defaults, and with each values file beside it that places pods.
 func alone(s *render.Step, dir string, seen render.Seen) []render.Job {
-	c := chartIn(s.Session, dir, false)
+	c := &chart{dir: dir}
+	c.metadata = s.Root(c.file())
 	at, name := s.Start(c.file()), c.name()
 	start := func() *Release {
 		owner := model.Object{Kind: undeployedKind, Name: name, Span: at}

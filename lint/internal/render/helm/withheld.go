@@ -32,14 +32,14 @@ func (c *chart) withheld(r *render.Session) (names []string) {
 func mentionsFiles(text []byte) bool { return bytes.Contains(text, []byte(".Files")) }
 
 // withheldInfluences says what the withheld files decide in each template. It is nil if none can read one.
-func (r *rendering) withheldInfluences(values []byte) map[*template]influence {
+func (r *rendering) withheldInfluences(values []byte) map[string]influence {
 	c, key := r.chart, "withheld from "+r.chart.dir
 	// tpl runs a value or a file as a template.
 	throughTpl := mentionsFiles(values)
 	if throughTpl {
 		key = "through tpl, " + key
 	}
-	return render.Once(r.Session, key, func(s *render.Session) map[*template]influence {
+	return render.Once(r.Session, key, func(s *render.Session) map[string]influence {
 		throughTpl = throughTpl || slices.ContainsFunc(c.files, func(file worker.File) bool {
 			return mayGoThroughTpl(file) && mentionsFiles(file.Data)
 		})
