@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/workloads"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -82,19 +83,23 @@ func bestLine(t *template, printed textLine, cursor int, own bool) (best match) 
 	return best
 }
 
-// line returns the position of a whole line of output.
-func (l *templateLocator) line(number int) model.Span {
+func (l *templateLocator) matchAt(line int) match {
 	if l.matches == nil {
 		l.matchAll()
 	}
-	m := l.matches[min(number, len(l.matches)-1)]
+	return l.matches[min(line, len(l.matches)-1)]
+}
+
+// line returns the position of a whole line of output.
+func (l *templateLocator) line(number int) model.Span {
+	m := l.matchAt(number)
 	return model.Span{
 		File: m.file, Line: m.number, Column: m.column, Width: utf8.RuneCountInString(m.content), Derived: true,
 	}
 }
 
 func (l *templateLocator) span(printed model.Span) model.Span {
-	span, m := l.line(printed.Line), l.matches[min(printed.Line, len(l.matches)-1)]
+	span, m := l.line(printed.Line), l.matchAt(printed.Line)
 	column, valueAt := printed.Column+m.shift, m.column+utf8.RuneCountInString(m.key)+2
 	switch {
 	case !m.found || column < 1:
@@ -108,7 +113,6 @@ func (l *templateLocator) span(printed model.Span) model.Span {
 
 // locate moves a rendered object's positions to its template and values, and returns the places in the values.
 func (l *templateLocator) locate(doc document.Document) []model.Span {
-	l.line(1)
 	moves := map[model.Span]model.Span{}
 	var places []model.Span
 	l.findValues(doc.Root, "", func(rendered *document.Node, from *document.Node, place model.Span) {
@@ -131,7 +135,7 @@ func (l *templateLocator) locate(doc document.Document) []model.Span {
 func (l *templateLocator) isLiteral(node *document.Node) bool {
 	literal := true
 	node.Walk(func(_ string, at model.Span) {
-		literal = literal && at.Line < len(l.matches) && l.matches[at.Line].literal
+		literal = literal && l.matchAt(at.Line).literal
 	})
 	return literal
 }
@@ -152,6 +156,12 @@ func (l *templateLocator) findValues(node *document.Node, key string, found foun
 		l.findValues(item, key, found)
 	}
 	for _, field := range node.Fields {
+		_, schedules := workloads.SchedulingField(field.Key.Text)
+		if schedules && !l.matchAt(field.Key.Span.Line).found { // it was passed on with the map around it
+			if from := l.values.entry(field, l.template); from.node != nil {
+				found(&document.Node{Value: field.Key}, &document.Node{Value: from.key}, model.Span{})
+			}
+		}
 		if holdsPodTerms(field) && !l.isLiteral(field.Value) {
 			if from := l.values.entry(field, l.template); from.node != nil {
 				found(field.Value, from.node, model.Span{})
@@ -173,7 +183,7 @@ func (l *templateLocator) findValues(node *document.Node, key string, found foun
 
 // findScalar calls found if an entry of the map at a key is a label or a part of a taint that came from the values.
 func (l *templateLocator) findScalar(field document.Field, key string, found foundFunc) {
-	line := l.matches[min(field.Key.Span.Line, len(l.matches)-1)]
+	line := l.matchAt(field.Key.Span.Line)
 	if holdsLabels := key == "nodeSelector" || key == "labels"; holdsLabels && !line.literal {
 		if from := l.values.entry(field, l.template); from.node != nil {
 			entry := document.Field{Key: from.key, Value: from.node}

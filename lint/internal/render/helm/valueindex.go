@@ -68,7 +68,7 @@ func (index *valueIndex) addAll(node *document.Node, path []string, place model.
 		if holdsResources(field.Value) {
 			index.add("resources", written{node: field.Value, path: below})
 		}
-		if field.Value.Text != "" || field.Value.Is(model.String) || holdsPodTerms(field) {
+		if field.Value.Text != "" || field.Value.Is(model.String) || schedules || holdsPodTerms(field) {
 			index.add("entry "+field.Key.Text, written{field.Key, field.Value, path, place})
 		}
 		index.addAll(field.Value, below, field.Key.Span)
