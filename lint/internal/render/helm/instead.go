@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 const maxGuesses = 6
 
 // keysInstead returns the keys, nearest by name, at which an ignored value would have an effect.
-func (r *rendering) keysInstead(v schedulingValue) (names []string) {
+func (r *rendering) keysInstead(v schedulingValue) []string {
 	part := v.key[:len(v.key)-1]
 	keys := r.keysFor(v.meant, part)
 	if slices.Contains(affinityKinds, v.meant) {
@@ -20,19 +21,25 @@ func (r *rendering) keysInstead(v schedulingValue) (names []string) {
 			keys = append(keys, each.with(v.meant))
 		}
 	}
-	keys = slices.DeleteFunc(distinctKeys(keys), func(k key) bool {
-		return k.equal(v.key) || !r.isLoaded(k) || !r.isOn(k)
-	})
-	for try := 0; try < maxGuesses && len(keys) > 0 && len(names) == 0; try++ {
-		most := slices.Max(list.Map(keys, func(k key) int { return likeness(part, k) }))
-		isNearest := func(k key) bool { return likeness(part, k) == most }
-		moveTo := func(k key) schedulingValue { return schedulingValue{v.Field, k, v.meant} }
-		moved := list.Map(list.Filter(keys, isNearest), moveTo)
-		marked, _ := splitByMark(moved, r.prober.render(changed(moved)))
-		names = list.Map(marked, func(each schedulingValue) string { return each.key.String() })
-		keys = slices.DeleteFunc(keys, isNearest)
+	byLikeness := map[int][]schedulingValue{}
+	for _, each := range distinctKeys(keys) {
+		score := likeness(part, each)
+		byLikeness[score] = append(byLikeness[score], schedulingValue{v.Field, each, v.meant})
 	}
-	return names
+	guesses := 0
+	for _, score := range slices.Backward(slices.Sorted(maps.Keys(byLikeness))) {
+		moved := list.Filter(byLikeness[score], func(each schedulingValue) bool {
+			return !each.key.equal(v.key) && r.isLoaded(each.key) && r.isOn(each.key)
+		})
+		if len(moved) == 0 {
+			continue
+		}
+		marked, _ := splitByMark(moved, r.prober.render(changed(moved)))
+		if guesses++; len(marked) > 0 || guesses == maxGuesses {
+			return list.Map(marked, func(each schedulingValue) string { return each.key.String() })
+		}
+	}
+	return nil
 }
 
 // keysFor returns the keys that may set a field, for a part of the chart or any other.
