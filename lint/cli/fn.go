@@ -1,13 +1,10 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"os"
 
 	"github.com/urfave/cli/v2"
-	"sigs.k8s.io/kustomize/kyaml/fn/framework"
-	"sigs.k8s.io/kustomize/kyaml/kio"
 
 	"github.com/taintlint/taintlint/lint/internal/krm"
 	"github.com/taintlint/taintlint/lint/internal/report"
@@ -54,17 +51,10 @@ func runFunction(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	addResults := framework.ResourceListProcessorFunc(func(resources *framework.ResourceList) error {
-		resources.Results = report.KRMResults(result, list)
-		return report.KRMText(os.Stderr, result, list)
-	})
-	streams := &kio.ByteReadWriter{
-		Reader:                bytes.NewReader(input),
-		Writer:                os.Stdout,
-		OmitReaderAnnotations: true,
-		KeepReaderAnnotations: true,
+	if err := report.KRMText(os.Stderr, result, list); err != nil {
+		return err
 	}
-	if err := framework.Execute(addResults, streams); err != nil {
+	if err := krm.Write(c.Context, os.Stdout, input, report.KRMResults(result, list)); err != nil {
 		return err
 	}
 	return verdict(result, failOn)
