@@ -104,6 +104,9 @@ func (t *Topology) narrow(tie *model.Tie, c candidates, origin Origin, w *model.
 		tie.Grade, tie.IsSample, tie.Otherwise = model.Ungraded, true, unseen
 		tie.Doubt = unproven("it lies in "+sample+", and nothing deploys it", model.RemedyListWorkloads)
 	case c.grade != model.Ungraded:
+	case len(known) > 0 && w != nil && len(w.Doubts) > 0: // two guesses make no warning
+		tie.Doubt = unproven("nothing shows which cluster it runs in, and "+w.Doubts[0].Why, model.RemedyListWorkloads)
+		tie.Otherwise = unseen
 	case len(known) > 0:
 		hint(models(known), "the repository shows no other clusters")
 		tie.Doubt = likely("nothing shows which cluster it runs in", model.RemedyListWorkloads)
