@@ -66,6 +66,7 @@ func FuzzSplitList(f *testing.F) {
 	for _, seed := range []string{
 		"apiVersion: v1\nitems:\n- kind: Pod\n  a: [b]\n\n# c\n- d: é\nkind: NodeList\n", "kind: List\r\nitems:\r\n  - a: 1\r\n    b:\r\n    - c\r\n  - {d: 2}\r\n",
 		`{"kind": "PodList", "é": 1, "items": [{"a": "é"}, {"kind": "Job",` + "\n" + ` "b": [2]}], "apiVersion": "v1"}`, "kind: List\nitems:\n- a: &a 1\n- b: *a\n",
+		"kind: List\nitems:\r \n- {0}",
 	} {
 		f.Add(seed)
 	}
@@ -78,7 +79,7 @@ func FuzzSplitList(f *testing.F) {
 		return lines
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		chunk := Chunk{Text: []byte(text), Line: 3}
+		chunk := Chunk{Text: Decode([]byte(text)), Line: 3}
 		whole, list := chunk.ParseVerbatim("a.yaml"), chunk.SplitList()
 		var items []Document
 		for i := range list.Items {

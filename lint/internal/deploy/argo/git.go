@@ -40,7 +40,7 @@ func (a *applicationSet) fromGit(generator *document.Node) (sets []parameters) {
 			continue
 		}
 		for _, set := range a.fromFile(inTree[name]) {
-			set.Node = set.Node.Without(cmp.Or(text(generator, "pathParamPrefix"), "path"))
+			set.Node = set.Without(cmp.Or(text(generator, "pathParamPrefix"), "path"))
 			sets = append(sets, combined(set, a.pathParameters(generator, path.Dir(name), path.Base(name))))
 		}
 	}
