@@ -34,10 +34,10 @@ func (e *editor) cleanFilesWith(pattern *regexp.Regexp, count int) (files []stri
 	return files
 }
 
-// BenchmarkEdit makes a thousand edits among 10,000 workloads, each of which gives a toleration a key that is new.
+// BenchmarkEdit makes a hundred edits among 10,000 workloads, each of which gives a toleration a key that is new.
 // An edit lasts until its mark arrives. Whole checks run between them, so that both meet the same noise.
 func BenchmarkEdit(b *testing.B) {
-	const edits, editsPerWhole, openFiles = 1000, 100, 20
+	const edits, editsPerWhole, openFiles = 100, 20, 20
 	dir := b.TempDir()
 	clitest.Succeed(b, ".", "python3", "../../cli/testdata/generate.py", dir, "10000", "20")
 	e := start(b, dir)
