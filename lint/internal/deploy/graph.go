@@ -123,9 +123,9 @@ func (g *Graph) Clusters() []Destination {
 func (e *Edge) Origin(entries []string, file string) topology.Origin {
 	origin := topology.Origin{Site: e.Destination(), Entries: entries, File: file}
 	for ; e != nil; e = e.Parent {
-		// A chart that nothing uses stands as its own owner, and Flux's bootstrap says less than what it deploys.
+		// Flux's bootstrap says less than what it deploys.
 		isBootstrap := e.Parent == nil && e.To.IsCluster && !origin.Deployer.IsZero() && e.Source.Dir == e.To.Name
-		if e.Owner.Kind != "" && e.Owner.Kind != "Chart" && !isBootstrap {
+		if e.Owner.Kind != "" && e.Owner.Kind != render.LoneChart && !isBootstrap {
 			origin.Deployer = e.Owner.Span
 		}
 	}

@@ -31,6 +31,9 @@ type Job struct {
 	Inputs Inputs
 }
 
+// LoneChart is the kind of a job's owner where nothing deploys a chart, which then stands as its own owner.
+const LoneChart = "Chart"
+
 // Inputs are what an engine needs beside the source. Their type picks the engine.
 type Inputs interface {
 	Render(*Step, Job)

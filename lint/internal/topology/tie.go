@@ -76,6 +76,8 @@ func (t *Topology) findSignOfAnother() string {
 			return t.Unread[0] + " may make another"
 		case c.entry == nil && has(func(spec *Spec) bool { return spec.Scripted }):
 			return "only a script tells of " + c.Name
+		case c.entry == nil && list.All(c.Specs, (*Spec).isOfLoneChart):
+			return "only a chart that nothing deploys tells of " + c.Name
 		case c.entry == nil && has((*Spec).isOnlyForTests):
 			return c.Name + " is only for tests"
 		case has(func(spec *Spec) bool { return spec.Unreadable }) && c.snapshots() == nil:
@@ -104,6 +106,11 @@ func (t *Topology) isKnownCluster(folder string) bool {
 
 // isOnlyForTests is false for a kind cluster that the repository keeps as its own, in the top folder "cluster".
 func (s *Spec) isOnlyForTests() bool { return s.ForTests && path.Dir(s.Source) != "cluster" }
+
+// isOfLoneChart holds for pools that a chart would add to whichever cluster someone installs it in.
+func (s *Spec) isOfLoneChart() bool {
+	return s.isLoose() && !s.Synced && path.Base(s.Origin().Outermost()) == "Chart.yaml"
+}
 
 func models(clusters []*Cluster) []*model.Cluster {
 	return list.Map(clusters, func(c *Cluster) *model.Cluster { return c.Cluster })

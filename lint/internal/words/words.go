@@ -21,9 +21,9 @@ var (
 		"aws": "aws", "eks": "aws", "gcp": "gcp", "gke": "gcp", "gcloud": "gcp", "azure": "azure", "aks": "azure",
 	}
 	// generic words are in the paths of any cluster.
-	generic = strings.Fields(`app apps cluster clusters config configs default deploy deployment deployments env
-		environment environments envs gotmpl helm helmfile infra infrastructure json k8s kubernetes kustomization kustomize
-		manifests module modules node nodes overlays pool pools terraform tf tfvars values yaml yml`)
+	generic = strings.Fields(`app apps argocd chart charts cluster clusters config configs default deploy deployment
+		deployments env environment environments envs flux gitops gotmpl helm helmfile infra infrastructure json k8s kubernetes
+		kustomization kustomize manifests module modules node nodes overlays pool pools terraform tf tfvars values yaml yml`)
 
 	// clusterLists are folders with one entry for each cluster or environment.
 	clusterLists = strings.Fields("clusters environments envs overlays")

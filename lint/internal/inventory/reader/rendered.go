@@ -95,7 +95,7 @@ func (route *routedSpecs) read() pools.Found {
 	if route.Maker.IsChart() {
 		doubtUnknownFields(found.TaintLists)
 	}
-	isController := func(owner model.Object) bool { return owner.Kind != "Release" }
+	isController := func(owner model.Object) bool { return owner.Kind != "Release" && owner.Kind != render.LoneChart }
 	for _, declaration := range found.Declarations {
 		declaration.Destination, declaration.Entries = route.edge.Destination(), route.Entries
 		declaration.Synced = slices.ContainsFunc(route.edge.Deployers(), isController)

@@ -14,9 +14,6 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// undeployedKind is the kind of a release's owner where nothing deploys the chart.
-const undeployedKind = "Chart"
-
 // Engine finds the charts that nothing deploys.
 var Engine = render.Engine{
 	Marks:    func(name string) bool { return path.Base(name) == "Chart.yaml" },
@@ -88,7 +85,7 @@ func alone(s *render.Step, dir string, seen render.Seen) []render.Job {
 	c.metadata = s.Root(c.file())
 	at, name := s.Start(c.file()), c.name()
 	start := func() *Release {
-		owner := model.Object{Kind: undeployedKind, Name: name, Span: at}
+		owner := model.Object{Kind: render.LoneChart, Name: name, Span: at}
 		release := NewRelease(s, name, render.Source{Dir: dir, Name: dir, At: at}, owner,
 			render.Route{}.Entering(at.File))
 		release.SkipTestHooks()
