@@ -25,7 +25,7 @@ func taggedSource(t *testing.T) string {
 	t.Helper()
 	dir := t.TempDir()
 	clitest.Succeed(t, clitest.Project, "cp", "-R", "go.mod", "go.sum", "main.go", "lint", "rules", "policies", "docs", "schema", "README.md",
-		".gitignore", ".goreleaser.yaml", ".pre-commit-hooks.yaml", dir)
+		"examples", ".gitignore", ".goreleaser.yaml", ".pre-commit-hooks.yaml", dir)
 	clitest.CommitAll(t, dir)
 	clitest.Succeed(t, dir, "git", "tag", "v0.0.7")
 	return dir
