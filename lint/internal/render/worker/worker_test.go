@@ -29,6 +29,9 @@ func init() {
 // act is a task. One that ends its worker does so only while the file Once is missing, if that is named.
 type act struct{ What, Once string }
 
+// held outlives its task, or a collection could free it before the last check.
+var held []byte
+
 func (a act) Do(func(string) Entry) Result {
 	done := Result{Files: []File{{Name: "done"}}}
 	if _, err := os.Stat(a.Once); err == nil {
@@ -53,8 +56,12 @@ func (a act) Do(func(string) Entry) Result {
 	case "crash":
 		go panic("elsewhere")
 		time.Sleep(time.Minute)
-	case "hold", "litter":
-		block := make([]byte, map[string]int{"hold": memoryLimit + 1, "litter": memoryLimit * 6 / 10}[a.What])
+	case "hold":
+		held = make([]byte, memoryLimit+1)
+		runtime.GC()
+		runtime.KeepAlive(held)
+	case "litter":
+		block := make([]byte, memoryLimit*6/10)
 		runtime.GC()
 		runtime.KeepAlive(block)
 	}
