@@ -26,6 +26,8 @@ type Root struct {
 	Covers []string
 	// Lists holds the files of the tree that it is sure to use.
 	Lists []string
+	// HasOpenPath is that of render.Candidate.
+	HasOpenPath bool
 	// Bootstrap is a root of its own that the document declares, whatever deploys the document. It may be nil.
 	Bootstrap Deployer
 }

@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"iter"
 	"path"
 	"slices"
 
@@ -31,6 +32,7 @@ func (w *walker) candidatesByRank() (ranks [render.Reusable + 1][]*candidate) {
 		root := w.Drivers.of(doc).AsRoot(w.Session, doc)
 		described := render.Candidate{
 			File: w.Session.InTree(doc.File()), Rank: root.Rank, Covers: root.Covers, Lists: root.Lists,
+			HasOpenPath: root.HasOpenPath,
 		}
 		add(&candidate{Candidate: described, to: root.To, deployer: &w.Deployers[i]})
 		if root.Bootstrap != nil {
@@ -61,46 +63,79 @@ func (w *walker) candidatesByRank() (ranks [render.Reusable + 1][]*candidate) {
 	return ranks
 }
 
-// nextRoots drops the candidates that have been reached, and splits the rest into those that no other may deploy, and
-// those that must wait. In a cycle, what is sure to be deployed by another waits, or else all but the first.
-func (w *walker) nextRoots(pending []*candidate) (roots, waiting []*candidate) {
-	pending = slices.DeleteFunc(pending, w.reached)
-	listed, coveredBy := map[string]bool{}, map[string][]string{}
+// claims tells, by path, which candidates list a file or cover a folder.
+type claims struct{ listedBy, coveredBy map[string][]*candidate }
+
+func claimsOf(pending []*candidate) claims {
+	all := claims{map[string][]*candidate{}, map[string][]*candidate{}}
 	for _, c := range pending {
 		for _, file := range c.Lists {
-			listed[file] = true
+			all.listedBy[file] = append(all.listedBy[file], c)
 		}
 		for _, dir := range c.Covers {
-			coveredBy[dir] = append(coveredBy[dir], c.File)
+			all.coveredBy[dir] = append(all.coveredBy[dir], c)
 		}
 	}
-	covered := func(c *candidate) bool {
+	return all
+}
+
+// above yields the candidates that may deploy another.
+func (all claims) above(c *candidate) iter.Seq[*candidate] {
+	return func(yield func(*candidate) bool) {
+		for _, other := range all.listedBy[c.File] {
+			if !yield(other) {
+				return
+			}
+		}
 		for dir := c.File; dir != "." && dir != ""; {
 			dir = path.Dir(dir)
-			if slices.ContainsFunc(coveredBy[dir], func(file string) bool { return file != c.File }) {
-				return true
+			for _, other := range all.coveredBy[dir] {
+				if other.File != c.File && !yield(other) {
+					return
+				}
 			}
 		}
+	}
+}
+
+func (all claims) isFree(c *candidate) bool {
+	for range all.above(c) {
 		return false
 	}
+	return true
+}
+
+// leadingToOpenPaths returns the candidates that have an open path, or that may deploy one which has.
+func (all claims) leadingToOpenPaths(pending []*candidate) map[*candidate]bool {
+	leads := map[*candidate]bool{}
+	next := list.Filter(pending, func(c *candidate) bool { return c.HasOpenPath })
+	for ; len(next) > 0; next = next[1:] {
+		if c := next[0]; !leads[c] {
+			leads[c], next = true, slices.AppendSeq(next, all.above(c))
+		}
+	}
+	return leads
+}
+
+// nextRoots drops the candidates that have been reached, and splits the rest into those that no other may deploy, and
+// those that must wait. An open path may lead to any source, so those wait for what leads to one. In a cycle, what is
+// sure to be deployed by another waits, or else all but the first.
+func (w *walker) nextRoots(pending []*candidate) (roots, waiting []*candidate) {
+	pending = slices.DeleteFunc(pending, w.reached)
+	claims := claimsOf(pending)
+	leadsToOpenPath := claims.leadingToOpenPaths(pending)
+	opensPath := slices.ContainsFunc(pending, func(c *candidate) bool { return leadsToOpenPath[c] && claims.isFree(c) })
+	mayBeBehindIt := func(c *candidate) bool { return opensPath && c.engine != nil && !leadsToOpenPath[c] }
 	for _, isRoot := range []func(*candidate) bool{
-		func(c *candidate) bool { return !listed[c.File] && !covered(c) },
-		func(c *candidate) bool { return !listed[c.File] && len(c.Lists) > 0 },
+		func(c *candidate) bool { return claims.isFree(c) && !mayBeBehindIt(c) },
+		func(c *candidate) bool { return claims.listedBy[c.File] == nil && len(c.Lists) > 0 },
 		func(c *candidate) bool { return c == pending[0] },
 	} {
-		if !slices.ContainsFunc(pending, isRoot) {
-			continue
+		if roots = list.Filter(pending, isRoot); len(roots) > 0 {
+			return roots, list.Without(pending, isRoot)
 		}
-		for _, c := range pending {
-			if isRoot(c) {
-				roots = append(roots, c)
-			} else {
-				waiting = append(waiting, c)
-			}
-		}
-		break
 	}
-	return roots, waiting
+	return nil, nil
 }
 
 // reached reports whether a render has taken in the candidate. A deployer in a build that failed is still followed.

@@ -57,6 +57,8 @@ type Candidate struct {
 	Rank Rank
 	// Lists holds the files that it is sure to use, and Covers the folders of which it may use any file.
 	Lists, Covers []string
+	// HasOpenPath is set if it deploys a folder that a patch or a variable from above it may yet tell.
+	HasOpenPath bool
 }
 
 // Rank says how early a candidate is taken for a root.

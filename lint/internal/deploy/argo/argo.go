@@ -77,6 +77,8 @@ func asRoot(s *render.Session, doc document.Document) deploy.Root {
 			}
 			if dir := s.FromTop(doc.File(), knownFolder(text(source, "path"))); dir != "" {
 				result.Covers = append(result.Covers, dir)
+			} else if !source.Get("chart").Present() {
+				result.HasOpenPath = true
 			}
 		}
 	}

@@ -43,6 +43,7 @@ func kustomizationRoot(r *render.Session, doc document.Document) deploy.Root {
 	if dir != "" && mayDeploy {
 		root.Covers = []string{dir}
 	}
+	root.HasOpenPath = len(root.Covers) == 0
 	return root
 }
 
