@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -92,8 +91,6 @@ func asksOfPods(c *cli.Context) bool { return c.Command.Name == "why" || c.Comma
 func (a askedCluster) observe(
 	c *cli.Context, root *workspace.Root, old stored, options snapshot.Options,
 ) (live workspace.Live, file *snapshot.File, err error) {
-	// Nearly all that is decoded is garbage at once, and by default the heap grows to twice what is kept.
-	defer debug.SetGCPercent(debug.SetGCPercent(40))
 	live = workspace.Live{Name: "<cluster " + a.name + ">", Observation: snapshot.NewObservation()}
 	if a.client == nil {
 		err = readDumps(c.StringSlice("from"), live.Observation)

@@ -65,6 +65,9 @@ func NewSession(tree *source.Tree, prefix string, shared *Shared, store *memo.St
 	return s
 }
 
+// ExpectRenders lets a worker start while the files are read.
+func (s *Session) ExpectRenders() { s.workers.Prepare() }
+
 // Close ends the session's workers, trims the cache, and lets go of the files that it has read.
 // What is asked of it later is worked out again.
 func (s *Session) Close() {

@@ -52,7 +52,8 @@ func start() (*process, error) {
 	}
 	p := &process{cmd: exec.Command(self)}
 	// With no PATH, kustomize finds no git to fetch with. Windows cannot start a program without SystemRoot.
-	p.cmd.Env, p.cmd.Stderr = []string{variable + "=1", "PATH=", "SystemRoot=" + os.Getenv("SystemRoot")}, &p.stderr
+	p.cmd.Env = []string{variable + "=1", "PATH=", "SystemRoot=" + os.Getenv("SystemRoot"), "GOGC=" + collectorPercent}
+	p.cmd.Stderr = &p.stderr
 	input, err := p.cmd.StdinPipe()
 	if err != nil {
 		return nil, err

@@ -15,6 +15,8 @@ const (
 	logPrefix   = "taintlint worker: "
 	memoryLimit = 1 << 30
 	outputLimit = 64 << 20
+	// collectorPercent is high, since little of what a task allocates outlasts it.
+	collectorPercent = "400"
 )
 
 // The exit codes of a worker that has passed a limit.

@@ -31,7 +31,6 @@ func serve() {
 	log.SetFlags(0)
 	log.SetPrefix(logPrefix)
 	runtime.GOMAXPROCS(2) // on more cores, the collector would add CPU time
-	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(memoryLimit / 4)
 	debug.SetMaxStack(memoryLimit / 4)
 	var limits watchdog
