@@ -5,7 +5,6 @@ import (
 	"crypto/cipher"
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -18,12 +17,19 @@ import (
 type Key [sha256.Size]byte
 
 // After returns the key that follows one more input.
-func (k Key) After(input Key) Key { return sha256.Sum256(append(k[:], input[:]...)) }
+func (k Key) After(input Key) Key {
+	var both [2 * sha256.Size]byte
+	copy(both[copy(both[:], k[:]):], input[:])
+	return sha256.Sum256(both[:])
+}
 
-// Name returns a name for what the key opens. It does not give the key away.
-func (k Key) Name() string {
-	sum := sha256.Sum256(append([]byte("name "), k[:]...))
-	return hex.EncodeToString(sum[:20])
+// Name is the name of what a key opens. It does not give the key away.
+type Name [20]byte
+
+// Name returns that of the key.
+func (k Key) Name() Name {
+	sum := k.After(Key{})
+	return Name(sum[:])
 }
 
 // Seal encrypts some data.
@@ -37,6 +43,9 @@ func (k Key) cipher() cipher.AEAD {
 	sealer, _ := cipher.NewGCMWithRandomNonce(block) // it takes any AES
 	return sealer
 }
+
+// recordOverhead is the size of a record's length, its nonce and its tag.
+const recordOverhead = 4 + 12 + 16
 
 // append appends an encrypted record to an entry.
 func (k Key) append(entry, record []byte) []byte {

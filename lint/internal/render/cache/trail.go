@@ -3,11 +3,10 @@ package cache
 import (
 	"bufio"
 	"cmp"
-	"crypto/sha256"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/codec"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
@@ -81,34 +80,6 @@ func (s *Store) keep(start Key, asked *answers, result worker.Result) error {
 	return s.write(s.file(at.key), next.append(entry, last))
 }
 
-// ownKey is that of a file which is kept whole. Only this build opens it, and it is no secret.
-func ownKey(name string) (Key, error) {
-	build, err := program()
-	return sha256.Sum256(append(slices.Clip(build), name...)), err
-}
-
-// Read returns what Write was given under a name, or nil.
-func (s *Store) Read(name string) []byte {
-	key, err := ownKey(name)
-	if s.Dir == "" || err != nil {
-		return nil
-	}
-	file, info, err := openEntry(s.file(key))
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	data, _ := key.next(file, info.Size()) // a damaged one is nil
-	return data
-}
-
-// Write keeps some data whole. A cache that cannot be written only costs time.
-func (s *Store) Write(name string, data []byte) {
-	if key, err := ownKey(name); s.Dir != "" && err == nil && len(data) < maxSize {
-		s.grown = s.write(s.file(key), key.append(nil, data)) == nil
-	}
-}
-
 func openEntry(name string) (*os.File, fs.FileInfo, error) {
 	info, err := os.Stat(name)
 	if err != nil {
@@ -119,7 +90,7 @@ func openEntry(name string) (*os.File, fs.FileInfo, error) {
 	return file, info, err
 }
 
-func (s *Store) file(k Key) string { return filepath.Join(s.Dir, k.Name()) }
+func (s *Store) file(k Key) string { return filepath.Join(s.Dir, fmt.Sprintf("%x", k.Name())) }
 
 // write replaces a file at once, so that another run sees all of it or none. Only its owner may read it.
 func (s *Store) write(name string, data []byte) error {

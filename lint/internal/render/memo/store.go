@@ -14,45 +14,76 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/source"
 )
 
-// maxIdle is how many commits an entry outlasts unused.
-const maxIdle = 8
+const (
+	// maxIdle is how many commits an entry outlasts unused.
+	maxIdle = 20
+	// sweepInterval is how many commits lie between two sweeps, after each of which the log is written anew.
+	sweepInterval = 8
+	// recordSize is how many entries share a record of the log.
+	recordSize = 256
+)
 
-// Store holds the results for one root. They are one file of the cache, since a run needs nearly all of them.
+// Store holds the results for one root. They are one log of the cache, since a run needs nearly all of them.
 // It may be used from several goroutines. A nil Store keeps nothing.
 type Store struct {
 	folder cache.Store
 	name   string
-	// load reads the file, which is done once.
+	// load reads the log, which is done once.
 	load func()
 
 	mutex sync.Mutex
-	// entries holds those with one name, the newest first.
-	entries map[string][]*entry
+	// entries holds those with one name, the oldest first.
+	entries map[cache.Name][]*entry
+	// commits counts those that added any.
+	commits int
 	// pending holds the results that are new, or have new answers.
-	pending    map[*result]bool
-	hasChanged bool
+	pending map[*result]bool
+	// unsaved holds the entries that the log lacks. Adding those is enough if it canGrow.
+	unsaved []*entry
+	canGrow bool
 }
 
 // entry is a sealed record, and the questions whose answers open it.
 type entry struct {
-	name      string
+	name      cache.Name
 	questions []source.Question
 	sealed    []byte
-	// idle counts the commits since it was last used.
-	idle int
+	// lastUsed is a count of commits.
+	lastUsed int
 }
 
 // Open starts to read the store for a root from a folder of the cache. With no folder, it keeps results only in memory.
 func Open(dir, root string) *Store {
-	s := &Store{folder: cache.Store{Dir: dir}, name: root, entries: map[string][]*entry{}, pending: map[*result]bool{}}
+	s := &Store{folder: cache.Store{Dir: dir}, name: root, pending: map[*result]bool{}}
 	s.load = sync.OnceFunc(func() {
-		all, _ := codec.Decode[[]*entry](s.folder.Read(s.name), nil) // a damaged file only costs time
-		for _, each := range all {
-			s.entries[each.name] = append(s.entries[each.name], each)
+		var records [][]byte
+		records, s.canGrow = s.folder.ReadLog(s.name)
+		s.entries = make(map[cache.Name][]*entry, len(records)*recordSize)
+		for _, record := range records {
+			entries, _ := codec.Decode[[]*entry](record, nil) // this build has encoded it
+			s.insert(entries)
 		}
 	})
 	go s.load()
 	return s
+}
+
+func (s *Store) insert(entries []*entry) {
+	for _, each := range entries {
+		s.entries[each.name] = append(s.entries[each.name], each)
+		s.commits = max(s.commits, each.lastUsed)
+	}
+}
+
+// IsEmpty reports whether no earlier work can be found.
+func (s *Store) IsEmpty() bool {
+	if s == nil {
+		return true
+	}
+	s.load()
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return len(s.entries) == 0
 }
 
 // secretOf returns the key that opens a record.
@@ -72,7 +103,7 @@ func (scope *Scope) find(key Key, tree *source.Tree) *result {
 	s.mutex.Lock()
 	entries := s.entries[key.Name()]
 	s.mutex.Unlock()
-	for _, each := range entries {
+	for _, each := range slices.Backward(entries) {
 		data, err := secretOf(key, tree, each.questions).Open(each.sealed)
 		if err != nil {
 			continue
@@ -82,7 +113,7 @@ func (scope *Scope) find(key Key, tree *source.Tree) *result {
 			continue
 		}
 		s.mutex.Lock()
-		each.idle = 0
+		each.lastUsed = s.commits
 		s.mutex.Unlock()
 		view := tree.Traced(source.Basis{Questions: each.questions, Notes: kept.Notes})
 		return &result{scope: scope, key: key, view: view, record: kept}
@@ -106,28 +137,31 @@ func (s *Store) Commit() {
 	defer s.mutex.Unlock()
 	results := slices.Collect(maps.Keys(s.pending))
 	entries := make([]*entry, len(results))
-	parallel.Each(context.Background(), len(results), func(i int) { entries[i] = results[i].seal() })
+	parallel.Each(context.Background(), len(results), func(i int) { entries[i] = results[i].seal(s.commits + 1) })
 	clear(s.pending)
 	if entries = slices.DeleteFunc(entries, func(each *entry) bool { return each == nil }); len(entries) == 0 {
 		return
 	}
-	for name, earlier := range s.entries {
-		s.entries[name] = slices.DeleteFunc(slices.Clone(earlier), func(each *entry) bool {
-			each.idle++
-			return each.idle > maxIdle
-		})
-		if len(s.entries[name]) == 0 {
+	s.insert(entries)
+	s.unsaved = append(s.unsaved, entries...)
+	if s.commits%sweepInterval == 0 {
+		s.sweep()
+	}
+}
+
+// sweep drops the entries that were long unused.
+func (s *Store) sweep() {
+	isIdle := func(each *entry) bool { return s.commits-each.lastUsed > maxIdle }
+	for name, entries := range s.entries {
+		if s.entries[name] = slices.DeleteFunc(entries, isIdle); len(s.entries[name]) == 0 {
 			delete(s.entries, name)
 		}
 	}
-	for _, each := range entries {
-		s.entries[each.name] = append([]*entry{each}, s.entries[each.name]...)
-	}
-	s.hasChanged = true
+	s.unsaved, s.canGrow = slices.DeleteFunc(s.unsaved, isIdle), false
 }
 
 // seal returns nil for a result that may not hold again.
-func (r *result) seal() *entry {
+func (r *result) seal(commit int) *entry {
 	basis, found := r.view.Basis()
 	if !found {
 		return nil
@@ -135,18 +169,30 @@ func (r *result) seal() *entry {
 	r.Notes = basis.Notes
 	data, _, _ := codec.Encode(r.record) // it holds no interface
 	sealed := secretOf(r.key, r.view, basis.Questions).Seal(data)
-	return &entry{name: r.key.Name(), questions: basis.Questions, sealed: sealed}
+	return &entry{name: r.key.Name(), questions: basis.Questions, sealed: sealed, lastUsed: commit}
 }
 
 // Save writes what was committed to the cache.
 func (s *Store) Save() {
-	if s == nil || !s.hasChanged {
+	if s == nil || len(s.unsaved) == 0 {
 		return
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	data, _, _ := codec.Encode(slices.Concat(slices.Collect(maps.Values(s.entries))...)) // it holds no interface
-	s.folder.Write(s.name, data)
+	if s.canGrow {
+		s.folder.AppendToLog(s.name, asRecords(s.unsaved))
+	} else {
+		s.folder.WriteLog(s.name, asRecords(slices.Concat(slices.Collect(maps.Values(s.entries))...)))
+	}
 	s.folder.Trim()
-	s.hasChanged = false
+	s.unsaved, s.canGrow = nil, true
+}
+
+func asRecords(entries []*entry) [][]byte {
+	parts := slices.Collect(slices.Chunk(entries, recordSize))
+	records := make([][]byte, len(parts))
+	parallel.Each(context.Background(), len(parts), func(i int) {
+		records[i], _, _ = codec.Encode(parts[i]) // it holds no interface
+	})
+	return records
 }
