@@ -85,6 +85,7 @@ func run(ctx context.Context, options Options) (result *Result, err error) {
 		VarFiles: options.VarFiles, NoCache: options.NoCache, Plans: options.Plans,
 		Dir: options.Dir, Paths: options.Paths, Stdin: options.Stdin, Pools: options.Pools,
 		Config: options.Config, Mode: mode, Rev: options.Rev,
+		Base: workspace.Base{Rev: options.Base, IsMergeBase: true},
 	})
 	if err != nil {
 		return nil, err

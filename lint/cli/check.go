@@ -12,6 +12,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/judge"
 	"github.com/taintlint/taintlint/lint/internal/report"
+	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -99,6 +100,9 @@ func check(c *cli.Context) error {
 		}
 	case c.Bool("unsafe-fixes"):
 		return errors.New("--unsafe-fixes needs --fix or --dry-run")
+	}
+	if !c.Bool("fetch") {
+		options.Base = workspace.Base{Rev: j.Base, IsMergeBase: true}
 	}
 	return using(c, options, read, func(s *inventory.Result) error { return reportOn(c, j, s) })
 }

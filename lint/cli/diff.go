@@ -14,6 +14,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/query"
 	"github.com/taintlint/taintlint/lint/internal/report"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/workspace"
 )
 
 func diffCommand() *cli.Command {
@@ -63,6 +64,9 @@ func diff(c *cli.Context) error {
 	read, err := fetchingFirst(c, j.Read, fetchBase)
 	if err != nil {
 		return err
+	}
+	if !c.Bool("fetch") {
+		options.Base = workspace.Base{Rev: base, IsMergeBase: fromMergeBase}
 	}
 	return using(c, options, read, func(s *inventory.Result) error {
 		rev, err := findBase(c.Context, s)

@@ -88,7 +88,7 @@ func mend(c *cli.Context, j *judge.Judge, options workspace.Options, read reader
 }
 
 func (f *fixing) start(s *inventory.Result) error {
-	if s.ReadsStreams() {
+	if s.HasPipes() {
 		return errors.New("--fix cannot be used with standard input")
 	}
 	f.scope = s.Scope

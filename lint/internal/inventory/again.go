@@ -6,63 +6,17 @@ import (
 	"errors"
 	"maps"
 
-	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/deploy"
-	"github.com/taintlint/taintlint/lint/internal/inventory/reader"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-// MergeBase returns the commit at which the files that were read parted from a revision.
-func (r *Result) MergeBase(ctx context.Context, rev string) (string, error) {
-	return r.Tree.Spec.MergeBase(ctx, rev)
-}
-
 // InRevision reports whether a file is the root's own, or in a submodule that it pins.
 func (r *Result) InRevision(name string) bool {
 	submodule, _ := r.Tree.Pinned(name)
 	return r.Tree.IsFile(name) || submodule != ""
-}
-
-// At reads the same paths at another revision, under today's config with the pools that it had then.
-// Terraform's plans give their prior state, and for the revision "" nothing else differs.
-// That also settles what today's files have removed from a running cluster. The caller closes it.
-func (r *Result) At(ctx context.Context, rev string) (earlier *Result, err error) {
-	r.Memo.Commit()
-	if rev == "" {
-		earlier, err = read(ctx, r.Again(), Request{KeepManifests: r.request.KeepManifests, isEarlier: true})
-	} else {
-		earlier, err = r.readEarlier(ctx, rev, r.configAt)
-	}
-	if err == nil {
-		r.forgetRemoved(earlier)
-	}
-	return earlier, err
-}
-
-// readEarlier takes a path that the revision lacks to hold nothing.
-func (r *Result) readEarlier(ctx context.Context, rev string, configOf func(*workspace.Root) *config.Config) (*Result, error) {
-	root, err := r.Root.At(ctx, rev)
-	if err != nil {
-		return nil, err
-	}
-	root.Config = configOf(root)
-	request := Request{KeepManifests: r.request.KeepManifests, narrowing: reader.Never, isEarlier: true}
-	if r.standsAlone {
-		request.narrowing = reader.Always
-	}
-	// A file that git does not know, such as a dump of the nodes, holds for all revisions.
-	request.cameLater = func(name string) bool {
-		isMissing := !root.Tree.Lists(name) && inRoot(r.Root, name) && !config.IsGlob(name)
-		return isMissing && (r.Options.Mode != source.WorkTree || root.Tree.Spec.Tracks(ctx, name))
-	}
-	earlier, err := read(ctx, root, request)
-	if err != nil {
-		return nil, errors.Join(err, root.Close())
-	}
-	return earlier, nil
 }
 
 // Supposing returns the workloads under the paths, with other clusters in the place of some. It shares the root.

@@ -16,15 +16,16 @@ import (
 // AsCommitted is At with nothing that a later change can have written: the config and the variable files are
 // the revision's own, unless they lie outside the repository.
 func (r *Result) AsCommitted(ctx context.Context, rev string) (*Result, error) {
-	return r.readEarlier(ctx, rev, func(earlier *workspace.Root) *config.Config {
-		cameLater := func(name string) bool { return r.inRepository(name) && !earlier.Tree.IsFile(name) }
+	l := r.asLater()
+	return l.readEarlier(ctx, rev, func(earlier *workspace.Root) *config.Config {
+		cameLater := func(name string) bool { return l.inRepository(name) && !earlier.Tree.IsFile(name) }
 		earlier.Options.VarFiles = slices.DeleteFunc(slices.Clone(r.Options.VarFiles), func(path string) bool {
 			return cameLater(r.Relative(r.Abs(path)))
 		})
-		if r.Options.Config != "" && !r.inRepository(r.Config.File) {
+		if r.Options.Config != "" && !l.inRepository(r.Config.File) {
 			return r.Config
 		}
-		own := cmp.Or(r.committedConfig(earlier), &config.Config{})
+		own := cmp.Or(l.committedConfig(earlier), &config.Config{})
 		for i, each := range own.Clusters {
 			own.Clusters[i].VarFiles = slices.DeleteFunc(slices.Clone(each.VarFiles), func(file model.Value) bool {
 				return cameLater(file.Text)
@@ -34,16 +35,16 @@ func (r *Result) AsCommitted(ctx context.Context, rev string) (*Result, error) {
 	})
 }
 
-func (r *Result) inRepository(name string) bool {
-	within, err := filepath.Rel(source.RepositoryOf(r.Top), r.OnDisk(name))
+func (l later) inRepository(name string) bool {
+	within, err := filepath.Rel(source.RepositoryOf(l.Top), l.OnDisk(name))
 	return err == nil && filepath.IsLocal(within)
 }
 
 // committedConfig returns the config that an earlier revision has, or nil if it has none that parses.
-func (r *Result) committedConfig(earlier *workspace.Root) *config.Config {
-	name := cmp.Or(r.Config.File, config.FileName)
+func (l later) committedConfig(earlier *workspace.Root) *config.Config {
+	name := cmp.Or(l.Config.File, config.FileName)
 	data, readErr := earlier.Tree.ReadFile(name)
-	old, err := config.Parse(name, data, r.LocateFrom(filepath.Dir(r.OnDisk(name))))
+	old, err := config.Parse(name, data, l.LocateFrom(filepath.Dir(l.OnDisk(name))))
 	if errors.Join(readErr, err) != nil {
 		return nil // the change may be the one that mends it
 	}

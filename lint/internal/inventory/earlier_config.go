@@ -5,23 +5,26 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
 // configAt returns today's config with the pools that an earlier revision's had: those written in it, and those
 // whose entries went together with their files. Without them, the earlier side would lack what the change took away.
-func (r *Result) configAt(earlier *workspace.Root) *config.Config {
-	merged, _ := earlier.Expand(r.Config)
-	old := r.committedConfig(earlier)
+func (l later) configAt(earlier *workspace.Root) *config.Config {
+	merged, _ := earlier.Expand(l.Config)
+	old := l.committedConfig(earlier)
 	if old == nil {
 		return merged
 	}
 	now := slices.Clone(merged.Clusters)
 	for _, was := range old.Clusters {
-		gone := slices.DeleteFunc(slices.Clone(was.Pools), func(from config.PoolSource) bool {
-			return from.Repo != "" || !earlier.Holds(from.Path) || r.hasPoolsAt(from.Path)
-		})
 		at := laterEntry(was, old.Clusters, now)
+		gone := list.Without(was.Pools, func(from config.PoolSource) bool {
+			isSame := func(other config.PoolSource) bool { return other.Repo == "" && other.Path == from.Path }
+			isStillListed := at >= 0 && slices.ContainsFunc(now[at].Pools, isSame)
+			return from.Repo != "" || isStillListed || !earlier.Holds(from.Path) || l.result().hasPoolsAt(from.Path)
+		})
 		if at < 0 {
 			if len(gone)+len(was.Inline) > 0 {
 				was.Pools = gone
@@ -36,7 +39,7 @@ func (r *Result) configAt(earlier *workspace.Root) *config.Config {
 		}
 		if len(gone) > 0 { // a path that came with the change may be where these were moved, before git knows it
 			is.Pools = slices.DeleteFunc(slices.Clone(is.Pools), func(from config.PoolSource) bool {
-				return from.Repo == "" && !lists(was.Pools, from) && r.Holds(from.Path) && !earlier.Holds(from.Path)
+				return from.Repo == "" && !lists(was.Pools, from) && l.Holds(from.Path) && !earlier.Holds(from.Path)
 			})
 		}
 		is.Pools = slices.Concat(is.Pools, slices.DeleteFunc(gone, func(from config.PoolSource) bool { return lists(is.Pools, from) }))

@@ -37,7 +37,7 @@ type Request struct {
 	cameLater func(name string) bool
 }
 
-// Result is what a run has read. It is never changed. File names in it are relative to the root.
+// Result is what a run has read. Only At changes it. File names in it are relative to the root.
 type Result struct {
 	*workspace.Root
 	Inventory model.Inventory
@@ -60,6 +60,8 @@ type Result struct {
 	plan    *plan
 	// standsAlone is set when only the files under the paths were read.
 	standsAlone bool
+	// ahead is the base, if it was read already, until At hands it over.
+	ahead *revision
 }
 
 // Unrendered is a release or a source that is deployed, and whose pods are not known.
@@ -73,7 +75,11 @@ type Unrendered struct {
 
 // Read reads a root. It fails if the config or a flag names something that is not there.
 func Read(ctx context.Context, root *workspace.Root, request Request) (*Result, error) {
-	result, err := read(ctx, root, request)
+	readRoot := read
+	if root.Options.Base.Rev != "" && !root.HasPipes() {
+		readRoot = readWithBase
+	}
+	result, err := readRoot(ctx, root, request)
 	if err == nil && len(result.plan.unmet) > 0 {
 		return nil, result.plan.unmet[0]
 	}

@@ -154,15 +154,16 @@ func (p *plan) namedPaths() (named config.Patterns) {
 	return named
 }
 
-// narrowing says whether the paths are checked on their own: with no config, those that hold pools and workloads are.
+// mayStandAlone reports whether the paths are checked on their own if they hold pools and workloads.
+func mayStandAlone(root *workspace.Root) bool {
+	return !root.HasConfig() && !slices.Contains(root.Paths(), ".")
+}
+
 func (p *plan) narrowing() reader.Narrowing {
-	switch {
-	case p.request.narrowing != 0:
-		return p.request.narrowing
-	case p.HasConfig() || slices.Contains(p.Paths(), "."):
-		return reader.Never
+	if mayStandAlone(p.Root) {
+		return cmp.Or(p.request.narrowing, reader.IfComplete)
 	}
-	return reader.IfComplete
+	return cmp.Or(p.request.narrowing, reader.Never)
 }
 
 func (p *plan) renderSettings() render.Settings {

@@ -53,3 +53,6 @@ func Once[T any](cache *sync.Map, key string, work func() T) T {
 	get, _ := once.(func() T)
 	return get()
 }
+
+// Do runs some pieces of work side by side, and starts them in their order.
+func Do(works ...func()) { Each(context.Background(), len(works), func(i int) { works[i]() }) }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/config"
@@ -33,6 +34,8 @@ type Options struct {
 	Config   string
 	Mode     source.Mode
 	Rev      string
+	// Base is what the root will be compared with as it is first read, so that both can be read at once.
+	Base Base
 	// Everything reports on the whole root, wherever the current folder is.
 	Everything bool
 	// Snapshot keeps the root's files as they were first read. It may be nil.
@@ -49,6 +52,12 @@ type Options struct {
 	NoCache bool
 	// Progress is told of each finished build or render, from several goroutines. It may be nil.
 	Progress func()
+}
+
+// Base is the earlier side of a comparison: a revision, or the merge base with one. The zero Base is none.
+type Base struct {
+	Rev         string
+	IsMergeBase bool
 }
 
 // Live is a snapshot that is in no file. Its name is like a stream's.
@@ -84,6 +93,8 @@ type Root struct {
 	Unmatched []model.Skipped
 
 	texts texts
+	// adopted are closed with it.
+	adopted []*Root
 }
 
 // Open finds the root, lists its files and reads its config. The caller closes it.
@@ -127,9 +138,9 @@ func OpenConfig(options Options) (*Root, error) {
 // At returns the same paths at another revision, with this root's config. A path that the revision lacks holds nothing,
 // and piped manifests belong to no revision. The caller closes it.
 func (r *Root) At(ctx context.Context, rev string) (*Root, error) {
-	scope := *r.Scope
-	scope.streams, scope.extra = nil, slices.Clone(scope.extra)
-	other := &Root{Scope: &scope, Config: r.Config, Options: r.Options, texts: texts{streams: r.texts.streams}}
+	scope := r.Scope.clone()
+	scope.streams = nil
+	other := &Root{Scope: scope, Config: r.Config, Options: r.Options, texts: texts{streams: r.texts.streams}}
 	options := &other.Options
 	options.Mode, options.Rev, options.Snapshot, options.Cluster = source.Revision, rev, nil, ""
 	other.Memo, options.Memo = r.Memo, r.Memo
@@ -142,7 +153,8 @@ func (r *Root) At(ctx context.Context, rev string) (*Root, error) {
 // Again returns a root for a second reading of the same files. Closing it leaves them open.
 func (r *Root) Again() *Root {
 	again := *r
-	again.Options.Memo = r.Memo
+	again.Scope, again.Options.Memo, again.adopted = r.Scope.clone(), r.Memo, nil
+	again.texts.streams = maps.Clone(r.texts.streams)
 	again.texts.borrowed = len(r.texts.trees)
 	again.texts.trees, again.texts.prefixes = slices.Clip(r.texts.trees), slices.Clip(r.texts.prefixes)
 	return &again
@@ -162,8 +174,15 @@ func (r *Root) Close() error {
 	if r.Options.Memo == nil {
 		r.Memo.Save()
 	}
-	return r.texts.close()
+	err := r.texts.close()
+	for _, other := range r.adopted {
+		err = errors.Join(err, other.texts.close())
+	}
+	return err
 }
+
+// Adopt closes another root with this one, unless it is closed before.
+func (r *Root) Adopt(other *Root) { r.adopted = append(r.adopted, other) }
 
 // OpenFunction returns the root of a KRM function: its input, and of the files on disk only those that it or
 // options.Pools name. It returns the function's failOn too.

@@ -65,6 +65,12 @@ func newScope(options Options) (*Scope, error) {
 	return s, nil
 }
 
+func (s *Scope) clone() *Scope {
+	other := *s
+	other.extra = slices.Clone(s.extra)
+	return &other
+}
+
 // streamName returns the name under which standard input or a shell's <(...) is reported, or "" for a plain path.
 func streamName(path string) string {
 	if path == "-" || path == "/dev/stdin" {

@@ -134,9 +134,10 @@ func (s *Root) Target(name string) string {
 	return target
 }
 
-// ReadsStreams reports whether anything came from standard input or a pipe, which cannot be read twice.
-func (s *Root) ReadsStreams() bool {
-	return len(s.streams) > 0 || slices.ContainsFunc(s.extra, IsStream)
+// HasPipes reports whether the options name standard input or a pipe, which only one root can be the first to read.
+func (s *Root) HasPipes() bool {
+	isPipe := func(path string) bool { return streamName(path) != "" }
+	return slices.ContainsFunc(slices.Concat(s.Options.Paths, s.Options.Pools, s.Options.Plans), isPipe)
 }
 
 // ReadFile returns the bytes of a file of the run.
