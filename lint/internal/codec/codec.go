@@ -22,7 +22,7 @@ func Encode[T any](value T) (data []byte, functions []reflect.Value, err error) 
 
 // EncodeValue is Encode for a type that is known only at run time.
 func EncodeValue(value reflect.Value) (data []byte, functions []reflect.Value, err error) {
-	w := write(value)
+	w := write(value.Type(), addressOfCopy(value))
 	defer w.release()
 	if w.hasInterface || w.hasOpaque {
 		return nil, nil, errors.New("it holds an interface")
@@ -32,7 +32,7 @@ func EncodeValue(value reflect.Value) (data []byte, functions []reflect.Value, e
 
 // Digest is the same only for equal values. It fails for one that holds a function, whose answers it cannot know.
 func Digest[T any](value T) ([sha256.Size]byte, bool) {
-	w := write(reflect.ValueOf(&value).Elem())
+	w := write(reflect.TypeFor[T](), unsafe.Pointer(&value))
 	defer w.release()
 	return sha256.Sum256(w.data), len(w.functions) == 0 && !w.hasOpaque
 }
@@ -41,6 +41,7 @@ func Digest[T any](value T) ([sha256.Size]byte, bool) {
 type Function func(number int, t reflect.Type) reflect.Value
 
 // Decode is the inverse of Encode. function may be nil for a value that holds none.
+// The value shares the data, which must not be changed.
 func Decode[T any](data []byte, function Function) (zero T, err error) {
 	value, err := DecodeValue(data, reflect.TypeFor[T](), function)
 	if err != nil {
@@ -61,8 +62,10 @@ func DecodeValue(data []byte, t reflect.Type, function Function) (value reflect.
 			err = errDamaged
 		}
 	}()
-	pointer := reflect.New(t)
-	coderOf(t).read(&reader{data: data, function: function}, pointer.UnsafePointer())
+	pointer, r := reflect.New(t), readers.Get().(*reader)
+	defer r.release()
+	r.data, r.function = data, function
+	coderOf(t).read(r, pointer.UnsafePointer())
 	return pointer.Elem(), nil
 }
 
@@ -95,9 +98,9 @@ func (w *writer) release() {
 	}
 }
 
-func write(value reflect.Value) *writer {
+func write(t reflect.Type, at unsafe.Pointer) *writer {
 	w := writers.Get().(*writer)
-	coderOf(value.Type()).write(w, addressOfCopy(value))
+	coderOf(t).write(w, at)
 	return w
 }
 
@@ -121,6 +124,15 @@ type reader struct {
 	function Function
 }
 
+var readers = sync.Pool{New: func() any { return &reader{} }}
+
+func (r *reader) release() {
+	clear(r.texts)
+	clear(r.pointers)
+	*r = reader{texts: r.texts[:0], pointers: r.pointers[:0]}
+	readers.Put(r)
+}
+
 func (r *reader) number() int {
 	n, length := binary.Varint(r.data)
 	_ = r.data[length-1] // it panics at the end of the data
@@ -139,7 +151,7 @@ func (r *reader) text() string {
 	if length < 0 {
 		return r.texts[-length-1]
 	}
-	text := string(r.bytes(length))
+	text := unsafe.String(unsafe.SliceData(r.bytes(length)), length)
 	r.texts = append(r.texts, text)
 	return text
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"sync"
@@ -16,18 +17,24 @@ type coder struct {
 	read  func(r *reader, at unsafe.Pointer)
 }
 
-// coders holds the coder of each type that has been met.
-var coders sync.Map
+// coders holds the coder of each type that has been met. made also holds those that are being made, since a type may
+// hold itself.
+var (
+	coders sync.Map
+	making sync.Mutex
+	made   = compiler{}
+)
 
 func coderOf(t reflect.Type) *coder {
 	known, found := coders.Load(t)
 	if !found {
-		known, _ = coders.LoadOrStore(t, compiler{}.of(t))
+		making.Lock()
+		defer making.Unlock()
+		known, _ = coders.LoadOrStore(t, made.of(t))
 	}
 	return known.(*coder)
 }
 
-// compiler holds the coders that are being made, since a type may hold itself.
 type compiler map[reflect.Type]*coder
 
 func (c compiler) of(t reflect.Type) *coder {
@@ -57,6 +64,9 @@ func (c compiler) compile(t reflect.Type) coder {
 	case reflect.Slice:
 		return c.ofSlice(t)
 	case reflect.Map:
+		if t == reflect.TypeFor[map[string]string]() {
+			return ofLabels
+		}
 		return c.ofMap(t)
 	case reflect.Func:
 		return ofFunction(t)
@@ -153,44 +163,68 @@ func (c compiler) ofPointer(t reflect.Type) coder {
 	}}
 }
 
-// lengthOf tells a nil slice or map from an empty one.
-func lengthOf(value reflect.Value) int {
-	if value.IsNil() {
-		return null
+// header is a slice of any type, as it lies in memory.
+type header struct {
+	first            unsafe.Pointer
+	length, capacity int
+}
+
+// length tells a nil slice or map from an empty one.
+func (w *writer) length(length int, isNil bool) {
+	if isNil {
+		length = null
 	}
-	return value.Len()
+	w.number(length)
 }
 
 func (c compiler) ofSlice(t reflect.Type) coder {
 	item, size, isBytes := c.of(t.Elem()), int(t.Elem().Size()), t.Elem().Kind() == reflect.Uint8
-	empty := reflect.MakeSlice(t, 0, 0)
 	write := func(w *writer, at unsafe.Pointer) {
-		slice := valueAt(t, at)
-		w.number(lengthOf(slice))
+		slice := *(*header)(at)
+		w.length(slice.length, slice.first == nil)
 		if isBytes {
-			w.data = append(w.data, slice.Bytes()...)
+			w.data = append(w.data, memory(slice.first, slice.length)...)
 			return
 		}
-		for i := range slice.Len() {
-			item.write(w, unsafe.Add(slice.UnsafePointer(), i*size))
+		for i := range slice.length {
+			item.write(w, unsafe.Add(slice.first, i*size))
 		}
 	}
 	return coder{write, func(r *reader, at unsafe.Pointer) {
-		switch length, slice := r.number(), valueAt(t, at); {
+		switch length := r.number(); {
 		case length == null:
 		case isBytes:
-			slice.SetBytes(r.bytes(length))
-		case length == 0:
-			slice.Set(empty)
+			*(*[]byte)(at) = r.bytes(length)
 		default:
-			slice.Grow(min(length, len(r.data)))
-			slice.SetLen(length)
-			slice.SetCap(length)
+			first := reflect.MakeSlice(t, length, min(length, len(r.data))).UnsafePointer()
+			*(*header)(at) = header{first, length, length}
 			for i := range length {
-				item.read(r, unsafe.Add(slice.UnsafePointer(), i*size))
+				item.read(r, unsafe.Add(first, i*size))
 			}
 		}
 	}}
+}
+
+// ofLabels is ofMap without reflection, for the most common map.
+var ofLabels = coder{
+	func(w *writer, at unsafe.Pointer) {
+		labels := *(*map[string]string)(at)
+		w.length(len(labels), labels == nil)
+		for _, key := range slices.Sorted(maps.Keys(labels)) {
+			w.text(key)
+			w.text(labels[key])
+		}
+	},
+	func(r *reader, at unsafe.Pointer) {
+		if length := r.number(); length != null {
+			labels := make(map[string]string, min(length, len(r.data)))
+			for range length {
+				key := r.text()
+				labels[key] = r.text()
+			}
+			*(*map[string]string)(at) = labels
+		}
+	},
 }
 
 // ofMap writes the entries in the order of their keys, so that equal maps give equal bytes.
@@ -202,7 +236,7 @@ func (c compiler) ofMap(t reflect.Type) coder {
 	}
 	write := func(w *writer, at unsafe.Pointer) {
 		entries := valueAt(t, at)
-		w.number(lengthOf(entries))
+		w.length(entries.Len(), entries.IsNil())
 		for _, each := range slices.SortedFunc(slices.Values(entries.MapKeys()), compare) {
 			key.write(w, addressOfCopy(each))
 			element.write(w, addressOfCopy(entries.MapIndex(each)))

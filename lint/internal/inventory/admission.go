@@ -45,20 +45,19 @@ func indexAdmission(all []reader.Companion, solved *topology.Topology) admission
 	return index
 }
 
-// admit returns a workload with its clusters, and with what admission does to it there.
-func (x admissionIndex) admit(read reader.Workload, tie model.Tie) *model.Workload {
-	w := *read.Workload
-	w.Tie = tie
+// admit applies to a workload what admission does to it in its clusters.
+func (x admissionIndex) admit(read reader.Workload) *model.Workload {
+	w := read.Workload
 	if w.Controlled && w.NodeName.Known() {
 		w.RunsOn = []string{w.NodeName.Text}
 	}
 	if len(x.byKey) > 0 {
-		admission.Apply(&w, x.finder(read.Site, tie))
+		admission.Apply(w, x.finder(read.Site, w.Tie))
 	}
 	for i, name := range w.RunsOn {
 		w.RunsOn[i] = cmp.Or(x.poolOf[name], name)
 	}
-	return &w
+	return w
 }
 
 func (x admissionIndex) finder(site topology.Site, tie model.Tie) admission.Finder {

@@ -14,6 +14,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/inventory/reader"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/topology"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
@@ -136,13 +137,12 @@ func (r *Result) take(all *reader.Contents, solved *topology.Topology) {
 			r.Inventory.RuntimeClasses = append(r.Inventory.RuntimeClasses, class.RuntimeClass)
 		}
 	}
-	admit := indexAdmission(all.Companions, solved).admit
+	for _, read := range all.Workloads {
+		read.Tie = solved.Tie(read.Origin(), read.Workload)
+	}
+	r.Inventory.Workloads = parallel.Map(all.Workloads, indexAdmission(all.Companions, solved).admit)
 	r.edges = map[*model.Workload]*deploy.Edge{}
 	parts := map[*render.Absent][]*model.Workload{}
-	for i, read := range all.Workloads {
-		r.Inventory.Workloads = append(r.Inventory.Workloads, admit(read, solved.Tie(read.Origin(), read.Workload)))
-		all.Workloads[i].Workload = nil // so that only one copy is held
-	}
 	r.Inventory.Workloads = placement.WithPartners(r.Inventory)
 	for i, read := range all.Workloads {
 		w := r.Inventory.Workloads[i]

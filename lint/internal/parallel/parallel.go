@@ -56,3 +56,10 @@ func Once[T any](cache *sync.Map, key string, work func() T) T {
 
 // Do runs some pieces of work side by side, and starts them in their order.
 func Do(works ...func()) { Each(context.Background(), len(works), func(i int) { works[i]() }) }
+
+// Map converts each item, in parallel.
+func Map[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	Each(context.Background(), len(items), func(i int) { converted[i] = convert(items[i]) })
+	return converted
+}

@@ -116,7 +116,7 @@ func (t *Tree) walk(dir string, ignored []gitignore.Pattern) {
 
 func (t *Tree) ignorePatterns(dir string, domain []string) []gitignore.Pattern {
 	// A .gitignore that cannot be read ignores nothing, as in git.
-	data, _ := t.content.read(path.Join(dir, ".gitignore"), entry{})
+	data, _ := t.content.read(path.Join(dir, ".gitignore"), entry{}, nil)
 	var patterns []gitignore.Pattern
 	for line := range strings.Lines(string(data)) {
 		line = strings.TrimRight(line, "\r\n")

@@ -1,7 +1,9 @@
 package source
 
 import (
+	"errors"
 	"hash/crc32"
+	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -25,12 +27,17 @@ type openFolder struct {
 // readOnly spares the system calls with which package os would set O_NONBLOCK and clear it again.
 const readOnly = os.O_RDONLY | syscall.O_NONBLOCK
 
-func (d *diskReader) read(name string, _ entry) ([]byte, error) {
+func (d *diskReader) read(name string, _ entry, spare []byte) ([]byte, error) {
 	file, err := d.open(name)
 	if err != nil {
 		return nil, WithoutPath(err)
 	}
 	defer file.Close()
+	if spare != nil {
+		if size, err := file.ReadAt(spare, 0); errors.Is(err, io.EOF) {
+			return spare[:size], nil
+		}
+	}
 	info, err := file.Stat()
 	if err != nil {
 		return nil, WithoutPath(err)

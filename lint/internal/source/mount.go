@@ -62,7 +62,8 @@ func (t *Tree) holder(name string) *Tree {
 }
 
 func listMount(top, dir string, changes bool) (*Tree, error) {
-	tree := &Tree{entries: map[string]entry{}, content: mountReader{top, dir}, changes: changes}
+	tree := newTree(mountReader{top, dir})
+	tree.changes = changes
 	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, file fs.DirEntry, err error) error {
 		if err != nil || file.IsDir() {
 			return err
@@ -80,14 +81,14 @@ func listMount(top, dir string, changes bool) (*Tree, error) {
 
 type mountReader struct{ top, dir string }
 
-func (m mountReader) read(name string, file entry) ([]byte, error) {
+func (m mountReader) read(name string, file entry, spare []byte) ([]byte, error) {
 	root, err := os.OpenRoot(m.dir)
 	if err != nil {
 		return nil, WithoutPath(err)
 	}
 	disk := diskReader{root: root}
 	defer disk.Close()
-	return disk.read(strings.TrimPrefix(name, m.top+"/"), file)
+	return disk.read(strings.TrimPrefix(name, m.top+"/"), file, spare)
 }
 
 func (mountReader) Close() error { return nil }
@@ -95,7 +96,7 @@ func (mountReader) Close() error { return nil }
 // MountFiles is Mount for files in memory.
 func (t *Tree) MountFiles(name string, files map[string][]byte) string {
 	top := mounts + name
-	tree := &Tree{entries: map[string]entry{}, content: memoryReader{top, files}}
+	tree := newTree(memoryReader{top, files})
 	for within := range files {
 		tree.add(path.Join(top, within), entry{})
 	}
@@ -109,7 +110,7 @@ type memoryReader struct {
 	files map[string][]byte
 }
 
-func (m memoryReader) read(name string, _ entry) ([]byte, error) {
+func (m memoryReader) read(name string, _ entry, _ []byte) ([]byte, error) {
 	return m.files[strings.TrimPrefix(name, m.top+"/")], nil
 }
 

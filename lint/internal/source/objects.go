@@ -49,7 +49,7 @@ func (t *Tree) listObjects(ctx context.Context) error {
 			t.pins[name] = file.blob
 			continue
 		case fields[0] == "120000": // a symbolic link
-			target, err := blobs.read(name, file)
+			target, err := blobs.read(name, file, nil)
 			file.link, file.special = string(target), err != nil
 		}
 		t.add(name, file)
@@ -116,7 +116,7 @@ func startBlobReader(ctx context.Context, spec Spec) (*blobReader, error) {
 	return reader, process.Start()
 }
 
-func (b *blobReader) read(_ string, file entry) ([]byte, error) {
+func (b *blobReader) read(_ string, file entry, _ []byte) ([]byte, error) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	data, err := b.request(file)

@@ -2,10 +2,8 @@ package source
 
 import (
 	"crypto/sha1" //nolint:gosec // it is git's
-	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"path"
 	"strconv"
 	"strings"
@@ -22,7 +20,7 @@ type Question struct {
 type topic uint8
 
 const (
-	// content asks for the bytes of a file, and presence whether a name is a file, a link, a folder or nothing.
+	// presence asks whether a name is a file, a link, a folder or nothing, and content also for the bytes of a file.
 	content topic = iota
 	presence
 	// children asks for the names in a folder, listing for all below it, and wholeListing for those in submodules too.
@@ -38,31 +36,55 @@ const (
 
 // answers holds what a tree has answered.
 type answers struct {
-	known sync.Map
+	mutex sync.RWMutex
+	known map[Question]string
 	// hasChanged is set once a file has given two contents.
 	hasChanged atomic.Bool
 	failure    atomic.Pointer[error]
 }
 
+// first returns the answer that a question was given first, which may be this one.
+func (a *answers) first(question Question, answer string) string {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	if earlier, found := a.known[question]; found {
+		return earlier
+	}
+	a.known[question] = answer
+	return answer
+}
+
 // Answer returns a short text that differs if what a question asks about differs.
 func (t *Tree) Answer(question Question) string {
-	answer, found := t.answers.known.Load(question)
-	if !found {
-		untraced := *t
-		untraced.trace = nil
-		answer, _ = t.answers.known.LoadOrStore(question, untraced.answer(question))
+	t.answers.mutex.RLock()
+	answer, found := t.answers.known[question]
+	t.answers.mutex.RUnlock()
+	if found {
+		return answer
 	}
-	return answer.(string)
+	return t.answers.first(question, (&Tree{state: t.state}).answer(question))
+}
+
+// spares holds buffers that fit most files.
+var spares = sync.Pool{New: func() any { return new([64 << 10]byte) }}
+
+func (t *Tree) contentOf(name string) string {
+	switch file, found := t.entry(name); {
+	case !found || file.link != "":
+		return t.answer(Question{presence, name})
+	case file.blob != "":
+		return file.blob
+	}
+	spare := spares.Get().(*[64 << 10]byte)
+	defer spares.Put(spare)
+	return contentID(t.holder(name).read(name, spare[:]))
 }
 
 func (t *Tree) answer(question Question) string {
 	name := question.name
 	switch question.about {
 	case content:
-		if file, _ := t.entry(name); file.blob != "" {
-			return file.blob
-		}
-		return contentID(t.holder(name).read(name))
+		return t.contentOf(name)
 	case presence:
 		link, _ := t.firstLink(name)
 		file, _ := t.entry(link)
@@ -88,13 +110,16 @@ func (t *Tree) answered(question Question, data []byte, err error) {
 		return
 	}
 	t.trace.ask(question.about, question.name)
-	file, _ := t.entry(question.name)
+	file, found := t.entry(question.name)
+	if !found && question.about == content {
+		return
+	}
 	id := file.blob
 	if id == "" || question.about == unlisted {
 		id = contentID(data, err)
 	}
 	lacksBlob := id == file.blob && err != nil && !errors.Is(err, ErrTooLarge)
-	if earlier, _ := t.answers.known.LoadOrStore(question, id); earlier != id || lacksBlob {
+	if t.answers.first(question, id) != id || lacksBlob {
 		t.answers.hasChanged.Store(true)
 	}
 }
@@ -141,12 +166,13 @@ func (t *Tree) childrenOf(dir string) (names []string) {
 }
 
 func (t *Tree) digestOf(names []string) string {
-	sum := sha256.New()
+	var text []byte
 	for _, name := range names {
 		file, isFile := t.entry(name)
-		fmt.Fprint(sum, name, "\x00", isFile, file.link, "\x00")
+		text = strconv.AppendBool(append(append(text, name...), 0), isFile)
+		text = append(append(text, file.link...), 0)
 	}
-	return string(sum.Sum(nil))
+	return Digest(text)
 }
 
 // harmless returns a question that may be stored. A name that leads to nothing may be any text of a file, such as a

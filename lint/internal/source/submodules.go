@@ -56,7 +56,8 @@ func (t *Tree) openSubmodule(ctx context.Context, dir string) (*Tree, error) {
 func (t *Tree) submoduleFiles(dir string) *Tree {
 	module := t.submodules[dir]
 	module.once.Do(func() {
-		module.files = &Tree{Spec: Spec{Snapshot: t.Spec.Snapshot}, entries: map[string]entry{}}
+		module.files = newTree(nil)
+		module.files.Spec.Snapshot = t.Spec.Snapshot
 		inner, err := module.open()
 		if err != nil { // whoever misses a file asks MissingSubmodule
 			return
@@ -147,7 +148,7 @@ type submoduleReader struct {
 	inner *Tree
 }
 
-func (r submoduleReader) read(name string, _ entry) ([]byte, error) {
+func (r submoduleReader) read(name string, _ entry, _ []byte) ([]byte, error) {
 	return r.inner.ReadFile(strings.TrimPrefix(name, r.dir+"/"))
 }
 

@@ -42,9 +42,7 @@ func (t *trace) ask(about topic, name string) {
 
 // Traced returns a view of the tree that records what it is asked, starting from a basis.
 func (t *Tree) Traced(start Basis) *Tree {
-	view := *t
-	view.trace = &trace{Basis: Basis{slices.Clip(start.Questions), slices.Clip(start.Notes)}}
-	return &view
+	return &Tree{t.state, &trace{Basis: Basis{slices.Clip(start.Questions), slices.Clip(start.Notes)}}}
 }
 
 // Note adds a note to the view's basis.
@@ -92,6 +90,8 @@ func (t *Tree) Basis() (all Basis, found bool) {
 			}
 		}
 	}
+	isImplied := func(q Question) bool { return q.about == presence && asked[Question{content, q.name}] }
+	all.Questions = slices.DeleteFunc(all.Questions, isImplied)
 	return all, !t.answers.hasChanged.Load()
 }
 

@@ -84,6 +84,12 @@ type entry struct {
 
 // Tree is a set of files with slash-separated names relative to its folder. It may be read from several goroutines.
 type Tree struct {
+	*state
+	trace *trace
+}
+
+// state is what all views of a tree share.
+type state struct {
 	Spec Spec
 	// Submodules are the nested repositories, whose files are not listed. A path may lead into one all the same.
 	Submodules []string
@@ -100,31 +106,34 @@ type Tree struct {
 	names      []string
 	entries    map[string]entry
 	content    contentReader
-	mounted    *sync.Map
+	mounted    sync.Map
 	// changes is set on a mounted folder whose name does not tell its contents.
 	changes bool
 	// ignored remembers the answers of Ignored.
 	ignored func(dir string) []string
-	answers *answers
-	trace   *trace
+	answers answers
 }
 
 type contentReader interface {
-	read(name string, file entry) ([]byte, error)
+	// read may put the bytes into spare, if they fit.
+	read(name string, file entry, spare []byte) ([]byte, error)
 	Close() error
+}
+
+func newTree(content contentReader) *Tree {
+	return &Tree{state: &state{entries: map[string]entry{}, pins: map[string]string{}, content: content}}
 }
 
 // Open lists the files of a Spec.
 func Open(ctx context.Context, spec Spec) (*Tree, error) {
-	tree := &Tree{
-		Spec: spec, Remotes: sync.OnceValue(func() []string { return spec.Remotes(ctx) }),
-		entries: map[string]entry{}, pins: map[string]string{}, mounted: &sync.Map{}, answers: &answers{},
-	}
+	tree := newTree(nil)
+	tree.Spec, tree.Remotes = spec, sync.OnceValue(func() []string { return spec.Remotes(ctx) })
 	go tree.Remotes() // beside the listing
 	tree.ignored = tree.ignoredOnce(ctx)
 	if err := tree.list(ctx); err != nil {
 		return nil, errors.Join(err, tree.Close())
 	}
+	tree.answers.known = make(map[Question]string, len(tree.names))
 	tree.prepareSubmodules(ctx)
 	return tree, nil
 }
@@ -280,12 +289,12 @@ func (t *Tree) ReadFile(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := t.holder(target).read(target)
+	data, err := t.holder(target).read(target, nil)
 	t.answered(Question{content, target}, data, err)
 	return data, err
 }
 
-func (t *Tree) read(target string) ([]byte, error) {
+func (t *Tree) read(target string, spare []byte) ([]byte, error) {
 	file, found := t.entries[target]
 	text, isUnsaved := t.unsaved(target)
 	switch {
@@ -296,9 +305,9 @@ func (t *Tree) read(target string) ([]byte, error) {
 	case file.special:
 		return nil, ErrSpecial
 	case t.Spec.Snapshot != nil:
-		return t.Spec.Snapshot.read(target, func() ([]byte, error) { return t.content.read(target, file) })
+		return t.Spec.Snapshot.read(target, func() ([]byte, error) { return t.content.read(target, file, nil) })
 	}
-	return t.content.read(target, file)
+	return t.content.read(target, file, spare)
 }
 
 // Under reports whether a name is dir or lies below it.

@@ -67,8 +67,15 @@ func (r Request) readKept(name string, onlyComments bool) *Contents {
 		return &Contents{}
 	}
 	holdsIt := func(p Place) bool { return r.holds(p, path.Join(r.Prefix, name)) || p.Path == name }
-	part := Request{Places: list.Filter(r.Places, holdsIt), PriorState: r.PriorState, deployment: r.deployment}
-	return r.markShapes(kept(r, part, []any{name, onlyComments, r.isNamed(name)}, func(r Request) *Contents {
+	part := r.usual
+	if places := list.Filter(r.Places, holdsIt); places != nil || r.deployment.fragment {
+		part = r.part(Request{Places: places, PriorState: r.PriorState, deployment: r.deployment})
+	}
+	type reading struct {
+		name                  string
+		onlyComments, isNamed bool
+	}
+	return r.markShapes(kept(r.session, part, reading{name, onlyComments, r.isNamed(name)}, func(r Request) *Contents {
 		return r.noticingShapes(func(r Request) *Contents { return r.readFile(name, onlyComments) })
 	}))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/remote"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/jsonnet"
+	"github.com/taintlint/taintlint/lint/internal/render/memo"
 	"github.com/taintlint/taintlint/lint/list"
 )
 
@@ -26,7 +27,9 @@ func (r Request) inSession(ctx context.Context) Request {
 	if r.Trial { // its objects are too large to keep
 		store = nil
 	}
-	return r.through(render.NewSession(r.Tree, r.Prefix, shared, store, []any{r.KeepManifests, r.Shapes.Copy()}))
+	r = r.through(render.NewSession(r.Tree, r.Prefix, shared, store, []any{r.KeepManifests, r.Shapes.Copy()}))
+	r.usual = r.part(Request{PriorState: r.PriorState})
+	return r
 }
 
 // only adds what the session's settings hold to a part of the request. Work whose result is kept gets no more than
@@ -42,10 +45,17 @@ func (r Request) through(session *render.Session) Request {
 	return r
 }
 
+// part is what some kept work gets of a request, with its key.
+type part struct {
+	request Request
+	key     memo.Key
+}
+
+func (r Request) part(fields Request) *part { return &part{r.only(fields), r.session.KeyOf(fields)} }
+
 // kept is render.Kept for work on a part of the request. arguments holds all else that it reads.
-func kept[T any](r, part Request, arguments any, work func(Request) T) T {
-	key := r.session.KeyOf([]any{part, arguments})
-	return render.Kept(r.session, key, func(s *render.Session) T { return work(r.only(part).through(s)) })
+func kept[T any](s *render.Session, p *part, arguments any, work func(Request) T) T {
+	return render.Kept(s, s.KeyOf(arguments, p.key), func(s *render.Session) T { return work(p.request.through(s)) })
 }
 
 // noticingShapes adds the shapes that it finds to what read gives, since a result from the memo has met none.

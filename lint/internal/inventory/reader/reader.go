@@ -71,6 +71,8 @@ type Request struct {
 	sighting   model.Sighting
 	// session is nil for a request with no tree.
 	session *render.Session
+	// usual is the part for a plain file in no place.
+	usual *part
 }
 
 // listing holds the wanted files by how they are read.

@@ -61,7 +61,7 @@ func asDeployers[T deploy.Deployer](all []T) []deploy.Deployer {
 func (r Request) readTerraform(names []string) *evaluated {
 	workspace := os.Getenv("TF_WORKSPACE")
 	part := Request{VarFiles: r.VarFiles, ChosenVarFiles: r.ChosenVarFiles, Places: r.Places, OnlyPools: r.OnlyPools}
-	all := kept(r, part, []any{names, workspace}, func(r Request) *evaluated {
+	all := kept(r.session, r.part(part), []any{names, workspace}, func(r Request) *evaluated {
 		all := &evaluated{}
 		for _, each := range r.evaluate(names, workspace) {
 			if each.Stopped != nil {

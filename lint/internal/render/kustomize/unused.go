@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/list"
 )
@@ -12,16 +13,13 @@ import (
 // Engine finds the kustomizations that nothing deploys.
 var Engine = render.Engine{Marks: isKustomization, Describe: describe, Alone: alone}
 
-func describe(s *render.Session, dirs []string) (candidates []render.Candidate) {
-	for _, dir := range dirs {
-		candidate := render.Kept(s, s.KeyOf("kustomization "+dir), func(s *render.Session) render.Candidate {
+func describe(s *render.Session, dirs []string) []render.Candidate {
+	candidates := parallel.Map(dirs, func(dir string) render.Candidate {
+		return render.Kept(s, s.KeyOf("kustomization "+dir), func(s *render.Session) render.Candidate {
 			return kustomizationOf(s, dir).asCandidate(s)
 		})
-		if candidate.File != "" {
-			candidates = append(candidates, candidate)
-		}
-	}
-	return candidates
+	})
+	return slices.DeleteFunc(candidates, func(each render.Candidate) bool { return each.File == "" })
 }
 
 // asCandidate returns the zero Candidate for one that deploys nothing.

@@ -25,7 +25,7 @@ import (
 // Key is the digest of some arguments. Work with the zero Key is not kept.
 type Key = cache.Key
 
-// KeyOf returns the zero Key for arguments that hold a function, or the zero Key.
+// KeyOf returns the zero Key for arguments that hold a function, or for a part that is the zero Key.
 func KeyOf[T any](arguments T, parts ...Key) Key {
 	sum, isPlain := codec.Digest(arguments)
 	key := Key(sum)

@@ -1,9 +1,7 @@
 package memo
 
 import (
-	"context"
 	"crypto/sha256"
-	"io"
 	"maps"
 	"slices"
 	"sync"
@@ -88,12 +86,11 @@ func (s *Store) IsEmpty() bool {
 
 // secretOf returns the key that opens a record.
 func secretOf(key Key, tree *source.Tree, questions []source.Question) Key {
-	sum := sha256.New()
-	sum.Write(key[:])
+	text := append(make([]byte, 0, 2<<10), key[:]...)
 	for _, question := range questions {
-		_, _ = io.WriteString(sum, tree.Answer(question)+"\x00") // a hash takes all
+		text = append(append(text, tree.Answer(question)...), 0)
 	}
-	return Key(sum.Sum(nil))
+	return sha256.Sum256(text)
 }
 
 // find returns the result for a key that holds for a tree, or nil.
@@ -135,9 +132,7 @@ func (s *Store) Commit() {
 	s.load()
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	results := slices.Collect(maps.Keys(s.pending))
-	entries := make([]*entry, len(results))
-	parallel.Each(context.Background(), len(results), func(i int) { entries[i] = results[i].seal(s.commits + 1) })
+	entries := parallel.Map(slices.Collect(maps.Keys(s.pending)), func(r *result) *entry { return r.seal(s.commits + 1) })
 	clear(s.pending)
 	if entries = slices.DeleteFunc(entries, func(each *entry) bool { return each == nil }); len(entries) == 0 {
 		return
@@ -189,10 +184,8 @@ func (s *Store) Save() {
 }
 
 func asRecords(entries []*entry) [][]byte {
-	parts := slices.Collect(slices.Chunk(entries, recordSize))
-	records := make([][]byte, len(parts))
-	parallel.Each(context.Background(), len(parts), func(i int) {
-		records[i], _, _ = codec.Encode(parts[i]) // it holds no interface
+	return parallel.Map(slices.Collect(slices.Chunk(entries, recordSize)), func(part []*entry) []byte {
+		record, _, _ := codec.Encode(part) // it holds no interface
+		return record
 	})
-	return records
 }
