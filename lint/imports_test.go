@@ -16,8 +16,8 @@ const module = "github.com/taintlint/taintlint/"
 // layers lists the packages from the bottom up. Each may import only those of lower layers.
 // A package in a subfolder, such as render/helm, counts as the one above it.
 var layers = [][]string{
-	{"list", "english", "codec", "heap"},
-	{"model", "spelling", "words", "source", "parallel", "cputime"},
+	{"list", "english", "codec", "heap", "parallel"},
+	{"model", "spelling", "words", "source", "cputime"},
 	{"document", "requests", "platform"},
 	{"terraform", "workloads", "machines", "suppression", "krm"},
 	{"confidential", "fix"},

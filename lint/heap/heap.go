@@ -11,7 +11,7 @@ import (
 
 const (
 	// floor is how large the heap gets before it is collected. Most runs end below it.
-	floor = 192 << 20
+	floor = 256 << 20
 	// growth is by how many percent a larger heap may grow between two collections.
 	growth = 50
 	// leastGoal is the heap that the runtime allows for each hundred percent of GOGC, however little is in use.

@@ -36,15 +36,10 @@ type Root struct {
 type Drivers []Driver
 
 // Reads reports whether a document is a deployer.
-func (d Drivers) Reads(doc document.Document) bool { return d.of(doc) != nil }
+func (d Drivers) Reads(doc document.Document) bool { return d.indexOf(doc) >= 0 }
 
-func (d Drivers) of(doc document.Document) *Driver {
-	for i := range d {
-		if d[i].Reads(doc) {
-			return &d[i]
-		}
-	}
-	return nil
+func (d Drivers) indexOf(doc document.Document) int {
+	return slices.IndexFunc(d, func(each Driver) bool { return each.Reads(doc) })
 }
 
 // Picked returns a map with some entries of another, under new names.

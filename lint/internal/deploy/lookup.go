@@ -1,14 +1,10 @@
 package deploy
 
 import (
-	"bytes"
-	"fmt"
 	"path"
 	"slices"
-	"sync"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/list"
@@ -34,77 +30,22 @@ func (r Reference) matching(docs []document.Document) []document.Document {
 	return append(exact, possible...)
 }
 
-// index holds the referred objects of each destination. It changes only between steps.
-type index struct {
-	finders map[Destination][]render.Finder
-	// givenUp holds what no deployer waits for any longer.
-	givenUp map[wanted]bool
-	// found holds what the finders have given, by their number and what was wanted.
-	found sync.Map
-}
-
-// wanted is a reference in one destination.
-type wanted struct {
-	in Destination
-	Reference
-}
-
-func (x *index) deployed(want wanted) []document.Document {
-	finders := x.finders[want.in]
-	key := fmt.Sprintf("%d %v %s %s", len(finders), want.in, want.Kind, want.Name)
-	return want.matching(parallel.Once(&x.found, key, func() (docs []document.Document) {
-		for _, find := range finders {
-			docs = append(docs, find(want.Kind, want.Name)...)
-		}
-		return docs
-	}))
-}
-
 // Deployed returns the objects that go where the deployer itself goes, whatever deploys them.
 // Those of its own source win.
 //
 // While more may come, the walk drops what the driver does with the answer, and has it follow the deployer again later.
 // So a driver must change nothing but its step.
 func (s *Step) Deployed(reference Reference) []document.Document {
-	s.Tree.MarkVolatile()
-	var own []document.Document
-	if s.beside != nil {
-		own = reference.matching(s.beside(reference.Kind, reference.Name))
+	found := s.ask(question{about: aboutDeployed, Reference: reference})
+	if found.yes {
+		s.misses = append(s.misses, wanted{s.To.Destination, reference})
 	}
-	if len(own) > 0 && reference.Name != "" {
-		return own
-	}
-	want := wanted{s.To.Destination, reference}
-	found := s.walker.index.deployed(want)
-	mayBeMore := len(found) == 0 || reference.Name == ""
-	if mayBeMore && !s.walker.index.givenUp[want] {
-		s.misses = append(s.misses, want)
-	}
-	if len(found) == 0 {
-		return own
-	}
-	return found
+	return found.docs
 }
 
 // Written returns the objects as plain files hold them, wherever they are deployed.
 func (s *Step) Written(reference Reference) []document.Document {
-	return s.walker.written(s.Session, reference)
-}
-
-func (w *walker) written(s *render.Session, reference Reference) []document.Document {
-	files := w.Referred[reference.Kind]
-	search := func(s *render.Session) (docs []document.Document) {
-		for _, file := range files {
-			if bytes.Contains(s.Text(file), []byte(reference.Name)) {
-				docs = append(docs, s.Parse(file).Docs...)
-			}
-		}
-		return render.Among(docs)(reference.Kind, reference.Name)
-	}
-	key := "written " + reference.Kind + " " + reference.Name
-	return reference.matching(render.Once(s, key, func(s *render.Session) []document.Document {
-		return render.Kept(s, s.KeyOf([]any{key, files}), search)
-	}))
+	return s.ask(question{about: aboutWritten, Reference: reference}).docs
 }
 
 // Lookup returns the object that a deployer names: the one that is deployed with it, or else the only one in a file
@@ -118,7 +59,7 @@ func (s *Step) Lookup(deployer document.Document, reference Reference) (document
 		if s.edge == nil && isNear(doc) { // nothing deploys the deployer, so its folder is all there is to go by
 			return false
 		}
-		return s.walker.handled(doc.File()) || s.isElsewhere(doc.File())
+		return s.ask(question{about: aboutHandled, file: doc.File()}).yes || s.isElsewhere(doc.File())
 	})
 	near := slices.IndexFunc(loose, isNear)
 	switch {
@@ -149,14 +90,13 @@ func (s *Step) isElsewhere(file string) bool {
 }
 
 func (s *Step) isInOtherCluster(file string) bool {
-	s.Tree.MarkVolatile()
-	own := s.To.Name
-	return slices.ContainsFunc(s.walker.Graph.Clusters(), func(other Destination) bool {
-		return other.Kind == Folder && source.Under(file, other.Name) && !source.Under(own, other.Name)
-	})
+	return s.ask(question{about: aboutOtherCluster, file: file}).yes
 }
 
-// PlainDeployers returns the deployers as plain files hold them.
+// Bootstrappers returns those of PlainDeployers that declare a root of the graph.
+func (s *Step) Bootstrappers() []document.Document { return s.walker.bootstrappers }
+
+// PlainDeployers returns the deployers as plain files hold them. The memo keeps no step that asks for them.
 func (s *Step) PlainDeployers() []document.Document {
 	s.Tree.MarkVolatile()
 	return s.walker.Deployers

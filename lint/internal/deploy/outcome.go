@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/render"
@@ -36,12 +35,18 @@ type done[T any] struct {
 }
 
 // edgeOrRoot returns the step's edge. A root has none above it, and may give fragments all the same.
-func edgeOrRoot(edge *Edge, to Target) *Edge { return cmp.Or(edge, &Edge{To: to}) }
+func edgeOrRoot(edge *Edge, to Target) *Edge {
+	if edge == nil {
+		return &Edge{To: to}
+	}
+	return edge
+}
 
 // step does a step, or takes its outcome from the memo, and then follows the deployers that it gives.
 func (w walk[T]) step(at site, key memo.Key, work func(*Step)) []done[T] {
-	own := render.Kept(w.Session, key, func(session *render.Session) outcome[T] {
-		s := &Step{Step: &render.Step{Session: session}, site: at, walker: w.walker}
+	asked := &inquiry{walker: w.walker, at: at}
+	own := render.KeptWhile(w.Session, key, asked.holds, func(session *render.Session) outcome[T] {
+		s := &Step{Step: &render.Step{Session: session}, site: at, walker: w.walker, inquiry: asked}
 		work(s)
 		if len(s.misses) > 0 {
 			return outcome[T]{leads: s.leads}
@@ -55,16 +60,17 @@ func (w walk[T]) step(at site, key memo.Key, work func(*Step)) []done[T] {
 	})
 	deployers := own.deployers
 	own.deployers = nil
-	steps := []done[T]{{outcome: own, at: at}}
+	steps := append(make([]done[T], 0, 1+len(deployers)), done[T]{outcome: own, at: at})
+	below := site{own.to, at.edge, w.searchOf(own.Find)}
 	for _, each := range deployers {
-		steps = append(steps, w.follow(site{own.to, at.edge, own.Find}, each))
+		steps = append(steps, w.follow(below, each))
 	}
 	return steps
 }
 
 func (w walk[T]) follow(at site, d deployer) done[T] {
-	key := w.Session.KeyOf(at.To, d.key, at.way(), w.referredKey)
-	step := w.step(at, key, func(s *Step) { w.Drivers.of(d.Document).Follow(s, d.Object) })[0]
+	key := w.Session.KeyOf(at.To, d.key, at.way(), w.bootstrapKey)
+	step := w.step(at, key, func(s *Step) { w.Drivers[d.driver].Follow(s, d.object()) })[0]
 	if len(step.misses) > 0 {
 		step.deployer = d
 	}
@@ -72,7 +78,7 @@ func (w walk[T]) follow(at site, d deployer) done[T] {
 }
 
 // take adds what a step gave to the result, and returns its edges.
-func (w walk[T]) take(step done[T]) []*Edge {
+func (w walk[T]) take(step *done[T]) []*Edge {
 	if len(step.misses) > 0 {
 		isFolder := func(edge *Edge) bool { return !edge.Source.IsChart }
 		isRelease := len(step.next) > 0 && !slices.ContainsFunc(step.next, isFolder)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/list"
@@ -28,8 +29,12 @@ func (c *candidate) covers(file string) bool {
 // candidatesByRank returns all that may be a root, the earliest rank first.
 func (w *walker) candidatesByRank() (ranks [render.Reusable + 1][]*candidate) {
 	add := func(c *candidate) { ranks[c.Rank] = append(ranks[c.Rank], c) }
-	for i, doc := range w.Deployers {
-		root := w.Drivers.of(doc).AsRoot(w.Session, doc)
+	asRoot := func(doc document.Document) Root { return w.Drivers[w.Drivers.indexOf(doc)].AsRoot(w.Session, doc) }
+	for i, root := range parallel.Map(w.Deployers, asRoot) {
+		doc := w.Deployers[i]
+		if root.Rank == render.Declared || root.Bootstrap != nil {
+			w.bootstrappers = append(w.bootstrappers, doc)
+		}
 		described := render.Candidate{
 			File: w.Session.InTree(doc.File()), Rank: root.Rank, Covers: root.Covers, Lists: root.Lists,
 			HasOpenPath: root.HasOpenPath,
@@ -152,10 +157,15 @@ func (w walk[T]) start(c *candidate, unresolved []string) []done[T] {
 	s, at := w.Session, site{To: c.to}
 	switch {
 	case c.declared != nil:
-		return w.step(at, s.KeyOf(c.declared, w.referredKey), c.declared.Follow)
+		return w.step(at, s.KeyOf(c.declared, w.bootstrapKey), c.declared.Follow)
 	case c.deployer != nil:
-		at.beside = func(kind, name string) []document.Document { return render.Among(s.Parse(c.File).Docs)(kind, name) }
-		return []done[T]{w.follow(at, deployerOf(s, render.Object{Document: *c.deployer}))}
+		at.beside = w.searchOf(func(kind, name string) []document.Document {
+			if !slices.Contains(w.Referred[kind], c.File) {
+				return nil
+			}
+			return render.Among(s.Parse(c.File).Docs)(kind, name)
+		})
+		return []done[T]{w.follow(at, w.deployerOf(render.Object{Document: *c.deployer}))}
 	}
 	seen, dir := render.Seen{Unresolved: unresolved}, path.Dir(c.File)
 	seen.Handled = list.Filter(s.Tree.Files(dir), func(file string) bool {

@@ -11,12 +11,13 @@ import (
 )
 
 // Step is one piece of the walk: the start of a root, the rendering of an edge, or the following of a deployer.
-// What it gives is kept in the memo, unless it asks how far the walk has come.
+// What it gives is kept in the memo, while its files and the answers to its inquiry stay the same.
 type Step struct {
 	*render.Step
 	site
 	leads
-	walker *walker
+	walker  *walker
+	inquiry *inquiry
 }
 
 // site is where a step takes place.
@@ -26,7 +27,7 @@ type site struct {
 	// edge is nil at a root.
 	edge *Edge
 	// beside finds the objects in the deployer's own source. It may be nil.
-	beside render.Finder
+	beside search
 }
 
 var atRoot = memo.KeyOf("root")
@@ -50,12 +51,14 @@ type leads struct {
 
 // deployer is an object that a driver reads, with its key.
 type deployer struct {
-	render.Object
-	key memo.Key
+	// object is a function so that the memo decodes it only when it is to be followed anew.
+	object func() render.Object
+	driver int
+	key    memo.Key
 }
 
-func deployerOf(s *render.Session, object render.Object) deployer {
-	return deployer{object, s.KeyOf(object)}
+func (w *walker) deployerOf(object render.Object) deployer {
+	return deployer{func() render.Object { return object }, w.Drivers.indexOf(object.Document), w.Session.KeyOf(object)}
 }
 
 // Deploy adds an edge.
@@ -89,7 +92,7 @@ func (s *Step) Refused(job render.Job, to Target, doubt model.Doubt) {
 // Once is render.Once for work that needs a step. It may not ask what is deployed.
 func Once[T any](s *Step, key string, work func(*Step) T) T {
 	return render.Once(s.Session, key, func(session *render.Session) T {
-		return work(&Step{Step: &render.Step{Session: session}, walker: s.walker})
+		return work(&Step{Step: &render.Step{Session: session}, walker: s.walker, inquiry: &inquiry{walker: s.walker}})
 	})
 }
 
@@ -101,7 +104,7 @@ type Given struct {
 
 // Follow implements Deployer.
 func (a Given) Follow(s *Step) {
-	s.To, s.Used, s.deployers = Target{Destination: a.To}, []string{a.File()}, []deployer{deployerOf(s.Session, a.Object)}
+	s.To, s.Used, s.deployers = Target{Destination: a.To}, []string{a.File()}, []deployer{s.walker.deployerOf(a.Object)}
 }
 
 // renderEdge renders the step's edge, and sets the deployers in it apart.
@@ -117,7 +120,7 @@ func (s *Step) renderEdge() {
 		isDeployer := s.walker.Drivers.Reads(object.Document) && object.Release == nil && !object.Fragment
 		if isDeployer {
 			object.Maker = object.Maker.WithoutSettings()
-			s.deployers = append(s.deployers, deployerOf(s.Session, object))
+			s.deployers = append(s.deployers, s.walker.deployerOf(object))
 		}
 		return isDeployer
 	})

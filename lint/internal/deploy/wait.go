@@ -3,6 +3,7 @@ package deploy
 import (
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 )
 
@@ -30,7 +31,7 @@ func (w *walker) takeReady() (ready []waiter) {
 	known := map[wanted]bool{}
 	settled := func(want wanted) bool {
 		if _, asked := known[want]; !asked {
-			hasCome := want.Name != "" && len(w.index.deployed(want)) > 0
+			hasCome := want.Name != "" && len(w.deployed(want).docs) > 0
 			known[want] = hasCome || w.index.givenUp[want]
 		}
 		return known[want]
@@ -81,13 +82,12 @@ func (w *walker) mayCome(reference Reference) bool {
 	reference.Namespace = ""
 	if w.generated == nil {
 		w.generated = map[Reference]bool{}
-		for _, file := range w.Marked {
-			for _, each := range generatedBy(w.Session, file) {
-				w.generated[each] = true
-			}
+		byFile := parallel.Map(w.Marked, func(file string) []Reference { return generatedBy(w.Session, file) })
+		for _, each := range slices.Concat(byFile...) {
+			w.generated[each] = true
 		}
 	}
-	return w.generated[reference] || len(w.written(w.Session, reference)) > 0
+	return w.generated[reference] || len(w.written(reference).docs) > 0
 }
 
 func generatedBy(s *render.Session, file string) []Reference {

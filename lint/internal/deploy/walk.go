@@ -48,10 +48,12 @@ type walker struct {
 	Result
 	walked     map[edgeKey]bool
 	unresolved map[string]bool
-	// referredKey is that of Referred, which a driver may search.
-	referredKey memo.Key
-	index       index
-	waiting     []waiter
+	// bootstrappers are the plain deployers that declare a root. Each step of a driver rests on their key.
+	bootstrappers []document.Document
+	bootstrapKey  memo.Key
+	written       search
+	index         index
+	waiting       []waiter
 	// generated holds what kustomizations generate, once it is asked for.
 	generated map[Reference]bool
 }
@@ -66,10 +68,12 @@ type walk[T any] struct {
 func Walk[T any](request Request, reader Reader[T]) (Result, error) {
 	w := walk[T]{reader: reader, walker: &walker{
 		Request: request, Result: Result{Used: map[string]bool{}, Unbuilt: map[string]bool{}},
-		walked: map[edgeKey]bool{}, unresolved: map[string]bool{}, referredKey: request.Session.KeyOf(request.Referred),
+		walked: map[edgeKey]bool{}, unresolved: map[string]bool{},
 	}}
 	w.index.finders, w.index.givenUp = map[Destination][]render.Finder{}, map[wanted]bool{}
-	for _, pending := range w.candidatesByRank() {
+	ranks := w.candidatesByRank()
+	w.written, w.bootstrapKey = w.searchOf(w.findWritten), w.Session.KeyOf(w.bootstrappers)
+	for _, pending := range ranks {
 		for len(pending) > 0 {
 			var roots []*candidate
 			roots, pending = w.nextRoots(pending)
@@ -111,11 +115,13 @@ func (w walk[T]) steps(count int, run func(int) []done[T]) (next []*Edge, err er
 	if err := w.Session.Context.Err(); err != nil {
 		return nil, err
 	}
-	for _, step := range slices.Concat(all...) {
-		if step.Err != nil {
-			return nil, step.Err
+	for _, steps := range all {
+		for i := range steps {
+			if steps[i].Err != nil {
+				return nil, steps[i].Err
+			}
+			next = append(next, w.take(&steps[i])...)
 		}
-		next = append(next, w.take(step)...)
 	}
 	return next, nil
 }
@@ -158,7 +164,7 @@ func (e *Edge) identity() identity {
 
 type edgeKey struct {
 	identity
-	route string
+	route memo.Key
 }
 
 // routed tells apart the routes to a release too, since each may give it other values.
@@ -166,7 +172,8 @@ func (e *Edge) routed() edgeKey {
 	if !e.Source.IsChart {
 		return edgeKey{identity: e.identity()}
 	}
-	return edgeKey{e.identity(), fmt.Sprint(e.Route.Namespace, e.Route.Entries, e.Route.Via)}
+	route := render.Route{Namespace: e.Route.Namespace, Entries: e.Route.Entries, Via: e.Route.Via}
+	return edgeKey{e.identity(), memo.KeyOf(route)}
 }
 
 // cycle says how the edge leads back to itself, or returns "".

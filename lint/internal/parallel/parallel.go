@@ -48,8 +48,11 @@ func Guard(do func() error) (err error) {
 var ErrPanic = errors.New("this is a fault in taintlint")
 
 // Once returns the result of work, which runs only once for each key of the cache, however many goroutines ask.
-func Once[T any](cache *sync.Map, key string, work func() T) T {
-	once, _ := cache.LoadOrStore(key, sync.OnceValue(work))
+func Once[K comparable, T any](cache *sync.Map, key K, work func() T) T {
+	once, found := cache.Load(key)
+	if !found {
+		once, _ = cache.LoadOrStore(key, sync.OnceValue(work))
+	}
 	get, _ := once.(func() T)
 	return get()
 }

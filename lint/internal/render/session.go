@@ -6,14 +6,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/taintlint/taintlint/lint/internal/codec"
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/remote"
 	"github.com/taintlint/taintlint/lint/internal/render/cache"
 	"github.com/taintlint/taintlint/lint/internal/render/memo"
 	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/internal/source"
-	"github.com/taintlint/taintlint/lint/model"
 )
 
 // Session is one piece of work's view of the files, with what all the work of a run shares.
@@ -50,6 +48,8 @@ type Shared struct {
 	workers worker.Pool
 	// wanted holds whether each Ref that was asked for is found, and read the keys of values that some chart may read.
 	wanted, read sync.Map
+	// notes holds those that were decoded, since many results share them.
+	notes sync.Map
 }
 
 // NewSession starts a session, whose results a store keeps unless it is nil.
@@ -60,7 +60,6 @@ func NewSession(tree *source.Tree, prefix string, shared *Shared, store *memo.St
 		s.Tree = tree.Traced(source.Basis{})
 		own := []any{prefix, s.Settings, s.Named, s.Limit, s.Cache.Mirrors, tree.Remotes()}
 		s.scope = store.Scope(s.Context, tree, append(own, settings))
-		s.scope.Replay = s.through(tree).replay
 	}
 	return s
 }
@@ -89,52 +88,4 @@ func (s *Session) through(view *source.Tree) *Session {
 // that the name of the outer one.
 func Once[T any](s *Session, key string, work func(*Session) T) T {
 	return source.Once(s.Tree, &s.tables.others, key, func(view *source.Tree) T { return work(s.through(view)) })
-}
-
-// Kept is like Once, but takes the result from the memo while the files that work reads stay the same.
-func Kept[T any](s *Session, key memo.Key, work func(*Session) T) T {
-	return memo.Do(s.scope, s.Tree, key, func(view *source.Tree) T { return work(s.through(view)) })
-}
-
-// KeyOf is memo.KeyOf, which it spares where nothing is kept.
-func (s *Session) KeyOf(arguments any, parts ...memo.Key) memo.Key {
-	if s.scope == nil {
-		return memo.Key{}
-	}
-	return memo.KeyOf(arguments, parts...)
-}
-
-// note is what some work has told the session, beside its result: that a chart may read a key, or else that a source
-// is wanted, and what the cache held of it.
-type note struct {
-	read   model.Span
-	wanted Ref
-	held   held
-}
-
-func (s *Session) note(n note) {
-	if s.scope != nil {
-		data, _, _ := codec.Encode(n) // it holds no interface
-		s.Tree.Note(string(data))
-	}
-}
-
-// replay implements memo.Scope.Replay.
-func (s *Session) replay(encoded []string) bool {
-	notes := make([]note, len(encoded))
-	for i, each := range encoded {
-		n, err := codec.Decode[note]([]byte(each), nil)
-		if err != nil || n.read.IsZero() && n.held != s.lookUp(n.wanted) {
-			return false
-		}
-		notes[i] = n
-	}
-	for _, n := range notes {
-		if n.read.IsZero() {
-			s.mount(n.wanted, n.held)
-		} else {
-			s.read.Store(n.read, true)
-		}
-	}
-	return true
 }

@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 )
 
 func (t *Tree) listDisk(ctx context.Context) error {
@@ -33,7 +35,8 @@ func (t *Tree) listDisk(ctx context.Context) error {
 	for _, name := range t.Spec.Named {
 		if !slices.ContainsFunc(t.names, func(listed string) bool { return Under(listed, name) }) {
 			t.Submodules = slices.DeleteFunc(t.Submodules, func(module string) bool { return module == name })
-			if t.addFromDisk(name) {
+			mode, failure := t.modeOf(name)
+			if t.addFromDisk(name, mode, failure); mode.IsDir() {
 				t.walk(name, nil)
 			}
 		}
@@ -43,13 +46,23 @@ func (t *Tree) listDisk(ctx context.Context) error {
 
 func (t *Tree) listWithGit(ctx context.Context, flags ...string) error {
 	listing, err := t.Spec.git(ctx, append([]string{"ls-files", "-z", "-t"}, flags...)...)
-	for _, record := range records(listing) {
-		status, name, _ := strings.Cut(record, " ")
-		name = strings.TrimSuffix(name, "/")
-		if isDir := t.addFromDisk(name); isDir {
-			t.Submodules = append(t.Submodules, name)
-		} else if _, listed := t.entries[name]; !listed && status == "S" {
-			t.Sparse = append(t.Sparse, name)
+	type listed struct {
+		status, name string
+		mode         fs.FileMode
+		err          error
+	}
+	all := parallel.Map(records(listing), func(record string) (file listed) {
+		file.status, file.name, _ = strings.Cut(strings.TrimSuffix(record, "/"), " ")
+		file.mode, file.err = t.modeOf(file.name)
+		return file
+	})
+	t.entries = make(map[string]entry, len(all))
+	for _, file := range all {
+		t.addFromDisk(file.name, file.mode, file.err)
+		if file.mode.IsDir() {
+			t.Submodules = append(t.Submodules, file.name)
+		} else if _, isThere := t.entries[file.name]; !isThere && file.status == "S" {
+			t.Sparse = append(t.Sparse, file.name)
 		}
 	}
 	return err
@@ -57,19 +70,23 @@ func (t *Tree) listWithGit(ctx context.Context, flags ...string) error {
 
 func (t *Tree) onDisk(name string) string { return filepath.Join(t.Spec.Dir, filepath.FromSlash(name)) }
 
-// addFromDisk adds a file or link, and leaves a folder to the caller.
-func (t *Tree) addFromDisk(name string) (isDir bool) {
+func (t *Tree) modeOf(name string) (fs.FileMode, error) {
 	info, err := os.Lstat(t.onDisk(name))
+	if err != nil {
+		return 0, err
+	}
+	return info.Mode(), nil
+}
+
+// addFromDisk adds a file or link as modeOf has found it, and leaves a folder to the caller.
+func (t *Tree) addFromDisk(name string, mode fs.FileMode, err error) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist): // tracked, but deleted
 	case err != nil:
 		t.add(name, entry{}) // reading it will say why
-	case info.IsDir():
-		return true
-	default:
-		t.addTyped(name, info.Mode())
+	case !mode.IsDir():
+		t.addTyped(name, mode)
 	}
-	return false
 }
 
 func (t *Tree) addTyped(name string, mode fs.FileMode) {

@@ -99,20 +99,22 @@ const noCommit = "(no commit)"
 
 // MergeBase returns the merge base of rev and the spec's revision, which defaults to HEAD.
 func (s Spec) MergeBase(ctx context.Context, rev string) (string, error) {
-	other, err := s.commit(ctx, rev)
-	if err != nil && rev == "HEAD" && s.isOnBranch(ctx) { // as in the hook of a first commit
-		return noCommit, nil
+	id, err := s.git(ctx, "merge-base", "--end-of-options", rev, cmp.Or(s.Rev, "HEAD"))
+	if err == nil {
+		return strings.TrimSpace(id), nil
 	}
-	if err != nil {
+	if _, err := s.commit(ctx, rev); err != nil {
+		if rev == "HEAD" && s.isOnBranch(ctx) { // as in the hook of a first commit
+			return noCommit, nil
+		}
 		return "", err
 	}
-	id, err := s.git(ctx, "merge-base", other, cmp.Or(s.Rev, "HEAD"))
 	if _, none := errors.AsType[*exec.ExitError](err); none {
 		return "", fmt.Errorf(
 			"%s shares no commit with %s; if this clone is shallow, fetch the rest with: git fetch --unshallow",
 			rev, cmp.Or(s.Rev, "HEAD"))
 	}
-	return strings.TrimSpace(id), err
+	return "", err
 }
 
 func (s Spec) isOnBranch(ctx context.Context) bool {

@@ -66,7 +66,7 @@ func bootstrapURLs(s *deploy.Step) []string {
 				urls = append(urls, canonical(url))
 			}
 		}
-		for _, doc := range s.PlainDeployers() {
+		for _, doc := range s.Bootstrappers() {
 			if sync, found := syncOf(s.Session, doc); found {
 				add(sync.settings.Str("url"))
 			}

@@ -33,7 +33,7 @@ func followOperator(s *deploy.Step, deployer render.Object) {
 		return
 	}
 	sync, found := syncOf(s.Session, deployer.Document)
-	isRoot := slices.ContainsFunc(s.PlainDeployers(), func(doc document.Document) bool {
+	isRoot := slices.ContainsFunc(s.Bootstrappers(), func(doc document.Document) bool {
 		written, _ := syncOf(s.Session, doc)
 		return written.dir == sync.dir
 	})

@@ -187,7 +187,7 @@ func (in unsubstituted) Render(s *render.Step, job render.Job) {
 func knowsPostBuild(s *deploy.Step, deployer render.Object) bool {
 	isDeployed := s.To.IsCluster && len(deployer.Entries) > 0 && len(deployer.Doubts) == 0
 	return isDeployed && deploy.Once(s, "flux operator gives no variables", func(s *deploy.Step) bool {
-		return !slices.ContainsFunc(s.PlainDeployers(), func(doc document.Document) bool {
+		return !slices.ContainsFunc(s.Bootstrappers(), func(doc document.Document) bool {
 			_, syncs := syncOf(s.Session, doc)
 			return syncs && bytes.Contains(s.Text(s.InTree(doc.File())), []byte("postBuild"))
 		})

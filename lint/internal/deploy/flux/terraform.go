@@ -32,7 +32,7 @@ func (b Bootstrap) Follow(s *deploy.Step) {
 	}
 	to := deploy.Target{Destination: deploy.InFolder(s.Shown(dir)), IsCluster: true}
 	s.Bootstraps(b.From, to.Destination, b.Path.Span)
-	isRoot := slices.ContainsFunc(s.PlainDeployers(), func(doc document.Document) bool {
+	isRoot := slices.ContainsFunc(s.Bootstrappers(), func(doc document.Document) bool {
 		sync, _ := syncOf(s.Session, doc)
 		bootstraps := isKustomization(doc) && bootstrapFolder(&s.Files, doc) == dir
 		return sync.dir == dir || bootstraps

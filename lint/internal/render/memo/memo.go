@@ -40,10 +40,6 @@ func KeyOf[T any](arguments T, parts ...Key) Key {
 
 // Scope is the part of a store for work with the same settings. A nil Scope keeps nothing.
 type Scope struct {
-	// Replay reports whether the notes of a result still hold, and then does what its work did beside giving the result.
-	// It may be nil if the work makes no notes.
-	Replay func(notes []string) bool
-
 	store       *Store
 	key         Key
 	interrupted func() error
@@ -57,9 +53,12 @@ func (s *Store) Scope(ctx context.Context, tree *source.Tree, settings any) *Sco
 	return &Scope{store: s, key: KeyOf([]any{settings, tree.Submodules, tree.PathInRepository()}), interrupted: ctx.Err}
 }
 
+// Replay reports whether the notes of a result still hold, and then does what its work did beside giving the result.
+type Replay func(notes []string) bool
+
 // Do returns what work gives. Work may depend only on the scope's settings, on the arguments in the key, and on the view.
-// The caller may change the result.
-func Do[T any](scope *Scope, tree *source.Tree, key Key, work func(view *source.Tree) T) T {
+// replay may be nil if it makes no notes. The caller may change the result.
+func Do[T any](scope *Scope, tree *source.Tree, key Key, replay Replay, work func(view *source.Tree) T) T {
 	if scope == nil {
 		return work(tree)
 	}
@@ -68,7 +67,7 @@ func Do[T any](scope *Scope, tree *source.Tree, key Key, work func(view *source.
 		tree.RestOn(view)
 		return work(view)
 	}
-	if kept := scope.find(key, tree); kept != nil {
+	if kept := scope.find(key, tree, replay); kept != nil {
 		kept.functions = sync.OnceValue(func() []reflect.Value {
 			_, functions, _ := codec.Encode(work(kept.view)) // if it fails this time, it gives none
 			return functions

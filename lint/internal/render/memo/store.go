@@ -94,7 +94,7 @@ func secretOf(key Key, tree *source.Tree, questions []source.Question) Key {
 }
 
 // find returns the result for a key that holds for a tree, or nil.
-func (scope *Scope) find(key Key, tree *source.Tree) *result {
+func (scope *Scope) find(key Key, tree *source.Tree, replay Replay) *result {
 	s := scope.store
 	s.load()
 	s.mutex.Lock()
@@ -106,7 +106,7 @@ func (scope *Scope) find(key Key, tree *source.Tree) *result {
 			continue
 		}
 		kept, err := codec.Decode[record](data, nil)
-		if err != nil || len(kept.Notes) > 0 && !scope.Replay(kept.Notes) {
+		if err != nil || len(kept.Notes) > 0 && !replay(kept.Notes) {
 			continue
 		}
 		s.mutex.Lock()
