@@ -18,7 +18,9 @@ const module = "github.com/taintlint/taintlint/"
 var layers = [][]string{
 	{"list", "english", "codec", "heap", "parallel"},
 	{"model", "spelling", "words", "source", "cputime"},
-	{"document", "requests", "platform"},
+	{"document", "requests", "platform", "worker"},
+	{"cache"},
+	{"memo"},
 	{"terraform", "workloads", "machines", "suppression", "krm"},
 	{"confidential", "fix"},
 	{"remote"},

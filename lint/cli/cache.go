@@ -6,8 +6,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	rendercache "github.com/taintlint/taintlint/lint/internal/cache"
 	"github.com/taintlint/taintlint/lint/internal/remote"
-	rendercache "github.com/taintlint/taintlint/lint/internal/render/cache"
 )
 
 func cacheCommand() *cli.Command {

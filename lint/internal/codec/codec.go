@@ -22,7 +22,7 @@ func Encode[T any](value T) (data []byte, functions []reflect.Value, err error) 
 
 // EncodeValue is Encode for a type that is known only at run time.
 func EncodeValue(value reflect.Value) (data []byte, functions []reflect.Value, err error) {
-	w := write(value.Type(), addressOfCopy(value))
+	w := write(value.Type(), addressOfCopy(value), false)
 	defer w.release()
 	if w.hasInterface || w.hasOpaque {
 		return nil, nil, errors.New("it holds an interface")
@@ -32,7 +32,7 @@ func EncodeValue(value reflect.Value) (data []byte, functions []reflect.Value, e
 
 // Digest is the same only for equal values. It fails for one that holds a function, whose answers it cannot know.
 func Digest[T any](value T) ([sha256.Size]byte, bool) {
-	w := write(reflect.TypeFor[T](), unsafe.Pointer(&value))
+	w := write(reflect.TypeFor[T](), unsafe.Pointer(&value), true)
 	defer w.release()
 	return sha256.Sum256(w.data), len(w.functions) == 0 && !w.hasOpaque
 }
@@ -71,6 +71,8 @@ func DecodeValue(data []byte, t reflect.Type, function Function) (value reflect.
 
 type writer struct {
 	data []byte
+	// isOrdered writes each map in the order of its keys, so that equal values give equal bytes.
+	isOrdered bool
 	// texts and pointers number those that were written, so that each is written once.
 	texts     map[string]int
 	pointers  map[typedPointer]int
@@ -98,8 +100,9 @@ func (w *writer) release() {
 	}
 }
 
-func write(t reflect.Type, at unsafe.Pointer) *writer {
+func write(t reflect.Type, at unsafe.Pointer, isOrdered bool) *writer {
 	w := writers.Get().(*writer)
+	w.isOrdered = isOrdered
 	coderOf(t).write(w, at)
 	return w
 }

@@ -210,7 +210,11 @@ var ofLabels = coder{
 	func(w *writer, at unsafe.Pointer) {
 		labels := *(*map[string]string)(at)
 		w.length(len(labels), labels == nil)
-		for _, key := range slices.Sorted(maps.Keys(labels)) {
+		keys := maps.Keys(labels)
+		if w.isOrdered {
+			keys = slices.Values(slices.Sorted(keys))
+		}
+		for key := range keys {
 			w.text(key)
 			w.text(labels[key])
 		}
@@ -227,7 +231,6 @@ var ofLabels = coder{
 	},
 }
 
-// ofMap writes the entries in the order of their keys, so that equal maps give equal bytes.
 func (c compiler) ofMap(t reflect.Type) coder {
 	key, element := c.of(t.Key()), c.of(t.Elem())
 	compare := func(a, b reflect.Value) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) }
@@ -237,7 +240,11 @@ func (c compiler) ofMap(t reflect.Type) coder {
 	write := func(w *writer, at unsafe.Pointer) {
 		entries := valueAt(t, at)
 		w.length(entries.Len(), entries.IsNil())
-		for _, each := range slices.SortedFunc(slices.Values(entries.MapKeys()), compare) {
+		keys := entries.MapKeys()
+		if w.isOrdered {
+			slices.SortFunc(keys, compare)
+		}
+		for _, each := range keys {
 			key.write(w, addressOfCopy(each))
 			element.write(w, addressOfCopy(entries.MapIndex(each)))
 		}

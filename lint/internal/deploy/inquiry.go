@@ -5,11 +5,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/taintlint/taintlint/lint/internal/codec"
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/memo"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
-	"github.com/taintlint/taintlint/lint/internal/render/memo"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/list"
 )
@@ -43,13 +42,6 @@ type objects struct {
 	key  memo.Key
 }
 
-// fact is a question, with as much of its answer as tells it from another.
-type fact struct {
-	question
-	key memo.Key
-	yes bool
-}
-
 // inquiry answers the questions of one step. It keeps to its answers, since the memo may do the step again when the
 // walk has gone on.
 type inquiry struct {
@@ -61,17 +53,19 @@ type inquiry struct {
 // ask also makes the step's outcome rest on the answer.
 func (s *Step) ask(q question) answer {
 	a := s.inquiry.answer(q)
-	data, _, _ := codec.Encode(fact{q, a.key, a.yes}) // it holds no interface
-	s.RestOn(string(data))
+	memo.Told(s.Tree, q, s.inquiry.keyOf(q))
 	return a
 }
 
-// holds reports whether a step would be told again what it was told.
-func (in *inquiry) holds(encoded string) bool {
-	was, err := codec.Decode[fact]([]byte(encoded), nil)
-	is := in.answer(was.question)
-	return err == nil && was.key == is.key && was.yes == is.yes
+func (in *inquiry) keyOf(q question) memo.Key {
+	a := in.answer(q)
+	if a.yes {
+		return a.key.After(yes)
+	}
+	return a.key
 }
+
+var yes = memo.KeyOf(true)
 
 func (in *inquiry) answer(q question) answer {
 	a, isGiven := in.given[q]

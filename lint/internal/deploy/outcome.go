@@ -3,8 +3,9 @@ package deploy
 import (
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/internal/memo"
 	"github.com/taintlint/taintlint/lint/internal/render"
-	"github.com/taintlint/taintlint/lint/internal/render/memo"
+	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/list"
 )
 
@@ -45,7 +46,8 @@ func edgeOrRoot(edge *Edge, to Target) *Edge {
 // step does a step, or takes its outcome from the memo, and then follows the deployers that it gives.
 func (w walk[T]) step(at site, key memo.Key, work func(*Step)) []done[T] {
 	asked := &inquiry{walker: w.walker, at: at}
-	own := render.KeptWhile(w.Session, key, asked.holds, func(session *render.Session) outcome[T] {
+	own := memo.DoAsking(w.Session.Memo, w.Session.Tree, key, asked.keyOf, func(view *source.Tree) outcome[T] {
+		session := w.Session.Through(view)
 		s := &Step{Step: &render.Step{Session: session}, site: at, walker: w.walker, inquiry: asked}
 		work(s)
 		if len(s.misses) > 0 {

@@ -58,7 +58,7 @@ func readSample(t *testing.T, sample txtar.File) pools.Found {
 	tree, err := source.Open(t.Context(), source.Spec{Dir: dir})
 	clitest.Must(t, err)
 	roots := terraform.Evaluate(t.Context(), terraform.Request{
-		Resolve: func(terraform.Call) terraform.Resolved { return terraform.Resolved{} },
+		Resolve: func(*source.Tree, terraform.Call) terraform.Resolved { return terraform.Resolved{} },
 		Tree:    tree, Files: []string{sample.Name}, Wants: tf.ReadsResource,
 	})
 	return tf.Read(roots[0])

@@ -6,12 +6,12 @@ import (
 	"sync"
 	"time"
 
+	"github.com/taintlint/taintlint/lint/internal/cache"
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/memo"
 	"github.com/taintlint/taintlint/lint/internal/remote"
-	"github.com/taintlint/taintlint/lint/internal/render/cache"
-	"github.com/taintlint/taintlint/lint/internal/render/memo"
-	"github.com/taintlint/taintlint/lint/internal/render/worker"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/worker"
 )
 
 // Session is one piece of work's view of the files, with what all the work of a run shares.
@@ -43,8 +43,9 @@ type Shared struct {
 	Cache remote.Cache
 	// Renders holds what earlier tasks gave.
 	Renders cache.Store
+	// Memo is nil if nothing is kept.
+	Memo *memo.Scope
 
-	scope   *memo.Scope
 	workers worker.Pool
 	// wanted holds whether each Ref that was asked for is found, and read the keys of values that some chart may read.
 	wanted, read sync.Map
@@ -59,7 +60,8 @@ func NewSession(tree *source.Tree, prefix string, shared *Shared, store *memo.St
 	if store != nil {
 		s.Tree = tree.Traced(source.Basis{})
 		own := []any{prefix, s.Settings, s.Named, s.Limit, s.Cache.Mirrors, tree.Remotes()}
-		s.scope = store.Scope(s.Context, tree, append(own, settings))
+		s.Memo = store.Scope(s.Context, tree, append(own, settings))
+		s.Memo.Replay = s.Through(tree).replay
 	}
 	return s
 }
@@ -80,12 +82,13 @@ func (s *Session) Close() {
 // IsNamed reports whether a file is among the Named.
 func (s *Session) IsNamed(name string) bool { return slices.Contains(s.Named, name) }
 
-func (s *Session) through(view *source.Tree) *Session {
+// Through returns the session with another view of its tree.
+func (s *Session) Through(view *source.Tree) *Session {
 	return &Session{Files{view, s.Prefix, s.tables}, s.Shared}
 }
 
 // Once does a piece of work once for each key in a session. Work must read only through the session that it gets, so give
 // that the name of the outer one.
 func Once[T any](s *Session, key string, work func(*Session) T) T {
-	return source.Once(s.Tree, &s.tables.others, key, func(view *source.Tree) T { return work(s.through(view)) })
+	return source.Once(s.Tree, &s.tables.others, key, func(view *source.Tree) T { return work(s.Through(view)) })
 }

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/taintlint/taintlint/lint/internal/cache"
 	"github.com/taintlint/taintlint/lint/internal/confidential"
 	"github.com/taintlint/taintlint/lint/internal/cputime"
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/render/cache"
-	"github.com/taintlint/taintlint/lint/internal/render/worker"
+	"github.com/taintlint/taintlint/lint/internal/worker"
 	"github.com/taintlint/taintlint/lint/model"
 )
 

@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	// cacheFile matches the names that packages remote and render/cache give their files.
+	// cacheFile matches the names that packages remote and cache give their files.
 	cacheFile = regexp.MustCompile(`(^|/)(sources/taintlint-fetched-\d+(/|\.json$)|taintlint-rule-pages/|` +
 		`refs/[0-9a-f]{64}\.json$|renders/([0-9a-f]{40}|partial-\d+|trimmed)$)`)
 	cachePointer = regexp.MustCompile(`^(.*/)?refs/[0-9a-f]{64}\.json$`)

@@ -16,7 +16,8 @@ import (
 type diskReader struct {
 	root *os.Root
 	// recent holds the folders of earlier files, by a hash of their names, since a Root opens each folder on a path.
-	recent [64]atomic.Pointer[openFolder]
+	// They are few, since Linux stalls a process for some 15 ms when it first has more than 64 files open.
+	recent [32]atomic.Pointer[openFolder]
 }
 
 type openFolder struct {

@@ -3,6 +3,8 @@ package source
 import (
 	"slices"
 	"sync"
+
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // trace is what some work has rested on. The work may go on adding to it after it has returned, through a function in
@@ -21,6 +23,8 @@ type Basis struct {
 	Questions []Question
 	// Notes tell of what is outside the tree, in the words of whoever made them.
 	Notes []string
+	// Facts are what it was told by other work.
+	Facts []string
 }
 
 func (t *trace) change(edit func()) {
@@ -42,12 +46,17 @@ func (t *trace) ask(about topic, name string) {
 
 // Traced returns a view of the tree that records what it is asked, starting from a basis.
 func (t *Tree) Traced(start Basis) *Tree {
-	return &Tree{t.state, &trace{Basis: Basis{slices.Clip(start.Questions), slices.Clip(start.Notes)}}}
+	return &Tree{t.state, &trace{Basis: Basis{slices.Clip(start.Questions), slices.Clip(start.Notes), slices.Clip(start.Facts)}}}
 }
 
 // Note adds a note to the view's basis.
 func (t *Tree) Note(note string) {
 	t.trace.change(func() { t.trace.Notes = append(t.trace.Notes, note) })
+}
+
+// NoteFact adds a fact to the view's basis.
+func (t *Tree) NoteFact(fact string) {
+	t.trace.change(func() { t.trace.Facts = append(t.trace.Facts, fact) })
 }
 
 // MarkVolatile says that the view's work rests on something that cannot be asked again, so that it has no basis.
@@ -66,7 +75,7 @@ func (t *Tree) RestOn(other *Tree) {
 
 // Basis returns what the view has been asked so far. It fails if the work is volatile, or a file has changed under it.
 func (t *Tree) Basis() (all Basis, found bool) {
-	met, asked, noted := map[*trace]bool{}, map[Question]bool{}, map[string]bool{}
+	met, asked := map[*trace]bool{}, map[Question]bool{}
 	for pending := []*trace{t.trace}; len(pending) > 0; pending = pending[1:] {
 		each := pending[0]
 		if met[each] {
@@ -84,12 +93,9 @@ func (t *Tree) Basis() (all Basis, found bool) {
 				asked[question], all.Questions = true, append(all.Questions, question)
 			}
 		}
-		for _, note := range own.Notes {
-			if !noted[note] {
-				noted[note], all.Notes = true, append(all.Notes, note)
-			}
-		}
+		all.Notes, all.Facts = append(all.Notes, own.Notes...), append(all.Facts, own.Facts...)
 	}
+	all.Notes, all.Facts = list.Distinct(all.Notes), list.Distinct(all.Facts)
 	isImplied := func(q Question) bool { return q.about == presence && asked[Question{content, q.name}] }
 	all.Questions = slices.DeleteFunc(all.Questions, isImplied)
 	return all, !t.answers.hasChanged.Load()

@@ -145,7 +145,7 @@ func (f *files) evaluationsOf(dir string) (all []evaluation) {
 		environments = chosen
 	case len(environments) == 0:
 		return []evaluation{plain}
-	case len(environments) == 1 && f.module(dir).setsAutomatically(environments[0].lead.variables):
+	case len(environments) == 1 && f.outline(dir).setsAutomatically(environments[0].lead.variables):
 		plain.unchosen = environments[0].lead.name
 		return []evaluation{plain}
 	}

@@ -70,6 +70,7 @@ func (e *evaluator) tick(steps int) {
 		return
 	}
 	if e.files.ctx.Err() != nil || cputime.Used() > e.deadline {
+		e.files.tree.MarkVolatile()
 		panic(pastLimit(cputime.Exceeded(e.limit)))
 	}
 }

@@ -53,7 +53,7 @@ func fuzzFiles(f *testing.F, names [3]string) {
 		}
 		for _, root := range terraform.Evaluate(t.Context(), terraform.Request{
 			Tree: tree, Files: names[:], Wants: wantsAll, Limit: time.Second,
-			Resolve: func(terraform.Call) terraform.Resolved { return terraform.Resolved{} },
+			Resolve: func(*source.Tree, terraform.Call) terraform.Resolved { return terraform.Resolved{} },
 		}) {
 			for _, block := range root.Blocks {
 				at := block.Body.Span

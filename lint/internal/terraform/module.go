@@ -14,7 +14,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -38,14 +37,23 @@ func isCode(name string) bool {
 // isOfModule reports whether Terraform reads a file that lies in a module's folder.
 func isOfModule(name string) bool { return isCode(name) || isAutomatic(name) }
 
-// files reads a tree, and parses each file once. It may be used from several goroutines.
+// files is one piece of work's view of a tree. It may be used from several goroutines.
 type files struct {
+	*shared
+	tree tree
+}
+
+// shared is the same for all the work of a request. It parses each file once.
+type shared struct {
 	ctx     context.Context
 	request Request
-	tree    tree
+	// whole is the view of the work that plans all other.
+	whole *files
 	// top is the tree's absolute path.
-	top                                                  string
-	texts, bodies, modules, templates, calls, components sync.Map
+	top                                                     string
+	texts, bodies, modules, templates, outlines, components sync.Map
+	// stacks is nil until they are generated.
+	stacks *stacks
 	// planned holds the evaluations of each root of the request. The three after it are about the whole tree.
 	planned  map[string][]evaluation
 	allRoots func() []string
@@ -114,7 +122,7 @@ func (f *files) folder(dir string) folder {
 }
 
 func (f *files) module(dir string) *module {
-	return parallel.Once(&f.modules, dir, func() *module { return newModule(dir, f.folder(dir)) })
+	return once(f, &f.modules, dir, func(f *files) *module { return newModule(dir, f.folder(dir)) })
 }
 
 func newModule(dir string, all folder) *module {
@@ -147,7 +155,7 @@ func newModule(dir string, all folder) *module {
 }
 
 func (f *files) parse(name string) parsed {
-	return parallel.Once(&f.bodies, f.tree.original(name), func() parsed {
+	return once(f, &f.bodies, f.tree.original(name), func(f *files) parsed {
 		shown, data, err := f.read(name)
 		if err != nil {
 			at := model.Span{File: shown, Line: 1, Column: 1}

@@ -1,12 +1,9 @@
 package terraform
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/words"
@@ -65,14 +62,10 @@ func (f *files) optionalFiles() (found []optionalFile) {
 	if len(names) == 0 {
 		return nil
 	}
-	roots := list.Without(f.allRoots(), func(dir string) bool {
-		return !slices.ContainsFunc(f.module(dir).blocks, func(b *hclsyntax.Block) bool {
-			return b.Type == "resource" || b.Type == "module"
-		})
-	})
+	roots := list.Filter(f.allRoots(), func(dir string) bool { return f.outline(dir).makesAnything })
 	for _, name := range names {
-		if body := f.parse(name).body; body != nil {
-			file := optionalFile{name: name, variables: slices.Sorted(maps.Keys(body.Attributes))}
+		if variables := kept(f, name, func(f *files) []string { return f.parse(name).variables() }); variables != nil {
+			file := optionalFile{name: name, variables: variables}
 			file.roots = slices.DeleteFunc(f.rootsOf(file, roots), func(dir string) bool {
 				return words.IsSampleInput(relativeTo(dir, name))
 			})
@@ -87,8 +80,9 @@ func (f *files) optionalFiles() (found []optionalFile) {
 func (f *files) rootsOf(file optionalFile, roots []string) []string {
 	declared, most := map[string]int{}, 0
 	for _, dir := range roots {
+		variables := f.outline(dir).isRequired
 		for _, name := range file.variables {
-			if f.module(dir).byAddress["variable."+name] != nil {
+			if _, isDeclared := variables[name]; isDeclared {
 				declared[dir]++
 			}
 		}
@@ -121,9 +115,7 @@ func (f *files) rootsOf(file optionalFile, roots []string) []string {
 
 // needs reports whether a root has no tfvars file of its own, and cannot do without a variable that a file sets.
 func (f *files) needs(dir string, file optionalFile) bool {
-	isRequired := func(name string) bool {
-		return f.module(dir).byAddress["variable."+name].Body.Attributes["default"] == nil
-	}
+	isRequired := func(name string) bool { return f.outline(dir).isRequired[name] }
 	return slices.ContainsFunc(file.variables, isRequired) && !slices.ContainsFunc(f.tree.Files(dir), isVarFile)
 }
 

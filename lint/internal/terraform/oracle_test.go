@@ -63,7 +63,7 @@ func evaluatedInputs(t *testing.T, dir string) map[string]map[string]any {
 	for _, root := range terraform.Evaluate(t.Context(), terraform.Request{
 		Tree: tree, Files: list.Filter(tree.Files("."), terraform.IsFile), Wants: isProbe,
 		ShowsMore: func(_, _ *terraform.Root) bool { return false },
-		Resolve:   func(terraform.Call) terraform.Resolved { return terraform.Resolved{} },
+		Resolve:   func(*source.Tree, terraform.Call) terraform.Resolved { return terraform.Resolved{} },
 	}) {
 		inputs := map[string]any{}
 		for _, block := range root.Blocks {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -57,7 +58,7 @@ func (r *run) outputsOf(dir string, workspace value, at model.Span) value {
 // counterpart returns the evaluation of another root that goes with this one: its only one, or that of the same
 // environment or cluster.
 func (r *run) counterpart(dir string) (evaluation, bool) {
-	all := r.files.evaluationsOf(dir)
+	all := r.files.askForEvaluations(dir)
 	if len(all) > 1 {
 		all = list.Filter(all, func(other evaluation) bool {
 			isShared := func(name string) bool { return name != "" && slices.Contains(other.namesakes(), name) }
@@ -166,12 +167,17 @@ func (r *run) ownState() state {
 
 // statesByKey lists the states of all roots in the tree.
 func (f *files) statesByKey() map[string][]state {
-	states := map[string][]state{}
-	for _, dir := range f.allRoots() {
-		f.probe(dir, func(r *run) {
-			own := r.start().ownState()
-			states[own.key()] = append(states[own.key()], own)
+	stateOf := func(dir string) *state {
+		return kept(f, dir, func(f *files) (own *state) {
+			f.probe(dir, func(r *run) { own = new(r.start().ownState()) })
+			return own
 		})
+	}
+	states := map[string][]state{}
+	for _, own := range parallel.Map(f.allRoots(), stateOf) {
+		if own != nil {
+			states[own.key()] = append(states[own.key()], *own)
+		}
 	}
 	return states
 }
@@ -191,7 +197,7 @@ func (r *run) readState(kind string, body value) {
 		return
 	}
 	wanted := r.stateIn(backend, config)
-	holders := list.Filter(r.files.states()[wanted.key()], func(each state) bool { return each.isNamedBy(wanted) })
+	holders := list.Filter(r.files.askForStates(wanted.key()), func(each state) bool { return each.isNamedBy(wanted) })
 	if len(holders) != 1 {
 		return
 	}

@@ -12,10 +12,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/taintlint/taintlint/lint/internal/memo"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/list"
-	"github.com/taintlint/taintlint/lint/model"
 )
 
 // VarFile is a tfvars file that the user names.
@@ -27,6 +27,8 @@ type VarFile struct {
 // Request says what to evaluate.
 type Request struct {
 	Tree *source.Tree
+	// Memo may be nil.
+	Memo *memo.Scope
 	// Prefix starts every file name in the result.
 	Prefix string
 	// Files are those for which IsFile holds. Their folders are the roots, unless one calls another.
@@ -38,8 +40,8 @@ type Request struct {
 	Choices []Choice
 	// Workspace is that of every root for which no choice names one, or "".
 	Workspace string
-	// Resolve finds a module whose source is no local path.
-	Resolve func(Call) Resolved
+	// Resolve finds a module whose source is no local path. It reads only through the view.
+	Resolve func(view *source.Tree, call Call) Resolved
 	// Wants picks the resources to evaluate, by type. That of a data source starts with "data.".
 	Wants func(resourceType string) bool
 	// ShowsMore reports whether one evaluation of a root shows more of what is wanted than another.
@@ -53,16 +55,17 @@ func Evaluate(ctx context.Context, request Request) []*Root {
 	if len(request.Files) == 0 {
 		return nil
 	}
-	f := &files{ctx: ctx, request: request, planned: map[string][]evaluation{}}
-	f.tree = tree{request.Tree, map[string]*component{}}
+	f := &files{
+		&shared{ctx: ctx, request: request, planned: map[string][]evaluation{}},
+		tree{request.Tree, map[string]*component{}},
+	}
+	f.whole = f
 	f.top = path.Join(repositoryTop, f.tree.PathInRepository())
 	f.allRoots = sync.OnceValue(func() []string { return f.uncalled(f.foldersOf(f.tree.Files("."))) })
 	f.optional, f.states = sync.OnceValue(f.optionalFiles), sync.OnceValue(f.statesByKey)
-	for _, dir := range f.uncalled(f.foldersOf(list.Filter(request.Files, isStack))) {
-		f.generateStack(dir)
-	}
+	f.stacks = f.generateStacks()
 	dirs := f.foldersOf(request.Files)
-	parallel.Each(ctx, len(dirs), func(i int) { f.calledBy(dirs[i]) })
+	parallel.Each(ctx, len(dirs), func(i int) { f.outline(dirs[i]) })
 	evaluations := f.chosenEvaluations(f.rootsAmong(dirs))
 	for _, each := range evaluations {
 		f.planned[each.dir] = append(f.planned[each.dir], each)
@@ -91,7 +94,7 @@ func byFolder(roots []*Root) map[string][]*Root {
 func (f *files) evaluateAll(evaluations []evaluation) []*Root {
 	roots := make([]*Root, len(evaluations))
 	atOnce := min(len(roots), runtime.GOMAXPROCS(0))
-	parallel.Each(f.ctx, len(roots), func(i int) { roots[i] = f.evaluate(evaluations[i], atOnce) })
+	parallel.Each(f.ctx, len(roots), func(i int) { roots[i] = f.evaluateKept(evaluations[i], atOnce) })
 	return list.Filter(roots, func(root *Root) bool { return root != nil })
 }
 
@@ -114,7 +117,7 @@ func (f *files) uncalled(dirs []string) []string {
 	called := map[string]bool{}
 	var mark func(dir, root string)
 	mark = func(dir, root string) {
-		for _, target := range f.calledBy(dir) {
+		for _, target := range f.outline(dir).calls {
 			if target != root && !called[target] {
 				called[target] = true
 				mark(target, root)
@@ -130,35 +133,6 @@ func (f *files) uncalled(dirs []string) []string {
 		}
 	}
 	return slices.Sorted(slices.Values(slices.DeleteFunc(dirs, func(dir string) bool { return called[dir] })))
-}
-
-// calledBy returns the repository's folders that a folder calls or copies, or whose terragrunt.hcl is only included.
-func (f *files) calledBy(dir string) []string {
-	return parallel.Once(&f.calls, dir, func() (targets []string) {
-		for _, block := range f.module(dir).blocks {
-			if block.Type == "module" {
-				targets = append(targets, f.resolve(dir, Call{Source: model.Literal(literalOf(block, "source"))}).Dir)
-			}
-		}
-		for _, each := range f.componentsOf(dir) {
-			targets = append(targets, each.Dir)
-		}
-		f.probe(dir, func(r *run) {
-			if r.openUnit() == nil {
-				return
-			}
-			for _, each := range r.unit.includes {
-				parent := path.Dir(each.file)
-				if path.Base(each.file) == terragruntFile && len(f.module(parent).blocks) == 0 {
-					targets = append(targets, parent)
-				}
-			}
-			if source := r.unit.source(); source.Present() {
-				targets = append(targets, r.unit.resolveSource(source, "").Dir)
-			}
-		})
-		return list.Filter(targets, func(target string) bool { return target != "" })
-	})
 }
 
 var readsFiles = regexp.MustCompile(`file\w*\(|_template_(path|file)|kubectl_path_documents|local_file`)
@@ -180,7 +154,7 @@ func (f *files) digest(dir string, varFiles []VarFile) string {
 				others = append(others, data)
 			}
 		}
-		for _, target := range f.calledBy(dirs[i]) {
+		for _, target := range f.outline(dirs[i]).calls {
 			if !slices.Contains(dirs, target) {
 				dirs = append(dirs, target)
 			}

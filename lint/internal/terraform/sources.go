@@ -40,7 +40,7 @@ var localPath = regexp.MustCompile(`^\.\.?(/|$)`)
 func (f *files) resolve(from string, call Call) Resolved {
 	isLocal := localPath.MatchString(call.Source.Text) || path.IsAbs(call.Source.Text)
 	if !isLocal || !call.Source.Known() {
-		return f.request.Resolve(call)
+		return f.request.Resolve(f.tree.Tree, call)
 	}
 	dir, err := f.tree.Resolve(f.inTree(from, call.Source.Text))
 	if err != nil || source.MountOf(dir) != source.MountOf(from) || !slices.ContainsFunc(f.in(dir), MarksFolder) {

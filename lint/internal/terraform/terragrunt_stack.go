@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/parallel"
+	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -39,7 +39,7 @@ func isStack(name string) bool { return path.Base(name) == stackFile }
 
 // componentsOf returns those of the stack in a folder, if there is one.
 func (f *files) componentsOf(dir string) []*component {
-	return parallel.Once(&f.components, dir, func() (all []*component) {
+	return once(f, &f.components, dir, func(f *files) (all []*component) {
 		if !f.tree.IsFile(path.Join(dir, stackFile)) {
 			return nil
 		}
@@ -96,6 +96,22 @@ func (c *config) destinations(kind string, at model.Span) value {
 		c.put(all, model.Literal(strings.Join(block.Labels, "")), document.NewMap(at, entry("path", dir)))
 	}
 	return all
+}
+
+// stacks holds what the copies in the tree rest on.
+type stacks struct {
+	dirs []string
+	view *source.Tree
+}
+
+func (f *files) generateStacks() *stacks {
+	f = f.through(f.tree.Traced(source.Basis{}))
+	f.whole.tree.RestOn(f.tree.Tree)
+	dirs := f.foldersOf(list.Filter(f.request.Files, isStack))
+	for _, dir := range f.uncalled(slices.Clone(dirs)) {
+		f.generateStack(dir)
+	}
+	return &stacks{dirs, f.tree.Tree}
 }
 
 // generateStack adds the copies that a stack makes to the tree.

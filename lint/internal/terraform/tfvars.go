@@ -19,16 +19,12 @@ func isAutomatic(name string) bool {
 	return strings.HasSuffix(name, "/terraform.tfvars") || strings.HasSuffix(name, ".auto.tfvars")
 }
 
-// setsAutomatically reports whether the files that Terraform reads by itself set all of some variables.
-// They then describe an environment of their own.
-func (m *module) setsAutomatically(variables []string) bool {
-	set := hclsyntax.Attributes{}
-	for _, file := range m.automatic {
-		if file.body != nil {
-			maps.Copy(set, file.body.Attributes)
-		}
+// variables returns the sorted names that a tfvars file sets. It is nil only for a broken one.
+func (p parsed) variables() []string {
+	if p.body == nil {
+		return nil
 	}
-	return len(set) > 0 && !slices.ContainsFunc(variables, func(name string) bool { return set[name] == nil })
+	return list.Keys(p.body.Attributes)
 }
 
 // mayChangeBlocks reports whether a tfvars file may add or remove pools.

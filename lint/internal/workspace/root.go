@@ -10,8 +10,8 @@ import (
 
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/krm"
+	"github.com/taintlint/taintlint/lint/internal/memo"
 	"github.com/taintlint/taintlint/lint/internal/remote"
-	"github.com/taintlint/taintlint/lint/internal/render/memo"
 	"github.com/taintlint/taintlint/lint/internal/snapshot"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/model"

@@ -15,7 +15,7 @@ import (
 	"github.com/gosimple/slug"
 	"sigs.k8s.io/yaml"
 
-	"github.com/taintlint/taintlint/lint/internal/render/worker"
+	"github.com/taintlint/taintlint/lint/internal/worker"
 	"github.com/taintlint/taintlint/lint/list"
 )
 

@@ -3,11 +3,11 @@ package reader
 import (
 	"context"
 
+	"github.com/taintlint/taintlint/lint/internal/memo"
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/remote"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/jsonnet"
-	"github.com/taintlint/taintlint/lint/internal/render/memo"
 	"github.com/taintlint/taintlint/lint/list"
 )
 

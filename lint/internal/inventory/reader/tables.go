@@ -11,7 +11,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render/helm"
 	"github.com/taintlint/taintlint/lint/internal/render/jsonnet"
 	"github.com/taintlint/taintlint/lint/internal/render/kustomize"
-	"github.com/taintlint/taintlint/lint/internal/render/worker"
+	"github.com/taintlint/taintlint/lint/internal/worker"
 )
 
 // A new driver or engine is a line here, and its own folder under deploy or render. An engine is a type with a Render

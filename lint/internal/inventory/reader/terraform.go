@@ -14,6 +14,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/pools/tf"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/render/tfmodule"
+	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
 	"github.com/taintlint/taintlint/lint/internal/topology"
 	"github.com/taintlint/taintlint/lint/list"
@@ -64,9 +65,6 @@ func (r Request) readTerraform(names []string) *evaluated {
 	all := kept(r.session, r.part(part), []any{names, workspace}, func(r Request) *evaluated {
 		all := &evaluated{}
 		for _, each := range r.evaluate(names, workspace) {
-			if each.Stopped != nil {
-				r.Tree.MarkVolatile()
-			}
 			contents := r.noticingShapes(func(r Request) *Contents { return r.readRoot(each) })
 			all.roots = append(all.roots, root{each.Name, each.Origin, each.Modules, each.Library, contents})
 			sites := sitesOf(each)
@@ -82,19 +80,19 @@ func (r Request) readTerraform(names []string) *evaluated {
 }
 
 func (r Request) evaluate(names []string, workspace string) []*terraform.Root {
-	resolve := func(call terraform.Call) terraform.Resolved {
+	resolve := func(view *source.Tree, call terraform.Call) terraform.Resolved {
 		switch source := call.Source.Text; {
 		case tf.IsKnownModule(source) && call.Folder == "":
 			return terraform.Resolved{}
 		case tf.MakesNoPools(source), tfhelm.IsEmulated(source):
 			call.Root = "" // it is not worth a download
 		}
-		return tfmodule.Resolve(r.session, call)
+		return tfmodule.Resolve(r.session.Through(view), call)
 	}
 	return terraform.Evaluate(r.session.Context, terraform.Request{
 		Tree: r.Tree, Prefix: r.Prefix, Files: names, VarFiles: r.VarFiles, Chosen: r.ChosenVarFiles, Choices: r.choices(),
 		Workspace: workspace, Resolve: resolve, Wants: wantsResource, Limit: r.RenderLimit,
-		ShowsMore: tf.ShowsMore,
+		ShowsMore: tf.ShowsMore, Memo: r.session.Memo,
 	})
 }
 

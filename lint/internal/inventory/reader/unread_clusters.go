@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/words"
@@ -18,6 +19,7 @@ func (r Request) findUnreadClusters(into *Contents) {
 			projects[path.Dir(name)] = project
 		}
 	}
+	var sources []code
 	dirs := slices.Sorted(maps.Keys(projects))
 	for _, name := range files {
 		project := ""
@@ -32,10 +34,24 @@ func (r Request) findUnreadClusters(into *Contents) {
 		if _, isPassedOver := r.passesOver(name, held); isPassedOver {
 			continue
 		}
-		if text, err := r.Tree.ReadFile(name); err == nil {
-			into.noteUnreadCluster(path.Join(r.Prefix, name), text, project)
-		}
+		sources = append(sources, code{name, project})
 	}
+	for _, found := range parallel.Map(sources, r.readCode) {
+		into.Add(found)
+	}
+}
+
+// code is a file that may make a cluster, with the kind of project that it is in.
+type code struct{ name, project string }
+
+func (r Request) readCode(file code) *Contents {
+	return kept(r.session, r.usual, file, func(r Request) *Contents {
+		contents := &Contents{}
+		if text, err := r.Tree.ReadFile(file.name); err == nil {
+			contents.noteUnreadCluster(path.Join(r.Prefix, file.name), text, file.project)
+		}
+		return contents
+	})
 }
 
 func (c *Contents) noteUnreadCluster(file string, text []byte, project string) {

@@ -17,7 +17,7 @@ import (
 	v2 "helm.sh/helm/v4/pkg/chart/v2"
 
 	"github.com/taintlint/taintlint/lint/internal/parallel"
-	"github.com/taintlint/taintlint/lint/internal/render/worker"
+	"github.com/taintlint/taintlint/lint/internal/worker"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
 

@@ -8,7 +8,7 @@ import (
 	"text/template/parse"
 
 	"github.com/taintlint/taintlint/lint/internal/render"
-	"github.com/taintlint/taintlint/lint/internal/render/worker"
+	"github.com/taintlint/taintlint/lint/internal/worker"
 	"github.com/taintlint/taintlint/lint/model"
 )
 

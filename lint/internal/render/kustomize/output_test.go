@@ -7,7 +7,7 @@ import (
 
 	"sigs.k8s.io/kustomize/api/provider"
 
-	"github.com/taintlint/taintlint/lint/internal/render/worker"
+	"github.com/taintlint/taintlint/lint/internal/worker"
 )
 
 func TestObjectsArePrintedAsKustomizePrintsThem(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/taintlint/taintlint/lint/internal/render/worker"
+	"github.com/taintlint/taintlint/lint/internal/worker"
 )
 
 func TestATemplateAsksForTheValuesThatItMayRead(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/taintlint/taintlint/lint/internal/render/worker"
+	"github.com/taintlint/taintlint/lint/internal/worker"
 )
 
 // Reader answers a task's questions about files.

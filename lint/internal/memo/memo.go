@@ -17,8 +17,8 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/taintlint/taintlint/lint/internal/cache"
 	"github.com/taintlint/taintlint/lint/internal/codec"
-	"github.com/taintlint/taintlint/lint/internal/render/cache"
 	"github.com/taintlint/taintlint/lint/internal/source"
 )
 
@@ -40,6 +40,10 @@ func KeyOf[T any](arguments T, parts ...Key) Key {
 
 // Scope is the part of a store for work with the same settings. A nil Scope keeps nothing.
 type Scope struct {
+	// Replay reports whether the notes of a result still hold, and then does what its work did beside giving the result.
+	// It may be nil if the work makes no notes.
+	Replay func(notes []string) bool
+
 	store       *Store
 	key         Key
 	interrupted func() error
@@ -53,12 +57,38 @@ func (s *Store) Scope(ctx context.Context, tree *source.Tree, settings any) *Sco
 	return &Scope{store: s, key: KeyOf([]any{settings, tree.Submodules, tree.PathInRepository()}), interrupted: ctx.Err}
 }
 
-// Replay reports whether the notes of a result still hold, and then does what its work did beside giving the result.
-type Replay func(notes []string) bool
-
 // Do returns what work gives. Work may depend only on the scope's settings, on the arguments in the key, and on the view.
-// replay may be nil if it makes no notes. The caller may change the result.
-func Do[T any](scope *Scope, tree *source.Tree, key Key, replay Replay, work func(view *source.Tree) T) T {
+// The caller may change the result.
+func Do[T any](scope *Scope, tree *source.Tree, key Key, work func(view *source.Tree) T) T {
+	return do(scope, tree, key, nil, work)
+}
+
+// fact is a question to other work, with the key of its answer.
+type fact[Question any] struct {
+	question Question
+	answer   Key
+}
+
+// DoAsking is Do for work that also asks something of other work, and says so with Told. answer returns the key of what
+// it would be told now. The result does not rest on the files behind an answer, which may be many.
+func DoAsking[Question, T any](
+	scope *Scope, tree *source.Tree, key Key, answer func(Question) Key, work func(view *source.Tree) T,
+) T {
+	holds := func(encoded string) bool {
+		was, err := codec.Decode[fact[Question]]([]byte(encoded), nil)
+		return err == nil && was.answer == answer(was.question)
+	}
+	return do(scope, tree, key, holds, work)
+}
+
+// Told records an answer that the work of a view has got.
+func Told[Question any](view *source.Tree, question Question, answer Key) {
+	data, _, _ := codec.Encode(fact[Question]{question, answer}) // it holds no interface
+	view.NoteFact(string(data))
+}
+
+// do takes no holds for work that gives its own answers.
+func do[T any](scope *Scope, tree *source.Tree, key Key, holds func(string) bool, work func(*source.Tree) T) T {
 	if scope == nil {
 		return work(tree)
 	}
@@ -67,7 +97,7 @@ func Do[T any](scope *Scope, tree *source.Tree, key Key, replay Replay, work fun
 		tree.RestOn(view)
 		return work(view)
 	}
-	if kept := scope.find(key, tree, replay); kept != nil {
+	if kept := scope.find(key, tree, holds); kept != nil {
 		kept.functions = sync.OnceValue(func() []reflect.Value {
 			_, functions, _ := codec.Encode(work(kept.view)) // if it fails this time, it gives none
 			return functions
@@ -102,7 +132,8 @@ func keep[T any](r *result, value T) T {
 // record is what is stored of a result.
 type record struct {
 	Value []byte
-	Notes []string
+	// Notes and Facts are those of its basis.
+	Notes, Facts []string
 	// Answers holds what its functions gave, by their numbers and arguments.
 	Answers map[string][]byte
 }

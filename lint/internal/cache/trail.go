@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/taintlint/taintlint/lint/internal/codec"
-	"github.com/taintlint/taintlint/lint/internal/render/worker"
+	"github.com/taintlint/taintlint/lint/internal/worker"
 )
 
 // The first byte of a record says what the rest is.

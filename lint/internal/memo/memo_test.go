@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/taintlint/taintlint/lint/internal/clitest"
-	"github.com/taintlint/taintlint/lint/internal/render/memo"
+	"github.com/taintlint/taintlint/lint/internal/memo"
 	"github.com/taintlint/taintlint/lint/internal/source"
 )
 
@@ -31,7 +31,7 @@ func run[T any](b *bench, work func(*source.Tree) T, use func(T)) {
 	store := memo.Open(b.cache, b.dir)
 	tree, err := source.Open(b.Context(), source.Spec{Dir: b.dir})
 	clitest.Must(b, err)
-	use(memo.Do(store.Scope(b.Context(), tree, nil), tree, memo.KeyOf("work"), nil, func(view *source.Tree) T {
+	use(memo.Do(store.Scope(b.Context(), tree, nil), tree, memo.KeyOf("work"), func(view *source.Tree) T {
 		b.done++
 		return work(view)
 	}))

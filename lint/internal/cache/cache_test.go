@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/taintlint/taintlint/lint/internal/cache"
 	"github.com/taintlint/taintlint/lint/internal/clitest"
-	"github.com/taintlint/taintlint/lint/internal/render/cache"
-	"github.com/taintlint/taintlint/lint/internal/render/worker"
+	"github.com/taintlint/taintlint/lint/internal/worker"
 )
 
 // include prints a file, and then each file that it names.

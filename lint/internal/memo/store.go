@@ -6,10 +6,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/taintlint/taintlint/lint/internal/cache"
 	"github.com/taintlint/taintlint/lint/internal/codec"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
-	"github.com/taintlint/taintlint/lint/internal/render/cache"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 const (
@@ -94,7 +95,7 @@ func secretOf(key Key, tree *source.Tree, questions []source.Question) Key {
 }
 
 // find returns the result for a key that holds for a tree, or nil.
-func (scope *Scope) find(key Key, tree *source.Tree, replay Replay) *result {
+func (scope *Scope) find(key Key, tree *source.Tree, holds func(fact string) bool) *result {
 	s := scope.store
 	s.load()
 	s.mutex.Lock()
@@ -106,13 +107,16 @@ func (scope *Scope) find(key Key, tree *source.Tree, replay Replay) *result {
 			continue
 		}
 		kept, err := codec.Decode[record](data, nil)
-		if err != nil || len(kept.Notes) > 0 && !replay(kept.Notes) {
+		if err != nil || holds != nil && !list.All(kept.Facts, holds) {
+			continue
+		}
+		if len(kept.Notes) > 0 && !scope.Replay(kept.Notes) {
 			continue
 		}
 		s.mutex.Lock()
 		each.lastUsed = s.commits
 		s.mutex.Unlock()
-		view := tree.Traced(source.Basis{Questions: each.questions, Notes: kept.Notes})
+		view := tree.Traced(source.Basis{Questions: each.questions, Notes: kept.Notes, Facts: kept.Facts})
 		return &result{scope: scope, key: key, view: view, record: kept}
 	}
 	return nil
@@ -161,7 +165,7 @@ func (r *result) seal(commit int) *entry {
 	if !found {
 		return nil
 	}
-	r.Notes = basis.Notes
+	r.Notes, r.Facts = basis.Notes, basis.Facts
 	data, _, _ := codec.Encode(r.record) // it holds no interface
 	sealed := secretOf(r.key, r.view, basis.Questions).Seal(data)
 	return &entry{name: r.key.Name(), questions: basis.Questions, sealed: sealed, lastUsed: commit}
