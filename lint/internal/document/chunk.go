@@ -12,6 +12,8 @@ type Chunk struct {
 	Line int
 	// Column is the number of characters before it on its first line.
 	Column int
+	// Arena gives the nodes that are parsed of it. It may be nil.
+	Arena *Arena
 }
 
 // Split cuts a stream at its "---" lines, as kubectl does, so that one broken document hides no other.

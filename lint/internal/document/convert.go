@@ -33,8 +33,7 @@ type converter struct {
 	aliasedNodes int
 	// anchors counts the anchored maps and lists around the node being converted. Aliases share all that is in them.
 	anchors int
-	// spare holds nodes that were allocated in a batch and are not used yet.
-	spare []Node
+	arena   *Arena
 }
 
 func (c *converter) span(from *yaml.Node, aliased bool) model.Span {
@@ -60,12 +59,8 @@ func (c *converter) fail(at *yaml.Node, reason string, limit bool) *Node {
 }
 
 func (c *converter) allocate(value model.Value) *Node {
-	if len(c.spare) == 0 {
-		c.spare = make([]Node, 14) // just under 2 KiB, which the allocator does not round up
-	}
-	node := &c.spare[0]
+	node := c.arena.node()
 	node.Value = value
-	c.spare = c.spare[1:]
 	return node
 }
 
@@ -124,7 +119,7 @@ func (c *converter) size(from *yaml.Node) int {
 }
 
 func (c *converter) fill(node *Node, from *yaml.Node, depth int, aliased bool) {
-	fields := fieldSet{fields: make([]Field, 0, len(from.Content)/2)}
+	fields := fieldSet{fields: c.arena.noFields(len(from.Content) / 2)}
 	var merged []string
 	for i := 0; i+1 < len(from.Content); i += 2 {
 		key := from.Content[i]

@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -114,7 +115,7 @@ func (c Chunk) roots(file string, text []byte, codeLines map[int]codeLine) ([]*N
 	for _, root := range roots {
 		conversion := converter{
 			file: file, firstLine: c.Line, firstColumn: c.Column, text: text, codeLines: codeLines,
-			masked: !bytes.Equal(text, c.Text),
+			masked: !bytes.Equal(text, c.Text), arena: cmp.Or(c.Arena, &Arena{}),
 		}
 		node := conversion.node(root, 0, false)
 		if conversion.failure != nil {

@@ -179,8 +179,8 @@ func (t *Tree) digestOf(names []string) string {
 // password, so the question is then about the nearest folder, unless the name is plainly that of a manifest.
 func (t *Tree) harmless(question Question) Question {
 	name := question.name
-	switch {
-	case question.about == namesakes, question.about == unlisted, IsRemote(name):
+	switch _, isListed := t.entries[name]; {
+	case isListed, question.about == namesakes, question.about == unlisted, IsRemote(name):
 		return question
 	case path.IsAbs(name) || !Under(name, "."):
 		return Question{presence, "."}

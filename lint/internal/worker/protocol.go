@@ -16,7 +16,7 @@ const (
 	memoryLimit = 1 << 30
 	outputLimit = 64 << 20
 	// collectorPercent is high, since little of what a task allocates outlasts it.
-	collectorPercent = "400"
+	collectorPercent = "1000"
 )
 
 // The exit codes of a worker that has passed a limit.

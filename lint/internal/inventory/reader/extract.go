@@ -19,10 +19,11 @@ func (r Request) shaped(doc document.Document) []*model.Workload {
 }
 
 // extract takes the small model out of a document, so that its nodes can be dropped.
-func (r Request) extract(into *Contents, doc document.Document) {
+// It reports whether that was a workload of which it has kept no node.
+func (r Request) extract(into *Contents, doc document.Document) (isDropped bool) {
 	if snapshot.Is(doc) {
 		r.addSnapshot(into, doc)
-		return
+		return false
 	}
 	if r.KeepManifests && doc.Kind != "" && !doc.Template && doc.Group() != "taintlint" && !r.deployment.fragment {
 		if whole, err := json.Marshal(doc.Root.Plain()); err == nil {
@@ -37,6 +38,7 @@ func (r Request) extract(into *Contents, doc document.Document) {
 	found := workloads.Read(doc)
 	switch class := workloads.ReadRuntimeClass(doc); {
 	case found != nil:
+		isDropped = !r.Trial
 	case class != nil:
 		into.RuntimeClasses = append(into.RuntimeClasses, topology.RuntimeClass{RuntimeClass: class, Origin: r.deployment.origin(doc.File())})
 	case r.addCompanions(into, doc):
@@ -48,16 +50,17 @@ func (r Request) extract(into *Contents, doc document.Document) {
 		r.noteMisspelledKind(into, doc, len(found) > 0)
 		isAtFault := len(into.Unread) > reported || doc.Overwrites != nil || len(r.deployment.losses) > 0
 		if len(found) == 0 && !isAtFault {
-			return // kustomize may copy a suppression to every object, and here it would seem unused
+			return false // kustomize may copy a suppression to every object, and here it would seem unused
 		}
 	case r.isTemplateOfDeployer(doc):
 		r.addUnfollowed(into, doc, render.Unplaced(render.Template, doc.Object().Span, "it is a template, so what it deploys is not known"))
-		return
+		return false
 	default:
 		into.deployers = append(into.deployers, doc)
-		return
+		return false
 	}
 	r.addWorkloads(into, doc, doc.Object(), found)
+	return isDropped
 }
 
 // isTemplateOfDeployer is false for a helmfile in helmfile's own template language, which its driver renders.

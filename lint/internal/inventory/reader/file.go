@@ -18,6 +18,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/suppression"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
+	"github.com/taintlint/taintlint/lint/internal/workloads"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 )
@@ -164,18 +165,34 @@ func (r Request) readManifests(into *Contents, file string, text []byte) {
 		if len(chunk.Text) > largeDocument && r.readLargeList(into, chunk, file) {
 			continue
 		}
-		docs, failure := chunk.Parse(file)
-		if failure != nil {
-			failure.Template = failure.Template || !failure.Limit && r.deployment.template
-			r.failedToParse(into, chunk, failure)
+		r.readChunk(into, chunk, file)
+	}
+}
+
+// arenas are for workloads, which are the bulk of plain files.
+var arenas = sync.Pool{New: func() any { return &document.Arena{} }}
+
+func (r Request) readChunk(into *Contents, chunk document.Chunk, file string) {
+	inArena := chunk
+	if workloads.Reads(chunk.OnlyKind()) {
+		inArena.Arena = arenas.Get().(*document.Arena)
+	}
+	docs, failure := inArena.Parse(file)
+	if failure != nil {
+		failure.Template = failure.Template || !failure.Limit && r.deployment.template
+		r.failedToParse(into, chunk, failure)
+	}
+	areDropped := true
+	for _, doc := range docs {
+		if r.deployment.Strict {
+			doc = document.AsKustomizeTypes(doc)
 		}
-		for _, doc := range docs {
-			if r.deployment.Strict {
-				doc = document.AsKustomizeTypes(doc)
-			}
-			into.noteReferred(doc.Kind)
-			r.extract(into, doc)
-		}
+		into.noteReferred(doc.Kind)
+		areDropped = r.extract(into, doc) && areDropped
+	}
+	if inArena.Arena != nil && areDropped {
+		inArena.Arena.Reuse()
+		arenas.Put(inArena.Arena)
 	}
 }
 

@@ -2,6 +2,9 @@ package kustomize
 
 import (
 	"bytes"
+	"iter"
+	"maps"
+	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/render"
@@ -13,10 +16,9 @@ import (
 // With 1,000 applications in one kustomization, batches take a tenth of the CPU time.
 const (
 	batchSize = 12
-	// largeBuild is the number of files from which batches pay.
-	largeBuild = 48
-	// unitCost is what a unit costs by itself, in comparisons.
-	unitCost = 100
+	// leastCost is what a small file costs by itself, in comparisons. A larger one costs one for every bytesPerCost.
+	leastCost    = 80
+	bytesPerCost = 8
 )
 
 // batch is a set of units.
@@ -31,13 +33,32 @@ func (b batch) add(u *unit) {
 	}
 }
 
+func costOfFile(r *render.Session, name string) int {
+	return max(leastCost, len(r.Text(name))/bytesPerCost)
+}
+
 // costOf estimates the time of a build: each unit is read and patched, and is compared with every other.
-func costOf(units int) int { return units * (unitCost + units) }
+func costOf(units iter.Seq[*unit]) (cost int) {
+	count := 0
+	for u := range units {
+		cost, count = cost+u.cost, count+1
+	}
+	return cost + count*count
+}
+
+// comparesMuch reports whether the comparisons are enough of a build that it may pay to relate its files.
+func (all *sources) comparesMuch(r *render.Session) bool {
+	reading := 0
+	for _, each := range all.resources {
+		reading += costOfFile(r, each.name)
+	}
+	return 2*len(all.resources)*len(all.resources) > reading
+}
 
 // batchesOf covers the units in their order. It returns nil if the batches would cost more than the whole.
 func batchesOf(units []*unit, top *unit) []batch {
 	var batches []batch
-	covered, cost := batch{}, 0
+	covered, cost, whole := batch{}, 0, costOf(slices.Values(units))
 	for next := 0; next < len(units); {
 		b := batch{}
 		b.add(top)
@@ -50,8 +71,7 @@ func batchesOf(units []*unit, top *unit) []batch {
 		for u := range b {
 			covered[u] = true
 		}
-		cost += costOf(len(b))
-		if cost >= costOf(len(units)) {
+		if cost += costOf(maps.Keys(b)); cost >= whole {
 			return nil
 		}
 		batches = append(batches, b)
@@ -77,7 +97,7 @@ func (b batch) root(u *unit) *document.Node {
 // buildInBatches returns the objects of a large build. It reports false if the build must be done whole, which is also
 // how kustomize gets to word a failure.
 func (all *sources) buildInBatches(r *render.Session, top *kustomization, wrapperText []byte) ([]worker.File, bool) {
-	if len(all.resources) < largeBuild {
+	if !all.comparesMuch(r) {
 		return nil, false
 	}
 	graph := relate(r, all, top)

@@ -15,6 +15,7 @@ import (
 // unit is a file of objects, a kustomization, or an entry of its replacements.
 type unit struct {
 	file string
+	cost int
 	// needs holds the units that must be in any build with this one: the kustomizations above it, and whatever it
 	// names.
 	needs []*unit
@@ -124,7 +125,7 @@ func (g *relations) addName(u *unit, name string) {
 }
 
 func (g *relations) newUnit(file string) *unit {
-	u := &unit{file: file, words: map[string]bool{}}
+	u := &unit{file: file, cost: costOfFile(g.Session, file), words: map[string]bool{}}
 	g.byFile[file], g.units = u, append(g.units, u)
 	return u
 }

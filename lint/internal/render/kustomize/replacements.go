@@ -18,7 +18,7 @@ var (
 // addReplacements adds an entry of replacements. It needs its sources, and is needed by its targets, or by the whole
 // kustomization if those have no plain names.
 func (g *relations) addReplacements(above *unit, k *kustomization, entry *document.Node) *unit {
-	u := &unit{needs: []*unit{above}, words: map[string]bool{}}
+	u := &unit{cost: leastCost, needs: []*unit{above}, words: map[string]bool{}}
 	g.units = append(g.units, u)
 	if file := k.resolve(g.Session, entry.Str("path")); file != "" {
 		entry = g.Root(file)
