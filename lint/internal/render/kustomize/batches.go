@@ -96,7 +96,7 @@ func (b batch) root(u *unit) *document.Node {
 
 // buildInBatches returns the objects of a large build. It reports false if the build must be done whole, which is also
 // how kustomize gets to word a failure.
-func (all *sources) buildInBatches(r *render.Session, top *kustomization, wrapperText []byte) ([]worker.File, bool) {
+func (all *sources) buildInBatches(r *render.Session, top *kustomization) ([]worker.File, bool) {
 	if !all.comparesMuch(r) {
 		return nil, false
 	}
@@ -117,9 +117,9 @@ func (all *sources) buildInBatches(r *render.Session, top *kustomization, wrappe
 			if u := graph.byFile[inTree(r, name)]; u != nil && u.root != nil {
 				return worker.Entry{Exists: true, Data: render.JSON(b.root(u))}
 			}
-			return all.serve(r, wrapperText, name)
+			return all.serve(r, name)
 		}
-		result, err := r.Try(foreseeing(r, serve, roots), serve)
+		result, err := r.Try(foreseeing(r, top, serve, roots), serve)
 		if err != nil || result.Failure != "" {
 			return nil, false
 		}

@@ -15,7 +15,6 @@ package kustomize
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -28,11 +27,8 @@ import (
 	"github.com/taintlint/taintlint/lint/model"
 )
 
-const (
-	// mount is where kustomize sees the tree, and wrapper the kustomization that it starts from.
-	mount   = "/repository"
-	wrapper = "/taintlint"
-)
+// mount is where kustomize sees the tree.
+const mount = "/repository"
 
 // Inputs are what Flux or Argo CD add to a build. A folder without a kustomization gets one that lists every manifest.
 type Inputs struct {
@@ -130,7 +126,6 @@ type built struct {
 
 // run builds the sources of a kustomization, once for all who ask.
 func (all *sources) run(s *render.Step, top *kustomization, at model.Span, what string) ([]byte, *model.Doubt) {
-	wrapperText := wrap(top)
 	key := "build " + top.dir + at.String() + string(render.JSON(top.root))
 	for _, each := range all.resources {
 		if each.rendered != nil { // a chart's output may differ from cluster to cluster
@@ -139,12 +134,12 @@ func (all *sources) run(s *render.Step, top *kustomization, at model.Span, what 
 	}
 	result := render.Once(s.Session, key, func(session *render.Session) built {
 		s := &render.Step{Session: session}
-		if objects, done := all.buildInBatches(s.Session, top, wrapperText); done {
+		if objects, done := all.buildInBatches(s.Session, top); done {
 			s.Finished()
 			return built{text: joined(objects)}
 		}
 		var asked []string
-		answer := func(name string) worker.Entry { return all.serve(s.Session, wrapperText, name) }
+		answer := func(name string) worker.Entry { return all.serve(s.Session, name) }
 		serve := func(name string) worker.Entry {
 			asked = append(asked, name)
 			return answer(name)
@@ -156,7 +151,7 @@ func (all *sources) run(s *render.Step, top *kustomization, at model.Span, what 
 			}
 			return values
 		}
-		files, failure := s.Work(foreseeing(session, answer, all.roots), serve, secrets, at, what)
+		files, failure := s.Work(foreseeing(session, top, answer, all.roots), serve, secrets, at, what)
 		return built{Output: s.Output, text: joined(files), failure: failure}
 	})
 	s.Unread = append(s.Unread, result.Unread...)
@@ -167,18 +162,6 @@ func (all *sources) run(s *render.Step, top *kustomization, at model.Span, what 
 func joined(objects []worker.File) []byte {
 	texts := list.Map(objects, func(object worker.File) []byte { return object.Data })
 	return bytes.Join(texts, []byte("---\n"))
-}
-
-// wrap returns the text of the wrapper.
-func wrap(top *kustomization) []byte {
-	field := "resources"
-	if top.isComponent() { // kustomize builds one at the top too
-		field = "components"
-	}
-	text, _ := json.Marshal(map[string][]string{ // strings always have an encoding
-		field: {path.Join(".."+mount, top.dir)},
-	})
-	return text
 }
 
 // inTree returns the tree's name for a path of kustomize's, or "" if it lies outside.
@@ -194,14 +177,12 @@ func inTree(r *render.Session, name string) string {
 	return within
 }
 
-func (all *sources) serve(r *render.Session, wrapperText []byte, name string) worker.Entry {
+func (all *sources) serve(r *render.Session, name string) worker.Entry {
 	within := inTree(r, name)
 	data, served := all.served[within]
 	switch {
-	case name == wrapper, within == releaseDir, within != "" && r.Tree.IsDir(within):
+	case within == releaseDir, within != "" && r.Tree.IsDir(within):
 		return worker.Entry{Exists: true, IsDir: true}
-	case name == path.Join(wrapper, fileNames[0]):
-		return worker.Entry{Exists: true, Data: wrapperText}
 	case within == "", !served && !r.Tree.IsFile(within):
 		return worker.Entry{}
 	case !served && isKustomization(within) && kustomizationOf(r, path.Dir(within)).root != nil:

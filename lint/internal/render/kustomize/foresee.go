@@ -13,12 +13,14 @@ import (
 // maxForeseen is the size of the files that are sent with a build. The worker asks for the rest as it needs them.
 const maxForeseen = 8 << 20
 
-// foreseeing returns the build of the wrapper, which brings along what kustomize will ask about some kustomizations.
+// foreseeing returns the build of top, which brings along what kustomize will ask about some kustomizations.
 // roots holds those by file.
-func foreseeing(r *render.Session, serve func(string) worker.Entry, roots map[string]*document.Node) buildTask {
+func foreseeing(
+	r *render.Session, top *kustomization, serve func(string) worker.Entry, roots map[string]*document.Node,
+) buildTask {
 	readsCRDs := matters(r, document.Chunk{Text: []byte("kind: CustomResourceDefinition\n")})
-	return buildTask{Dir: wrapper, DropsSchemas: !readsCRDs, foresee: func() map[string]worker.Entry {
-		names := namesIn(wrapper, nil)
+	return buildTask{Dir: path.Join(mount, top.dir), DropsSchemas: !readsCRDs, foresee: func() map[string]worker.Entry {
+		var names []string
 		for file, root := range roots {
 			names = append(names, namesIn(path.Join(mount, path.Dir(file)), root)...)
 		}

@@ -72,7 +72,7 @@ func (all *sources) digest(r *render.Session, top *kustomization, post PostBuild
 		add(k, k.root, holdsConfigs)
 	}
 	addKustomization(top, false)
-	parts := [][]byte{wrap(top), render.JSON(top.root)}
+	parts := [][]byte{[]byte(top.dir), render.JSON(top.root)}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		parts = append(parts, r.Text(name))
 	}

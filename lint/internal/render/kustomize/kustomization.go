@@ -140,6 +140,9 @@ func (k *kustomization) filter(field string, drop func(entry *document.Node) boo
 	}
 }
 
+// leftOutFields are rendered apart, or only check or annotate the output.
+var leftOutFields = []string{"helmCharts", "helmChartInflationGenerator", "validators", "buildMetadata"}
+
 // sanitize points remote entries at their fetched copies, and takes out what would reach for the network or run a
 // program.
 func (k *kustomization) sanitize(r *render.Session) {
@@ -192,7 +195,7 @@ func (k *kustomization) sanitize(r *render.Session) {
 		if f.Key.Text == "openapi" {
 			return unavailable("openapi", f.Value)
 		}
-		return slices.Contains([]string{"helmCharts", "helmChartInflationGenerator", "validators"}, f.Key.Text)
+		return slices.Contains(leftOutFields, f.Key.Text)
 	})
 }
 

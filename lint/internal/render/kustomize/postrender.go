@@ -110,11 +110,11 @@ func (all *sources) buildRelease(
 	listed := document.NewMap(top.root.Span, document.Field{Key: model.Literal("resources"), Value: resources})
 	settings := render.JSON(document.Overlay(top.root, listed))
 	all.served[path.Join(releaseDir, fileNames[0])] = settings
-	wrapperText, firstUnread := wrap(top), len(s.Unread)
-	serve := func(name string) worker.Entry { return all.serve(s.Session, wrapperText, name) }
+	firstUnread := len(s.Unread)
+	serve := func(name string) worker.Entry { return all.serve(s.Session, name) }
 	secrets := func() []string { return s.Confidential().Values(roots...) }
 	at := cmp.Or(top.root.Span, output.rendered[0].Root.Span)
-	files, failure := s.Work(buildTask{Dir: wrapper}, serve, secrets, at, what)
+	files, failure := s.Work(buildTask{Dir: path.Join(mount, releaseDir)}, serve, secrets, at, what)
 	s.MarkInputs(firstUnread, func() string { return source.Digest(settings, text) })
 	return joined(files), failure
 }
