@@ -33,44 +33,52 @@ func generated(b *testing.B, workloads, pools int) string {
 	return dir
 }
 
-// contender is one side of a comparison. It returns its peak memory in MiB, if it knows it.
+// contender is one side of a comparison. It returns what its process used, if it has one.
 type contender struct {
 	name string
-	run  func() float64
+	run  func() usage
 	// before is not timed. It may be nil.
 	before func()
 }
 
-// program runs a linter with an empty cache.
-func program(b *testing.B, name, dir string, args ...string) contender {
-	return contender{name: name, run: func() float64 { return peakOf(b, dir, b.TempDir(), args...) }}
+// usage is the CPU time of a process and its workers, and the peak memory of the largest, in MiB.
+type usage struct {
+	cpu  time.Duration
+	peak float64
 }
 
-// peakOf runs a linter, which exits 1 for its findings.
-func peakOf(b *testing.B, dir, cache string, args ...string) float64 {
+// program runs a linter with an empty cache.
+func program(b *testing.B, name, dir string, args ...string) contender {
+	return contender{name: name, run: func() usage { return usageOf(b, dir, b.TempDir(), args...) }}
+}
+
+// usageOf runs a linter, which exits 1 for its findings.
+func usageOf(b *testing.B, dir, cache string, args ...string) usage {
 	clitest.Command(b)
 	cmd := exec.CommandContext(b.Context(), args[0], args[1:]...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "TAINTLINT_CACHE="+cache)
 	if err := cmd.Run(); cmd.ProcessState == nil || cmd.ProcessState.ExitCode() > 1 {
 		b.Fatalf("%s: %v", args, err)
 	}
-	usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
-	return float64(usage.Maxrss) / 1024
+	used, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
+	return usage{cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), float64(used.Maxrss) / 1024}
 }
 
-// race runs the contenders in turn, so that all meet the same noise. It reports the first one's time as a share of each other's.
+// race runs the contenders in turn, so that all meet the same noise. It reports the first one's time as a share of
+// each other's.
 func race(b *testing.B, contenders ...contender) {
-	spent, peak := make([]time.Duration, len(contenders)), 0.0
+	spent, cpu, peak := make([]time.Duration, len(contenders)), make([]time.Duration, len(contenders)), 0.0
 	for b.Loop() {
 		for i, each := range contenders {
 			if each.before != nil {
 				each.before()
 			}
 			start := time.Now()
-			if memory := each.run(); i == 0 {
-				peak = max(peak, memory)
+			used := each.run()
+			spent[i], cpu[i] = spent[i]+time.Since(start), cpu[i]+used.cpu
+			if i == 0 {
+				peak = max(peak, used.peak)
 			}
-			spent[i] += time.Since(start)
 		}
 	}
 	b.ReportMetric(0, "ns/op")
@@ -80,12 +88,15 @@ func race(b *testing.B, contenders ...contender) {
 		if i > 0 {
 			b.ReportMetric(spent[0].Seconds()/spent[i].Seconds(), "x:"+each.name)
 		}
+		if i > 0 && cpu[i] > 0 {
+			b.ReportMetric(cpu[0].Seconds()/cpu[i].Seconds(), "cpu-x:"+each.name)
+		}
 	}
 }
 
 // parseOnly reads every file with kyaml, on all cores, and keeps nothing.
 func parseOnly(b *testing.B, dir string) contender {
-	return contender{name: "parse-only", run: func() float64 {
+	return contender{name: "parse-only", run: func() usage {
 		var files []string
 		clitest.Must(b, filepath.WalkDir(dir, func(file string, _ fs.DirEntry, err error) error {
 			if filepath.Ext(file) == ".yaml" {
@@ -102,7 +113,7 @@ func parseOnly(b *testing.B, dir string) contender {
 				b.Error(err)
 			}
 		})
-		return 0
+		return usage{}
 	}}
 }
 
@@ -175,9 +186,9 @@ func BenchmarkCharts(b *testing.B) {
 		}
 		return cmp.Or(err, fs.SkipDir) // its subcharts are rendered with it
 	}))
-	race(b, program(b, "taintlint", dir, "taintlint"), contender{name: "helm", run: func() float64 {
+	race(b, program(b, "taintlint", dir, "taintlint"), contender{name: "helm", run: func() usage {
 		parallel.Each(b.Context(), len(renders), func(i int) { program(b, "helm", ".", renders[i]...).run() })
-		return 0
+		return usage{}
 	}})
 	b.ReportMetric(float64(len(renders)), "renders")
 }

@@ -45,7 +45,7 @@ spec: {path: ./apps/t%[1]d/c%[2]d, sourceRef: {kind: GitRepository, name: flux-s
 // withCache is program with a cache that stays, and with something to do before each run.
 func withCache(b *testing.B, name, dir string, before func(), args ...string) contender {
 	cache := b.TempDir()
-	return contender{name: name, before: before, run: func() float64 { return peakOf(b, dir, cache, args...) }}
+	return contender{name: name, before: before, run: func() usage { return usageOf(b, dir, cache, args...) }}
 }
 
 // editsOf returns what makes a new edit to a repository, and takes back the one before. It goes through the files that
@@ -72,24 +72,38 @@ func editsOf(b *testing.B, dir string) func() {
 	}
 }
 
-// BenchmarkAfterAnEdit checks each repository in TAINTLINT_BENCH_REPOSITORIES, which it edits and restores, or else
-// generated ones. Each run has a full cache, and one file is new to it.
-func BenchmarkAfterAnEdit(b *testing.B) {
+// onEachRepository runs a benchmark on each in TAINTLINT_BENCH_REPOSITORIES, or else on generated ones.
+func onEachRepository(b *testing.B, run func(b *testing.B, dir string)) {
 	dirs := filepath.SplitList(os.Getenv("TAINTLINT_BENCH_REPOSITORIES"))
 	if len(dirs) == 0 {
 		dirs = []string{axis{grow: growFleet}.grown(b, 20), generated(b, 10_000, 20)}
 	}
 	for _, dir := range dirs {
-		b.Run(filepath.Base(dir), func(b *testing.B) {
-			edit := editsOf(b, dir)
-			contenders := []contender{withCache(b, "taintlint", dir, edit, "taintlint")}
-			if source.RepositoryOf(dir) == dir {
-				contenders = append(contenders, withCache(b, "base", dir, nil, "taintlint", "--base", "HEAD"))
-			}
-			for _, each := range contenders {
-				each.run()
-			}
-			race(b, append(contenders, onPath(b, program(b, "kube-linter", dir, "kube-linter", "lint", "."))...)...)
-		})
+		b.Run(filepath.Base(dir), func(b *testing.B) { run(b, dir) })
 	}
+}
+
+// BenchmarkAfterAnEdit edits and restores the repositories. Each run has a full cache, and one file is new to it.
+func BenchmarkAfterAnEdit(b *testing.B) {
+	onEachRepository(b, func(b *testing.B, dir string) {
+		contenders := []contender{withCache(b, "taintlint", dir, editsOf(b, dir), "taintlint")}
+		if source.RepositoryOf(dir) == dir {
+			contenders = append(contenders, withCache(b, "base", dir, nil, "taintlint", "--base", "HEAD"))
+		}
+		for _, each := range contenders {
+			each.run()
+		}
+		race(b, append(contenders, onPath(b, program(b, "kube-linter", dir, "kube-linter", "lint", "."))...)...)
+	})
+}
+
+// BenchmarkFirstRun has an empty cache. It runs beside the build in TAINTLINT_BENCH_OTHER, such as a release.
+func BenchmarkFirstRun(b *testing.B) {
+	onEachRepository(b, func(b *testing.B, dir string) {
+		contenders := []contender{program(b, "taintlint", dir, "taintlint")}
+		if other := os.Getenv("TAINTLINT_BENCH_OTHER"); other != "" {
+			contenders = append(contenders, program(b, "other", dir, other))
+		}
+		race(b, contenders...)
+	})
 }

@@ -19,7 +19,7 @@ func foreseeing(
 	r *render.Session, top *kustomization, serve func(string) worker.Entry, roots map[string]*document.Node,
 ) buildTask {
 	readsCRDs := matters(r, document.Chunk{Text: []byte("kind: CustomResourceDefinition\n")})
-	return buildTask{Dir: path.Join(mount, top.dir), DropsSchemas: !readsCRDs, foresee: func() map[string]worker.Entry {
+	return buildTask{Dir: path.Join(mount, top.dir), SkipsCRDs: !readsCRDs, foresee: func() map[string]worker.Entry {
 		var names []string
 		for file, root := range roots {
 			names = append(names, namesIn(path.Join(mount, path.Dir(file)), root)...)

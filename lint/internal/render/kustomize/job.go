@@ -28,8 +28,8 @@ var badFile = regexp.MustCompile(`(?s).*accumulating resources from '([^']*)': (
 type buildTask struct {
 	// Dir is an absolute, slash-separated folder.
 	Dir string
-	// DropsSchemas is set if nothing reads the schemas of CRDs.
-	DropsSchemas bool
+	// SkipsCRDs is set if nothing reads them.
+	SkipsCRDs bool
 	// foresee stays in the parent. It may be nil.
 	foresee func() map[string]worker.Entry
 }
@@ -47,13 +47,12 @@ func (task buildTask) Foresee() map[string]worker.Entry {
 // Do gives one file for each object, named by its id.
 func (task buildTask) Do(read func(string) worker.Entry) worker.Result {
 	files := &askedFiles{FileSystem: filesys.MakeFsInMemory(), read: read, known: map[string]worker.Entry{}}
-	files.dropsSchemas = task.DropsSchemas
-	result := task.build(files)
-	if result.Failure != "" && files.dropped { // a patch may reach into a schema
-		files.dropsSchemas = false
-		return task.build(files)
+	files.isHasty, files.dropsSchemas = true, task.SkipsCRDs
+	if result := task.build(files); result.Failure == "" {
+		return result
 	}
-	return result
+	files.isHasty = false // a patch may reach into a schema, and an error must name the true line
+	return task.build(files)
 }
 
 func (task buildTask) build(files *askedFiles) worker.Result {
@@ -70,6 +69,9 @@ func (task buildTask) build(files *askedFiles) worker.Result {
 	}
 	var result worker.Result
 	for _, object := range objects.Resources() {
+		if task.SkipsCRDs && object.GetKind() == "CustomResourceDefinition" {
+			continue
+		}
 		text, err := yamlOf(object)
 		if err != nil {
 			return failed(err)
@@ -95,8 +97,8 @@ type askedFiles struct {
 	read       func(string) worker.Entry
 	known      map[string]worker.Entry
 	setsSchema bool
-	// dropped is set once dropsSchemas has changed a file.
-	dropsSchemas, dropped bool
+	// isHasty allows the changes to a file that matter only if the build fails, of which dropsSchemas is one.
+	isHasty, dropsSchemas bool
 }
 
 func (f *askedFiles) entry(name string) worker.Entry {

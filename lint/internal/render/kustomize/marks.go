@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"path"
+	"slices"
+	"strconv"
 
 	"sigs.k8s.io/kustomize/api/provider"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -44,17 +46,31 @@ func (f *askedFiles) withMarkedResources(dir string, text []byte) []byte {
 }
 
 // markedCopy returns the copy of a file that kustomize reads.
-func (f *askedFiles) markedCopy(name string, text []byte) ([]byte, error) {
-	if f.dropsSchemas && bytes.Contains(text, []byte(schemaField)) {
-		f.dropped = true
-		var lean []byte
-		for chunk := range document.Split(text) {
-			part, _ := once("drop schemas", chunk.Text, func() ([]byte, error) { return withoutSchemas(chunk), nil })
-			lean = append(lean, part...)
-		}
-		text = lean
+func (f *askedFiles) markedCopy(name string, text []byte) (all []byte, err error) {
+	if !f.isHasty {
+		return marked(name, text)
 	}
-	return once("mark "+name, text, func() ([]byte, error) { return marked(name, text) })
+	for chunk := range document.Split(text) {
+		if f.dropsSchemas && chunk.Mentions(schemaField) {
+			chunk.Text, _ = once("drop schemas", chunk.Text, func() ([]byte, error) { return withoutSchemas(chunk), nil })
+		}
+		part, err := markedInPlace(name, chunk)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, part...)
+	}
+	return all, nil
+}
+
+// markedInPlace spares parsing an object in the usual style. It moves the lines that an error would name.
+func markedInPlace(name string, chunk document.Chunk) ([]byte, error) {
+	at := bytes.Index(append([]byte("\n"), chunk.Text...), []byte("\nkind: "))
+	if at < 0 || chunk.OnlyKind() == "" || chunk.Obscure() {
+		return once("mark "+name, chunk.Text, func() ([]byte, error) { return marked(name, chunk.Text) })
+	}
+	mark := fileField + ": " + strconv.Quote(name) + "\n"
+	return slices.Concat(chunk.Text[:at], []byte(mark), chunk.Text[at:]), nil
 }
 
 const schemaField = "openAPIV3Schema"

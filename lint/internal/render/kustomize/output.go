@@ -16,13 +16,20 @@ const maxKept = 32 << 20
 // kept holds texts by the digests of their inputs, since overlays read the same files and give the same objects again
 // and again. It needs no lock: a worker does one task at a time.
 var kept struct {
-	texts map[[sha256.Size]byte][]byte
+	texts map[keptKey][]byte
 	size  int
+	// scratch is for the input at hand.
+	scratch []byte
+}
+
+type keptKey struct {
+	purpose string
+	input   [sha256.Size]byte
 }
 
 // once returns the text that work gives for an input. It must not be changed.
 func once(purpose string, input []byte, work func() ([]byte, error)) ([]byte, error) {
-	key := sha256.Sum256(append([]byte(purpose+"\x00"), input...))
+	key := keptKey{purpose, sha256.Sum256(input)}
 	if text, known := kept.texts[key]; known {
 		return text, nil
 	}
@@ -31,7 +38,7 @@ func once(purpose string, input []byte, work func() ([]byte, error)) ([]byte, er
 		return nil, err
 	}
 	if kept.texts == nil || kept.size > maxKept {
-		kept.texts, kept.size = map[[sha256.Size]byte][]byte{}, 0
+		kept.texts, kept.size = map[keptKey][]byte{}, 0
 	}
 	kept.texts[key] = text
 	kept.size += len(text)
@@ -41,7 +48,8 @@ func once(purpose string, input []byte, work func() ([]byte, error)) ([]byte, er
 // yamlOf returns the text that kustomize prints for an object. AsYAML parses twice and encodes three times, and only
 // the last step bears on the usual object.
 func yamlOf(object *kustomized.Resource) ([]byte, error) {
-	return once("print", appendNode(nil, object.YNode()), func() ([]byte, error) {
+	kept.scratch = appendNode(kept.scratch[:0], object.YNode())
+	return once("print", kept.scratch, func() ([]byte, error) {
 		if data, isPlain := plain(object.YNode()); isPlain {
 			return yamlv2.Marshal(data)
 		}
