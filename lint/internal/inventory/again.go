@@ -73,7 +73,7 @@ func (r *Result) Whole(ctx context.Context) (*Result, error) {
 }
 
 func (r *Result) reopen(ctx context.Context, options workspace.Options, trial bool) (*Result, error) {
-	options.Progress, options.Memo = nil, r.Memo
+	options.Progress, options.Warm = nil, r.Warm
 	root, err := workspace.Open(ctx, options)
 	if err != nil {
 		return nil, err

@@ -11,10 +11,10 @@ import (
 	"maps"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/judge"
-	"github.com/taintlint/taintlint/lint/internal/memo"
 	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/workspace"
@@ -31,7 +31,9 @@ type Checker struct {
 	// checking is held for the whole of a check, and guards the rest.
 	checking sync.Mutex
 	last     *Result
-	memo     *memo.Store
+	warm     workspace.Warm
+	// resting stops the workers once no edit has come for a while.
+	resting *time.Timer
 }
 
 // Result is what a check found. File names in it are relative to the root, which is Workspace.Top.
@@ -43,7 +45,11 @@ type Result struct {
 }
 
 // New returns a checker that has read nothing yet. The caller closes it.
-func New(dir string) *Checker { return &Checker{dir: dir, unsaved: source.Unsaved{}} }
+func New(dir string) *Checker {
+	c := &Checker{dir: dir, unsaved: source.Unsaved{}}
+	c.resting = time.AfterFunc(restAfter, c.warm.Workers.StopIdle)
+	return c
+}
 
 // Edit sets the unsaved text of a file, by its absolute path. The file need not be on disk.
 func (c *Checker) Edit(path string, text []byte) {
@@ -69,6 +75,7 @@ func (c *Checker) texts() source.Unsaved {
 func (c *Checker) Check(ctx context.Context) (*Result, error) {
 	c.checking.Lock()
 	defer c.checking.Unlock()
+	defer c.resting.Reset(restAfter)
 	result, err := c.check(ctx)
 	if ctx.Err() != nil && err != nil {
 		return nil, ctx.Err()
@@ -83,11 +90,10 @@ func (c *Checker) Check(ctx context.Context) (*Result, error) {
 func (c *Checker) check(ctx context.Context) (result *Result, err error) {
 	var root *workspace.Root
 	err = parallel.Guard(func() (err error) {
-		options := workspace.Options{Dir: c.dir, Everything: true, Unsaved: c.texts(), Memo: c.memo}
+		options := workspace.Options{Dir: c.dir, Everything: true, Unsaved: c.texts(), Warm: &c.warm}
 		if root, err = workspace.Open(ctx, options); err == nil {
-			c.memo = root.Memo
 			result, err = checkRoot(ctx, root)
-			c.memo.Commit()
+			root.Memo.Commit()
 		}
 		return err
 	})
@@ -96,6 +102,9 @@ func (c *Checker) check(ctx context.Context) (result *Result, err error) {
 	}
 	return result, err
 }
+
+// restAfter is how long workers, which hold much memory, wait for another edit.
+const restAfter = time.Minute
 
 func checkRoot(ctx context.Context, root *workspace.Root) (*Result, error) {
 	var j judge.Judge
@@ -122,7 +131,8 @@ func (c *Checker) Close() {
 	c.checking.Lock()
 	defer c.checking.Unlock()
 	c.replace(nil)
-	c.memo.Save()
+	c.resting.Stop()
+	c.warm.Release()
 }
 
 // realPath follows the links in as much of a path as exists.

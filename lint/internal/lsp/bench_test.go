@@ -3,7 +3,9 @@
 package lsp_test
 
 import (
+	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,6 +15,7 @@ import (
 	"time"
 
 	"github.com/taintlint/taintlint/lint/internal/clitest"
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 func (e *editor) residentMiB() float64 {
@@ -71,4 +74,32 @@ func BenchmarkEdit(b *testing.B) {
 	b.ReportMetric(edit, "s:edit")
 	b.ReportMetric(whole, "s:check")
 	b.ReportMetric(edit/whole, "x:check")
+}
+
+// BenchmarkEditOfARenderedFile adds a faulty pod to files that a kustomization builds, in the repository in
+// TAINTLINT_BENCH_KUSTOMIZE. An edit lasts until its mark arrives.
+func BenchmarkEditOfARenderedFile(b *testing.B) {
+	dir := os.Getenv("TAINTLINT_BENCH_KUSTOMIZE")
+	if dir == "" {
+		b.Skip("set TAINTLINT_BENCH_KUSTOMIZE to a repository of kustomizations")
+	}
+	var coverage struct{ Items []struct{ File string } }
+	output := clitest.Run(b, dir, clitest.Command(b), "coverage", "--format", "json").Stdout
+	clitest.Must(b, json.Unmarshal([]byte(output), &coverage))
+	files := list.Distinct(coverage.Items)
+	const pod = "\n---\n{apiVersion: v1, kind: Pod, metadata: {name: p%d}, spec: {tolerations: [{effect: Wrong}]}}\n"
+	e, random := start(b, dir), rand.New(rand.NewPCG(1, 2))
+	e.settle()
+	for b.Loop() {
+		file := files[random.IntN(len(files))].File
+		e.write(file, e.text(file)+fmt.Sprintf(pod, rand.Int()))
+		e.settle()
+		b.StopTimer()
+		if !strings.Contains(e.rules(file), "invalid-effect") {
+			b.Errorf("%s has the marks %q", file, e.rules(file))
+		}
+		e.close(file)
+		e.settle()
+		b.StartTimer()
+	}
 }

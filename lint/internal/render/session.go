@@ -43,10 +43,11 @@ type Shared struct {
 	Cache remote.Cache
 	// Renders holds what earlier tasks gave.
 	Renders cache.Store
+	// Workers outlast the session. It may be nil for one that runs no task.
+	Workers *worker.Pool
 	// Memo is nil if nothing is kept.
 	Memo *memo.Scope
 
-	workers worker.Pool
 	// wanted holds whether each Ref that was asked for is found, and read the keys of values that some chart may read.
 	wanted, read sync.Map
 	// notes holds those that were decoded, since many results share them.
@@ -66,13 +67,9 @@ func NewSession(tree *source.Tree, prefix string, shared *Shared, store *memo.St
 	return s
 }
 
-// ExpectRenders lets a worker start while the files are read.
-func (s *Session) ExpectRenders() { s.workers.Prepare() }
-
-// Close ends the session's workers, trims the cache, and lets go of the files that it has read.
+// Close trims the cache, and lets go of the files that it has read.
 // What is asked of it later is worked out again.
 func (s *Session) Close() {
-	s.workers.Close()
 	s.Renders.Trim()
 	s.tables.texts.Clear()
 	s.tables.parsed.Clear()

@@ -109,7 +109,7 @@ func (s *Step) Skip(object model.Object, route Route, doubt model.Doubt) *Absent
 func (s *Session) Try(task worker.Task, read func(string) worker.Entry) (worker.Result, error) {
 	limit := cmp.Or(s.Limit, cputime.DefaultLimit)
 	result, err := s.Renders.Do(task, limit, read, func(read cache.Reader) (worker.Result, error) {
-		return s.workers.Run(s.Context, task, limit, read)
+		return s.Workers.Run(s.Context, task, limit, read)
 	})
 	if err != nil || result.Crashed {
 		s.Tree.MarkVolatile()

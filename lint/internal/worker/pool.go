@@ -14,9 +14,11 @@ type Pool struct {
 	isClosed bool
 }
 
-// Prepare starts a worker ahead of the first task, since a start takes longer than most tasks.
+// Prepare has a worker ready for the first task, since a start takes longer than most tasks.
 func (p *Pool) Prepare() {
-	if worker, err := start(); err == nil { // or else the task will say why
+	if worker := p.take(); worker != nil {
+		p.release(worker)
+	} else if worker, err := start(); err == nil { // or else the task will say why
 		p.release(worker)
 	}
 }
@@ -87,10 +89,20 @@ func (p *Pool) release(worker *process) {
 // Close ends the idle workers. Each later task gets a worker of its own.
 func (p *Pool) Close() {
 	p.mutex.Lock()
+	p.isClosed = true
+	p.mutex.Unlock()
+	p.StopIdle()
+}
+
+// StopIdle ends the workers that have no task.
+func (p *Pool) StopIdle() {
+	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	for _, worker := range p.idle {
 		worker.kill() // a paused one would never see its input close
+	}
+	for _, worker := range p.idle {
 		worker.stop()
 	}
-	p.idle, p.isClosed = nil, true
+	p.idle = nil
 }

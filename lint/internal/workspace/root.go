@@ -2,6 +2,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -11,9 +12,11 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/config"
 	"github.com/taintlint/taintlint/lint/internal/krm"
 	"github.com/taintlint/taintlint/lint/internal/memo"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/remote"
 	"github.com/taintlint/taintlint/lint/internal/snapshot"
 	"github.com/taintlint/taintlint/lint/internal/source"
+	"github.com/taintlint/taintlint/lint/internal/worker"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -42,8 +45,8 @@ type Options struct {
 	Snapshot *source.Snapshot
 	// Unsaved holds the texts of an editor or of a fix. It may be nil.
 	Unsaved source.Unsaved
-	// Memo is that of an earlier root, whose owner saves it. It may be nil.
-	Memo *memo.Store
+	// Warm is that of an earlier root, whose owner closes it. It may be nil.
+	Warm *Warm
 	// Live holds the clusters that were asked for this run.
 	Live []Live
 	// Ungrouped names the Nodes of a dump that stay out of their groups.
@@ -78,6 +81,16 @@ func (r *Root) LiveAt(name string) *Live {
 	return nil
 }
 
+// Warm is what one reading of a root leaves for the next. The zero Warm is ready.
+type Warm struct {
+	// Memo is nil if nothing is cached.
+	Memo    *memo.Store
+	Workers worker.Pool
+}
+
+// Release saves the memo, and ends the workers.
+func (w *Warm) Release() { parallel.Do(w.Memo.Save, w.Workers.Close) }
+
 // Root is a run's folder with its config, before any manifest is read.
 type Root struct {
 	*Scope
@@ -85,8 +98,7 @@ type Root struct {
 
 	Options Options
 	Tree    *source.Tree
-	// Memo is nil if nothing is cached.
-	Memo *memo.Store
+	*Warm
 	// Items stand in for the root's files in a KRM function.
 	Items *krm.ResourceList
 	// Unmatched tells of the entries with each that gave less than they say.
@@ -103,7 +115,7 @@ func Open(ctx context.Context, options Options) (*Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Root{Scope: scope, Options: options, Memo: options.Memo, texts: texts{unsaved: options.Unsaved}}
+	r := &Root{Scope: scope, Options: options, Warm: cmp.Or(options.Warm, &Warm{}), texts: texts{unsaved: options.Unsaved}}
 	if r.Memo == nil && !options.NoCache {
 		r.Memo = memo.Open(remote.DefaultCache().Renders(), r.Top)
 	}
@@ -143,7 +155,7 @@ func (r *Root) At(ctx context.Context, rev string) (*Root, error) {
 	other := &Root{Scope: scope, Config: r.Config, Options: r.Options, texts: texts{streams: r.texts.streams}}
 	options := &other.Options
 	options.Mode, options.Rev, options.Snapshot, options.Cluster = source.Revision, rev, nil, ""
-	other.Memo, options.Memo = r.Memo, r.Memo
+	other.Warm, options.Warm = r.Warm, r.Warm
 	if err := other.listFiles(ctx); err != nil {
 		return nil, errors.Join(err, other.Close())
 	}
@@ -153,7 +165,7 @@ func (r *Root) At(ctx context.Context, rev string) (*Root, error) {
 // Again returns a root for a second reading of the same files. Closing it leaves them open.
 func (r *Root) Again() *Root {
 	again := *r
-	again.Scope, again.Options.Memo, again.adopted = r.Scope.clone(), r.Memo, nil
+	again.Scope, again.Options.Warm, again.adopted = r.Scope.clone(), r.Warm, nil
 	again.texts.streams = maps.Clone(r.texts.streams)
 	again.texts.borrowed = len(r.texts.trees)
 	again.texts.trees, again.texts.prefixes = slices.Clip(r.texts.trees), slices.Clip(r.texts.prefixes)
@@ -171,8 +183,8 @@ func (r *Root) listFiles(ctx context.Context) (err error) {
 // Close keeps what the run has worked out, and releases the root's files. Line works no longer after it.
 func (r *Root) Close() error {
 	r.Memo.Commit()
-	if r.Options.Memo == nil {
-		r.Memo.Save()
+	if r.Options.Warm == nil {
+		r.Release()
 	}
 	err := r.texts.close()
 	for _, other := range r.adopted {
@@ -192,6 +204,7 @@ func OpenFunction(ctx context.Context, list *krm.ResourceList, options Options) 
 		return nil, "", err
 	}
 	r = &Root{Scope: &Scope{Top: scope.dir, dir: scope.dir, everything: true}, Options: options, Items: list}
+	r.Warm = &Warm{}
 	if r.Config, failOn, err = config.ParseFunction(list.Config, r.LocateFrom(r.Top)); err != nil {
 		return nil, "", err
 	}

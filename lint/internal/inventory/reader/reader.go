@@ -23,6 +23,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/source"
 	"github.com/taintlint/taintlint/lint/internal/suppression"
 	"github.com/taintlint/taintlint/lint/internal/terraform"
+	"github.com/taintlint/taintlint/lint/internal/worker"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
@@ -60,7 +61,8 @@ type Request struct {
 	// Wanted is told of the remote sources that were asked for.
 	Wanted func([]render.Ref)
 	// Memo holds earlier results. Without one, no render is kept either.
-	Memo *memo.Store
+	Memo    *memo.Store
+	Workers *worker.Pool
 	// RenderLimit is the CPU time of one chart, kustomization or Terraform root. Zero stands for the default.
 	RenderLimit time.Duration
 	Settings    render.Settings
@@ -120,7 +122,7 @@ func Read(ctx context.Context, request Request) (*Contents, error) {
 	files := request.list()
 	// The memo seldom lacks what a revision renders.
 	if len(files.marked) > 0 && request.Tree.Spec.Mode != source.Revision {
-		request.session.ExpectRenders()
+		request.Workers.Prepare()
 	}
 	plain := request.readPlain(ctx, files.plain, early.plain)
 	evaluated := early.evaluated
