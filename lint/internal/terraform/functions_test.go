@@ -14,7 +14,7 @@ func evaluated(t *testing.T, file, source string) value {
 	if parsed.broken != nil {
 		t.Fatal(parsed.broken.Why)
 	}
-	e := (&files{ctx: t.Context()}).newEvaluator(1)
+	e := (&files{shared: &shared{ctx: t.Context()}}).newEvaluator(1)
 	return e.newRun(evaluation{dir: "."}).bareScope().eval(parsed.body.Attributes["a"].Expr)
 }
 

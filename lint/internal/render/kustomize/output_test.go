@@ -28,7 +28,7 @@ func TestObjectsArePrintedAsKustomizePrintsThem(t *testing.T) {
 	}
 }
 
-func TestSchemasAreDroppedUnlessAPatchNeedsThem(t *testing.T) {
+func TestSkippedCRDsStillTakeAPatchOfTheirSchema(t *testing.T) {
 	const crd = `apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: a}
@@ -37,7 +37,7 @@ spec:
 `
 	const patch = `, "patches": [{"target": {"name": "a"},
 		"patch": "- {op: replace, path: /spec/versions/0/schema/openAPIV3Schema/type, value: array}"}]`
-	for more, keepsSchema := range map[string]bool{"": false, patch: true} {
+	for _, more := range []string{"", patch} {
 		files := map[string]worker.Entry{
 			"/a":          {Exists: true, IsDir: true},
 			"/a/crd.yaml": {Exists: true, Data: []byte(crd)},
@@ -45,9 +45,25 @@ spec:
 				Exists: true, Data: []byte(`{"resources": ["crd.yaml"]` + more + "}"),
 			},
 		}
-		result := buildTask{Dir: "/a", DropsSchemas: true}.Do(func(name string) worker.Entry { return files[name] })
-		if len(result.Files) != 1 || bytes.Contains(result.Files[0].Data, []byte(schemaField)) != keepsSchema {
-			t.Errorf("with %q: got %s %s", more, result.Failure, result.Files)
+		read := func(name string) worker.Entry { return files[name] }
+		if skipped := (buildTask{Dir: "/a", SkipsCRDs: true}).Do(read); skipped.Failure != "" || len(skipped.Files) > 0 {
+			t.Errorf("with %q: got %s %s", more, skipped.Failure, skipped.Files)
 		}
+		whole := buildTask{Dir: "/a"}.Do(read)
+		if len(whole.Files) != 1 || !bytes.Contains(whole.Files[0].Data, []byte(schemaField)) {
+			t.Errorf("with %q: got %s %s", more, whole.Failure, whole.Files)
+		}
+	}
+}
+
+func TestAMarkInPlaceMovesNoLineOfAnError(t *testing.T) {
+	files := map[string]worker.Entry{
+		"/a":                    {Exists: true, IsDir: true},
+		"/a/pod.yaml":           {Exists: true, Data: []byte("apiVersion: v1\nkind: Pod\nmetadata: a: b\n")},
+		"/a/kustomization.yaml": {Exists: true, Data: []byte(`{"resources": ["pod.yaml"]}`)},
+	}
+	result := buildTask{Dir: "/a"}.Do(func(name string) worker.Entry { return files[name] })
+	if !strings.Contains(result.Failure, "line 3:") {
+		t.Errorf("got %q", result.Failure)
 	}
 }
