@@ -6,8 +6,7 @@ import "github.com/taintlint/taintlint/lint/internal/render"
 // comes from no chart that was rendered with its defaults for want of a release.
 func (s *Step) IsCertain(deployer render.Object) bool {
 	for edge := s.edge; edge != nil; edge = edge.Parent {
-		isUndeployedChart := edge.Source.IsChart && edge.Owner.Kind == render.LoneChart
-		if len(edge.Route.Doubts) > 0 || isUndeployedChart {
+		if len(edge.Route.Doubts) > 0 || edge.IsLoneChart() {
 			return false
 		}
 	}

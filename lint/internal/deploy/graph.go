@@ -68,14 +68,14 @@ func (e *Edge) Destination() Destination {
 	return e.To.Destination
 }
 
-// Deployers returns what deploys the edge's source, and what deploys that, nearest first. A nil edge has none.
-func (e *Edge) Deployers() (deployers []model.Object) {
+// Owners returns that of the edge and those above it, nearest first. A nil edge has none.
+func (e *Edge) Owners() (owners []model.Object) {
 	for ; e != nil; e = e.Parent {
 		if e.Owner.Kind != "" {
-			deployers = append(deployers, e.Owner)
+			owners = append(owners, e.Owner)
 		}
 	}
-	return deployers
+	return owners
 }
 
 // localSpan returns the nearest place in the user's own files through which the edge's source is deployed.
@@ -121,11 +121,11 @@ func (g *Graph) Clusters() []Destination {
 
 // Origin returns how an object in a file comes to the edge's destination.
 func (e *Edge) Origin(entries []string, file string) topology.Origin {
-	origin := topology.Origin{Site: e.Destination(), Entries: entries, File: file}
+	origin := topology.Origin{Site: e.Destination(), Entries: entries, File: file, InLoneChart: e != nil && e.IsLoneChart()}
 	for ; e != nil; e = e.Parent {
 		// Flux's bootstrap says less than what it deploys.
 		isBootstrap := e.Parent == nil && e.To.IsCluster && !origin.Deployer.IsZero() && e.Source.Dir == e.To.Name
-		if e.Owner.Kind != "" && e.Owner.Kind != render.LoneChart && !isBootstrap {
+		if e.Owner.Kind != "" && !e.IsLoneChart() && !isBootstrap {
 			origin.Deployer = e.Owner.Span
 		}
 	}

@@ -105,7 +105,7 @@ func (q Search) matches(items coverage.Items) []match {
 			direct = append(direct, match{item, item.Object})
 			continue
 		}
-		deployers := item.Edge.Deployers()
+		deployers := item.Edge.Owners()
 		if at := slices.IndexFunc(deployers, q.names); at >= 0 {
 			deployed = append(deployed, match{item, deployers[at]})
 		}

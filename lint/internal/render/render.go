@@ -34,6 +34,9 @@ type Job struct {
 // LoneChart is the kind of a job's owner where nothing deploys a chart, which then stands as its own owner.
 const LoneChart = "Chart"
 
+// IsLoneChart reports whether the job renders a chart with its defaults, for want of a release.
+func (j Job) IsLoneChart() bool { return j.Owner.Kind == LoneChart }
+
 // Inputs are what an engine needs beside the source. Their type picks the engine.
 type Inputs interface {
 	Render(*Step, Job)

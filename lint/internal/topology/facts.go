@@ -52,6 +52,8 @@ type Origin struct {
 	File    string
 	// Deployer is the outermost thing that deploys it, if anything does.
 	Deployer model.Span
+	// InLoneChart is set when it comes from a chart that nothing deploys, whose Chart.yaml is then its first entry.
+	InLoneChart bool
 }
 
 // Outermost returns the file through which the object is deployed.

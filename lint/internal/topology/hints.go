@@ -38,15 +38,15 @@ type pathHints struct {
 
 // hintedPath is all that they read of an origin. The files of a folder mostly share one.
 type hintedPath struct {
-	site         Site
-	folder, file string
-	isDeployed   bool
+	site                    Site
+	folder, file            string
+	isDeployed, inLoneChart bool
 }
 
 func (t *Topology) hintsOf(origin Origin, candidates []*Cluster) *pathHints {
-	key := hintedPath{site: origin.Site, isDeployed: !origin.Deployer.IsZero()}
+	key := hintedPath{site: origin.Site, isDeployed: !origin.Deployer.IsZero(), inLoneChart: origin.InLoneChart}
 	key.folder, key.file = path.Split(origin.Outermost())
-	if key.file != "Chart.yaml" && !origin.fileMayNameCluster() {
+	if !origin.fileMayNameCluster() {
 		key.file = ""
 	}
 	if known, found := t.hints[key]; found {

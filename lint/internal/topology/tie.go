@@ -108,9 +108,7 @@ func (t *Topology) isKnownCluster(folder string) bool {
 func (s *Spec) isOnlyForTests() bool { return s.ForTests && path.Dir(s.Source) != "cluster" }
 
 // isOfLoneChart holds for pools that a chart would add to whichever cluster someone installs it in.
-func (s *Spec) isOfLoneChart() bool {
-	return s.isLoose() && !s.Synced && path.Base(s.Origin().Outermost()) == "Chart.yaml"
-}
+func (s *Spec) isOfLoneChart() bool { return s.isLoose() && !s.Synced && s.InLoneChart }
 
 func models(clusters []*Cluster) []*model.Cluster {
 	return list.Map(clusters, func(c *Cluster) *model.Cluster { return c.Cluster })
@@ -228,7 +226,7 @@ func (t *Topology) sampleFolder(origin Origin) (found string) {
 	if !origin.Deployer.IsZero() {
 		return ""
 	}
-	if chart, file := path.Split(origin.Outermost()); file == "Chart.yaml" && t.hasDeployers && words.IsVendored(chart) {
+	if chart, _ := path.Split(origin.Outermost()); origin.InLoneChart && t.hasDeployers && words.IsVendored(chart) {
 		return path.Clean(chart)
 	}
 	for dir := path.Dir(origin.Outermost()); dir != path.Dir(dir); dir = path.Dir(dir) {

@@ -13,15 +13,21 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/internal/words"
 	"github.com/taintlint/taintlint/lint/internal/workloads"
+	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
 	"github.com/taintlint/taintlint/lint/spelling"
 )
 
+// deployerKinds are those of Flux and Argo CD, by API group.
 var deployerKinds = map[string][]string{
 	"argoproj.io":                 {"Application", "ApplicationSet"},
 	"fluxcd.controlplane.io":      {"FluxInstance", "ResourceSet"},
 	"helm.toolkit.fluxcd.io":      {"HelmRelease"},
 	"kustomize.toolkit.fluxcd.io": {"Kustomization"},
+}
+
+func isOfController(owner model.Object) bool {
+	return slices.ContainsFunc(list.Values(deployerKinds), func(kinds []string) bool { return slices.Contains(kinds, owner.Kind) })
 }
 
 // knownKinds returns the kinds that are read, by API group.

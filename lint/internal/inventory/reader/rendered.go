@@ -95,10 +95,10 @@ func (route *routedSpecs) read() pools.Found {
 	if route.Maker.IsChart() {
 		doubtUnknownFields(found.TaintLists)
 	}
-	isController := func(owner model.Object) bool { return owner.Kind != "Release" && owner.Kind != render.LoneChart }
 	for _, declaration := range found.Declarations {
 		declaration.Destination, declaration.Entries = route.edge.Destination(), route.Entries
-		declaration.Synced = slices.ContainsFunc(route.edge.Deployers(), isController)
+		declaration.Synced = slices.ContainsFunc(route.edge.Owners(), isOfController)
+		declaration.InLoneChart = route.edge.IsLoneChart()
 		if route.absent != nil {
 			doubtUnrendered(declaration, route.absent.Doubt)
 		}

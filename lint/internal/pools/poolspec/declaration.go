@@ -21,6 +21,8 @@ type Declaration struct {
 	Destination model.Destination
 	// Synced is set when Flux or Argo CD deploys it, whatever set them up.
 	Synced bool
+	// InLoneChart is set when it comes from a chart that nothing deploys.
+	InLoneChart bool
 	// Idle says why nothing seems to apply it. It then counts only where the user names it.
 	Idle string
 	// Root is the Terraform root that holds it, if any.

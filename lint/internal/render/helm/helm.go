@@ -79,7 +79,7 @@ func (in Inputs) Render(s *render.Step, job render.Job) {
 		return
 	}
 	load := func(s *render.Session) *chart { return loadChart(s, job.Source.Dir, isPacked) }
-	if job.Owner.Kind == render.LoneChart { // a repository may vendor hundreds, which are not worth their memory
+	if job.IsLoneChart() { // a repository may vendor hundreds, which are not worth their memory
 		r.chart = load(s.Session)
 	} else {
 		r.chart = render.Once(s.Session, fmt.Sprint("chart ", job.Source.Dir, isPacked), load)

@@ -36,7 +36,7 @@ func (r *rendering) violations(task chartTask) (found []violation) {
 // refuseValues reports the violations that hold whatever the files leave unknown, since Helm then renders nothing.
 // It returns the ignored values that are not reported with them.
 func (r *rendering) refuseValues(task chartTask, ignored []render.Loss) []render.Loss {
-	isFinal := r.Owner.Kind != render.LoneChart && len(r.Route.Doubts) == 0 && r.chart.isWhole()
+	isFinal := !r.IsLoneChart() && len(r.Route.Doubts) == 0 && r.chart.isWhole()
 	for _, v := range r.violations(task) {
 		at, isOwn := placeOf(v.Key, r.values)
 		written, _ := valueAt(v.Key, r.given)

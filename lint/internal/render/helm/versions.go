@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
-	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/model"
 )
 
@@ -37,7 +36,7 @@ func (r *rendering) chooseKubeVersion() string {
 	}
 	// kustomize tells Helm of no version but its own, so the cluster's is not enforced.
 	knowsVersion := r.build == nil || r.kubeVersion != ""
-	if r.Owner.Kind != render.LoneChart && knowsVersion {
+	if !r.IsLoneChart() && knowsVersion {
 		why := fmt.Sprintf("the chart %s requires Kubernetes %s, and is installed on %s", r.chart.name(),
 			constraint.Text, given[0])
 		const help = "widen the chart's kubeVersion, or correct the cluster's"
