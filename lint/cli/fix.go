@@ -61,7 +61,8 @@ func mend(c *cli.Context, j *judge.Judge, options workspace.Options, read reader
 		return errors.New("--fix changes the work tree, so it cannot be used with --rev or --staged")
 	}
 	f := &fixing{c: c, judge: j, options: options}
-	f.options.Snapshot = &f.snapshot
+	f.options.Snapshot, f.options.Warm = &f.snapshot, &workspace.Warm{}
+	defer f.options.Warm.Release()
 	if err := using(c, f.options, read, f.start); err != nil {
 		return err
 	}

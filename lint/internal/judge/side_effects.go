@@ -46,31 +46,35 @@ func newComparison(fixed []model.Finding, files map[string][]byte) *comparison {
 
 // sideEffects returns the objects that came, went, or changed in a way that was not intended.
 func (c *comparison) sideEffects(before, after []reader.Object) (harms []model.Harm) {
-	harm := func(doc document.Document, what string) {
+	harm := func(object reader.Object, what string) {
 		harms = append(harms, model.Harm{
-			Does: "change more than its own field", File: doc.File(), Object: doc.Object(),
-			Detail: doc.Object().Title() + what,
+			Does: "change more than its own field", File: object.Document().File(), Object: object.Object,
+			Detail: object.Title() + what,
 		})
 	}
-	unmatched := map[objectID][]document.Document{}
-	for _, each := range after {
+	unmatched := map[objectID][]*reader.Object{}
+	for i, each := range after {
 		id := idOf(each)
-		unmatched[id] = append(unmatched[id], each.Document)
+		unmatched[id] = append(unmatched[id], &after[i])
 	}
 	for _, was := range before {
 		id := idOf(was)
 		if len(unmatched[id]) == 0 {
-			harm(was.Document, " would be gone, or be renamed")
+			harm(was, " would be gone, or be renamed")
 			continue
 		}
-		c.object, unmatched[id] = unmatched[id][0], unmatched[id][1:]
-		if path, differs := c.unintended(was.Root, c.object.Root, ""); differs {
-			harm(was.Document, " would differ in "+strings.TrimPrefix(path, "."))
+		is := unmatched[id][0]
+		if unmatched[id] = unmatched[id][1:]; is.IsSame(was) {
+			continue
+		}
+		c.object = is.Document()
+		if path, differs := c.unintended(was.Document().Root, c.object.Root, ""); differs {
+			harm(was, " would differ in "+strings.TrimPrefix(path, "."))
 		}
 	}
-	for _, each := range after {
-		if left := unmatched[idOf(each)]; len(left) > 0 && left[0].Root == each.Root {
-			harm(left[0], " would be added")
+	for i, each := range after {
+		if left := unmatched[idOf(each)]; len(left) > 0 && left[0] == &after[i] {
+			harm(each, " would be added")
 		}
 	}
 	return harms
@@ -88,11 +92,11 @@ type objectID struct {
 }
 
 func idOf(each reader.Object) objectID {
-	object, entries := each.Object(), strings.Join(each.Origin.Entries, "\x00")
-	return objectID{each.Origin.Site, entries, object.Kind, object.Namespace, withoutHash(object.Name)}
+	entries := strings.Join(each.Origin.Entries, "\x00")
+	return objectID{each.Origin.Site, entries, each.Kind, each.Namespace, withoutHash(each.Name)}
 }
 
-// areIdentical settles nearly all objects, at far less cost than unintended does.
+// areIdentical settles nearly all nodes, at far less cost than unintended does.
 func areIdentical(a, b *document.Node) bool {
 	if a == nil || b == nil || a.Type != b.Type || a.Text != b.Text {
 		return false

@@ -86,6 +86,16 @@ type Warm struct {
 	// Memo is nil if nothing is cached.
 	Memo    *memo.Store
 	Workers worker.Pool
+	// trials is never saved, since the objects in it would burden every other run.
+	trials *memo.Store
+}
+
+// MemoFor returns the memo for a trial, or else the usual one.
+func (w *Warm) MemoFor(trial bool) *memo.Store {
+	if trial {
+		return w.trials
+	}
+	return w.Memo
 }
 
 // Release saves the memo, and ends the workers.
@@ -117,7 +127,7 @@ func Open(ctx context.Context, options Options) (*Root, error) {
 	}
 	r := &Root{Scope: scope, Options: options, Warm: cmp.Or(options.Warm, &Warm{}), texts: texts{unsaved: options.Unsaved}}
 	if r.Memo == nil && !options.NoCache {
-		r.Memo = memo.Open(remote.DefaultCache().Renders(), r.Top)
+		r.Memo, r.trials = memo.Open(remote.DefaultCache().Renders(), r.Top), memo.Open("", r.Top)
 	}
 	for _, each := range options.Live {
 		r.texts.keep(each.Name, each.Snapshot)
@@ -183,6 +193,7 @@ func (r *Root) listFiles(ctx context.Context) (err error) {
 // Close keeps what the run has worked out, and releases the root's files. Line works no longer after it.
 func (r *Root) Close() error {
 	r.Memo.Commit()
+	r.trials.Commit()
 	if r.Options.Warm == nil {
 		r.Release()
 	}

@@ -1,8 +1,10 @@
 package reader
 
 import (
+	"bytes"
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/internal/codec"
 	"github.com/taintlint/taintlint/lint/internal/deploy"
 	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/pools"
@@ -59,9 +61,25 @@ type Contents struct {
 
 // Object is a whole object with where it is deployed.
 type Object struct {
-	document.Document
+	model.Object
 	Origin topology.Origin
+	// packed is its document, in a small part of the memory that the nodes take.
+	packed []byte
 }
+
+func pack(doc document.Document, origin topology.Origin) Object {
+	packed, _, _ := codec.Encode(doc) // it holds no interface
+	return Object{doc.Object(), origin, packed}
+}
+
+// Document unpacks it.
+func (o Object) Document() document.Document {
+	doc, _ := codec.Decode[document.Document](o.packed, nil) // pack has encoded it
+	return doc
+}
+
+// IsSame reports whether two objects are equal, down to their positions.
+func (o Object) IsSame(other Object) bool { return bytes.Equal(o.packed, other.packed) }
 
 // Workload is a workload that has no clusters yet.
 type Workload struct {

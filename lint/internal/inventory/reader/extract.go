@@ -31,14 +31,14 @@ func (r Request) extract(into *Contents, doc document.Document) (isDropped bool)
 		}
 	}
 	if r.Trial && !r.deployment.fragment {
-		into.Objects = append(into.Objects, Object{doc, r.deployment.origin(doc.File())})
+		into.Objects = append(into.Objects, pack(doc, r.deployment.origin(doc.File())))
 	}
 	r.noteMissingSeparator(into, doc)
 	into.tested = append(into.tested, inputsOfTest(doc)...)
 	found := workloads.Read(doc)
 	switch class := workloads.ReadRuntimeClass(doc); {
 	case found != nil:
-		isDropped = !r.Trial
+		isDropped = true
 	case class != nil:
 		into.RuntimeClasses = append(into.RuntimeClasses, topology.RuntimeClass{RuntimeClass: class, Origin: r.deployment.origin(doc.File())})
 	case r.addCompanions(into, doc):

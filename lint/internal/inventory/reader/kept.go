@@ -20,14 +20,10 @@ func (r Request) inSession(ctx context.Context) Request {
 		Matters: r.only(Request{}).matters, Deploys: drivers.Reads, Named: named, PoolGroups: pools.APIGroups(),
 		Cache: remote.Cache{Dir: remote.DefaultCache().Dir, Mirrors: r.Settings.Mirrors},
 	}
-	store := r.Memo
-	if store != nil {
+	if r.Memo != nil {
 		shared.Renders.Dir = shared.Cache.Renders()
 	}
-	if r.Trial { // its objects are too large to keep
-		store = nil
-	}
-	r = r.through(render.NewSession(r.Tree, r.Prefix, shared, store, []any{r.KeepManifests, r.Shapes.Copy()}))
+	r = r.through(render.NewSession(r.Tree, r.Prefix, shared, r.Memo, []any{r.KeepManifests, r.Trial, r.Shapes.Copy()}))
 	r.usual = r.part(Request{PriorState: r.PriorState})
 	return r
 }

@@ -47,7 +47,7 @@ type Request struct {
 	UnderPaths func(name string) bool
 	// KeepManifests keeps every object whole.
 	KeepManifests bool
-	// Trial keeps the nodes of every object, in Objects.
+	// Trial keeps every object, in Objects.
 	Trial    bool
 	VarFiles []terraform.VarFile
 	// ChosenVarFiles are those that the config names.
