@@ -68,14 +68,17 @@ func (w *walker) candidatesByRank() (ranks [render.Reusable + 1][]*candidate) {
 	return ranks
 }
 
-// claims tells, by path, which candidates list a file or cover a folder.
-type claims struct{ listedBy, coveredBy map[string][]*candidate }
+// claims tells, by path, which candidates list a file, apply it as a patch, or cover a folder.
+type claims struct{ listedBy, patchOf, coveredBy map[string][]*candidate }
 
 func claimsOf(pending []*candidate) claims {
-	all := claims{map[string][]*candidate{}, map[string][]*candidate{}}
+	all := claims{map[string][]*candidate{}, map[string][]*candidate{}, map[string][]*candidate{}}
 	for _, c := range pending {
 		for _, file := range c.Lists {
 			all.listedBy[file] = append(all.listedBy[file], c)
+		}
+		for _, file := range c.Patches {
+			all.patchOf[file] = append(all.patchOf[file], c)
 		}
 		for _, dir := range c.Covers {
 			all.coveredBy[dir] = append(all.coveredBy[dir], c)
@@ -87,7 +90,9 @@ func claimsOf(pending []*candidate) claims {
 // above yields the candidates that may deploy another.
 func (all claims) above(c *candidate) iter.Seq[*candidate] {
 	return func(yield func(*candidate) bool) {
-		for _, other := range all.listedBy[c.File] {
+		// A patch that deploys its own kustomization is how that is bootstrapped.
+		patched := list.Without(all.patchOf[c.File], func(other *candidate) bool { return c.covers(other.File) })
+		for _, other := range append(patched, all.listedBy[c.File]...) {
 			if !yield(other) {
 				return
 			}

@@ -60,6 +60,8 @@ type Candidate struct {
 	Rank Rank
 	// Lists holds the files that it is sure to use, and Covers the folders of which it may use any file.
 	Lists, Covers []string
+	// Patches holds the files that it applies as patches. One of a deployer looks like a deployer.
+	Patches []string
 	// HasOpenPath is set if it deploys a folder that a patch or a variable from above it may yet tell.
 	HasOpenPath bool
 }

@@ -34,6 +34,11 @@ func (k *kustomization) asCandidate(s *render.Session) render.Candidate {
 	for _, target := range k.targets(s) {
 		candidate.Lists = append(candidate.Lists, cmp.Or(FileIn(&s.Files, target), target))
 	}
+	for _, entry := range slices.Concat(k.list("patchesStrategicMerge"), k.list("patches")) {
+		if file := k.resolve(s, cmp.Or(entry.Str("path"), entry.Scalar().Text)); s.Tree.IsFile(file) {
+			candidate.Patches = append(candidate.Patches, file)
+		}
+	}
 	return candidate
 }
 
