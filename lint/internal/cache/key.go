@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 	"sync"
 )
 
@@ -50,6 +51,7 @@ const recordOverhead = 4 + 12 + 16
 // append appends an encrypted record to an entry.
 func (k Key) append(entry, record []byte) []byte {
 	sealer := k.cipher()
+	entry = slices.Grow(entry, recordOverhead+len(record))
 	entry = binary.BigEndian.AppendUint32(entry, uint32(len(record)+sealer.Overhead())) //nolint:gosec // a worker's output has a limit
 	return sealer.Seal(entry, nil, record, nil)
 }

@@ -89,15 +89,16 @@ type typedPointer struct {
 
 var writers = sync.Pool{New: func() any { return &writer{texts: map[string]int{}, pointers: map[typedPointer]int{}} }}
 
-// release keeps the writer's memory for another value, unless it is so large that clearing it would cost each of those.
+// release keeps the writer's memory for another value, but for maps so large that clearing would cost each of those.
 func (w *writer) release() {
-	const maxReused = 512
-	if len(w.texts)+len(w.pointers) < maxReused {
-		clear(w.texts)
-		clear(w.pointers)
-		*w = writer{data: w.data[:0], texts: w.texts, pointers: w.pointers}
-		writers.Put(w)
+	const maxCleared = 512
+	if len(w.texts)+len(w.pointers) > maxCleared {
+		w.texts, w.pointers = map[string]int{}, map[typedPointer]int{}
 	}
+	clear(w.texts)
+	clear(w.pointers)
+	*w = writer{data: w.data[:0], texts: w.texts, pointers: w.pointers}
+	writers.Put(w)
 }
 
 func write(t reflect.Type, at unsafe.Pointer, isOrdered bool) *writer {

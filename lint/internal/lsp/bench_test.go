@@ -86,12 +86,13 @@ func BenchmarkEditOfARenderedFile(b *testing.B) {
 	var coverage struct{ Items []struct{ File string } }
 	output := clitest.Run(b, dir, clitest.Command(b), "coverage", "--format", "json").Stdout
 	clitest.Must(b, json.Unmarshal([]byte(output), &coverage))
-	files := list.Distinct(coverage.Items)
+	files := list.Distinct(list.Map(coverage.Items, func(item struct{ File string }) string { return item.File }))
+	files = list.Without(files, func(file string) bool { return filepath.Base(file) == "kustomization.yaml" })
 	const pod = "\n---\n{apiVersion: v1, kind: Pod, metadata: {name: p%d}, spec: {tolerations: [{effect: Wrong}]}}\n"
 	e, random := start(b, dir), rand.New(rand.NewPCG(1, 2))
 	e.settle()
 	for b.Loop() {
-		file := files[random.IntN(len(files))].File
+		file := files[random.IntN(len(files))]
 		e.write(file, e.text(file)+fmt.Sprintf(pod, rand.Int()))
 		e.settle()
 		b.StopTimer()

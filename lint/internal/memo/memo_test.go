@@ -156,3 +156,40 @@ func TestNoMissingNameIsStored(t *testing.T) {
 		t.Errorf("it holds %v", basis)
 	}
 }
+
+func TestWorkIsDoneAgainOnlyForAnotherAnswer(t *testing.T) {
+	b, store := newBench(t), memo.Open("", "")
+	tree, err := source.Open(t.Context(), source.Spec{Dir: b.dir})
+	clitest.Must(t, err)
+	defer tree.Close()
+	for _, each := range []struct {
+		answer string
+		done   int
+	}{{"one", 1}, {"one", 1}, {"two", 2}, {"one", 2}} {
+		keyOf := func(question string) memo.Key { return memo.KeyOf(question + each.answer) }
+		work := func(view *source.Tree) string {
+			b.done++
+			memo.Told(view, "which", keyOf("which"))
+			return each.answer
+		}
+		got := memo.DoAsking(store.Scope(t.Context(), tree, nil), tree, memo.KeyOf("work"), keyOf, work)
+		if store.Commit(); got != each.answer || b.done != each.done {
+			t.Errorf("got %q after %d times, want %v", got, b.done, each)
+		}
+	}
+}
+
+func TestTheLogGrowsAndForgets(t *testing.T) {
+	b, work := newBench(t), reading("a/one.txt")
+	const versions = 40
+	for i := range versions {
+		clitest.WriteFile(t, b.dir, "a/one.txt", fmt.Sprint(i))
+		b.expect(work, fmt.Sprint(i), i+1)
+	}
+	for _, recent := range []string{"39", "35", "25"} {
+		clitest.WriteFile(t, b.dir, "a/one.txt", recent)
+		b.expect(work, recent, versions)
+	}
+	clitest.WriteFile(t, b.dir, "a/one.txt", "0")
+	b.expect(work, "0", versions+1)
+}

@@ -134,6 +134,20 @@ func (f *Files) Parse(name string) Parsed {
 	})
 }
 
+// OfKind returns the objects of a kind in a file, and parses no text that surely holds none. They must not be changed.
+func (f *Files) OfKind(name, kind string) []document.Document {
+	return source.Once(f.Tree, &f.tables.parsed, name+"\x00"+kind, func(view *source.Tree) (docs []document.Document) {
+		f := Files{view, f.Prefix, f.tables}
+		for chunk := range document.Split(f.Text(name)) {
+			if only := chunk.OnlyKind(); only == kind || only == "" || chunk.Obscure() {
+				parsed, _ := chunk.Parse(f.Shown(name)) // a broken one is reported where plain files are read
+				docs = append(docs, list.Filter(parsed, func(doc document.Document) bool { return doc.Kind == kind })...)
+			}
+		}
+		return docs
+	})
+}
+
 // Root returns the first document of a file, or nil.
 func (f *Files) Root(name string) *document.Node {
 	if docs := f.Parse(name).Docs; len(docs) > 0 {

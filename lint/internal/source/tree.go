@@ -242,6 +242,9 @@ func (t *Tree) IsDir(name string) bool {
 }
 
 func (t *Tree) isDir(name string) bool {
+	if file, isFile := t.entries[name]; isFile && file.link == "" {
+		return false
+	}
 	return name == "." || len(t.files(name)) > 0 || len(t.filesWithSubmodules(name)) > 0
 }
 

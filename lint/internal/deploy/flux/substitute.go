@@ -77,7 +77,7 @@ var expression = regexp.MustCompile(`\$\$|\$\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\}
 
 // Apply implements kustomize.PostBuild.
 func (v variables) Apply(output []byte) []byte {
-	var result []byte
+	result := make([]byte, 0, len(output))
 	for chunk := range document.Split(output) {
 		if !chunk.Mentions("$") || isExempt(chunk) {
 			result = append(result, chunk.Text...)

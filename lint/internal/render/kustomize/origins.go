@@ -86,10 +86,8 @@ func baseAmong(r *render.Session, built document.Document, files []*resource) (b
 	for _, each := range files {
 		candidates := each.rendered
 		if candidates == nil {
-			for _, doc := range r.Parse(each.name).Docs {
-				if doc.Kind == built.Kind {
-					candidates = append(candidates, render.Object{Document: doc})
-				}
+			for _, doc := range r.OfKind(each.name, built.Kind) {
+				candidates = append(candidates, render.Object{Document: doc})
 			}
 		}
 		for _, candidate := range candidates {
