@@ -7,20 +7,11 @@ import (
 	"time"
 )
 
-// Pool keeps workers between tasks, and starts one when a task finds none idle. The zero Pool is ready for use.
+// Pool keeps workers between tasks, and starts one only when a task finds none idle. The zero Pool is ready for use.
 type Pool struct {
 	mutex    sync.Mutex
 	idle     []*process
 	isClosed bool
-}
-
-// Prepare has a worker ready for the first task, since a start takes longer than most tasks.
-func (p *Pool) Prepare() {
-	if worker := p.take(); worker != nil {
-		p.release(worker)
-	} else if worker, err := start(); err == nil { // or else the task will say why
-		p.release(worker)
-	}
 }
 
 // Run does a task within a limit of CPU time. read answers the worker's questions about files.

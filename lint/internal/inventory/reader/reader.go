@@ -120,10 +120,6 @@ func Read(ctx context.Context, request Request) (*Contents, error) {
 	defer request.session.Close()
 	request, early := request.narrowed(ctx)
 	files := request.list()
-	// The memo seldom lacks what a revision renders.
-	if len(files.marked) > 0 && request.Tree.Spec.Mode != source.Revision {
-		request.Workers.Prepare()
-	}
 	plain := request.readPlain(ctx, files.plain, early.plain)
 	evaluated := early.evaluated
 	if evaluated == nil || !slices.Equal(early.modules, files.modules) {
