@@ -10,6 +10,7 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/deploy/flux"
 	"github.com/taintlint/taintlint/lint/internal/deploy/tfhelm"
 	"github.com/taintlint/taintlint/lint/internal/document"
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/pools"
 	"github.com/taintlint/taintlint/lint/internal/pools/tf"
 	"github.com/taintlint/taintlint/lint/internal/render"
@@ -64,12 +65,9 @@ func (r Request) readTerraform(names []string) *evaluated {
 	part := Request{VarFiles: r.VarFiles, ChosenVarFiles: r.ChosenVarFiles, Places: r.Places, OnlyPools: r.OnlyPools}
 	all := kept(r.session, r.part(part), []any{names, workspace}, func(r Request) *evaluated {
 		all := &evaluated{}
-		for _, each := range r.evaluate(names, workspace) {
-			contents := r.noticingShapes(func(r Request) *Contents { return r.readRoot(each) })
-			all.roots = append(all.roots, root{each.Name, each.Origin, each.Modules, each.Library, contents})
-			sites := sitesOf(each)
-			all.releases = append(all.releases, tfhelm.Releases(each, sites.of)...)
-			r.addBootstraps(all, each, sites)
+		for _, one := range parallel.Map(r.evaluate(names, workspace), r.readEvaluated) {
+			all.roots, all.releases = append(all.roots, one.roots...), append(all.releases, one.releases...)
+			all.bootstraps, all.given = append(all.bootstraps, one.bootstraps...), append(all.given, one.given...)
 		}
 		return all
 	})
@@ -77,6 +75,16 @@ func (r Request) readTerraform(names []string) *evaluated {
 		r.markShapes(each.contents)
 	}
 	return all
+}
+
+func (r Request) readEvaluated(each *terraform.Root) *evaluated {
+	contents, sites := r.noticingShapes(func(r Request) *Contents { return r.readRoot(each) }), sitesOf(each)
+	one := &evaluated{
+		roots:    []root{{each.Name, each.Origin, each.Modules, each.Library, contents}},
+		releases: tfhelm.Releases(each, sites.of),
+	}
+	r.addBootstraps(one, each, sites)
+	return one
 }
 
 func (r Request) evaluate(names []string, workspace string) []*terraform.Root {
