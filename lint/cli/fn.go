@@ -54,7 +54,7 @@ func runFunction(c *cli.Context) (err error) {
 	if err := report.KRMText(os.Stderr, result, list); err != nil {
 		return err
 	}
-	if err := krm.Write(c.Context, os.Stdout, input, report.KRMResults(result, list)); err != nil {
+	if err := list.Write(os.Stdout, report.KRMResults(result, list)); err != nil {
 		return err
 	}
 	return verdict(result, failOn)

@@ -21,6 +21,9 @@ type ResourceList struct {
 	Items  []document.Document
 	Config *document.Node
 	byFile map[string][]document.Document
+	// text is the input, and takesField says whether it can be given back as it is.
+	text       []byte
+	takesField bool
 }
 
 // Parse reads a ResourceList.
@@ -33,6 +36,8 @@ func Parse(data []byte) (*ResourceList, error) {
 		return nil, errors.New(`the input is no ResourceList; "taintlint -" checks plain manifests`)
 	}
 	list, items := &ResourceList{Config: roots[0].Get("functionConfig")}, roots[0].Get("items")
+	list.text = document.Decode(data)
+	list.takesField = takesField(list.text, roots[0])
 	hasOnlyConfig := !items.Present() && list.Config.Present()
 	if !items.Is(model.List) && !hasOnlyConfig {
 		return nil, errors.New("the ResourceList has no list of items")
