@@ -1,7 +1,6 @@
 package placement
 
 import (
-	"path"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/model"
@@ -36,18 +35,12 @@ func TaintsNodesOutsidePools(cluster *model.Cluster, key string) bool {
 
 func fargateTakes(selector model.FargateSelector, workload *model.Workload) bool {
 	for key, pattern := range selector.Labels {
-		if value, found := workload.PodLabels[key]; !found || !wildcard(pattern, value) {
+		if value, found := workload.PodLabels[key]; !found || !MatchesWildcards(pattern, value) {
 			return false
 		}
 	}
 	// An object without a namespace may be applied to any.
-	return workload.Namespace == "" || wildcard(selector.Namespace, workload.Namespace)
-}
-
-// wildcard is no glob of ours: a Fargate profile knows * and ?, and neither ** nor braces.
-func wildcard(pattern, text string) bool {
-	matched, err := path.Match(pattern, text)
-	return matched || err != nil
+	return workload.Namespace == "" || MatchesWildcards(selector.Namespace, workload.Namespace)
 }
 
 // servedOnDemand holds unless the pod selects a custom label without tolerating a taint of the same key.

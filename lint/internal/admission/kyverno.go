@@ -34,11 +34,11 @@ func readKyverno(doc document.Document) []Companion {
 			if targets := mutate.Get("targets"); targets.Filled() {
 				return min(maybe, anyOf(targets, s.isTarget))
 			}
-			matched := min(
-				s.inFilters(rule.Get("match")),
-				not(s.inFilters(rule.Get("exclude"))),
-				s.meetsConditions(rule.Get("preconditions")),
-			)
+			matched := s.inFilters(rule.Get("match"))
+			if matched == no {
+				return no
+			}
+			matched = min(matched, not(s.inFilters(rule.Get("exclude"))), s.meetsConditions(rule.Get("preconditions")))
 			// Kyverno's chart keeps ReplicaSets from it by default.
 			if mayBeSkipped || s.kind == "ReplicaSet" {
 				matched = min(matched, maybe)
@@ -98,9 +98,13 @@ func (s subject) inFilters(block *document.Node) match {
 
 func (s subject) inFilter(filter *document.Node) match {
 	resources := filter.Get("resources")
+	ofKind := anyIfListed(resources.Get("kinds"), s.isKind)
+	if ofKind == no {
+		return no
+	}
 	byUser := filter.Get("subjects").Filled() || filter.Get("roles").Filled() || filter.Get("clusterRoles").Filled()
 	matched := min(
-		sure(byUser || resources.Filled()), anyIfListed(resources.Get("kinds"), s.isKind),
+		sure(byUser || resources.Filled()), ofKind,
 		anyIfListed(resources.Get("names"), s.name.like), anyIfListed(resources.Get("namespaces"), s.namespace.like),
 		anyIfListed(resources.Get("operations"), fact{text: "CREATE"}.like),
 		s.annotations.hasAll(resources.Get("annotations")),

@@ -79,8 +79,10 @@ func (f fact) like(pattern *document.Node) match {
 }
 
 func (f fact) matches(pattern string) match {
-	wild := strings.IndexAny(pattern+"*", "*?")
-	head := pattern[:wild]
+	head := pattern
+	if wild := strings.IndexAny(pattern, "*?"); wild >= 0 {
+		head = pattern[:wild]
+	}
 	switch {
 	case f.open && pattern == head+"*" && strings.HasPrefix(f.text, head):
 		return yes
@@ -90,12 +92,8 @@ func (f fact) matches(pattern string) match {
 	case head == pattern || !strings.HasPrefix(f.text, head):
 		return sure(f.text == pattern)
 	}
-	expression := "^" + wildcards.Replace(regexp.QuoteMeta(pattern)) + "$"
-	matched, _ := regexp.MatchString(expression, f.text) // quoted, so it compiles
-	return sure(matched)
+	return sure(placement.MatchesWildcards(pattern, f.text))
 }
-
-var wildcards = strings.NewReplacer(`\*`, ".*", `\?`, ".")
 
 // facts are labels or annotations.
 type facts struct {

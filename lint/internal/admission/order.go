@@ -108,7 +108,7 @@ func (f facts) after(e edit, field string) facts {
 	key := e.path[at+1]
 	text, has := f.known[key]
 	overwrites := e.operation != setIfAbsent && !e.value.Scalar().Is(text)
-	if !has || overwrites {
+	if (!has || overwrites) && !slices.Contains(f.edited, key) {
 		f.edited = append(slices.Clip(f.edited), key)
 	}
 	return f

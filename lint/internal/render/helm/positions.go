@@ -3,6 +3,7 @@ package helm
 import (
 	"bytes"
 	"slices"
+	"sort"
 	"strings"
 	"unicode/utf8"
 
@@ -58,26 +59,29 @@ func (l *templateLocator) matchAll() {
 	}
 }
 
-// bestLine prefers the same text, then the same indentation, then the first line after the cursor.
-func bestLine(t *template, printed textLine, cursor int, own bool) (best match) {
+// bestLine prefers the lines after the cursor.
+func bestLine(t *template, printed textLine, cursor int, own bool) match {
 	if t == nil || printed.content == "" {
+		return match{}
+	}
+	lines := t.lines(printed.key)
+	after := sort.Search(len(lines), func(i int) bool { return lines[i].number > cursor })
+	if best := firstAlike(t.file, lines[after:], printed, own); best.found {
 		return best
 	}
-	bestScore := 0
-	for _, line := range t.lines(printed.key) {
-		literal, indented := line.content == printed.content, line.column == printed.column
-		score := 1
-		switch {
-		case literal && indented, literal && !own:
-			score += 2
-		case !strings.Contains(line.content, "{{"), own && !indented:
-			continue
-		}
-		if line.number > cursor {
-			score += 3
-		}
-		if score > bestScore {
-			best, bestScore = match{line, t.file, line.column - printed.column, true, literal}, score
+	return firstAlike(t.file, lines[:after], printed, own)
+}
+
+// firstAlike returns the first line with the same text, or else the first with an action. In the output's own template,
+// it must have the same indentation too.
+func firstAlike(file string, lines []textLine, printed textLine, own bool) (best match) {
+	for _, line := range lines {
+		switch shift := line.column - printed.column; {
+		case own && shift != 0:
+		case line.content == printed.content:
+			return match{line, file, shift, true, true}
+		case !best.found && strings.Contains(line.content, "{{"):
+			best = match{line, file, shift, true, false}
 		}
 	}
 	return best
