@@ -12,21 +12,13 @@ import (
 	"github.com/taintlint/taintlint/lint/internal/workspace"
 )
 
-// MergeBase returns the commit at which the files that were read parted from a revision.
-func (r *Result) MergeBase(ctx context.Context, rev string) (string, error) {
-	if r.ahead != nil && r.Options.Base == (workspace.Base{Rev: rev, IsMergeBase: true}) {
-		return r.ahead.rev, nil
-	}
-	return r.Tree.Spec.MergeBase(ctx, rev)
-}
-
 // At reads the same paths at another revision, under today's config with the pools that it had then.
 // Terraform's plans give their prior state, and for the revision "" nothing else differs.
 // That also settles what today's files have removed from a running cluster. The caller closes it.
 func (r *Result) At(ctx context.Context, rev string) (earlier *Result, err error) {
 	switch today := r.asLater(); {
-	case r.ahead != nil && r.ahead.rev == rev:
-		earlier, r.ahead = r.ahead.Result, nil
+	case r.ahead != nil && r.BaseRev() == rev:
+		earlier, r.ahead = r.ahead, nil
 	case rev == "":
 		r.Memo.Commit()
 		earlier, err = read(ctx, r.Again(), Request{KeepManifests: r.request.KeepManifests, isEarlier: true})
@@ -77,12 +69,6 @@ func (l later) readEarlier(
 	return earlier, nil
 }
 
-// revision is one that was read ahead of its use.
-type revision struct {
-	*Result
-	rev string
-}
-
 // readWithBase reads a root and its base side by side. With an empty memo it leaves the base to At, which then finds
 // nearly all of it there. So it does with a base that fails, and At says why.
 func readWithBase(ctx context.Context, root *workspace.Root, request Request) (today *Result, err error) {
@@ -91,13 +77,13 @@ func readWithBase(ctx context.Context, root *workspace.Root, request Request) (t
 		<-isRead
 		return cmp.Or(today, &Result{})
 	}}
-	var ahead *revision
+	var ahead *Result
 	parallel.Do(func() {
 		defer close(isRead)
 		today, err = read(ctx, root, request)
 	}, func() {
 		if !root.Memo.IsEmpty() {
-			ahead = copied.readBase(ctx)
+			ahead, _ = copied.readEarlier(ctx, copied.BaseRev(), copied.configAt)
 		}
 	})
 	if ahead != nil {
@@ -107,19 +93,4 @@ func readWithBase(ctx context.Context, root *workspace.Root, request Request) (t
 		today.ahead = ahead
 	}
 	return today, err
-}
-
-// readBase returns nil if it fails.
-func (l later) readBase(ctx context.Context) *revision {
-	base, err := &revision{rev: l.Options.Base.Rev}, error(nil)
-	if l.Options.Base.IsMergeBase {
-		base.rev, err = l.Tree.Spec.MergeBase(ctx, base.rev)
-	}
-	if err == nil {
-		base.Result, err = l.readEarlier(ctx, base.rev, l.configAt)
-	}
-	if err != nil {
-		return nil
-	}
-	return base
 }

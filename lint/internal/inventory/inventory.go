@@ -62,7 +62,7 @@ type Result struct {
 	// standsAlone is set when only the files under the paths were read.
 	standsAlone bool
 	// ahead is the base, if it was read already, until At hands it over.
-	ahead *revision
+	ahead *Result
 }
 
 // Unrendered is a release or a source that is deployed, and whose pods are not known.
@@ -77,7 +77,7 @@ type Unrendered struct {
 // Read reads a root. It fails if the config or a flag names something that is not there.
 func Read(ctx context.Context, root *workspace.Root, request Request) (*Result, error) {
 	readRoot := read
-	if root.Options.Base.Rev != "" && !root.HasPipes() {
+	if root.BaseRev() != "" && !root.HasPipes() {
 		readRoot = readWithBase
 	}
 	result, err := readRoot(ctx, root, request)

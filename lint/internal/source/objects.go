@@ -6,11 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/taintlint/taintlint/lint/list"
 )
 
 // listObjects lists git's index or a commit.
@@ -37,6 +41,7 @@ func (t *Tree) listObjects(ctx context.Context) error {
 		return err
 	}
 	t.content = blobs
+	links := map[string]entry{}
 	for _, record := range records(listing) {
 		header, name, _ := strings.Cut(record, "\t")
 		fields := strings.Fields(header)
@@ -49,10 +54,13 @@ func (t *Tree) listObjects(ctx context.Context) error {
 			t.pins[name] = file.blob
 			continue
 		case fields[0] == "120000": // a symbolic link
-			target, err := blobs.read(name, file, nil)
-			file.link, file.special = string(target), err != nil
+			links[name] = file
+			continue
 		}
 		t.add(name, file)
+	}
+	for name, link := range blobs.withTargets(links) {
+		t.add(name, link)
 	}
 	return nil
 }
@@ -119,17 +127,32 @@ func startBlobReader(ctx context.Context, spec Spec) (*blobReader, error) {
 func (b *blobReader) read(_ string, file entry, _ []byte) ([]byte, error) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	data, err := b.request(file)
-	if err != nil && !errors.Is(err, ErrTooLarge) {
-		b.failed.Store(true)
-	}
-	return data, err
+	b.ask(file)
+	return b.next()
 }
 
-func (b *blobReader) request(file entry) ([]byte, error) {
-	if _, err := io.WriteString(b.requests, file.blob+"\n"); err != nil {
-		return nil, fmt.Errorf("git cat-file: %w", err)
+// withTargets fills in where the links lead. It asks for all at once, since git takes longer to wake than to answer.
+func (b *blobReader) withTargets(links map[string]entry) map[string]entry {
+	names := slices.Collect(maps.Keys(links))
+	go b.ask(list.Map(names, func(name string) entry { return links[name] })...)
+	for _, name := range names {
+		target, err := b.next()
+		links[name] = entry{blob: links[name].blob, link: string(target), special: err != nil}
 	}
+	return links
+}
+
+func (b *blobReader) ask(files ...entry) {
+	ids := list.Map(files, func(file entry) string { return file.blob + "\n" })
+	_, _ = io.WriteString(b.requests, strings.Join(ids, "")) // if git has ended, next says so
+}
+
+func (b *blobReader) next() (data []byte, err error) {
+	defer func() {
+		if err != nil && !errors.Is(err, ErrTooLarge) {
+			b.failed.Store(true)
+		}
+	}()
 	header, err := b.replies.ReadString('\n')
 	if err != nil {
 		return nil, fmt.Errorf("git cat-file: %w", err)
@@ -144,7 +167,7 @@ func (b *blobReader) request(file entry) ([]byte, error) {
 		}
 		return nil, ErrTooLarge
 	}
-	data := make([]byte, size+1) // a newline follows each blob
+	data = make([]byte, size+1) // a newline follows each blob
 	_, err = io.ReadFull(b.replies, data)
 	return data[:size], err
 }

@@ -57,12 +57,6 @@ type Options struct {
 	Progress func()
 }
 
-// Base is the earlier side of a comparison: a revision, or the merge base with one. The zero Base is none.
-type Base struct {
-	Rev         string
-	IsMergeBase bool
-}
-
 // Live is a snapshot that is in no file. Its name is like a stream's.
 type Live struct {
 	Name     string
@@ -115,8 +109,9 @@ type Root struct {
 	Unmatched []model.Skipped
 
 	texts texts
-	// adopted are closed with it.
-	adopted []*Root
+	base  listedBase
+	// adopted closes what is closed with it.
+	adopted []func() error
 }
 
 // Open finds the root, lists its files and reads its config. The caller closes it.
@@ -133,7 +128,11 @@ func Open(ctx context.Context, options Options) (*Root, error) {
 		r.texts.keep(each.Name, each.Snapshot)
 		r.AlsoSelect(each.Name)
 	}
-	if err := r.listFiles(ctx); err != nil {
+	parallel.Do(func() { r.Tree, err = r.OpenTree(ctx, r.spec(), "") }, func() { r.base = r.listBase(ctx) })
+	if r.base.tree != nil {
+		r.adopted = append(r.adopted, r.base.tree.Close)
+	}
+	if err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
 	if err := r.checkPaths(); err != nil {
@@ -157,21 +156,6 @@ func OpenConfig(options Options) (*Root, error) {
 	return r, err
 }
 
-// At returns the same paths at another revision, with this root's config. A path that the revision lacks holds nothing,
-// and piped manifests belong to no revision. The caller closes it.
-func (r *Root) At(ctx context.Context, rev string) (*Root, error) {
-	scope := r.Scope.clone()
-	scope.streams = nil
-	other := &Root{Scope: scope, Config: r.Config, Options: r.Options, texts: texts{streams: r.texts.streams}}
-	options := &other.Options
-	options.Mode, options.Rev, options.Snapshot, options.Cluster = source.Revision, rev, nil, ""
-	other.Warm, options.Warm = r.Warm, r.Warm
-	if err := other.listFiles(ctx); err != nil {
-		return nil, errors.Join(err, other.Close())
-	}
-	return other, nil
-}
-
 // Again returns a root for a second reading of the same files. Closing it leaves them open.
 func (r *Root) Again() *Root {
 	again := *r
@@ -182,12 +166,11 @@ func (r *Root) Again() *Root {
 	return &again
 }
 
-func (r *Root) listFiles(ctx context.Context) (err error) {
-	r.Tree, err = r.OpenTree(ctx, source.Spec{
+func (r *Root) spec() source.Spec {
+	return source.Spec{
 		Dir: r.Top, Mode: r.Options.Mode, Rev: r.Options.Rev, Named: r.paths, OnlyNamed: r.onlyNamed,
 		Snapshot: r.Options.Snapshot,
-	}, "")
-	return err
+	}
 }
 
 // Close keeps what the run has worked out, and releases the root's files. Line works no longer after it.
@@ -198,14 +181,11 @@ func (r *Root) Close() error {
 		r.Release()
 	}
 	err := r.texts.close()
-	for _, other := range r.adopted {
-		err = errors.Join(err, other.texts.close())
+	for _, closeOther := range r.adopted {
+		err = errors.Join(err, closeOther())
 	}
 	return err
 }
-
-// Adopt closes another root with this one, unless it is closed before.
-func (r *Root) Adopt(other *Root) { r.adopted = append(r.adopted, other) }
 
 // OpenFunction returns the root of a KRM function: its input, and of the files on disk only those that it or
 // options.Pools name. It returns the function's failOn too.
