@@ -16,6 +16,7 @@ package compare
 import (
 	"slices"
 
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/internal/render"
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/model"
@@ -84,23 +85,33 @@ func Revisions(before, after Revision) Comparison {
 		earlier: map[*model.Cluster]*model.Cluster{}, later: map[*model.Cluster]*model.Cluster{},
 		indexes: map[*model.Cluster]*clusterIndex{},
 	}
-	c.pairClusters(before.Inventory.Clusters, after.Inventory.Clusters)
-	c.pairWorkloads(withResidents(before.Inventory, after.Inventory))
-	c.comparePools()
-	c.unread = newlyUnread(before, after)
-
 	var regressions []model.Regression
+	var statuses []Status
+	var unrendered []*render.Absent
+	parallel.Do(
+		func() { regressions = c.findHarms() },
+		func() { statuses, unrendered = after.Coverage(func(*model.Workload) bool { return true }) },
+	)
+	isTold := func(each model.Regression) bool {
+		return slices.ContainsFunc(c.harms[each.Workload], model.Regression.IsSure)
+	}
+	return Comparison{
+		Pools: c.pools, OutsidePools: c.outsidePools(), comparer: c,
+		Regressions: append(regressions, list.Without(c.noLongerJudged(statuses, unrendered), isTold)...),
+	}
+}
+
+// findHarms pairs the two sides, and returns the regressions in placement.
+func (c *comparer) findHarms() (regressions []model.Regression) {
+	c.pairClusters(c.before.Inventory.Clusters, c.after.Inventory.Clusters)
+	c.pairWorkloads(withResidents(c.before.Inventory, c.after.Inventory))
+	c.comparePools()
+	c.unread = newlyUnread(c.before, c.after)
 	for _, each := range c.pairs {
 		if found := c.regressionsOf(each); len(found) > 0 {
 			c.harms[each.workload], regressions = found, append(regressions, found...)
 		}
 	}
 	c.noteHarms(regressions)
-	isTold := func(each model.Regression) bool {
-		return slices.ContainsFunc(c.harms[each.Workload], model.Regression.IsSure)
-	}
-	return Comparison{
-		Pools: c.pools, OutsidePools: c.outsidePools(), comparer: c,
-		Regressions: append(regressions, list.Without(c.noLongerJudged(), isTold)...),
-	}
+	return regressions
 }

@@ -31,8 +31,8 @@ func (c *comparer) unreadNear(file string) model.Unread {
 }
 
 // noLongerJudged returns a regression for each workload that was judged, and is still deployed but not judged.
-func (c *comparer) noLongerJudged() []model.Regression {
-	statuses, unrendered := c.after.Coverage(func(*model.Workload) bool { return true })
+// It takes the later side's whole coverage.
+func (c *comparer) noLongerJudged(statuses []Status, unrendered []*render.Absent) []model.Regression {
 	// Of the earlier side, only those matter that are gone, are unjudged now, or may not have been read.
 	judged, matters := make(map[*model.Workload]bool, len(statuses)), map[*model.Workload]bool{}
 	for _, was := range c.left {
