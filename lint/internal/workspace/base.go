@@ -61,7 +61,7 @@ func (r *Root) At(ctx context.Context, rev string) (other *Root, err error) {
 }
 
 func (r *Root) unlistedAt(rev string) *Root {
-	other := &Root{Scope: r.Scope.clone(), Options: r.Options, Warm: r.Warm}
+	other := &Root{Scope: r.cloneScope(), Options: r.Options, Warm: r.Warm}
 	other.streams = nil
 	options := &other.Options
 	options.Mode, options.Rev, options.Snapshot, options.Cluster, options.Warm = source.Revision, rev, nil, "", r.Warm

@@ -159,7 +159,7 @@ func OpenConfig(options Options) (*Root, error) {
 // Again returns a root for a second reading of the same files. Closing it leaves them open.
 func (r *Root) Again() *Root {
 	again := *r
-	again.Scope, again.Options.Warm, again.adopted = r.Scope.clone(), r.Warm, nil
+	again.Scope, again.Options.Warm, again.adopted = r.cloneScope(), r.Warm, nil
 	again.texts.streams = maps.Clone(r.texts.streams)
 	again.texts.borrowed = len(r.texts.trees)
 	again.texts.trees, again.texts.prefixes = slices.Clip(r.texts.trees), slices.Clip(r.texts.prefixes)

@@ -65,7 +65,7 @@ func newScope(options Options) (*Scope, error) {
 	return s, nil
 }
 
-func (s *Scope) clone() *Scope {
+func (s *Scope) cloneScope() *Scope {
 	other := *s
 	other.extra = slices.Clone(s.extra)
 	return &other
