@@ -125,9 +125,7 @@ func (p *pass) untaggedLabels(pool *model.Pool, cluster *model.Cluster) (mistake
 			return other != pool && slices.Contains(other.Labels[key].Values, value)
 		})
 		isIt := func(entry model.Requirement) bool { return labelOf(entry) == selectedLabel{key, value} }
-		selectsIt := func(w *model.Workload) bool {
-			return slices.Contains(w.Tie.Clusters, cluster) && slices.ContainsFunc(certainEntries(w), isIt)
-		}
+		selectsIt := func(w *model.Workload) bool { return slices.ContainsFunc(certainEntries(w), isIt) }
 		if !shared && slices.ContainsFunc(p.meeting()[cluster], selectsIt) {
 			mistakes = append(mistakes, mistake{
 				at: label.Span, subject: want, has: "no tag for the label " + key + ", which pods select",

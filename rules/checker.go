@@ -21,8 +21,10 @@ type Checker struct {
 	scripted map[string][]*model.Taint
 	// pooled holds the taints of each cluster.
 	pooled map[*model.Cluster]taintIndex
-	// meeting returns the workloads that may use each cluster's pools, but for those that run on every node.
+	// meeting returns the workloads that meet each cluster, and crowds all that may be in it.
+	// Both leave out those that run on every node.
 	meeting func() map[*model.Cluster][]*model.Workload
+	crowds  func() map[*model.Cluster][]crowd
 	// residents returns those of each cluster that are scheduled alike.
 	residents func() map[scheduledIn][]*model.Workload
 	asSeen    func() map[poolIn][]*model.Pool
@@ -46,9 +48,11 @@ func NewChecker(inventory *model.Inventory, table *placement.Table, off func(rul
 		inventory: inventory, table: table, rules: registry, off: off,
 		scripted: map[string][]*model.Taint{}, pooled: map[*model.Cluster]taintIndex{},
 	}
+	scheduled := list.Without(inventory.Workloads, func(w *model.Workload) bool { return w.PerNode })
 	checker.meeting = sync.OnceValue(func() map[*model.Cluster][]*model.Workload {
-		return workloadsByCluster(list.Without(inventory.Workloads, func(w *model.Workload) bool { return w.PerNode }))
+		return byCluster(scheduled, func(w *model.Workload) []*model.Cluster { return w.Tie.Clusters })
 	})
+	checker.crowds = sync.OnceValue(func() map[*model.Cluster][]crowd { return crowdsByCandidate(scheduled) })
 	checker.residents = sync.OnceValue(func() map[scheduledIn][]*model.Workload {
 		return residentsByScheduling(inventory)
 	})
@@ -124,4 +128,15 @@ func (c *Checker) Rest() []model.Finding {
 		}
 	}
 	return p.findings
+}
+
+// byCluster files each item under its clusters.
+func byCluster[T any](items []T, clustersOf func(T) []*model.Cluster) map[*model.Cluster][]T {
+	filed := map[*model.Cluster][]T{}
+	for _, item := range items {
+		for _, cluster := range clustersOf(item) {
+			filed[cluster] = append(filed[cluster], item)
+		}
+	}
+	return filed
 }

@@ -12,8 +12,13 @@ import (
 // alike is a set of workloads that are scheduled the same way in one cluster. The pass is that of the first.
 type alike struct {
 	*workloadPass
-	members []*model.Workload
+	crowds []crowd
 }
+
+func (a *alike) members() []*model.Workload { return slices.Concat(a.crowds...) }
+
+// crowd is a set of workloads that may be in the same clusters, and are scheduled the same way in each.
+type crowd = []*model.Workload
 
 // poolUsers tells who uses the pools of one cluster.
 type poolUsers struct {
@@ -62,14 +67,18 @@ func (u *poolUsers) shutOut(taint poolTaint) []*alike {
 	return list.Without(u.blocked[taint.index], func(user *alike) bool { return user.tolerates(taint.Taint) })
 }
 
-func workloadsByCluster(workloads []*model.Workload) map[*model.Cluster][]*model.Workload {
-	byCluster := map[*model.Cluster][]*model.Workload{}
-	for _, w := range workloads {
-		for _, cluster := range w.Tie.Candidates {
-			byCluster[cluster] = append(byCluster[cluster], w)
-		}
+// crowdsByCandidate returns those that may be in each cluster.
+func crowdsByCandidate(workloads []*model.Workload) map[*model.Cluster][]crowd {
+	type likeness struct {
+		scheduling string
+		candidates list.Identity[*model.Cluster]
+		untied     bool
 	}
-	return byCluster
+	likenessOf := func(w *model.Workload) likeness {
+		return likeness{placement.Likeness(w), list.IdentityOf(w.Tie.Candidates), w.Tie.IsUndecided()}
+	}
+	crowds := list.Groups(workloads, likenessOf)
+	return byCluster(crowds, func(each crowd) []*model.Cluster { return each[0].Tie.Candidates })
 }
 
 // usersOf returns the workloads that may give a cluster's pools a purpose.
@@ -80,14 +89,14 @@ func (c *Checker) usersOf(cluster *model.Cluster) []*alike {
 	}
 	var users []*alike
 	known := map[likeness]*alike{}
-	for _, w := range c.meeting()[cluster] {
-		p := c.passOver(w, cluster)
+	for _, each := range c.crowds()[cluster] {
+		p := c.passOver(each[0], cluster)
 		key := likeness{p.row(), p.untied()}
 		if known[key] == nil {
 			known[key] = &alike{workloadPass: p}
 			users = append(users, known[key])
 		}
-		known[key].members = append(known[key].members, w)
+		known[key].crowds = append(known[key].crowds, each)
 	}
 	return users
 }

@@ -21,11 +21,11 @@ type taintSlip struct {
 func (c *Checker) taintSlips() []*cause {
 	var causes []*cause
 	words, slips := c.spellings(), map[model.Span]*taintSlip{}
-	byCluster := sync.OnceValue(func() map[*model.Cluster][]*model.Workload {
-		return workloadsByCluster(c.inventory.Workloads)
+	mayBeIn := sync.OnceValue(func() map[*model.Cluster][]*model.Workload {
+		return byCluster(c.inventory.Workloads, func(w *model.Workload) []*model.Cluster { return w.Tie.Candidates })
 	})
 	for _, cluster := range c.inventory.Clusters {
-		tolerators := sync.OnceValue(func() *tolerators { return c.toleratorsIn(cluster, byCluster()[cluster]) })
+		tolerators := sync.OnceValue(func() *tolerators { return c.toleratorsIn(cluster, mayBeIn()[cluster]) })
 		for taint := range taintsOf(cluster) {
 			isUnwritten := taint.AddedBy != "" || taint.pool.Type == model.LiveNode || taint.pool.Seen != model.NotSeen
 			if isUnwritten || !taint.Repels() || taint.Transient {

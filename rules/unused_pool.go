@@ -50,7 +50,7 @@ func misspelledTaint(taint poolTaint, users *poolUsers) (finding model.Finding, 
 			finding = slipFinding(taint, miss.differences[0])
 			finding.Severity = model.Warning
 		}
-		for _, w := range user.members {
+		for _, w := range user.members() {
 			finding.Related = append(finding.Related, model.Related{
 				Span: w.Tolerations[miss.index].Anchor(), Message: w.Title() + " tolerates " + miss.toleration.String(),
 			})
@@ -67,7 +67,7 @@ func untoleratedTaint(taint poolTaint, users *poolUsers) (model.Finding, bool) {
 		Help: "change the taint or their tolerations, if they run in this cluster",
 	}
 	for _, user := range users.shutOut(taint) {
-		for _, w := range user.members {
+		for _, w := range user.members() {
 			finding.Related = append(finding.Related, model.Related{Span: w.Span, Message: w.Title() + " selects it"})
 		}
 	}

@@ -71,3 +71,32 @@ func Keys[V any](all ...map[string]V) []string {
 func Values[V any](byKey map[string]V) []V {
 	return Map(Keys(byKey), func(key string) V { return byKey[key] })
 }
+
+// Groups returns the items with equal keys together, in the order of their first appearance.
+func Groups[S ~[]T, T any, Key comparable](items S, keyOf func(T) Key) (groups []S) {
+	index := map[Key]int{}
+	for _, item := range items {
+		key := keyOf(item)
+		at, seen := index[key]
+		if !seen {
+			at, groups = len(groups), append(groups, nil)
+			index[key] = at
+		}
+		groups[at] = append(groups[at], item)
+	}
+	return groups
+}
+
+// Identity stands for a slice as a map's key. Two slices with equal items may differ in it.
+type Identity[T any] struct {
+	first  *T
+	length int
+}
+
+// IdentityOf returns the identity of a slice, which must not change while that is in use.
+func IdentityOf[T any](items []T) Identity[T] {
+	if len(items) == 0 {
+		return Identity[T]{}
+	}
+	return Identity[T]{&items[0], len(items)}
+}

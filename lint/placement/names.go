@@ -24,12 +24,19 @@ import (
 type Names struct {
 	mutex        sync.Mutex
 	vocabularies map[*model.Cluster]*vocabulary
+	best         map[naming][]*model.Cluster
+}
+
+// naming is a question to Best.
+type naming struct {
+	scheduling string
+	clusters   list.Identity[*model.Cluster]
 }
 
 // vocabularyOf needs the mutex, and so does its result.
 func (n *Names) vocabularyOf(cluster *model.Cluster) *vocabulary {
 	if n.vocabularies == nil {
-		n.vocabularies = map[*model.Cluster]*vocabulary{}
+		n.vocabularies, n.best = map[*model.Cluster]*vocabulary{}, map[naming][]*model.Cluster{}
 	}
 	if n.vocabularies[cluster] == nil {
 		n.vocabularies[cluster] = newVocabulary(cluster)
@@ -38,10 +45,26 @@ func (n *Names) vocabularyOf(cluster *model.Cluster) *vocabulary {
 }
 
 // Best returns those of some clusters whose pools the workload names best. It is nil if the workload names none.
+// Neither slice may be changed.
 func (n *Names) Best(w *model.Workload, clusters []*model.Cluster) []*model.Cluster {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
-	var named []*model.Cluster
+	if len(clusters) < 2 { // the answer is quicker than its key
+		return n.strongest(w, clusters)
+	}
+	var key keyBuffer
+	key.setScheduling(w)
+	key.flags(list.Map(w.Tolerations, isUsersOwn)...)
+	question := naming{string(key), list.IdentityOf(clusters)}
+	named, known := n.best[question]
+	if !known {
+		named = slices.Clip(n.strongest(w, clusters))
+		n.best[question] = named
+	}
+	return named
+}
+
+func (n *Names) strongest(w *model.Workload, clusters []*model.Cluster) (named []*model.Cluster) {
 	best := 1
 	for _, cluster := range clusters {
 		strength := n.vocabularyOf(cluster).strength(w)

@@ -25,12 +25,15 @@ func sizeKey(key *keyBuffer, pool *model.Pool, _ interest) {
 	*key = fmt.Append(*key, *pool.Size.Machines[0], pool.Size.Listed, ceilings(&pool.Size), startedByKarpenter(pool))
 }
 
+// hasOverhead holds for a pod from a cluster, whose request includes it already.
+func hasOverhead(w *model.Workload) bool {
+	return slices.ContainsFunc(w.Containers, func(c model.Container) bool { return c.Role == model.Overhead })
+}
+
 // admitNeeds returns the pod's request with its RuntimeClass's overhead.
 func admitNeeds(w *model.Workload, cluster *model.Cluster) []model.Need {
 	class := cluster.RuntimeClasses[w.RuntimeClass.Text]
-	isOverhead := func(c model.Container) bool { return c.Role == model.Overhead }
-	// A pod from a cluster holds the overhead already.
-	if class == nil || w.RuntimeClass.Empty() || slices.ContainsFunc(w.Containers, isOverhead) {
+	if class == nil || w.RuntimeClass.Empty() || hasOverhead(w) {
 		return w.Needs
 	}
 	needs := slices.Clone(w.Needs)

@@ -1,6 +1,7 @@
 package placement
 
 import (
+	"strconv"
 	"sync"
 
 	"github.com/taintlint/taintlint/lint/model"
@@ -42,6 +43,18 @@ func (t *Table) Verdicts(workload *model.Workload, cluster *model.Cluster) *Verd
 		t.verdicts[rowKey{cluster, string(*key)}] = verdicts
 	}
 	return index.sizes.apply(verdicts, workload)
+}
+
+// Likeness is equal for workloads that get the same Verdicts in every cluster.
+func Likeness(w *model.Workload) string {
+	key, _ := keyBuffers.Get().(*keyBuffer)
+	defer keyBuffers.Put(key)
+	key.setScheduling(w)
+	key.flags(w.Resized.IsZero(), hasOverhead(w))
+	for _, need := range w.Needs {
+		key.texts(need.Resource, strconv.FormatInt(int64(need.Amount), 10))
+	}
+	return string(*key)
 }
 
 // keyBuffer separates its parts with bytes that valid UTF-8 never holds.

@@ -176,13 +176,14 @@ func (v *vocabulary) selectedKeys(s *model.Scheduling) int {
 }
 
 // isTolerated counts a toleration that lacks its value, which still tells which taint was meant.
-// It does not count one that a remote chart gives to everybody.
 func (v *vocabulary) isTolerated(s *model.Scheduling) bool {
 	return slices.ContainsFunc(s.Tolerations, func(t model.Toleration) bool {
-		isUsers := t.Key.Known() && t.Key.Span.StandIn == 0
-		return isUsers && v.hasTaint(mention{key: t.Key.Text, value: t.Value.Text, anyValue: t.Value.Empty()})
+		return isUsersOwn(t) && v.hasTaint(mention{key: t.Key.Text, value: t.Value.Text, anyValue: t.Value.Empty()})
 	})
 }
+
+// isUsersOwn is false for a toleration that a remote chart gives to everybody.
+func isUsersOwn(t model.Toleration) bool { return t.Key.Known() && t.Key.Span.StandIn == 0 }
 
 // labelKind chooses among the labels of known pools.
 type labelKind uint8

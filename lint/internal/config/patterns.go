@@ -16,9 +16,18 @@ type Patterns []model.Value
 // Match reports whether a pattern names the file or a folder above it.
 func (p Patterns) Match(file string) bool {
 	return slices.ContainsFunc(p, func(pattern model.Value) bool {
-		isNamed := doublestar.MatchUnvalidated(pattern.Text, file)
-		return isNamed || source.Under(file, pattern.Text) || doublestar.MatchUnvalidated(pattern.Text+"/**", file)
+		return source.Under(file, pattern.Text) || matchesGlob(pattern.Text, file)
 	})
+}
+
+func matchesGlob(pattern, file string) bool {
+	// Most patterns part from a file's name before their first wildcard.
+	same := 0
+	for same < min(len(pattern), len(file)) && pattern[same] == file[same] {
+		same++
+	}
+	mayMatch := same == len(file) || strings.ContainsAny(pattern[:min(same+1, len(pattern))], `*?[{\`)
+	return mayMatch && (doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file))
 }
 
 // PatternOf returns the patterns of one file, folder or glob.

@@ -161,16 +161,7 @@ func (items Items) ByCluster() []Items {
 
 // groupBy puts the largest group first.
 func groupBy[Key comparable](items Items, keyOf func(Item) Key) []Items {
-	var groups []Items
-	index := map[Key]int{}
-	for _, item := range items {
-		key := keyOf(item)
-		if _, seen := index[key]; !seen {
-			index[key] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[index[key]] = append(groups[index[key]], item)
-	}
+	groups := list.Groups(items, keyOf)
 	slices.SortStableFunc(groups, func(a, b Items) int { return len(b) - len(a) })
 	return groups
 }

@@ -108,7 +108,7 @@ func (t *Topology) narrow(tie *model.Tie, c candidates, origin Origin, w *model.
 		tie.Doubt = unproven("nothing shows which cluster it runs in, and "+w.Doubts[0].Why, model.RemedyListWorkloads)
 		tie.Otherwise = unseen
 	case len(known) > 0:
-		hint(models(known), "the repository shows no other clusters")
+		hint(t.modelsOf(known), "the repository shows no other clusters")
 		tie.Doubt = likely("nothing shows which cluster it runs in", model.RemedyListWorkloads)
 		tie.Otherwise = unseen
 	case len(c.clusters) > 0:
@@ -163,7 +163,7 @@ func (t *Topology) allowForGuessedPools(tie *model.Tie, c *Cluster, w *model.Wor
 	if c.guess.Message == "" || tie.Grade == model.Declared {
 		return
 	}
-	tie.Otherwise = t.namedBy(w, models(t.Clusters))
+	tie.Otherwise = t.namedBy(w, t.all)
 	if !slices.Contains(tie.Otherwise, c.Cluster) {
 		tie.Otherwise = unseen
 	}

@@ -15,6 +15,8 @@ import (
 // tying holds what all ties go by.
 type tying struct {
 	aliases []alias
+	// all holds the model of each cluster. Ties share it, so that what follows from it is worked out once.
+	all []*model.Cluster
 	// given holds the clusters of --pools, and loose those that are only pools of no known cluster.
 	given, loose []*Cluster
 	// signOfAnother says why the repository may be for a cluster that is not known. It is "" if nothing does.
@@ -49,6 +51,7 @@ func (t *Topology) prepareTies() {
 	for _, file := range t.Unread {
 		t.aliases = append(t.aliases, alias{words: words.Of(file)})
 	}
+	t.all = models(t.Clusters)
 	t.idleSites = map[Site]string{}
 	for _, each := range t.Unused {
 		if each.Destination.Kind == Root && each.Idle != "" {
@@ -110,6 +113,13 @@ func (s *Spec) isOnlyForTests() bool { return s.ForTests && path.Dir(s.Source) !
 // isOfLoneChart holds for pools that a chart would add to whichever cluster someone installs it in.
 func (s *Spec) isOfLoneChart() bool { return s.isLoose() && !s.Synced && s.InLoneChart }
 
+func (t *Topology) modelsOf(clusters []*Cluster) []*model.Cluster {
+	if slices.Equal(clusters, t.Clusters) {
+		return t.all
+	}
+	return models(clusters)
+}
+
 func models(clusters []*Cluster) []*model.Cluster {
 	return list.Map(clusters, func(c *Cluster) *model.Cluster { return c.Cluster })
 }
@@ -160,12 +170,12 @@ func (t *Topology) candidatesOf(origin Origin) candidates {
 		if len(clusters) < len(t.given) { // the rest may be named in another way, or be for no folder at all
 			return candidates{clusters: clusters, models: models(clusters)}
 		}
-		return candidates{clusters, models(clusters), model.Declared, []model.Related{{Message: "--pools gives its pools"}}}
+		return candidates{clusters, t.modelsOf(clusters), model.Declared, []model.Related{{Message: "--pools gives its pools"}}}
 	}
 	c, known := t.candidates[origin.Site]
 	if !known {
 		c = t.candidatesAt(origin.Site)
-		c.models = models(c.clusters)
+		c.models = t.modelsOf(c.clusters)
 		t.candidates[origin.Site] = c
 	}
 	if c.grade != model.Ungraded {

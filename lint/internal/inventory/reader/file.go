@@ -67,7 +67,8 @@ func (r Request) readKept(name string, onlyComments bool) *Contents {
 	if target, err := r.Tree.Resolve(name); err == nil && target != name && r.lists(target) {
 		return &Contents{}
 	}
-	holdsIt := func(p Place) bool { return r.holds(p, path.Join(r.Prefix, name)) || p.Path == name }
+	shown := path.Join(r.Prefix, name)
+	holdsIt := func(p Place) bool { return r.holds(p, shown) || p.Path == name }
 	part := r.usual
 	if places := list.Filter(r.Places, holdsIt); places != nil || r.deployment.fragment {
 		part = r.part(Request{Places: places, PriorState: r.PriorState, deployment: r.deployment})

@@ -27,7 +27,10 @@ type Place struct {
 }
 
 func (r Request) holds(p Place, file string) bool {
-	return config.PatternOf(path.Join(r.Prefix, p.Path)).Match(file)
+	if r.Prefix != "" {
+		p.Path = path.Join(r.Prefix, p.Path)
+	}
+	return config.PatternOf(p.Path).Match(file)
 }
 
 // readsState reports whether a Terraform state or plan is read. One that is merely in the repository may be of any age.
