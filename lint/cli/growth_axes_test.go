@@ -40,10 +40,13 @@ func mistyped(grow func(repository, int)) func(repository, int) {
 var axes = []axis{
 	{name: "dump", size: 500, grow: growDump},
 	{name: "clusters", size: 20, grow: growClusters},
+	{name: "fleet", size: 100, grow: growClusterFolders},
+	{name: "excludes", size: 200, grow: growExcludes},
 	{name: "overlays", size: 50, grow: growOverlays},
 	{name: "kbase", size: 100, grow: growKustomization},
 	{name: "replacements", size: 30, grow: growReplacements},
 	{name: "range", size: 200, grow: growRange},
+	{name: "template", size: 1000, grow: growTemplate},
 	{name: "flux", size: 50, grow: growFlux},
 	{name: "tfeach", size: 200, grow: growForEach, exit: 1},
 	{name: "tfdepth", size: 10, grow: growModules, exit: 1},

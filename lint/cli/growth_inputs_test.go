@@ -167,6 +167,24 @@ func growClusters(r repository, clusters int) {
 	}
 }
 
+// growClusterFolders writes like clusters, each with its own workloads.
+func growClusterFolders(r repository, clusters int) {
+	for i := range clusters {
+		r.addPools(fmt.Sprintf("clusters/c%d/pools.yaml", i), fmt.Sprint("c", i), 5)
+		for pool := range 5 {
+			r.addDeployment(fmt.Sprintf("clusters/c%d/apps.yaml", i), pool, onPool(pool))
+		}
+	}
+}
+
+func growExcludes(r repository, files int) {
+	growMistakes(1, onPool)(r, files)
+	r.add(".taintlint.yaml", "exclude:\n")
+	for i := range files {
+		r.add(".taintlint.yaml", "  - old/w%d-*.yaml\n", i)
+	}
+}
+
 func growOverlays(r repository, overlays int) {
 	r.addPools("pools.yaml", "prod", 8)
 	r.add("base/kustomization.yaml", "resources: [all.yaml]\n")
@@ -235,6 +253,14 @@ func growRange(r repository, applications int) {
 	r.add("web/values.yaml", "apps:\n")
 	for i := range applications {
 		r.add("web/values.yaml", "    a%d:\n%s", i, onPool(i%8))
+	}
+}
+
+// growTemplate writes one long template, whose lines have few keys.
+func growTemplate(r repository, applications int) {
+	r.add("web/Chart.yaml", "apiVersion: v2\nname: web\nversion: 1.0.0\n")
+	for i := range applications {
+		r.addDeployment("web/templates/apps.yaml", fmt.Sprint(i, "-{{ .Release.Name }}"), onPool(0))
 	}
 }
 
