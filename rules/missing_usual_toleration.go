@@ -35,7 +35,13 @@ type labelUsers struct {
 
 type sharedToleration struct {
 	model.Toleration
-	files map[string]bool
+	// files and holders have it as it is written.
+	files   map[string]bool
+	holders map[*model.Workload]bool
+}
+
+func (t *sharedToleration) mayBeHeldBy(w *model.Workload) bool {
+	return t.holders[w] || mayHave(w, t.Toleration)
 }
 
 func checkUsualTolerations(p *pass) {
@@ -85,7 +91,7 @@ func usersByLabel(workloads []*model.Workload) map[selectedLabel]*labelUsers {
 func (u *labelUsers) isUsual(t *sharedToleration) bool {
 	witnesses := 0
 	for file := range t.files {
-		if list.All(u.byFile[file], func(w *model.Workload) bool { return mayHave(w, t.Toleration) }) {
+		if list.All(u.byFile[file], t.mayBeHeldBy) {
 			witnesses++
 		}
 	}
@@ -118,10 +124,10 @@ func (u *labelUsers) add(w *model.Workload, file string) {
 		}
 		text := textOf(t)
 		if u.byText[text] == nil {
-			u.byText[text] = &sharedToleration{t, map[string]bool{}}
+			u.byText[text] = &sharedToleration{t, map[string]bool{}, map[*model.Workload]bool{}}
 			u.tolerations = append(u.tolerations, u.byText[text])
 		}
-		u.byText[text].files[file] = true
+		u.byText[text].files[file], u.byText[text].holders[w] = true, true
 	}
 }
 
@@ -130,7 +136,7 @@ func (u *labelUsers) lackedBy(w *model.Workload, file string) *sharedToleration 
 	// A folder may be that of another cluster, whose nodes have the label and not the taint.
 	neighbours := u.folders[path.Dir(file)]
 	for _, usual := range u.tolerations {
-		if mayHave(w, usual.Toleration) {
+		if usual.mayBeHeldBy(w) {
 			continue
 		}
 		hasIt := func(other string) bool { return usual.files[other] }
