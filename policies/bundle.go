@@ -104,15 +104,16 @@ func (b *bundle) watchLabels(entries []any) {
 
 // likeness is all that the bundled policies read of a workload. Their messages leave out its name.
 type likeness struct {
-	row             *placement.Verdicts
-	kind, namespace string
-	unknownKind     bool
-	// traits holds its devices, and which label patterns it matches.
+	// row is nil unless a policy has settings. The others read no placement.
+	row                            *placement.Verdicts
+	kind, namespace                string
+	unknownKind, perNode, complete bool
+	// traits holds its devices, and which label patterns it matches, or else the keys and values that it tolerates.
 	traits string
 }
 
 func (b *bundle) likenessOf(w *model.Workload, row *placement.Verdicts) likeness {
-	var traits []string
+	traits := make([]string, 0, 32)
 	for _, name := range slices.Sorted(maps.Keys(w.Requests)) {
 		if placement.IsExtendedResource(name) {
 			traits = append(traits, name, w.Requests[name])
@@ -125,7 +126,14 @@ func (b *bundle) likenessOf(w *model.Workload, row *placement.Verdicts) likeness
 		}
 		traits = append(traits, strconv.FormatBool(found && pattern.value.Match(value)))
 	}
-	return likeness{row, w.Kind, w.Namespace, w.UnknownKind, strings.Join(traits, "\n")}
+	if !b.configured {
+		row = nil
+		for _, t := range w.Tolerations {
+			traits = append(traits, t.Key.Text, t.Value.Text, strconv.FormatBool(t.Known()))
+		}
+	}
+	const separator = "\xff" // no valid UTF-8 holds it
+	return likeness{row, w.Kind, w.Namespace, w.UnknownKind, w.PerNode, isComplete(w), strings.Join(traits, separator)}
 }
 
 func (b *bundle) askWorkload(

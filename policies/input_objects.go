@@ -76,7 +76,6 @@ func workloadTerm(w *model.Workload) *ast.Term {
 			selector[entry.Key.Text] = entry.Values[0].Text
 		}
 	}
-	tolerations := knownTolerations(w)
 	workload := fields{
 		"part":         ast.StringTerm(w.Part),
 		"file":         ast.StringTerm(w.Span.File),
@@ -86,18 +85,22 @@ func workloadTerm(w *model.Workload) *ast.Term {
 		"labels":       stringsTerm(w.Labels),
 		"podLabels":    stringsTerm(w.PodLabels),
 		"annotations":  stringsTerm(w.Annotations),
-		"tolerations":  listOf(tolerations, tolerationTerm),
+		"tolerations":  listOf(knownTolerations(w), tolerationTerm),
 		"nodeSelector": stringsTerm(selector),
 		"affinity":     affinityTerm(w),
 		"requests":     stringsTerm(w.Requests),
 		"perNode":      ast.BooleanTerm(w.PerNode),
 		"builtIn":      ast.BooleanTerm(!w.UnknownKind),
-		"complete":     ast.BooleanTerm(!w.UnknownKind && !w.PartialSelector && len(tolerations) == len(w.Tolerations)),
+		"complete":     ast.BooleanTerm(isComplete(w)),
 	}
 	if replicas, known := w.Replicas.Int(); known {
 		workload["replicas"] = ast.IntNumberTerm(int(replicas))
 	}
 	return workload.term()
+}
+
+func isComplete(w *model.Workload) bool {
+	return !w.UnknownKind && !w.PartialSelector && list.All(w.Tolerations, model.Toleration.Known)
 }
 
 func affinityTerm(w *model.Workload) *ast.Term {

@@ -108,7 +108,12 @@ func write(t reflect.Type, at unsafe.Pointer, isOrdered bool) *writer {
 	return w
 }
 
-func (w *writer) number(n int) { w.data = binary.AppendVarint(w.data, int64(n)) }
+func (w *writer) number(n int) {
+	if cap(w.data)-len(w.data) < binary.MaxVarintLen64 {
+		w.data = slices.Grow(w.data, len(w.data)) // append would grow a large buffer by only a quarter
+	}
+	w.data = binary.AppendVarint(w.data, int64(n))
+}
 
 // text writes a new text after its length, and a known one as its negative number.
 func (w *writer) text(text string) {

@@ -83,7 +83,7 @@ func FuzzSplitList(f *testing.F) {
 		whole, list := chunk.ParseVerbatim("a.yaml"), chunk.SplitList()
 		var items []Document
 		for i := range list.Items {
-			docs := list.Parse(i, "a.yaml")
+			docs := list.Parse(i, "a.yaml", nil)
 			if docs == nil {
 				return
 			}

@@ -17,10 +17,11 @@ type ListItems struct {
 
 // SplitList cuts a List as kubectl prints it. It finds no items in anything else.
 func (c Chunk) SplitList() ListItems {
-	items, rest := c.blockItems()
+	split := c.blockItems
 	if startsLikeJSON(c.Text) {
-		items, rest = c.jsonItems()
+		split = c.jsonItems
 	}
+	items, rest := split()
 	if len(items) == 0 {
 		return ListItems{}
 	}
@@ -31,9 +32,11 @@ func (c Chunk) SplitList() ListItems {
 	return ListItems{items, header[0].Str("apiVersion"), strings.TrimSuffix(header[0].Str("kind"), "List")}
 }
 
-// Parse returns the objects of one item, or none if it does not parse by itself.
-func (l ListItems) Parse(item int, file string) []Document {
-	docs, _ := l.Items[item].Parse(file)
+// Parse returns the objects of one item, or none if it does not parse by itself. The arena may be nil.
+func (l ListItems) Parse(item int, file string, arena *Arena) []Document {
+	chunk := l.Items[item]
+	chunk.Arena = arena
+	docs, _ := chunk.Parse(file)
 	for i := range docs {
 		if docs[i].Kind == "" {
 			docs[i].APIVersion, docs[i].Kind = l.apiVersion, l.kind
@@ -44,8 +47,10 @@ func (l ListItems) Parse(item int, file string) []Document {
 
 // blockItems returns the items under a top-level "items:", and the text without them.
 func (c Chunk) blockItems() (items []Chunk, rest []byte) {
-	number, inside, indent := c.Line, false, -1
+	text := bytes.Clone(c.Text) // each item's dash becomes a space
+	number, inside, indent, start, end := c.Line, false, -1, 0, 0
 	for line := range bytes.Lines(c.Text) {
+		end += len(line)
 		content := bytes.TrimLeft(line, " ")
 		column, dashed := len(line)-len(content), bytes.HasPrefix(content, []byte("- "))
 		blank := len(bytes.TrimSpace(content)) == 0 || content[0] == '#'
@@ -53,11 +58,11 @@ func (c Chunk) blockItems() (items []Chunk, rest []byte) {
 		continuesItem := blank || column > indent
 		switch {
 		case inside && dashed && alignsWithItems:
-			indent = column
-			items = append(items, Chunk{Text: slices.Clone(line), Line: number})
-			items[len(items)-1].Text[column] = ' '
+			indent, start = column, end-len(line)
+			text[start+column] = ' '
+			items = append(items, Chunk{Text: text[start:end:end], Line: number})
 		case inside && indent >= 0 && continuesItem:
-			items[len(items)-1].Text = append(items[len(items)-1].Text, line...)
+			items[len(items)-1].Text = text[start:end:end]
 		default:
 			if !inside || !blank {
 				inside = indent < 0 && string(bytes.TrimRight(line, " \r\n")) == "items:"

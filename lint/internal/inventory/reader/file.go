@@ -183,17 +183,22 @@ func (r Request) readChunk(into *Contents, chunk document.Chunk, file string) {
 		failure.Template = failure.Template || !failure.Limit && r.deployment.template
 		r.failedToParse(into, chunk, failure)
 	}
+	if r.deployment.Strict {
+		docs = list.Map(docs, document.AsKustomizeTypes)
+	}
+	r.extractAll(into, docs, inArena.Arena)
+}
+
+// extractAll gives the documents' arena back if nothing is kept of their nodes. It may be nil.
+func (r Request) extractAll(into *Contents, docs []document.Document, arena *document.Arena) {
 	areDropped := true
 	for _, doc := range docs {
-		if r.deployment.Strict {
-			doc = document.AsKustomizeTypes(doc)
-		}
 		into.noteReferred(doc.Kind)
 		areDropped = r.extract(into, doc) && areDropped
 	}
-	if inArena.Arena != nil && areDropped {
-		inArena.Arena.Reuse()
-		arenas.Put(inArena.Arena)
+	if arena != nil && areDropped {
+		arena.Reuse()
+		arenas.Put(arena)
 	}
 }
 

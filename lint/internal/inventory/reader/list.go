@@ -16,12 +16,10 @@ func (r Request) readLargeList(into *Contents, chunk document.Chunk, file string
 	list := chunk.SplitList()
 	parts := make([]*Contents, len(list.Items))
 	parallel.Each(context.Background(), len(parts), func(i int) {
-		for _, doc := range list.Parse(i, file) {
-			if parts[i] == nil {
-				parts[i] = &Contents{}
-			}
-			parts[i].noteReferred(doc.Kind)
-			r.extract(parts[i], doc)
+		arena := arenas.Get().(*document.Arena)
+		if docs := list.Parse(i, file, arena); len(docs) > 0 {
+			parts[i] = &Contents{}
+			r.extractAll(parts[i], docs, arena)
 		}
 	})
 	if len(parts) == 0 || slices.Contains(parts, nil) {
