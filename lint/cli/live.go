@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -149,12 +150,13 @@ func (a askedCluster) list(c *cli.Context, into *snapshot.Observation) (err erro
 
 func readDumps(names []string, into *snapshot.Observation) error {
 	for _, name := range names {
-		file, err := os.Stdin, error(nil)
-		if name != "-" {
-			file, err = os.Open(name)
+		read := os.ReadFile
+		if name == "-" {
+			read = func(string) ([]byte, error) { return io.ReadAll(os.Stdin) }
 		}
+		dump, err := read(name)
 		if err == nil {
-			err = errors.Join(into.AddDump(file), file.Close())
+			err = into.AddDump(dump)
 		}
 		if err != nil {
 			return fmt.Errorf("--from %s: %w", name, source.WithoutPath(err))

@@ -33,7 +33,8 @@ func (c *comparer) lands(s side) bool { return s.cluster != nil && c.results(s).
 
 // clusterIndex holds what is looked up in one cluster of either side.
 type clusterIndex struct {
-	table *placement.Table
+	table    *placement.Table
+	verdicts map[*model.Workload]*placement.Verdicts
 	// byName holds the positions of its pools, and addedAt those that are new, by where they are written.
 	byName  map[string][]int
 	addedAt map[model.Span]*model.Pool
@@ -49,7 +50,10 @@ func (c *comparer) indexOf(cluster *model.Cluster) *clusterIndex {
 	if known, found := c.indexes[cluster]; found {
 		return known
 	}
-	index := &clusterIndex{table: c.after.Table, byName: map[string][]int{}, addedAt: map[model.Span]*model.Pool{}}
+	index := &clusterIndex{
+		table: c.after.Table, verdicts: map[*model.Workload]*placement.Verdicts{},
+		byName: map[string][]int{}, addedAt: map[model.Span]*model.Pool{},
+	}
 	if c.later[cluster] != nil && c.later[cluster] != cluster {
 		index.table = c.before.Table
 	}
@@ -81,7 +85,11 @@ func (c *comparer) results(s side) poolResults {
 		return poolResults{}
 	}
 	index := c.indexOf(cluster)
-	verdicts := index.table.Verdicts(replacement(w), cluster)
+	verdicts := index.verdicts[w]
+	if verdicts == nil {
+		verdicts = index.table.Verdicts(replacement(w), cluster)
+		index.verdicts[w] = verdicts
+	}
 	stuck := verdicts.Best == placement.Blocked && !placement.NeedsNoPool(w, cluster)
 	return poolResults{pools: cluster.Pools, positions: index.byName, verdicts: verdicts, stuck: stuck}
 }

@@ -12,7 +12,7 @@ import (
 // fit in memory.
 type ListItems struct {
 	Items            []Chunk
-	apiVersion, kind string
+	APIVersion, Kind string
 }
 
 // SplitList cuts a List as kubectl prints it. It finds no items in anything else.
@@ -39,7 +39,7 @@ func (l ListItems) Parse(item int, file string, arena *Arena) []Document {
 	docs, _ := chunk.Parse(file)
 	for i := range docs {
 		if docs[i].Kind == "" {
-			docs[i].APIVersion, docs[i].Kind = l.apiVersion, l.kind
+			docs[i].APIVersion, docs[i].Kind = l.APIVersion, l.Kind
 		}
 	}
 	return docs

@@ -1,12 +1,10 @@
 package query
 
 import (
-	"bytes"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/taintlint/taintlint/lint/internal/document"
 	"github.com/taintlint/taintlint/lint/internal/inventory"
 	"github.com/taintlint/taintlint/lint/internal/snapshot"
 	"github.com/taintlint/taintlint/lint/list"
@@ -40,7 +38,7 @@ func observationOf(
 	files = append(files, list.Map(pods, func(w *model.Workload) string { return w.Span.File })...)
 	for _, file := range list.SortedSet(files) {
 		text, err := s.ReadFile(file)
-		if err != nil || observation.AddDump(bytes.NewReader(document.Decode(text))) != nil {
+		if err != nil || observation.AddDump(text) != nil {
 			return nil // it is not as kubectl wrote it, so its pods are only judged as manifests
 		}
 	}

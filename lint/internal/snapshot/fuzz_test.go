@@ -16,7 +16,7 @@ func isBeyondASCII(file *File) bool {
 func readsBack(t *testing.T, dump string) {
 	t.Helper()
 	observation := NewObservation()
-	if observation.AddDump(strings.NewReader(dump)) != nil {
+	if observation.AddDump([]byte(dump)) != nil {
 		return
 	}
 	file, err := observation.File(Options{Name: "prod"})

@@ -5,15 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/version"
-	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/taintlint/taintlint/lint/list"
 	"github.com/taintlint/taintlint/lint/platform"
@@ -129,47 +126,6 @@ func NewObservation() *Observation {
 func (o *Observation) Add(resource Resource, apiVersion string, text []byte) error {
 	if err := resource.add(o, head{apiVersion, resource.Kind}, text); err != nil {
 		return fmt.Errorf("a %s cannot be read: %w", resource.Kind, err)
-	}
-	return nil
-}
-
-// AddDump takes kubectl's output, as JSON or YAML. It passes over the kinds that are not needed.
-func (o *Observation) AddDump(dump io.Reader) error {
-	o.isDump = true
-	for decoder := yaml.NewYAMLOrJSONDecoder(dump, 4096); ; {
-		var text json.RawMessage
-		err := decoder.Decode(&text)
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err == nil && len(text) > 0 {
-			err = o.addDumped(head{}, text)
-		}
-		if err != nil {
-			return fmt.Errorf("it is not the output of kubectl get -o json or -o yaml: %w", err)
-		}
-	}
-}
-
-// addDumped takes an object or a list. The items of a typed list lack their kind.
-func (o *Observation) addDumped(inherited head, text []byte) error {
-	object := struct {
-		head
-		Items []json.RawMessage
-	}{head: inherited}
-	if err := json.Unmarshal(text, &object); err != nil {
-		return err
-	}
-	for _, item := range object.Items {
-		if err := o.addDumped(head{object.APIVersion, strings.TrimSuffix(object.Kind, "List")}, item); err != nil {
-			return err
-		}
-	}
-	group := schema.FromAPIVersionAndKind(object.APIVersion, object.Kind).Group
-	for _, resource := range Resources {
-		if resource.Kind == object.Kind && resource.Group == group {
-			return o.Add(resource, object.APIVersion, text)
-		}
 	}
 	return nil
 }
