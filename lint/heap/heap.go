@@ -12,8 +12,8 @@ import (
 const (
 	// floor is how large the heap gets before it is collected. Most runs end below it.
 	floor = 256 << 20
-	// growth is by how many percent a larger heap may grow between two collections.
-	growth = 40
+	// growth is by how many percent a larger heap may grow between two collections. It is Go's default.
+	growth = 100
 	// leastGoal is the heap that the runtime allows for each hundred percent of GOGC, however little is in use.
 	// https://go.dev/doc/gc-guide#GOGC
 	leastGoal = 4 << 20

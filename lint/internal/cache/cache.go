@@ -8,11 +8,11 @@ package cache
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"sync"
 	"time"
 
+	"github.com/taintlint/taintlint/lint/internal/codec"
 	"github.com/taintlint/taintlint/lint/internal/worker"
 )
 
@@ -51,13 +51,8 @@ func (s *Store) Do(task worker.Task, limit time.Duration, read Reader, run func(
 // firstKey is the digest of all that is known before a task runs.
 func firstKey(task worker.Task, limit time.Duration) (Key, error) {
 	build, err := program()
-	if err != nil {
-		return Key{}, err
-	}
-	sum := sha256.New()
-	fmt.Fprintf(sum, "%x %T %d\n", build, task, limit)
-	err = json.NewEncoder(sum).Encode(task) // gob's bytes depend on what the process has encoded before
-	return Key(sum.Sum(nil)), err
+	sum, _ := codec.Digest([]any{build, limit, task}) // a worker is sent no function, so none bears on the result
+	return sum, err
 }
 
 // answers remembers what a task was told.

@@ -14,13 +14,19 @@ const largeDocument = 1 << 20
 // readLargeList reads a List item by item. It fails, and adds nothing, unless each item parses by itself.
 func (r Request) readLargeList(into *Contents, chunk document.Chunk, file string) bool {
 	list := chunk.SplitList()
-	parts := make([]*Contents, len(list.Items))
-	parallel.Each(context.Background(), len(parts), func(i int) {
-		arena := arenas.Get().(*document.Arena)
-		if docs := list.Parse(i, file, arena); len(docs) > 0 {
-			parts[i] = &Contents{}
-			r.extractAll(parts[i], docs, arena)
+	const perPart = 100
+	parts := make([]*Contents, (len(list.Items)+perPart-1)/perPart)
+	parallel.Each(context.Background(), len(parts), func(part int) {
+		read := &Contents{}
+		for i := part * perPart; i < min((part+1)*perPart, len(list.Items)); i++ {
+			arena := arenas.Get().(*document.Arena)
+			docs := list.Parse(i, file, arena)
+			if len(docs) == 0 {
+				return
+			}
+			r.extractAll(read, docs, arena)
 		}
+		parts[part] = read
 	})
 	if len(parts) == 0 || slices.Contains(parts, nil) {
 		return false
