@@ -82,7 +82,7 @@ func readWithBase(ctx context.Context, root *workspace.Root, request Request) (t
 		defer close(isRead)
 		today, err = read(ctx, root, request)
 	}, func() {
-		if !root.Memo.IsEmpty() {
+		if !root.Memo.IsEmpty() && copied.BaseRev() != "" {
 			ahead, _ = copied.readEarlier(ctx, copied.BaseRev(), copied.configAt)
 		}
 	})

@@ -77,7 +77,7 @@ type Unrendered struct {
 // Read reads a root. It fails if the config or a flag names something that is not there.
 func Read(ctx context.Context, root *workspace.Root, request Request) (*Result, error) {
 	readRoot := read
-	if root.BaseRev() != "" && !root.HasPipes() {
+	if root.Options.Base.Rev != "" && !root.HasPipes() {
 		readRoot = readWithBase
 	}
 	result, err := readRoot(ctx, root, request)

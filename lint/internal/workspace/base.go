@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"github.com/taintlint/taintlint/lint/internal/source"
 )
@@ -19,29 +20,42 @@ type listedBase struct {
 	tree *source.Tree
 }
 
-// listBase gives nothing for a base that fails. MergeBase or At then says why.
-func (r *Root) listBase(ctx context.Context) listedBase {
-	rev, err := r.Options.Base.Rev, error(nil)
-	if rev != "" && r.Options.Base.IsMergeBase {
-		rev, err = r.spec().MergeBase(ctx, rev)
-	}
-	if rev == "" || err != nil {
+// listBase starts to list it. That gives nothing for a base that fails, and MergeBase or At then says why.
+func (r *Root) listBase(ctx context.Context) func() listedBase {
+	base, own, earlier := r.Options.Base, r.spec(), r.unlistedAt("").spec()
+	listed := sync.OnceValue(func() listedBase {
+		rev, err := base.Rev, error(nil)
+		if base.IsMergeBase {
+			rev, err = own.MergeBase(ctx, rev)
+		}
+		if err != nil {
+			return listedBase{}
+		}
+		earlier.Rev = rev
+		tree, err := source.Open(ctx, earlier)
+		if err != nil {
+			return listedBase{}
+		}
+		return listedBase{rev, tree}
+	})
+	go listed()
+	return listed
+}
+
+func (r *Root) listedBase() listedBase {
+	if r.base == nil {
 		return listedBase{}
 	}
-	tree, err := source.Open(ctx, r.unlistedAt(rev).spec())
-	if err != nil {
-		return listedBase{}
-	}
-	return listedBase{rev, tree}
+	return r.base()
 }
 
 // BaseRev returns the revision that Options.Base stands for, or "" if there is none.
-func (r *Root) BaseRev() string { return r.base.rev }
+func (r *Root) BaseRev() string { return r.listedBase().rev }
 
 // MergeBase returns the commit at which the root's files parted from a revision.
 func (r *Root) MergeBase(ctx context.Context, rev string) (string, error) {
-	if r.base.rev != "" && r.Options.Base == (Base{Rev: rev, IsMergeBase: true}) {
-		return r.base.rev, nil
+	if r.BaseRev() != "" && r.Options.Base == (Base{Rev: rev, IsMergeBase: true}) {
+		return r.BaseRev(), nil
 	}
 	return r.Tree.Spec.MergeBase(ctx, rev)
 }
@@ -51,8 +65,8 @@ func (r *Root) MergeBase(ctx context.Context, rev string) (string, error) {
 func (r *Root) At(ctx context.Context, rev string) (other *Root, err error) {
 	other = r.unlistedAt(rev)
 	other.Config, other.texts.streams = r.Config, r.texts.streams
-	if r.base.tree != nil && r.base.rev == rev {
-		other.Tree = r.base.tree
+	if base := r.listedBase(); base.tree != nil && base.rev == rev {
+		other.Tree = base.tree
 		other.texts.trees, other.texts.prefixes, other.texts.borrowed = []*source.Tree{other.Tree}, []string{""}, 1
 	} else if other.Tree, err = other.OpenTree(ctx, other.spec(), ""); err != nil {
 		return nil, errors.Join(err, other.Close())
@@ -70,3 +84,10 @@ func (r *Root) unlistedAt(rev string) *Root {
 
 // Adopt closes another root with this one, unless it is closed before.
 func (r *Root) Adopt(other *Root) { r.adopted = append(r.adopted, other.texts.close) }
+
+func (r *Root) closeBase() error {
+	if tree := r.listedBase().tree; tree != nil {
+		return tree.Close()
+	}
+	return nil
+}

@@ -109,7 +109,7 @@ type Root struct {
 	Unmatched []model.Skipped
 
 	texts texts
-	base  listedBase
+	base  func() listedBase
 	// adopted closes what is closed with it.
 	adopted []func() error
 }
@@ -128,11 +128,10 @@ func Open(ctx context.Context, options Options) (*Root, error) {
 		r.texts.keep(each.Name, each.Snapshot)
 		r.AlsoSelect(each.Name)
 	}
-	parallel.Do(func() { r.Tree, err = r.OpenTree(ctx, r.spec(), "") }, func() { r.base = r.listBase(ctx) })
-	if r.base.tree != nil {
-		r.adopted = append(r.adopted, r.base.tree.Close)
+	if options.Base.Rev != "" {
+		r.base, r.adopted = r.listBase(ctx), []func() error{r.closeBase}
 	}
-	if err != nil {
+	if r.Tree, err = r.OpenTree(ctx, r.spec(), ""); err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
 	if err := r.checkPaths(); err != nil {
