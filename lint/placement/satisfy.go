@@ -38,7 +38,9 @@ func whateverTheValue(key string, label model.Label, r requirement) Verdict {
 		return Unknown
 	}
 	matchesPattern := func(value model.Value) bool {
-		return slices.ContainsFunc(label.Patterns, func(pattern string) bool { return MatchesWildcards(pattern, value.Text) })
+		return slices.ContainsFunc(label.Patterns, func(pattern string) bool {
+			return MatchesWildcards(pattern, value.Text)
+		})
 	}
 	isServerless := func(value model.Value) bool { return platform.MarksServerless(key, value.Text) }
 	hasPatterns := len(label.Patterns) > 0

@@ -117,7 +117,8 @@ func read(ctx context.Context, root *workspace.Root, request Request) (*Result, 
 // sharedRequest holds what is the same for all inputs.
 func (r *Result) sharedRequest() reader.Request {
 	return reader.Request{
-		KeepManifests: r.request.KeepManifests, Trial: r.request.Trial, Memo: r.MemoFor(r.request.Trial), Workers: &r.Workers,
+		KeepManifests: r.request.KeepManifests, Trial: r.request.Trial,
+		Memo: r.MemoFor(r.request.Trial), Workers: &r.Workers,
 		Progress: r.Options.Progress, RenderLimit: r.Config.RenderLimit,
 		VarFiles: r.plan.varFiles, Shapes: r.plan.shapes, Settings: r.plan.renderSettings(),
 		Wanted: func(wanted []render.Ref) { r.Wanted = append(r.Wanted, wanted...) },

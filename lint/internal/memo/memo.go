@@ -5,6 +5,9 @@
 // the work's arguments, and holds for any tree that gives the same answers. It is encrypted with the digest of both, which
 // is never stored, so a result that no longer holds cannot even be opened.
 //
+// DoAsking is for work that also asks other work, as a deployer asks for a ConfigMap. It rests on the answers alone, and
+// not on the many files behind them.
+//
 // A function in a result cannot be stored. What stands in for it does the work again when it is first called. If it takes
 // only strings, its answers are kept with the result.
 package memo
@@ -70,7 +73,7 @@ type fact[Question any] struct {
 }
 
 // DoAsking is Do for work that also asks something of other work, and says so with Told. answer returns the key of what
-// it would be told now. The result does not rest on the files behind an answer, which may be many.
+// it would be told now.
 func DoAsking[Question, T any](
 	scope *Scope, tree *source.Tree, key Key, answer func(Question) Key, work func(view *source.Tree) T,
 ) T {

@@ -46,7 +46,8 @@ func (t *trace) ask(about topic, name string) {
 
 // Traced returns a view of the tree that records what it is asked, starting from a basis.
 func (t *Tree) Traced(start Basis) *Tree {
-	return &Tree{t.state, &trace{Basis: Basis{slices.Clip(start.Questions), slices.Clip(start.Notes), slices.Clip(start.Facts)}}}
+	own := Basis{slices.Clip(start.Questions), slices.Clip(start.Notes), slices.Clip(start.Facts)}
+	return &Tree{t.state, &trace{Basis: own}}
 }
 
 // Note adds a note to the view's basis.

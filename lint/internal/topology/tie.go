@@ -170,7 +170,8 @@ func (t *Topology) candidatesOf(origin Origin) candidates {
 		if len(clusters) < len(t.given) { // the rest may be named in another way, or be for no folder at all
 			return candidates{clusters: clusters, models: models(clusters)}
 		}
-		return candidates{clusters, t.modelsOf(clusters), model.Declared, []model.Related{{Message: "--pools gives its pools"}}}
+		because := []model.Related{{Message: "--pools gives its pools"}}
+		return candidates{clusters, t.modelsOf(clusters), model.Declared, because}
 	}
 	c, known := t.candidates[origin.Site]
 	if !known {

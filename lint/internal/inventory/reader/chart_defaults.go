@@ -31,7 +31,9 @@ func (r Request) nestedParts() (parts []string) {
 		if r.chartOf(name) == "" && !words.IsShared(path.Base(dir)) {
 			continue
 		}
-		tolerating := kept(r.session, r.usual, "tolerating in "+dir, func(r Request) []string { return r.toleratingParts(dir) })
+		tolerating := kept(r.session, r.usual, "tolerating in "+dir, func(r Request) []string {
+			return r.toleratingParts(dir)
+		})
 		for _, part := range tolerating {
 			if strings.Contains(part, ".") {
 				parts = append(parts, part)

@@ -16,7 +16,8 @@ func (r Request) inSession(ctx context.Context) Request {
 	// Only jsonnet asks what is named.
 	named := list.Filter(r.Tree.Files("."), func(name string) bool { return jsonnet.IsSource(name) && r.spellsOut(name) })
 	shared := &render.Shared{
-		Context: ctx, Workers: r.Workers, Settings: r.Settings, Limit: r.RenderLimit, Progress: r.Progress, ChecksSchemas: r.Trial,
+		Context: ctx, Workers: r.Workers, Settings: r.Settings, Limit: r.RenderLimit,
+		Progress: r.Progress, ChecksSchemas: r.Trial,
 		Matters: r.only(Request{}).matters, Deploys: drivers.Reads, Named: named, PoolGroups: pools.APIGroups(),
 		Cache: remote.Cache{Dir: remote.DefaultCache().Dir, Mirrors: r.Settings.Mirrors},
 	}

@@ -27,7 +27,7 @@ var deployerKinds = map[string][]string{
 }
 
 func isOfController(owner model.Object) bool {
-	return slices.ContainsFunc(list.Values(deployerKinds), func(kinds []string) bool { return slices.Contains(kinds, owner.Kind) })
+	return slices.Contains(slices.Concat(list.Values(deployerKinds)...), owner.Kind)
 }
 
 // knownKinds returns the kinds that are read, by API group.
