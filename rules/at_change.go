@@ -62,17 +62,8 @@ func MergeAtChange(all []model.Finding) []model.Finding {
 	slices.SortStableFunc(regressions, func(a, b model.Finding) int {
 		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(rankOf(a), rankOf(b)))
 	})
-	groups := map[string][]model.Finding{}
-	for _, regression := range regressions {
-		groups[regression.Group] = append(groups[regression.Group], regression)
-	}
-	for _, regression := range regressions {
-		if members := groups[regression.Group]; members != nil {
-			findings = append(findings, mergeGroup(members))
-			delete(groups, regression.Group)
-		}
-	}
-	return findings
+	groups := list.Groups(regressions, func(f model.Finding) string { return f.Group })
+	return append(findings, list.Map(groups, mergeGroup)...)
 }
 
 // outspeaks reports whether a finding of today's files makes a regression needless.

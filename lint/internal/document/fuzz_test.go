@@ -82,8 +82,8 @@ func FuzzSplitList(f *testing.F) {
 		chunk := Chunk{Text: Decode([]byte(text)), Line: 3}
 		whole, list := chunk.ParseVerbatim("a.yaml"), chunk.SplitList()
 		var items []Document
-		for i := range list.Items {
-			docs := list.Parse(i, "a.yaml", nil)
+		for _, item := range list.Items {
+			docs := list.Parse(item, "a.yaml")
 			if docs == nil {
 				return
 			}

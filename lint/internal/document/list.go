@@ -32,11 +32,9 @@ func (c Chunk) SplitList() ListItems {
 	return ListItems{items, header[0].Str("apiVersion"), strings.TrimSuffix(header[0].Str("kind"), "List")}
 }
 
-// Parse returns the objects of one item, or none if it does not parse by itself. The arena may be nil.
-func (l ListItems) Parse(item int, file string, arena *Arena) []Document {
-	chunk := l.Items[item]
-	chunk.Arena = arena
-	docs, _ := chunk.Parse(file)
+// Parse returns the objects of one item, or none if it does not parse by itself.
+func (l ListItems) Parse(item Chunk, file string) []Document {
+	docs, _ := item.Parse(file)
 	for i := range docs {
 		if docs[i].Kind == "" {
 			docs[i].APIVersion, docs[i].Kind = l.APIVersion, l.Kind

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/taintlint/taintlint/lint/internal/parallel"
 	"github.com/taintlint/taintlint/lint/list"
 )
 
@@ -109,14 +110,13 @@ func Once[T any](t *Tree, table *sync.Map, key string, work func(view *Tree) T) 
 		view   *Tree
 		result func() T
 	}
-	stored, found := table.Load(key)
-	if !found {
+	stored := parallel.Once(table, key, func() shared {
 		view := t
 		if t.trace != nil {
 			view = t.Traced(Basis{})
 		}
-		stored, _ = table.LoadOrStore(key, shared{view, sync.OnceValue(func() T { return work(view) })})
-	}
-	t.RestOn(stored.(shared).view)
-	return stored.(shared).result()
+		return shared{view, sync.OnceValue(func() T { return work(view) })}
+	})
+	t.RestOn(stored.view)
+	return stored.result()
 }

@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"context"
 	"slices"
 
 	"github.com/taintlint/taintlint/lint/internal/document"
@@ -15,18 +14,17 @@ const largeDocument = 1 << 20
 func (r Request) readLargeList(into *Contents, chunk document.Chunk, file string) bool {
 	list := chunk.SplitList()
 	const perPart = 100
-	parts := make([]*Contents, (len(list.Items)+perPart-1)/perPart)
-	parallel.Each(context.Background(), len(parts), func(part int) {
-		read := &Contents{}
-		for i := part * perPart; i < min((part+1)*perPart, len(list.Items)); i++ {
-			arena := arenas.Get().(*document.Arena)
-			docs := list.Parse(i, file, arena)
+	parts := parallel.Map(slices.Collect(slices.Chunk(list.Items, perPart)), func(items []document.Chunk) *Contents {
+		part := &Contents{}
+		for _, item := range items {
+			item.Arena = arenas.Get().(*document.Arena)
+			docs := list.Parse(item, file)
 			if len(docs) == 0 {
-				return
+				return nil
 			}
-			r.extractAll(read, docs, arena)
+			r.extractAll(part, docs, item.Arena)
 		}
-		parts[part] = read
+		return part
 	})
 	if len(parts) == 0 || slices.Contains(parts, nil) {
 		return false
